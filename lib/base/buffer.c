@@ -1,0 +1,137 @@
+#include "base/buffer.h"
+
+#include "base/wipe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool fail(stack__buffer *buffer)
+{
+    buffer->failed = true;
+    return false;
+}
+
+bool stack__buffer_reserve(stack__buffer *buffer, size_t more)
+{
+    if (buffer->failed)
+        return false;
+    size_t limit = buffer->limit ? buffer->limit : SIZE_MAX / 4;
+    if (more > limit - buffer->length) {
+        buffer->too_large = true;
+        return fail(buffer);
+    }
+    size_t needed = buffer->length + more + 1;
+    if (needed <= buffer->capacity)
+        return true;
+
+    size_t capacity = buffer->capacity ? buffer->capacity * 2 : 128;
+    if (capacity < needed)
+        capacity = needed;
+    if (capacity > limit + 1)
+        capacity = limit + 1;
+    /* Not realloc, which would leave the old bytes behind unwiped. */
+    char *data = malloc(capacity);
+    if (!data)
+        return fail(buffer);
+    if (buffer->data)
+        memcpy(data, buffer->data, buffer->length);
+    data[buffer->length] = '\0';
+    stack__wipe_free(buffer->data, buffer->length);
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool stack__buffer_append(stack__buffer *buffer, const void *bytes, size_t length)
+{
+    if (!stack__buffer_reserve(buffer, length))
+        return false;
+    if (length)
+        memcpy(buffer->data + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->data[buffer->length] = '\0';
+    return true;
+}
+
+bool stack__buffer_string(stack__buffer *buffer, const char *text)
+{
+    return stack__buffer_append(buffer, text, strlen(text));
+}
+
+bool stack__buffer_byte(stack__buffer *buffer, char byte)
+{
+    return stack__buffer_append(buffer, &byte, 1);
+}
+
+bool stack__buffer_vformat(stack__buffer *buffer, const char *format, va_list arguments)
+{
+    va_list measuring;
+    va_copy(measuring, arguments);
+    int length = vsnprintf(NULL, 0, format, measuring);
+    va_end(measuring);
+    if (length < 0 || !stack__buffer_reserve(buffer, (size_t)length))
+        return fail(buffer);
+    vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+    buffer->length += (size_t)length;
+    return true;
+}
+
+bool stack__buffer_format(stack__buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    bool appended = stack__buffer_vformat(buffer, format, arguments);
+    va_end(arguments);
+    return appended;
+}
+
+int stack__buffer_read_fd(stack__buffer *buffer, int fd)
+{
+    char chunk[16384];
+    int problem = 0;
+    while (!problem) {
+        ssize_t count = read(fd, chunk, sizeof chunk);
+        if (count == 0)
+            break;
+        if (count < 0)
+            problem = errno == EINTR ? 0 : errno;
+        else if (!stack__buffer_append(buffer, chunk, (size_t)count))
+            problem = buffer->too_large ? EFBIG : ENOMEM;
+    }
+    stack__wipe(chunk, sizeof chunk);
+    return problem;
+}
+
+int stack__buffer_read_file(stack__buffer *buffer, const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int problem = stack__buffer_read_fd(buffer, fd);
+    close(fd);
+    return problem;
+}
+
+const char *stack__buffer_text(const stack__buffer *buffer)
+{
+    return buffer->data ? buffer->data : "";
+}
+
+void stack__buffer_truncate(stack__buffer *buffer, size_t length)
+{
+    if (length >= buffer->length)
+        return;
+    stack__wipe(buffer->data + length, buffer->length - length);
+    buffer->length = length;
+}
+
+void stack__buffer_free(stack__buffer *buffer)
+{
+    stack__wipe_free(buffer->data, buffer->length);
+    *buffer = (stack__buffer){.limit = buffer->limit};
+}

@@ -1,0 +1,65 @@
+#include "base/utf8.h"
+
+#include <stdint.h>
+#include <string.h>
+
+size_t stack__utf8_sequence(const char *text, size_t length)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (length == 0)
+        return 0;
+    unsigned char lead = bytes[0];
+    if (lead < 0x80)
+        return 1;
+    size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (lead < 0xC2 || lead > 0xF4 || length < size)
+        return 0;
+    /* The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
+    unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (bytes[1] < least || bytes[1] > most)
+        return 0;
+    for (size_t i = 2; i < size; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return size;
+}
+
+bool stack__utf8_valid(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        uint64_t word;
+        if (length - at >= sizeof word) {
+            memcpy(&word, text + at, sizeof word);
+            if (!(word & 0x8080808080808080U)) {
+                at += sizeof word;
+                continue;
+            }
+        }
+        size_t size = stack__utf8_sequence(text + at, length - at);
+        if (size == 0)
+            return false;
+        at += size;
+    }
+    return true;
+}
+
+static bool is_control(const unsigned char *character)
+{
+    if (character[0] == 0xC2)
+        return character[1] < 0xA0;
+    return character[0] == 0x7F || (character[0] < ' ' && *character != '\t' && *character != '\n');
+}
+
+bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        size_t size = stack__utf8_sequence(text + at, length - at);
+        if (size && !is_control((const unsigned char *)text + at))
+            stack__buffer_append(out, text + at, size);
+        else if (text[at] != '\r')
+            stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
+        at += size ? size : 1;
+    }
+    return !out->failed;
+}

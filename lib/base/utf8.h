@@ -1,0 +1,17 @@
+#ifndef STACK_BASE_UTF8_H
+#define STACK_BASE_UTF8_H
+
+#include "base/buffer.h"
+
+#define STACK__UTF8_REPLACEMENT "\xEF\xBF\xBD"
+
+/* The length of the well-formed character that starts `text`, or 0. */
+size_t stack__utf8_sequence(const char *text, size_t length);
+
+bool stack__utf8_valid(const char *text, size_t length);
+
+/* Appends text that is safe in a message: ill-formed bytes, and control characters other than
+ * tab and newline, become U+FFFD. Carriage returns are dropped. */
+bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,56 @@
+project('libstack', 'c',
+  version: '0.10.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'b_pie=true',
+                    'libdir=lib'],
+)
+
+cc = meson.get_compiler('c')
+standalone = get_option('standalone')
+with_sdk = get_option('sdk').disable_auto_if(meson.is_subproject()).allowed()
+with_stackctl = get_option('stackctl').disable_auto_if(meson.is_subproject()).allowed()
+
+add_project_arguments('-D_GNU_SOURCE', '-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-fstack-protector-strong', '-fstack-clash-protection',
+                             '-ffunction-sections', '-fdata-sections'),
+  language: 'c')
+if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
+  add_project_arguments('-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', language: 'c')
+endif
+add_project_link_arguments(
+  cc.get_supported_link_arguments('-Wl,-z,relro', '-Wl,-z,now', '-Wl,-z,noexecstack',
+                                  '-Wl,--gc-sections'),
+  language: 'c')
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
+# For the product's sources; tests build with the default warnings.
+strict_args = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-prototypes',
+  '-Wmissing-prototypes', '-Wcast-qual', '-Wwrite-strings', '-Wformat=2', '-Wvla', '-Wundef')
+
+public_include = include_directories('include')
+private_include = include_directories('lib')
+threads_dep = dependency('threads')
+jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
+
+# Every installed executable takes this.
+program_dep = declare_dependency()
+
+subdir('lib/base')
+subdir('lib/stack')
+if with_sdk
+  subdir('proto')
+  subdir('lib/plugin')
+  subdir('provider/stack')
+  subdir('provider/script')
+  subdir('provider/cloudinit')
+endif
+if with_stackctl
+  subdir('lib/controlplane')
+  subdir('lib/tooling')
+  subdir('provider/stackctl')
+  subdir('provider/credentials')
+endif
+subdir('pkgconfig')
+subdir('tests')
