@@ -32,10 +32,13 @@ strict_args = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-p
 public_include = include_directories('include')
 private_include = include_directories('lib')
 threads_dep = dependency('threads')
-jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
 
 # Every installed executable takes this.
 program_dep = declare_dependency()
+if standalone
+  subdir('provider/standalone')
+endif
+jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
 
 subdir('lib/base')
 subdir('lib/stack')
@@ -52,5 +55,7 @@ if with_stackctl
   subdir('provider/stackctl')
   subdir('provider/credentials')
 endif
-subdir('pkgconfig')
+if not standalone
+  subdir('pkgconfig')
+endif
 subdir('tests')
