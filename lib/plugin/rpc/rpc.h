@@ -11,9 +11,11 @@ enum {
 typedef enum stack__rpc_status {
     STACK__RPC_OK = 0,
     STACK__RPC_INVALID_ARGUMENT = 3,
+    STACK__RPC_NOT_FOUND = 5,
     STACK__RPC_RESOURCE_EXHAUSTED = 8,
     STACK__RPC_UNIMPLEMENTED = 12,
-    STACK__RPC_INTERNAL = 13
+    STACK__RPC_INTERNAL = 13,
+    STACK__RPC_UNAVAILABLE = 14
 } stack__rpc_status;
 
 typedef struct stack__rpc_call stack__rpc_call;
@@ -24,7 +26,8 @@ typedef struct stack__rpc_service {
     const void *(*find)(const char *path);
     /* Cancels its connection's calls in progress, and gets an empty reply from the I/O thread. */
     const char *stop_path;
-    /* Each connection has a session, which is closed after its last call has returned. */
+    /* Each connection has a session, opened for its first call (NULL means out of memory) and
+     * closed after its last call has returned. Both run on the I/O thread. */
     void *(*open_session)(void *context);
     void (*close_session)(void *session);
     /* Runs on a worker. Both messages are bare protobuf; the handler may free `request` early. */
@@ -37,7 +40,9 @@ int stack__rpc_cancel_fd(stack__rpc_call *call);
 
 /* Serves until the host shuts the plugin down or goes away, and returns the exit status.
  * With `debug_address` it prints TF_REATTACH_PROVIDERS for that provider address (for both default
- * registries if it has no host) in place of the handshake, and serves until SIGINT or SIGTERM. */
+ * registries if it has no host) in place of the handshake, and serves until SIGINT or SIGTERM.
+ * After a status other than 0, a call that ignored its cancellation may still be running: leave
+ * the service's context alive and exit. */
 int stack__rpc_serve(const stack__rpc_service *service, const char *debug_address);
 
 /* Whether the host shows lines of a level, 1 (trace) to 5 (error). */

@@ -1,0 +1,90 @@
+#include "plugin/rpc/tls.h"
+
+#include "plugin/rpc/certificate.h"
+
+#include <openssl/pem.h>
+#include <openssl/ssl.h>
+#include <string.h>
+
+bool stack__rpc_tls_trust(stack__rpc_tls *tls, const char *pem)
+{
+    char *name = NULL, *headers = NULL;
+    BIO *text = BIO_new_mem_buf(pem, -1);
+    bool found = text &&
+                 PEM_read_bio(text, &name, &headers, &tls->host_certificate,
+                              &tls->host_certificate_length) &&
+                 strcmp(name, PEM_STRING_X509) == 0;
+    OPENSSL_free(name);
+    OPENSSL_free(headers);
+    BIO_free(text);
+    return found;
+}
+
+bool stack__rpc_tls_identify(stack__rpc_tls *tls)
+{
+    /* A library context of our own is not subject to the machine's openssl.cnf. */
+    tls->library = OSSL_LIB_CTX_new();
+    if (tls->library)
+        tls->key = EVP_PKEY_Q_keygen(tls->library, NULL, "EC", "P-256");
+    return tls->key && stack__rpc_certificate_write(&tls->certificate, tls->library, tls->key);
+}
+
+/* Stands in for chain building. TLS itself proves that the peer holds the certificate's key. */
+static int is_host_certificate(X509_STORE_CTX *store, void *argument)
+{
+    const stack__rpc_tls *tls = argument;
+    unsigned char *presented = NULL;
+    int length = i2d_X509(X509_STORE_CTX_get0_cert(store), &presented);
+    bool same = length > 0 && length == tls->host_certificate_length &&
+                memcmp(presented, tls->host_certificate, (size_t)length) == 0;
+    OPENSSL_free(presented);
+    if (!same)
+        X509_STORE_CTX_set_error(store, X509_V_ERR_CERT_REJECTED);
+    return same;
+}
+
+static int select_http2(SSL *ssl, const unsigned char **chosen, unsigned char *chosen_length,
+                        const unsigned char *offers, unsigned length, void *argument)
+{
+    (void)ssl, (void)argument;
+    for (unsigned at = 0; at + 3 <= length; at += 1u + offers[at]) {
+        if (memcmp(offers + at, "\2h2", 3) == 0) {
+            *chosen = offers + at + 1;
+            *chosen_length = 2;
+            return SSL_TLSEXT_ERR_OK;
+        }
+    }
+    return SSL_TLSEXT_ERR_ALERT_FATAL;
+}
+
+static bool use_identity(stack__rpc_tls *tls)
+{
+    return SSL_CTX_use_certificate_ASN1(tls->context, (int)tls->certificate.length,
+                                        (const unsigned char *)tls->certificate.data) &&
+           SSL_CTX_use_PrivateKey(tls->context, tls->key);
+}
+
+bool stack__rpc_tls_prepare(stack__rpc_tls *tls)
+{
+    SSL_CTX *context = tls->context = SSL_CTX_new_ex(tls->library, NULL, TLS_server_method());
+    if (!context)
+        return false;
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
+    SSL_CTX_set_cert_verify_callback(context, is_host_certificate, tls);
+    SSL_CTX_set_alpn_select_cb(context, select_http2, NULL);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_CLEANSE_PLAINTEXT);
+    SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN | SSL_MODE_ENABLE_PARTIAL_WRITE);
+    SSL_CTX_set_read_ahead(context, 1);
+    return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
+           SSL_CTX_set_num_tickets(context, 0) && use_identity(tls);
+}
+
+void stack__rpc_tls_free(stack__rpc_tls *tls)
+{
+    SSL_CTX_free(tls->context);
+    EVP_PKEY_free(tls->key);
+    OSSL_LIB_CTX_free(tls->library);
+    OPENSSL_free(tls->host_certificate);
+    stack__buffer_free(&tls->certificate);
+}
