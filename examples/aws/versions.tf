@@ -1,0 +1,15 @@
+terraform {
+  required_version = ">= 1.4"
+
+  required_providers {
+    stack = {
+      source  = "nuonco/stack"
+      version = ">= 0.10.0"
+    }
+  }
+
+  provider_meta "stack" {
+    module_name    = "example-aws"
+    module_version = "1.0.0"
+  }
+}
