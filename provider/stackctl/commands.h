@@ -13,6 +13,9 @@ extern const cli_command phone_home_command;
 extern const cli_command reports_command;
 extern const cli_command serve_command;
 
+/* Shared by `serve` and `reports`. */
+extern const cli_option database_options[];
+
 /* Groups, in tooling/. */
 extern const cli_command provider_command;
 extern const cli_command registry_command;

@@ -1,9 +1,7 @@
 #include "commands.h"
 
 static const cli_command *const commands[] = {
-    &provider_command,
-    &registry_command,
-    NULL,
+    &serve_command, &reports_command, &provider_command, &registry_command, NULL,
 };
 
 static const cli_command stackctl = {

@@ -1,0 +1,51 @@
+#include "io.h"
+
+#include "cli.h"
+#include "controlplane/encoding.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+int read_input(stack__buffer *text, const char *path)
+{
+    text->limit = (size_t)MAX_INPUT_MIB << 20;
+    int problem = strcmp(path, "-") == 0 ? stack__buffer_read_fd(text, STDIN_FILENO)
+                                         : stack__buffer_read_file(text, path);
+    if (problem == EFBIG)
+        return cli_fail(CLI_FAILED, "cannot read %s: it is over %d MiB", input_name(path),
+                        MAX_INPUT_MIB);
+    if (problem || (problem = stack__recode_to_utf8(text)))
+        return cli_fail(CLI_FAILED, "cannot read %s: %s", input_name(path),
+                        stack__read_problem(problem));
+    return CLI_OK;
+}
+
+int print_buffer(stack__buffer *text)
+{
+    bool failed = text->failed;
+    if (!failed)
+        fwrite(stack__buffer_text(text), 1, text->length, stdout);
+    stack__buffer_free(text);
+    return failed ? cli_fail(CLI_FAILED, "out of memory") : CLI_OK;
+}
+
+int print_json(stack__buffer *json)
+{
+    stack__buffer indented = {.failed = json->failed};
+    stack__json root;
+    /* What we wrap around a deeply nested value can pass the reader's limit; it is still JSON. */
+    if (stack__json_parse(&root, stack__buffer_text(json), json->length, NULL))
+        stack__json_write(&indented, root, 2);
+    else
+        stack__buffer_append(&indented, json->data, json->length);
+    stack__buffer_byte(&indented, '\n');
+    stack__buffer_free(json);
+    return print_buffer(&indented);
+}
