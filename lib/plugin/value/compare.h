@@ -1,0 +1,32 @@
+/* Equality, and finding a set's elements without comparing every pair. NULL counts as null. */
+#ifndef STACK_PLUGIN_COMPARE_H
+#define STACK_PLUGIN_COMPARE_H
+
+#include "plugin/value/value.h"
+
+bool stack__value_equal(stack__arena *arena, const stack_tf_value *a, const stack_tf_value *b);
+
+/* The same for values that are equal and repeat no element of a set; 0 for null. */
+uint64_t stack__value_hash(const stack_tf_value *value);
+uint64_t stack__hash_mix(uint64_t hash, uint64_t more);
+
+typedef struct stack__index_entry {
+    uint64_t hash;
+    const stack_tf_value *value;
+    bool taken;
+} stack__index_entry;
+
+/* A container's children by hash. */
+typedef struct stack__index {
+    stack__index_entry *entries, *end;
+} stack__index;
+
+typedef uint64_t stack__hasher(const void *context, const stack_tf_value *value);
+
+/* The index is empty if memory runs out. */
+stack__index stack__index_build(stack__arena *arena, const stack_tf_value *container,
+                                stack__hasher *hash, const void *context);
+/* The first entry whose hash is not below `hash`, or the end. */
+stack__index_entry *stack__index_seek(stack__index index, uint64_t hash);
+
+#endif

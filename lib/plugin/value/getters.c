@@ -1,0 +1,151 @@
+/* The public functions that read values. */
+#include "plugin/value/codec.h"
+#include "plugin/value/compare.h"
+#include "plugin/value/fault.h"
+#include "plugin/value/number.h"
+
+#include <string.h>
+
+const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name)
+{
+    if (!value || !name)
+        return value;
+    const stack__type *type = value->type;
+    size_t length = strlen(name);
+    const stack_tf_value *child = stack__value_find(value, name, length);
+    if (child)
+        return child;
+
+    const stack__type *child_type = type->element ? type->element : stack__type_simple(STACK__ANY);
+    if (type->kind == STACK_TF_OBJECT) {
+        const stack__member *member = stack__type_member(type, name, length);
+        if (!member) {
+            if (type->declared)
+                stack__fault_no_attribute(value, name);
+            return NULL;
+        }
+        child_type = member->type;
+    } else if (type->kind != STACK_TF_MAP && type->kind != STACK__ANY) {
+        stack__fault_wrong_type(value, "object or map");
+        return NULL;
+    }
+    if (value->state == STACK__KNOWN)
+        return NULL;
+    return stack__value_phantom(&stack__value_scope(value)->arena, value, child_type, name, length);
+}
+
+/* The named value, if it is known and of the kind. */
+static const stack_tf_value *get_known(const stack_tf_value *value, const char *name,
+                                       stack_tf_kind kind)
+{
+    value = stack_tf_get(value, name);
+    if (!value || value->type->kind == STACK__ANY)
+        return NULL;
+    if (value->type->kind != kind) {
+        stack__fault_wrong_type(value, stack__kind_name(kind));
+        return NULL;
+    }
+    return value->state == STACK__KNOWN ? value : NULL;
+}
+
+stack_tf_kind stack_tf_kind_of(const stack_tf_value *value, const char *name)
+{
+    value = stack_tf_get(value, name);
+    if (!value || value->state == STACK__NULL)
+        return STACK_TF_NULL;
+    return value->state == STACK__UNKNOWN ? STACK_TF_UNKNOWN : value->type->kind;
+}
+
+bool stack_tf_is_null(const stack_tf_value *value, const char *name)
+{
+    return stack_tf_kind_of(value, name) == STACK_TF_NULL;
+}
+
+bool stack_tf_is_known(const stack_tf_value *value, const char *name)
+{
+    return !stack__value_first_unknown(stack_tf_get(value, name));
+}
+
+const char *stack_tf_string(const stack_tf_value *value, const char *name)
+{
+    value = get_known(value, name, STACK_TF_STRING);
+    return value ? value->text : NULL;
+}
+
+size_t stack_tf_length(const stack_tf_value *value, const char *name)
+{
+    value = stack_tf_get(value, name);
+    if (!value)
+        return 0;
+    if (value->type->kind != STACK_TF_NUMBER && value->type->kind != STACK_TF_BOOL)
+        return value->length;
+    stack__fault_wrong_type(value, "string or a collection");
+    return 0;
+}
+
+bool stack_tf_bool(const stack_tf_value *value, const char *name)
+{
+    value = get_known(value, name, STACK_TF_BOOL);
+    return value && value->length;
+}
+
+int64_t stack_tf_int(const stack_tf_value *value, const char *name)
+{
+    value = get_known(value, name, STACK_TF_NUMBER);
+    int64_t number = 0;
+    if (!value || stack__number_to_int(value->text, &number))
+        return number;
+    stack__scope *scope = stack__value_scope(value);
+    scope->invalid(scope, value, "must be a whole number that fits in 64 bits");
+    return 0;
+}
+
+double stack_tf_double(const stack_tf_value *value, const char *name)
+{
+    value = get_known(value, name, STACK_TF_NUMBER);
+    return value ? stack__number_to_double(value->text) : 0;
+}
+
+const char *stack_tf_json(const stack_tf_value *value, const char *name)
+{
+    value = stack_tf_get(value, name);
+    if (!value)
+        return "null";
+    stack__arena *arena = &stack__value_scope(value)->arena;
+    stack__buffer json = {0};
+    const char *text = NULL;
+    if (stack__value_to_json(&json, value))
+        text = stack__arena_copy(arena, json.data, json.length);
+    else if (json.failed)
+        arena->failed = true;
+    else
+        stack__fault_misfit(value);
+    stack__buffer_free(&json);
+    return text;
+}
+
+const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index)
+{
+    if (index < stack__value_count(value))
+        return value->children->at[index];
+    if (!value || value->state != STACK__KNOWN)
+        return value && value->state == STACK__UNKNOWN
+                   ? stack__value_phantom(&stack__value_scope(value)->arena, value,
+                                          stack__type_simple(STACK__ANY), "", 0)
+                   : NULL;
+    stack__fault(value, "has no element at position %zu", index);
+    return NULL;
+}
+
+const char *stack_tf_key(const stack_tf_value *child, size_t *length)
+{
+    const char *key = child ? child->key : NULL;
+    if (length)
+        *length = key ? child->place : 0;
+    return key;
+}
+
+bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *b)
+{
+    return (!a && !b) || stack__value_equal(&stack__value_scope(a ? a : b)->arena, a, b);
+}

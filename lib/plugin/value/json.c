@@ -1,0 +1,161 @@
+#include "plugin/value/codec.h"
+
+#include "plugin/value/number.h"
+
+typedef struct reader {
+    stack__arena *arena;
+    stack__json_dialect dialect;
+} reader;
+
+static bool read_value(const reader *in, stack_tf_value *value, stack__json json);
+
+static bool wrong_kind(const reader *in, const stack_tf_value *value, stack__json json)
+{
+    return stack__misfit(value,
+                         stack__arena_format(in->arena, "has the type %s, but the JSON is %s",
+                                             stack__kind_name(value->type->kind),
+                                             stack__json_kind_name(json.kind)));
+}
+
+static bool read_primitive(const reader *in, stack_tf_value *value, stack__json json)
+{
+    stack_tf_kind kind = value->type->kind;
+    bool converts = in->dialect == STACK__JSON_STORED;
+    if (kind == STACK_TF_BOOL) {
+        bool truth = json.kind == STACK__JSON_TRUE || (converts && stack__json_is(json, "true"));
+        if (!truth && json.kind != STACK__JSON_FALSE &&
+            !(converts && stack__json_is(json, "false")))
+            return wrong_kind(in, value, json);
+        stack__value_hold_bool(value, truth);
+        return true;
+    }
+
+    bool exact = json.kind == (kind == STACK_TF_STRING ? STACK__JSON_STRING : STACK__JSON_NUMBER);
+    if (!exact && (!converts || json.kind >= STACK__JSON_ARRAY))
+        return wrong_kind(in, value, json);
+    size_t length = json.length;
+    const char *text = json.kind == STACK__JSON_STRING
+                           ? stack__json_decode(in->arena, json, &length)
+                           : stack__arena_copy(in->arena, json.text, length);
+    if (text && kind == STACK_TF_NUMBER && !stack__number_valid(text, length))
+        return exact ? stack__misfit(value, "has an exponent of more than five digits")
+                     : wrong_kind(in, value, json);
+    return stack__value_hold_text(value, text, length);
+}
+
+static bool read_object(const reader *in, stack_tf_value *value, stack__json json)
+{
+    const stack__type *type = value->type;
+    stack__json *found = stack__arena_array(in->arena, type->count, sizeof *found);
+    if (!found || !stack__value_open(in->arena, value, 0))
+        return false;
+    for (stack__json key, item = {0}; stack__json_next(json, &key, &item);) {
+        size_t length;
+        const char *name = stack__json_decode(in->arena, key, &length);
+        if (!name)
+            return false;
+        const stack__member *member = stack__type_member(type, name, length);
+        if (member)
+            found[member - type->members] = item;
+    }
+    for (size_t i = 0; i < type->count; i++) {
+        stack_tf_value *child = value->children->at[i];
+        bool predates = found[i].kind == STACK__JSON_ABSENT && in->dialect == STACK__JSON_STORED;
+        if (predates ? !stack__value_assign(in->arena, child, type->members[i].fallback)
+                     : !read_value(in, child, found[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_elements(const reader *in, stack_tf_value *value, stack__json json)
+{
+    stack_tf_kind kind = value->type->kind;
+    size_t count = stack__json_count(json), position = 0;
+    if (kind == STACK_TF_TUPLE && count != value->type->count)
+        return stack__misfit(value, "is a tuple of another length than the JSON");
+    if (!stack__value_open(in->arena, value, count))
+        return false;
+    for (stack__json key, item = {0}; stack__json_next(json, &key, &item); position++) {
+        size_t length = 0;
+        const char *name = NULL;
+        if (kind == STACK_TF_MAP && !(name = stack__json_decode(in->arena, key, &length)))
+            return false;
+        stack_tf_value *child = kind == STACK_TF_TUPLE
+                                    ? value->children->at[position]
+                                    : stack__value_push(in->arena, value, name, length);
+        if (!child || !read_value(in, child, item))
+            return false;
+    }
+    return kind != STACK_TF_MAP || stack__value_sort(in->arena, value);
+}
+
+/* Gives a value of type "any" its type, and unwraps its JSON. */
+static bool read_type(const reader *in, stack_tf_value *value, stack__json *json)
+{
+    int depth_left = stack__value_depth_left(value);
+    const stack__type *type;
+    if (in->dialect == STACK__JSON_PLAIN || json->kind <= STACK__JSON_NULL) {
+        type = stack__type_infer(in->arena, *json, depth_left);
+    } else {
+        type = stack__type_from_json(in->arena, stack__json_get(*json, "type"), depth_left);
+        *json = stack__json_get(*json, "value");
+    }
+    if (!type)
+        return stack__misfit(value, "has no valid type, or is nested more than 100 levels deep");
+    value->type = type;
+    return true;
+}
+
+static bool read_value(const reader *in, stack_tf_value *value, stack__json json)
+{
+    stack__value_reset(value, STACK__NULL);
+    if (value->dynamic && !read_type(in, value, &json))
+        return false;
+    stack_tf_kind kind = value->type->kind;
+    if (json.kind <= STACK__JSON_NULL)
+        return true;
+    if (stack__kind_is_primitive(kind))
+        return read_primitive(in, value, json);
+    if (kind == STACK__ANY ||
+        json.kind != (stack__kind_is_keyed(kind) ? STACK__JSON_OBJECT : STACK__JSON_ARRAY))
+        return wrong_kind(in, value, json);
+    return kind == STACK_TF_OBJECT ? read_object(in, value, json) : read_elements(in, value, json);
+}
+
+bool stack__value_from_json(stack_tf_value *value, stack__json json, stack__json_dialect dialect)
+{
+    const reader in = {.arena = &stack__value_scope(value)->arena, .dialect = dialect};
+    return read_value(&in, value, json);
+}
+
+bool stack__value_to_json(stack__buffer *out, const stack_tf_value *value)
+{
+    stack_tf_kind kind = value->type->kind;
+    if (value->state == STACK__UNKNOWN)
+        return stack__misfit(value, "is unknown, which JSON cannot express");
+    if (value->state == STACK__NULL)
+        return stack__buffer_string(out, "null");
+    if (kind == STACK_TF_STRING)
+        return stack__json_write_string(out, value->text, value->length);
+    if (kind == STACK_TF_BOOL)
+        return stack__buffer_string(out, value->length ? "true" : "false");
+    if (kind == STACK_TF_NUMBER)
+        return stack__number_is_finite(value->text)
+                   ? stack__buffer_string(out, value->text)
+                   : stack__misfit(value, "is infinite, which JSON cannot express");
+
+    stack__buffer_byte(out, stack__kind_is_keyed(kind) ? '{' : '[');
+    for (size_t i = 0; i < value->length; i++) {
+        const stack_tf_value *child = value->children->at[i];
+        if (i)
+            stack__buffer_byte(out, ',');
+        if (child->key) {
+            stack__json_write_string(out, child->key, child->place);
+            stack__buffer_byte(out, ':');
+        }
+        if (!stack__value_to_json(out, child))
+            return false;
+    }
+    return stack__buffer_byte(out, stack__kind_is_keyed(kind) ? '}' : ']');
+}

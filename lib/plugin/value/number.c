@@ -1,0 +1,128 @@
+#include "plugin/value/number.h"
+
+#include "base/json.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A number as 0.DIGITS x 10^exponent, with no zero at either end. The digits may hold a point. */
+typedef struct decimal {
+    const char *digits, *end;
+    long exponent;
+    bool negative;
+} decimal;
+
+bool stack__number_valid(const char *text, size_t length)
+{
+    stack__json json;
+    if (!stack__json_parse(&json, text, length, NULL) || json.kind != STACK__JSON_NUMBER ||
+        json.length != length)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == 'e' || text[i] == 'E')
+            return length - i - 1 - (text[i + 1] == '+' || text[i + 1] == '-') <= 5;
+    return true;
+}
+
+bool stack__number_is_finite(const char *text)
+{
+    return text[*text == '-'] != 'i';
+}
+
+static decimal split(const char *text)
+{
+    decimal number = {.negative = *text == '-'};
+    const char *start = text + number.negative;
+    const char *point = start + strcspn(start, ".eE");
+    number.end = point + strcspn(point, "eE");
+    number.digits = start + strspn(start, "0.");
+    if (number.digits == number.end)
+        return (decimal){.digits = start, .end = start};
+    number.exponent = (point - number.digits) + (number.digits > point) +
+                      (*number.end ? strtol(number.end + 1, NULL, 10) : 0);
+    while (number.end[-1] == '0' || number.end[-1] == '.')
+        number.end--;
+    return number;
+}
+
+/* The next digit as a character, or 0 after the last. */
+static int next_digit(decimal *number)
+{
+    if (number->digits == number->end)
+        return 0;
+    number->digits += *number->digits == '.';
+    return (unsigned char)*number->digits++;
+}
+
+bool stack__number_equal(const char *a, const char *b)
+{
+    decimal left = split(a), right = split(b);
+    if (left.negative != right.negative || left.exponent != right.exponent)
+        return false;
+    for (int digit = 1; digit;) {
+        digit = next_digit(&left);
+        if (digit != next_digit(&right))
+            return false;
+    }
+    return true;
+}
+
+uint64_t stack__number_hash(const char *text)
+{
+    decimal number = split(text);
+    uint64_t hash = (uint64_t)number.exponent * 2 + number.negative + 1;
+    for (int digit; (digit = next_digit(&number)) != 0;)
+        hash = (hash * 0x9E3779B97F4A7C15U) ^ (uint64_t)digit;
+    return hash;
+}
+
+bool stack__number_to_int(const char *text, int64_t *result)
+{
+    decimal number = split(text);
+    if (!stack__number_is_finite(text))
+        return false;
+    int64_t value = 0;
+    for (long place = 0; place < number.exponent; place++) {
+        int character = next_digit(&number);
+        int digit = character ? character - '0' : 0;
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, number.negative ? -digit : digit, &value))
+            return false;
+    }
+    *result = value;
+    return next_digit(&number) == 0;
+}
+
+/* A provider may have called setlocale, and then the decimal point could be a comma. */
+static locale_t enter_c_locale(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : (locale_t)0;
+}
+
+static void leave_c_locale(locale_t previous)
+{
+    if (previous)
+        freelocale(uselocale(previous));
+}
+
+double stack__number_to_double(const char *text)
+{
+    locale_t previous = enter_c_locale();
+    double number = strtod(text, NULL);
+    leave_c_locale(previous);
+    return number;
+}
+
+void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number)
+{
+    locale_t previous = enter_c_locale();
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    leave_c_locale(previous);
+}

@@ -1,0 +1,28 @@
+/* Numbers are kept as decimal text in JSON's grammar, because Terraform's have 512 bits. */
+#ifndef STACK_PLUGIN_NUMBER_H
+#define STACK_PLUGIN_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    STACK__DOUBLE_TEXT_SIZE = 32
+};
+
+/* Exponents stop at five digits: Terraform writes numbers out in full. */
+bool stack__number_valid(const char *text, size_t length);
+
+/* The rest take valid, NUL-terminated text, or "inf" or "-inf". */
+bool stack__number_is_finite(const char *text);
+bool stack__number_equal(const char *a, const char *b);
+/* The same for numbers that are equal. */
+uint64_t stack__number_hash(const char *text);
+/* False unless the number is whole and fits. */
+bool stack__number_to_int(const char *text, int64_t *result);
+double stack__number_to_double(const char *text);
+
+/* The shortest text that reads back as `number`, which is not NaN. */
+void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number);
+
+#endif

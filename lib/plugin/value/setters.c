@@ -1,0 +1,215 @@
+/* The public functions that write values. */
+#include "base/utf8.h"
+#include "plugin/value/codec.h"
+#include "plugin/value/fault.h"
+#include "plugin/value/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static stack__arena *arena_of(const stack_tf_value *value)
+{
+    return &stack__value_scope(value)->arena;
+}
+
+static bool report_unless(bool succeeded, const stack_tf_value *value)
+{
+    if (!succeeded)
+        stack__fault_misfit(value);
+    return succeeded;
+}
+
+static bool make_known(stack_tf_value *container)
+{
+    return container->state == STACK__KNOWN ||
+           report_unless(stack__value_open(arena_of(container), container, 0), container);
+}
+
+stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t length)
+{
+    if (!value)
+        return NULL;
+    if (!stack__kind_is_keyed(value->type->kind)) {
+        stack__fault_wrong_type(value, "object or map");
+        return NULL;
+    }
+    if (!key || !stack__utf8_valid(key, length)) {
+        stack__fault(value, "was given a key that is NULL or not valid UTF-8");
+        return NULL;
+    }
+    if (!make_known(value))
+        return NULL;
+
+    stack_tf_value *child;
+    if (value->type->kind == STACK_TF_MAP) {
+        child = stack__value_insert(arena_of(value), value, key, length);
+        report_unless(child != NULL, value);
+    } else if (!(child = stack__value_find(value, key, length))) {
+        const char *name = stack__arena_copy(arena_of(value), key, length);
+        stack__fault_no_attribute(value, name ? name : "");
+    }
+    return child;
+}
+
+stack_tf_value *stack_tf_edit(stack_tf_value *value, const char *name)
+{
+    return name ? stack_tf_edit_key(value, name, strlen(name)) : value;
+}
+
+stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index)
+{
+    if (!value || (value->type->count && !make_known(value)))
+        return NULL;
+    if (index < stack__value_count(value))
+        return value->children->at[index];
+    stack__fault(value, "has no element at position %zu", index);
+    return NULL;
+}
+
+stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name)
+{
+    value = stack_tf_edit(value, name);
+    if (!value)
+        return NULL;
+    if (value->type->kind != STACK_TF_LIST && value->type->kind != STACK_TF_SET) {
+        stack__fault_wrong_type(value, "list or set");
+        return NULL;
+    }
+    if (!make_known(value))
+        return NULL;
+    stack_tf_value *element = stack__value_push(arena_of(value), value, NULL, 0);
+    report_unless(element != NULL, value);
+    return element;
+}
+
+/* The named value, null and ready to hold a primitive of the kind. */
+static stack_tf_value *edit_primitive(stack_tf_value *value, const char *name, stack_tf_kind kind)
+{
+    value = stack_tf_edit(value, name);
+    if (!value)
+        return NULL;
+    if (!value->dynamic && value->type->kind != kind) {
+        stack__fault_wrong_type(value, stack__kind_name(kind));
+        return NULL;
+    }
+    stack__value_reset(value, STACK__NULL);
+    value->type = stack__type_simple(kind);
+    return value;
+}
+
+static void hold_copy(stack_tf_value *value, const char *text, size_t length)
+{
+    const char *copy = stack__arena_copy(arena_of(value), text, length);
+    report_unless(stack__value_hold_text(value, copy, length), value);
+}
+
+void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text, size_t length)
+{
+    value = edit_primitive(value, name, STACK_TF_STRING);
+    if (!value || !text)
+        return;
+    if (stack__utf8_valid(text, length))
+        hold_copy(value, text, length);
+    else
+        stack__fault(value, "was given text that is not valid UTF-8");
+}
+
+void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text)
+{
+    stack_tf_set_text(value, name, text, text ? strlen(text) : 0);
+}
+
+void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth)
+{
+    value = edit_primitive(value, name, STACK_TF_BOOL);
+    if (value)
+        stack__value_hold_bool(value, truth);
+}
+
+void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number)
+{
+    value = edit_primitive(value, name, STACK_TF_NUMBER);
+    const char *text = value ? stack__arena_format(arena_of(value), "%" PRId64, number) : NULL;
+    if (text)
+        stack__value_hold_text(value, text, strlen(text));
+}
+
+void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
+{
+    value = edit_primitive(value, name, STACK_TF_NUMBER);
+    if (!value)
+        return;
+    if (!isfinite(number)) {
+        stack__fault(value,
+                     "was given NaN or an infinity, and Terraform stores only finite numbers");
+        return;
+    }
+    char text[STACK__DOUBLE_TEXT_SIZE];
+    stack__number_from_double(text, number);
+    hold_copy(value, text, strlen(text));
+}
+
+void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json)
+{
+    value = stack_tf_edit(value, name);
+    if (!value)
+        return;
+    stack__json parsed = {0};
+    stack__json_error error;
+    if (json && !stack__json_parse(&parsed, json, strlen(json), &error))
+        stack__fault(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
+                     error.offset);
+    else
+        report_unless(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value);
+}
+
+static bool lies_inside(const stack_tf_value *value, const stack_tf_value *container)
+{
+    while (value && value != container)
+        value = value->parent;
+    return value != NULL;
+}
+
+void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_value *source)
+{
+    if (value && lies_inside(value, source)) {
+        /* Otherwise the copy would see itself being made. */
+        source = stack__value_clone(stack__value_scope(value), source);
+        if (!report_unless(source != NULL, value))
+            return;
+    }
+    value = stack_tf_edit(value, name);
+    if (value)
+        report_unless(stack__value_assign(arena_of(value), value, source), value);
+}
+
+static void set_state(stack_tf_value *value, stack__state state)
+{
+    if (!value)
+        return;
+    stack__value_reset(value, state);
+    if (value->dynamic)
+        value->type = stack__type_simple(STACK__ANY);
+}
+
+void stack_tf_set_null(stack_tf_value *value, const char *name)
+{
+    set_state(stack_tf_edit(value, name), STACK__NULL);
+}
+
+void stack_tf_set_unknown(stack_tf_value *value, const char *name)
+{
+    set_state(stack_tf_edit(value, name), STACK__UNKNOWN);
+}
+
+void stack_tf_set_empty(stack_tf_value *value, const char *name)
+{
+    value = stack_tf_edit(value, name);
+    if (!value)
+        return;
+    if (value->type->kind < STACK_TF_LIST)
+        stack__fault_wrong_type(value, "a collection, tuple or object");
+    else
+        report_unless(stack__value_open(arena_of(value), value, 0), value);
+}

@@ -1,0 +1,115 @@
+/* Finding one's way in a tree. */
+#include "plugin/value/value.h"
+
+#include <stdlib.h>
+
+typedef struct rooted_value {
+    stack_tf_value value;
+    stack__scope *scope;
+} rooted_value;
+
+stack_tf_value *stack__value_new(stack__scope *scope, const stack__type *type)
+{
+    rooted_value *root = stack__arena_alloc(&scope->arena, sizeof *root);
+    if (!root)
+        return NULL;
+    root->scope = scope;
+    root->value = (stack_tf_value){.type = type, .dynamic = type->kind == STACK__ANY};
+    return &root->value;
+}
+
+stack_tf_value *stack__value_clone(stack__scope *scope, const stack_tf_value *source)
+{
+    stack_tf_value *copy = stack__value_new(scope, source->type);
+    return copy && stack__value_assign(&scope->arena, copy, source) ? copy : NULL;
+}
+
+const stack_tf_value *stack__value_root(const stack_tf_value *value)
+{
+    while (value->parent)
+        value = value->parent;
+    return value;
+}
+
+stack__scope *stack__value_scope(const stack_tf_value *value)
+{
+    return ((const rooted_value *)stack__value_root(value))->scope;
+}
+
+bool stack__misfit(const stack_tf_value *at, const char *reason)
+{
+    stack__scope *scope = stack__value_scope(at);
+    scope->misfit_at = at;
+    scope->misfit_reason = reason;
+    return false;
+}
+
+int stack__value_depth_left(const stack_tf_value *value)
+{
+    int left = STACK__MAX_DEPTH;
+    for (; value->parent; value = value->parent)
+        left--;
+    return left;
+}
+
+static void write_path(stack__buffer *out, const stack_tf_value *value)
+{
+    if (!value->parent)
+        return;
+    write_path(out, value->parent);
+    if (!value->key) {
+        stack__buffer_format(out, "[%u]", (unsigned)value->place);
+    } else if (value->parent->type->kind == STACK_TF_MAP) {
+        stack__buffer_byte(out, '[');
+        stack__json_write_string(out, value->key, value->place);
+        stack__buffer_byte(out, ']');
+    } else {
+        stack__buffer_format(out, "%s%s", out->length ? "." : "", value->key);
+    }
+}
+
+const char *stack__value_path(stack__arena *arena, const stack_tf_value *value)
+{
+    stack__buffer path = {0};
+    write_path(&path, value);
+    const char *text = stack__arena_copy(arena, path.data, path.length);
+    stack__buffer_free(&path);
+    return text ? text : "";
+}
+
+size_t stack__value_count(const stack_tf_value *value)
+{
+    return value && value->type->kind >= STACK_TF_LIST ? value->length : 0;
+}
+
+static int compare_with_child(const void *wanted, const void *slot)
+{
+    const stack__member *name = wanted;
+    const stack_tf_value *child = *(stack_tf_value *const *)slot;
+    return stack__compare_keys(name->name, name->length, child->key, child->place);
+}
+
+stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, size_t length)
+{
+    if (stack__value_count(value) == 0 || !stack__kind_is_keyed(value->type->kind))
+        return NULL;
+    const stack__member wanted = {.name = key, .length = length};
+    stack_tf_value *const *slot =
+        bsearch(&wanted, value->children->at, value->length, sizeof *slot, compare_with_child);
+    return slot ? *slot : NULL;
+}
+
+stack_tf_value *stack__value_counterpart(const stack_tf_value *other, const stack_tf_value *child)
+{
+    if (child->key)
+        return stack__value_find(other, child->key, child->place);
+    return child->place < stack__value_count(other) ? other->children->at[child->place] : NULL;
+}
+
+const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value)
+{
+    const stack_tf_value *found = value && value->state == STACK__UNKNOWN ? value : NULL;
+    for (size_t i = 0, count = stack__value_count(value); !found && i < count; i++)
+        found = stack__value_first_unknown(value->children->at[i]);
+    return found;
+}
