@@ -1,0 +1,105 @@
+#include "base/utf8.h"
+#include "plugin/engine/call.h"
+
+#include <string.h>
+
+enum {
+    MAX_TEXT = 64 * 1024,
+    /* Of each severity. A mistake inside a loop would otherwise bury the user. */
+    MAX_DIAGNOSTICS = 100
+};
+
+/* Terraform drops a whole reply that holds invalid UTF-8, and prints control characters raw. */
+static const char *printable(stack__arena *arena, const char *text)
+{
+    stack__buffer clean = {0};
+    size_t length = text ? strnlen(text, MAX_TEXT) : 0;
+    const char *copy = NULL;
+    if (stack__utf8_append_printable(&clean, text, length))
+        copy = stack__arena_copy(arena, clean.data, clean.length);
+    arena->failed |= !copy;
+    stack__buffer_free(&clean);
+    return copy;
+}
+
+__attribute__((format(printf, 5, 0))) static void add(stack_tf_call *call, bool is_error,
+                                                      const stack_tf_value *at, const char *summary,
+                                                      const char *format, va_list arguments)
+{
+    if (++*(is_error ? &call->errors : &call->warnings) > MAX_DIAGNOSTICS)
+        return;
+    stack__arena *arena = &call->scope.arena;
+    /* Paths are relative to the call's own block. */
+    const stack_tf_value *root = at ? stack__value_root(at) : NULL;
+    if (root == call->meta ||
+        (root == call->provider_config && call->entity->kind != STACK__PROVIDER))
+        at = NULL;
+
+    stack__diagnostic made = {
+        .is_error = is_error,
+        .at = at,
+        .summary = printable(arena, summary && *summary ? summary : "Provider message"),
+        .detail = printable(arena, format ? stack__arena_vformat(arena, format, arguments) : ""),
+    };
+    stack__diagnostic *stored = stack__arena_alloc(arena, sizeof *stored);
+    if (!stored || !made.summary || !made.detail)
+        return;
+    *stored = made;
+    *call->diagnostics_end = stored;
+    call->diagnostics_end = &stored->next;
+}
+
+void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                    const char *detail_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, detail_format);
+    add(call, true, at, summary, detail_format, arguments);
+    va_end(arguments);
+}
+
+void stack_tf_warning(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                      const char *detail_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, detail_format);
+    add(call, false, at, summary, detail_format, arguments);
+    va_end(arguments);
+}
+
+bool stack_tf_failed(const stack_tf_call *call)
+{
+    return call->errors > 0 || call->scope.arena.failed;
+}
+
+static void report(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                   const char *reason, const char *advice)
+{
+    if (call->errors >= MAX_DIAGNOSTICS)
+        return;
+    const char *path = stack__value_path(&call->scope.arena, at);
+    if (*path)
+        stack_tf_error(call, at, summary, "`%s` %s.%s", path, reason, advice);
+    else
+        stack_tf_error(call, at, summary, "The %s of %s %s.%s",
+                       call->entity->kind == STACK__FUNCTION ? "value" : "object",
+                       call->entity->name, reason, advice);
+}
+
+/* The scope is a call's first member. */
+void stack__report_fault(stack__scope *scope, const stack_tf_value *at, const char *reason)
+{
+    report((stack_tf_call *)scope, at, "Bug in the provider", reason,
+           " Report this to the provider's author.");
+}
+
+void stack__report_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason)
+{
+    report((stack_tf_call *)scope, at, "Invalid value", reason, "");
+}
+
+void stack__report_misfit(stack_tf_call *call, const char *summary, const char *advice)
+{
+    if (!call->scope.arena.failed)
+        report(call, call->scope.misfit_at, summary, call->scope.misfit_reason, advice);
+}

@@ -1,0 +1,211 @@
+/* Plans a resource from its configuration and prior state.
+ *
+ * The plan starts as the configuration with its defaults, in which a computed attribute that is
+ * null is "open": the provider decides it. A value is "settled" if it equals the prior one
+ * everywhere but at open attributes. A settled resource plans exactly its prior state. In any
+ * other, open attributes become unknown, but for those that are declared to be kept. */
+#include "plugin/engine/engine.h"
+#include "plugin/engine/shape.h"
+#include "plugin/value/compare.h"
+
+enum {
+    MAX_FOLLOWS_CHAIN = 8
+};
+
+static bool is_open(const stack__attribute *attribute, const stack_tf_value *value)
+{
+    return stack__has(attribute, STACK_TF_COMPUTED) && value->state == STACK__NULL;
+}
+
+static bool is_settled(stack__arena *arena, const stack__attribute *attribute,
+                       const stack_tf_value *value, const stack_tf_value *prior);
+
+static bool is_object_settled(stack__arena *arena, const stack__attribute *attribute,
+                              const stack_tf_value *object, const stack_tf_value *prior)
+{
+    if (!prior || object->state != STACK__KNOWN || prior->state != STACK__KNOWN)
+        return stack__value_equal(arena, object, prior);
+    for (size_t i = 0; i < attribute->count; i++)
+        if (!is_settled(arena, &attribute->children[i], object->children->at[i],
+                        prior->children->at[i]))
+            return false;
+    return true;
+}
+
+/* Covers only members that cannot be open, so that settled objects hash alike. */
+static uint64_t hash_configured(const void *context, const stack_tf_value *object)
+{
+    const stack__attribute *attribute = context;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < stack__value_count(object); i++) {
+        const stack__attribute *child = &attribute->children[i];
+        stack_tf_value *member = object->children->at[i];
+        if (stack__has(child, STACK_TF_COMPUTED) && !child->fallback)
+            continue;
+        uint64_t part = child->object ? 0 : stack__value_hash(member);
+        for (size_t j = 0; j < stack__nested_count(child, member); j++)
+            part += hash_configured(child, stack__nested_at(child, member, j));
+        hash = stack__hash_mix(hash, part);
+    }
+    return hash;
+}
+
+static size_t count_open(const stack__attribute *attribute, const stack_tf_value *object)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < stack__value_count(object); i++)
+        count += is_open(&attribute->children[i], object->children->at[i]);
+    return count;
+}
+
+static const stack_tf_value *take_match(stack__arena *arena, const stack__attribute *attribute,
+                                        stack__index priors, const stack_tf_value *element)
+{
+    uint64_t hash = hash_configured(attribute, element);
+    for (stack__index_entry *entry = stack__index_seek(priors, hash);
+         entry != priors.end && entry->hash == hash; entry++)
+        if (!entry->taken && is_object_settled(arena, attribute, element, entry->value)) {
+            entry->taken = true;
+            return entry->value;
+        }
+    return NULL;
+}
+
+/* For each element of a set, the prior element against which it is settled, or NULL. */
+static const stack_tf_value **match_set(stack__arena *arena, const stack__attribute *attribute,
+                                        const stack_tf_value *set, const stack_tf_value *prior)
+{
+    const stack_tf_value **matches = stack__arena_array(arena, set->length, sizeof *matches);
+    stack__index priors = stack__index_build(arena, prior, hash_configured, attribute);
+    /* Elements with few open members choose first: one with many would fit their match too. */
+    for (size_t open = 0, placed = 0; matches && placed < set->length; open++)
+        for (size_t i = 0; i < set->length; i++)
+            if (count_open(attribute, set->children->at[i]) == open) {
+                matches[i] = take_match(arena, attribute, priors, set->children->at[i]);
+                placed++;
+            }
+    return matches;
+}
+
+static bool is_settled(stack__arena *arena, const stack__attribute *attribute,
+                       const stack_tf_value *value, const stack_tf_value *prior)
+{
+    if (is_open(attribute, value))
+        return true;
+    if (!attribute->object || !prior || value->state != STACK__KNOWN ||
+        prior->state != STACK__KNOWN)
+        return stack__value_equal(arena, value, prior);
+    if (!attribute->type->element)
+        return is_object_settled(arena, attribute, value, prior);
+    if (value->length != prior->length)
+        return false;
+
+    bool is_set = attribute->type->kind == STACK_TF_SET;
+    const stack_tf_value **matches = is_set ? match_set(arena, attribute, value, prior) : NULL;
+    for (size_t i = 0; i < value->length; i++) {
+        const stack_tf_value *element = value->children->at[i];
+        const stack_tf_value *other =
+            is_set ? (matches ? matches[i] : NULL) : stack__value_counterpart(prior, element);
+        if (!other || (!is_set && !is_object_settled(arena, attribute, element, other)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether an open member keeps its prior value. Cycles among `follows` end with `depth_left`. */
+static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t index,
+                    const stack_tf_value *object, const stack_tf_value *prior, size_t depth_left)
+{
+    const stack__attribute *attribute = &parent->children[index];
+    const char *follows = attribute->declared.follows;
+    if (!follows)
+        return stack__has(attribute, STACK_TF_KEEP | STACK_TF_REPLACE);
+    size_t length;
+    for (const char *name; depth_left && (name = stack__next_word(&follows, &length)) != NULL;) {
+        size_t other =
+            (size_t)(stack__type_member(parent->object, name, length) - parent->object->members);
+        const stack__attribute *leader = &parent->children[other];
+        const stack_tf_value *value = object->children->at[other];
+        if (is_open(leader, value) ? !is_kept(arena, parent, other, object, prior, depth_left - 1)
+                                   : !is_settled(arena, leader, value, prior->children->at[other]))
+            return false;
+    }
+    return true;
+}
+
+static void fill(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value,
+                 const stack_tf_value *prior);
+
+static void fill_object(stack__arena *arena, const stack__attribute *parent, stack_tf_value *object,
+                        const stack_tf_value *prior)
+{
+    size_t count = stack__value_count(object);
+    bool *kept = stack__arena_array(arena, count, sizeof *kept);
+    if (!kept)
+        return;
+    /* Decided for all members first, because filling one in changes what `follows` sees. */
+    for (size_t i = 0; i < count && stack__value_count(prior); i++) {
+        const stack__attribute *attribute = &parent->children[i];
+        const stack_tf_value *member = object->children->at[i];
+        kept[i] = is_open(attribute, member)
+                      ? is_kept(arena, parent, i, object, prior, MAX_FOLLOWS_CHAIN)
+                      : stack__has(attribute, STACK_TF_REPLACE) && attribute->object &&
+                            is_settled(arena, attribute, member, prior->children->at[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        stack_tf_value *member = object->children->at[i];
+        if (kept[i])
+            stack__value_assign(arena, member, stack__member_at(prior, i));
+        else if (is_open(&parent->children[i], member))
+            stack_tf_set_unknown(member, NULL);
+        else
+            fill(arena, &parent->children[i], member, stack__member_at(prior, i));
+    }
+}
+
+static void fill(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value,
+                 const stack_tf_value *prior)
+{
+    size_t count = stack__nested_count(attribute, value);
+    bool is_set = attribute->type->kind == STACK_TF_SET;
+    const stack_tf_value **matches =
+        is_set && count ? match_set(arena, attribute, value, prior) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        stack_tf_value *object = stack__nested_at(attribute, value, i);
+        fill_object(arena, attribute, object,
+                    is_set ? (matches ? matches[i] : NULL)
+                           : stack__nested_counterpart(attribute, prior, object));
+    }
+}
+
+void stack__plan_resource(stack_tf_call *call)
+{
+    stack__arena *arena = &call->scope.arena;
+    const stack__attribute *root = &call->entity->root;
+    bool creating = call->prior->state == STACK__NULL;
+    if (call->config->state == STACK__NULL || !stack__start_from_config(call))
+        return;
+    if (creating) {
+        /* In a replacement, Terraform hands on what belonged to the old object. */
+        stack_tf_set_private(call, NULL, 0);
+        call->identity = NULL;
+    }
+
+    stack__tidy(call);
+    if (is_settled(arena, root, call->self, call->prior))
+        stack__value_assign(arena, call->self, call->prior);
+    else
+        fill(arena, root, call->self, call->prior);
+
+    stack_tf_handler *hook = call->entity->resource.plan;
+    if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call)) {
+        hook(call, call->self);
+        if (call->self->state != STACK__KNOWN)
+            stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
+        stack__tidy(call);
+    }
+    if (creating)
+        call->replacements = NULL;
+    else
+        stack__find_replacements(call);
+}

@@ -1,0 +1,147 @@
+/* A resource's life: refresh, create, update, destroy and import. */
+#include "plugin/engine/engine.h"
+#include "plugin/engine/shape.h"
+#include "plugin/value/compare.h"
+#include "plugin/value/fault.h"
+
+void stack__derive_identity(stack_tf_call *call)
+{
+    const stack_tf_value *before = call->identity;
+    const stack__type *type = call->entity->identity;
+    call->identity = NULL;
+    if (!type || stack__value_count(call->self) == 0)
+        return;
+    stack_tf_value *identity = stack__value_new(&call->scope, type);
+    if (!identity || !stack__value_assign(&call->scope.arena, identity, call->self))
+        return;
+
+    bool any_set = false;
+    for (size_t i = 0; i < type->count; i++) {
+        const stack_tf_value *part = identity->children->at[i], *old = stack__member_at(before, i);
+        any_set |= part->state == STACK__KNOWN;
+        if (!stack_tf_is_null(old, NULL) && !stack__value_equal(&call->scope.arena, part, old))
+            stack__fault(part, "changed, but it is part of the resource's identity");
+    }
+    call->identity = any_set ? identity : NULL;
+}
+
+/* The identity that came with the call stays too. */
+static void keep_prior(stack_tf_call *call, stack_tf_value *identity)
+{
+    call->self = stack__value_clone(&call->scope, call->prior);
+    call->identity = identity;
+}
+
+void stack__read_resource(stack_tf_call *call)
+{
+    stack_tf_handler *read = call->entity->resource.read;
+    stack_tf_value *identity = call->identity;
+    keep_prior(call, identity);
+    if (stack__defer_for_provider(call) || stack_tf_failed(call))
+        return;
+    if (read && stack__provider_is_ready(call) && call->prior->state == STACK__KNOWN)
+        read(call, call->self);
+    stack__finish(call);
+    if (!stack_tf_failed(call))
+        stack__derive_identity(call);
+    if (stack_tf_failed(call) || call->deferred)
+        keep_prior(call, identity);
+}
+
+static void restore_write_only(stack__arena *arena, const stack__attribute *attribute,
+                               stack_tf_value *value, const stack_tf_value *configured)
+{
+    if (stack__has(attribute, STACK_TF_WRITE_ONLY)) {
+        stack__value_assign(arena, value, configured);
+        return;
+    }
+    for (size_t i = 0; i < stack__nested_count(attribute, value); i++) {
+        const stack_tf_value *object = stack__nested_at(attribute, value, i);
+        const stack_tf_value *other = stack__nested_counterpart(attribute, configured, object);
+        for (size_t j = 0; j < stack__value_count(object); j++)
+            restore_write_only(arena, &attribute->children[j], object->children->at[j],
+                               stack__member_at(other, j));
+    }
+}
+
+static void destroy(stack_tf_call *call)
+{
+    stack_tf_handler *handler = call->entity->resource.destroy;
+    keep_prior(call, call->identity);
+    if (handler && !stack_tf_failed(call) && stack__require_provider(call))
+        handler(call, call->self);
+    if (stack_tf_failed(call)) {
+        keep_prior(call, call->identity);
+    } else {
+        call->self = call->identity = NULL;
+    }
+}
+
+static void create_or_update(stack_tf_call *call)
+{
+    const stack__entity *entity = call->entity;
+    bool creating = call->prior->state == STACK__NULL;
+    stack_tf_handler *handler = creating ? entity->resource.create : entity->resource.update;
+    stack_tf_value *identity = creating ? NULL : call->identity;
+
+    restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
+    if (handler && !stack_tf_failed(call) && stack__require_provider(call))
+        handler(call, call->self);
+    if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
+        stack__fault(call->self, "was set to null or unknown in `create` or `update`");
+    if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
+        keep_prior(call, identity);
+        return;
+    }
+    /* The object exists now, so it is stored whatever faults turn up below. */
+    stack__finish(call);
+    call->identity = identity;
+    stack__derive_identity(call);
+    if (entity->identity && !call->identity && !stack_tf_failed(call))
+        stack__fault(call->self, "has no identity: every IDENTITY attribute is null");
+}
+
+void stack__apply_resource(stack_tf_call *call)
+{
+    if (call->self->state == STACK__NULL)
+        destroy(call);
+    else
+        create_or_update(call);
+}
+
+static void start_import(stack_tf_call *call)
+{
+    stack__arena *arena = &call->scope.arena;
+    const char *name = call->entity->resource.import_attribute;
+    call->self = stack__call_new_object(call);
+    if (!call->self || !stack__value_open(arena, call->self, 0))
+        return;
+    if (!call->import_id)
+        stack__value_assign(arena, call->self, call->identity);
+    else if (name)
+        stack_tf_set_string(call->self, name, call->import_id);
+    stack__tidy(call);
+    stack__apply_defaults(call, &call->entity->root, call->self);
+}
+
+void stack__import_resource(stack_tf_call *call)
+{
+    const stack_tf_resource *resource = &call->entity->resource;
+    if (stack__value_count(call->identity)) {
+        call->import_id = NULL;
+    } else if (!resource->import_attribute && !resource->import_state) {
+        stack_tf_error(call, NULL, "Import not supported", "%s cannot be imported by id.%s",
+                       call->entity->name,
+                       call->entity->identity ? " Use an import block with an identity." : "");
+        return;
+    }
+    start_import(call);
+    if (!stack_tf_failed(call) && stack__require_provider(call) && resource->import_state)
+        resource->import_state(call, call->self);
+    stack__finish(call);
+    /* The refresh that follows may still correct an id, so it is the one to give the identity. */
+    if (call->import_id)
+        call->identity = NULL;
+    else
+        stack__derive_identity(call);
+}

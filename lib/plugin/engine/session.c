@@ -1,0 +1,95 @@
+#include "plugin/engine/engine.h"
+#include "plugin/engine/shape.h"
+
+#include <stdlib.h>
+
+stack__session *stack__session_new(const stack__model *model)
+{
+    stack__session *session = malloc(sizeof *session);
+    if (session) {
+        session->model = model;
+        atomic_init(&session->configuration, NULL);
+    }
+    return session;
+}
+
+static void free_configuration(const stack__model *model, stack__configuration *configuration)
+{
+    if (configuration->data && model->declared.release)
+        model->declared.release(configuration->data);
+    stack__arena_free(&configuration->arena);
+    free(configuration);
+}
+
+void stack__session_free(stack__session *session)
+{
+    if (!session)
+        return;
+    for (stack__configuration *next = atomic_load(&session->configuration); next;) {
+        stack__configuration *configuration = next;
+        next = configuration->previous;
+        free_configuration(session->model, configuration);
+    }
+    free(session);
+}
+
+void stack__configure(stack_tf_call *call)
+{
+    const stack__model *model = call->session->model;
+    if (!stack__start_from_config(call))
+        return;
+    stack__configuration *made = calloc(1, sizeof *made);
+    if (!made) {
+        call->scope.arena.failed = true;
+        return;
+    }
+    made->config = call->self;
+    call->configuration = made;
+    const stack_tf_value *unknown = stack__value_first_unknown(call->self);
+    if (unknown)
+        made->unknown_path = stack__value_path(&call->scope.arena, unknown);
+    else if (model->declared.configure)
+        made->data = model->declared.configure(call, call->self);
+
+    if (stack_tf_failed(call)) {
+        call->configuration = NULL;
+        free_configuration(model, made);
+        return;
+    }
+    /* Calls in progress may still use an earlier configuration, so it stays on the list. */
+    call->arena_heir = &made->arena;
+    made->previous = atomic_load(&call->session->configuration);
+    while (!atomic_compare_exchange_weak(&call->session->configuration, &made->previous, made))
+        ;
+}
+
+bool stack__provider_is_ready(const stack_tf_call *call)
+{
+    return call->configuration && !call->configuration->unknown_path;
+}
+
+bool stack__defer_for_provider(stack_tf_call *call)
+{
+    if (stack__provider_is_ready(call) || !call->deferral_allowed)
+        return false;
+    call->deferred = STACK__DEFERRED_FOR_PROVIDER;
+    return true;
+}
+
+bool stack__require_provider(stack_tf_call *call)
+{
+    if (stack__provider_is_ready(call))
+        return true;
+    if (stack__defer_for_provider(call))
+        return false;
+    if (!call->configuration)
+        stack_tf_error(call, NULL, "Provider not configured",
+                       "Terraform used %s before configuring its provider.", call->entity->name);
+    else
+        stack_tf_error(call, NULL, "Provider configuration is not known yet",
+                       "%s needs its provider, whose setting `%s` is unknown until apply. Give "
+                       "the setting a known value, apply what it comes from first (-target), or "
+                       "name that in depends_on here.",
+                       call->entity->name, call->configuration->unknown_path);
+    return false;
+}

@@ -1,0 +1,101 @@
+#include "plugin/engine/shape.h"
+
+#include "plugin/value/fault.h"
+
+size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value)
+{
+    if (!attribute->object || !value || value->state != STACK__KNOWN)
+        return 0;
+    return attribute->type->element ? value->length : 1;
+}
+
+stack_tf_value *stack__nested_at(const stack__attribute *attribute, stack_tf_value *value,
+                                 size_t index)
+{
+    return attribute->type->element ? value->children->at[index] : value;
+}
+
+const stack_tf_value *stack__nested_counterpart(const stack__attribute *attribute,
+                                                const stack_tf_value *other,
+                                                const stack_tf_value *object)
+{
+    return attribute->type->element ? stack__value_counterpart(other, object) : other;
+}
+
+stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index)
+{
+    return index < stack__value_count(object) ? object->children->at[index] : NULL;
+}
+
+void stack__visit(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
+                  stack__visitor *visit)
+{
+    for (size_t i = 0; i < stack__nested_count(attribute, value); i++) {
+        const stack_tf_value *object = stack__nested_at(attribute, value, i);
+        /* A variadic parameter wraps its declared type in one more list. */
+        if (object->type != attribute->object)
+            return;
+        for (size_t j = 0; j < stack__value_count(object); j++) {
+            visit(call, &attribute->children[j], object->children->at[j]);
+            stack__visit(call, &attribute->children[j], object->children->at[j], visit);
+        }
+    }
+}
+
+static void apply_default(stack_tf_call *call, const stack__attribute *attribute,
+                          stack_tf_value *value)
+{
+    if (attribute->fallback && value->state == STACK__NULL)
+        stack__value_assign(&call->scope.arena, value, attribute->fallback);
+}
+
+void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
+                           stack_tf_value *object)
+{
+    stack__visit(call, root, object, apply_default);
+}
+
+bool stack__start_from_config(stack_tf_call *call)
+{
+    call->self = stack__value_clone(&call->scope, call->config);
+    if (call->self && call->self->state == STACK__NULL)
+        stack__value_open(&call->scope.arena, call->self, 0);
+    stack__apply_defaults(call, &call->entity->root, call->self);
+    return !stack_tf_failed(call);
+}
+
+static void tidy_value(stack_tf_call *call, const stack__attribute *attribute,
+                       stack_tf_value *value)
+{
+    bool never_null = stack__has(attribute, STACK_TF_GROUP) ||
+                      (stack__has(attribute, STACK_TF_BLOCK) && attribute->type->element);
+    if (stack__has(attribute, STACK_TF_WRITE_ONLY))
+        stack_tf_set_null(value, NULL);
+    else if (never_null && value->state == STACK__NULL)
+        stack__value_open(&call->scope.arena, value, 0);
+}
+
+void stack__tidy(stack_tf_call *call)
+{
+    stack__visit(call, &call->entity->root, call->self, tidy_value);
+}
+
+static void drop_unknown(stack_tf_value *value, bool is_fault)
+{
+    if (value->state == STACK__UNKNOWN) {
+        if (is_fault)
+            stack__fault(value, "was left unknown; the handler must set it, if only to null");
+        stack__value_reset(value, STACK__NULL);
+    }
+    for (size_t i = 0; i < stack__value_count(value); i++)
+        drop_unknown(value->children->at[i], is_fault);
+}
+
+void stack__finish(stack_tf_call *call)
+{
+    if (!call->self)
+        return;
+    drop_unknown(call->self, !stack_tf_failed(call));
+    if (call->entity->kind != STACK__FUNCTION)
+        stack__tidy(call);
+}

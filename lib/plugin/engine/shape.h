@@ -1,0 +1,36 @@
+/* Walking an object beside its schema, and the small repairs that every result needs. */
+#ifndef STACK_PLUGIN_SHAPE_H
+#define STACK_PLUGIN_SHAPE_H
+
+#include "plugin/engine/call.h"
+
+/* The objects that an attribute's value nests, of which some may be null or unknown: the value
+ * itself, or its elements. There are none without nested attributes. */
+size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value);
+stack_tf_value *stack__nested_at(const stack__attribute *attribute, stack_tf_value *value,
+                                 size_t index);
+/* The object in `other` with the key or position of `object`, or NULL. */
+const stack_tf_value *stack__nested_counterpart(const stack__attribute *attribute,
+                                                const stack_tf_value *other,
+                                                const stack_tf_value *object);
+/* An object's member; NULL if the object is NULL, null or unknown. */
+stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index);
+
+typedef void stack__visitor(stack_tf_call *call, const stack__attribute *attribute,
+                            stack_tf_value *value);
+/* Visits each attribute under `value`, parents first. */
+void stack__visit(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
+                  stack__visitor *visit);
+
+void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
+                           stack_tf_value *object);
+
+/* Makes `self` a copy of the configuration with its defaults. False if the call has failed. */
+bool stack__start_from_config(stack_tf_call *call);
+
+/* Makes `self` acceptable to Terraform: no write-only values, and no null where blocks go. */
+void stack__tidy(stack_tf_call *call);
+/* Tidies `self` and sets what is unknown to null, which is a fault unless the call has failed. */
+void stack__finish(stack_tf_call *call);
+
+#endif

@@ -1,0 +1,85 @@
+/* What has no managed state: data sources, ephemeral resources and functions. */
+#include "plugin/engine/engine.h"
+#include "plugin/engine/shape.h"
+
+static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
+                         stack_tf_value *value)
+{
+    (void)call;
+    if (stack__has(attribute, STACK_TF_COMPUTED) && value->state == STACK__NULL)
+        stack_tf_set_unknown(value, NULL);
+}
+
+static void look_up(stack_tf_call *call, stack_tf_handler *handler)
+{
+    if (stack__start_from_config(call) && stack__require_provider(call))
+        handler(call, call->self);
+    if (call->deferred && stack__start_from_config(call)) {
+        stack__visit(call, &call->entity->root, call->self, mark_unknown);
+        return;
+    }
+    if (!stack_tf_failed(call) && call->self->state == STACK__NULL)
+        stack__report_fault(&call->scope, call->self, "was set to null; report an error instead");
+    stack__finish(call);
+    if (stack_tf_failed(call))
+        call->self = NULL;
+}
+
+static void check_renewal(stack_tf_call *call)
+{
+    if (call->renews && !call->entity->ephemeral.renew)
+        stack_tf_error(call, NULL, "Bug in the provider",
+                       "%s calls stack_tf_renew_after but has no `renew` handler. Report this to "
+                       "the provider's author.",
+                       call->entity->name);
+}
+
+void stack__read_data_source(stack_tf_call *call)
+{
+    look_up(call, call->entity->data_source.read);
+}
+
+void stack__open_ephemeral(stack_tf_call *call)
+{
+    look_up(call, call->entity->ephemeral.open);
+    check_renewal(call);
+}
+
+void stack__renew_ephemeral(stack_tf_call *call)
+{
+    if (call->entity->ephemeral.renew && stack__require_provider(call))
+        call->entity->ephemeral.renew(call);
+}
+
+void stack__close_ephemeral(stack_tf_call *call)
+{
+    if (call->entity->ephemeral.close && stack__provider_is_ready(call))
+        call->entity->ephemeral.close(call);
+}
+
+void stack__call_function(stack_tf_call *call)
+{
+    /* Terraform calls functions on configured and unconfigured providers alike. */
+    call->configuration = NULL;
+    stack__validate(call);
+    call->config = call->self;
+    call->self = stack__value_new(&call->scope, call->entity->result);
+    if (!stack_tf_failed(call))
+        call->entity->function.run(call, call->self);
+    stack__finish(call);
+}
+
+int64_t stack__argument_position(const stack_tf_call *call, const stack_tf_value *value)
+{
+    const stack__attribute *root = &call->entity->root;
+    const stack_tf_value *inner = NULL;
+    for (; value && value->parent && value->parent->parent; value = value->parent)
+        inner = value;
+    if (!value || !value->parent || value->parent->type != root->type)
+        return -1;
+    const stack__member *member = stack__type_member(root->type, value->key, value->place);
+    bool variadic = stack__has(&root->children[member - root->type->members], STACK_TF_VARIADIC);
+    if (variadic && !inner)
+        return -1;
+    return (int64_t)member->position + (variadic ? inner->place : 0);
+}

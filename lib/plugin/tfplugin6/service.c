@@ -1,0 +1,206 @@
+/* The method table, and what all methods share: unpacking, the entity, diagnostics, packing. */
+#include "plugin/tfplugin6/service.h"
+
+#include "plugin/tfplugin6/wire.h"
+
+#include <string.h>
+
+#define SERVICE "/tfplugin6.Provider/"
+
+typedef struct method {
+    const char *name;
+    const ProtobufCMessageDescriptor *request, *reply;
+    /* Unless it is STACK__PROVIDER, the request's `type_name` names an entity of this kind. */
+    stack__entity_kind subject;
+    stack__method *serve;
+} method;
+
+#define METHOD(name, request, reply, subject, serve)                                      \
+    {                                                                                     \
+        name, &stack__wire__##request##__descriptor, &stack__wire__##reply##__descriptor, \
+            STACK__##subject, stack__##serve                                              \
+    }
+
+static const method methods[] = {
+    METHOD("GetMetadata", empty, metadata_reply, PROVIDER, get_metadata),
+    METHOD("GetProviderSchema", empty, schema_reply, PROVIDER, get_schema),
+    METHOD("GetFunctions", empty, functions_reply, PROVIDER, get_functions),
+    METHOD("GetResourceIdentitySchemas", empty, identity_schemas_reply, PROVIDER,
+           get_identity_schemas),
+    METHOD("ValidateProviderConfig", validate_provider, validate_provider_reply, PROVIDER,
+           serve_validate_provider),
+    METHOD("ConfigureProvider", configure, diagnostics, PROVIDER, serve_configure),
+    METHOD("ValidateResourceConfig", configured_block, diagnostics, RESOURCE, serve_validate),
+    METHOD("UpgradeResourceState", upgrade, upgrade_state_reply, RESOURCE, serve_upgrade_state),
+    METHOD("UpgradeResourceIdentity", upgrade, upgrade_identity_reply, RESOURCE,
+           serve_upgrade_identity),
+    METHOD("ReadResource", read, read_reply, RESOURCE, serve_read),
+    METHOD("PlanResourceChange", plan, plan_reply, RESOURCE, serve_plan),
+    METHOD("ApplyResourceChange", apply, apply_reply, RESOURCE, serve_apply),
+    METHOD("ImportResourceState", import, import_reply, RESOURCE, serve_import),
+    METHOD("MoveResourceState", move, move_reply, RESOURCE, serve_move),
+    METHOD("ValidateDataResourceConfig", configured_block, diagnostics, DATA_SOURCE,
+           serve_validate),
+    METHOD("ReadDataSource", read_data, read_data_reply, DATA_SOURCE, serve_read_data),
+    METHOD("ValidateEphemeralResourceConfig", configured_block, diagnostics, EPHEMERAL,
+           serve_validate),
+    METHOD("OpenEphemeralResource", configured_block, open_reply, EPHEMERAL, serve_open),
+    METHOD("RenewEphemeralResource", lease, renew_reply, EPHEMERAL, serve_renew),
+    METHOD("CloseEphemeralResource", lease, diagnostics, EPHEMERAL, serve_close),
+    METHOD("CallFunction", call, call_reply, FUNCTION, serve_function),
+};
+
+static const void *find_method(const char *path)
+{
+    if (strncmp(path, SERVICE, strlen(SERVICE)) != 0)
+        return NULL;
+    for (size_t i = 0; i < sizeof methods / sizeof methods[0]; i++)
+        if (strcmp(path + strlen(SERVICE), methods[i].name) == 0)
+            return &methods[i];
+    return NULL;
+}
+
+static void *allocate(void *arena, size_t size)
+{
+    return stack__arena_alloc(arena, size);
+}
+
+static void leave_to_arena(void *arena, void *memory)
+{
+    (void)arena;
+    (void)memory;
+}
+
+static const ProtobufCFieldDescriptor *field_of(const ProtobufCMessage *message, const char *name)
+{
+    return protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name);
+}
+
+static bool find_entity(stack_tf_call *call, stack__entity_kind kind,
+                        const ProtobufCMessage *request)
+{
+    if (kind == STACK__PROVIDER)
+        return true;
+    const char *name;
+    memcpy(&name, (const char *)request + field_of(request, "type_name")->offset, sizeof name);
+    const stack__entity *entity = stack__model_find(call->session->model, kind, name);
+    if (entity)
+        call->entity = entity;
+    else
+        stack_tf_error(call, NULL, "Unknown type",
+                       "This version of the provider has no %s named \"%.200s\".",
+                       stack__entity_kind_name(kind), name);
+    return entity != NULL;
+}
+
+/* A function has one error, at an argument, in place of diagnostics. */
+static void attach_function_error(stack_tf_call *call, Stack__Wire__CallReply *reply)
+{
+    const stack__diagnostic *first = call->diagnostics;
+    while (first && !first->is_error)
+        first = first->next;
+    Stack__Wire__CallError *error = first ? STACK__WIRE_NEW(call, call_error) : NULL;
+    if (!error)
+        return;
+    /* Terraform adds the full stop. */
+    size_t length = strlen(first->detail);
+    length -= length && first->detail[length - 1] == '.';
+    error->text = stack__wire_text(stack_tf_format(call, "%s%s%.*s", first->summary,
+                                                   length ? ": " : "", (int)length, first->detail));
+    error->argument = stack__argument_position(call, first->at);
+    if (error->argument >= 0)
+        error->culprit_case = STACK__WIRE__CALL_ERROR__CULPRIT_ARGUMENT;
+    reply->error = error;
+}
+
+static void attach_diagnostics(stack_tf_call *call, ProtobufCMessage *reply)
+{
+    const ProtobufCFieldDescriptor *field = field_of(reply, "diagnostics");
+    if (!field) {
+        attach_function_error(call, (Stack__Wire__CallReply *)reply);
+        return;
+    }
+    size_t count;
+    Stack__Wire__Diagnostic **list = stack__wire_diagnostics(call, &count);
+    memcpy((char *)reply + field->offset, &list, sizeof list);
+    memcpy((char *)reply + field->quantifier_offset, &count, sizeof count);
+}
+
+static stack__rpc_status pack(stack_tf_call *call, ProtobufCMessage *reply, stack__buffer *out)
+{
+    if (reply)
+        attach_diagnostics(call, reply);
+    if (call->scope.arena.failed ||
+        !stack__buffer_reserve(out, protobuf_c_message_get_packed_size(reply)))
+        return STACK__RPC_RESOURCE_EXHAUSTED;
+    out->length += protobuf_c_message_pack(reply, (uint8_t *)out->data + out->length);
+    out->data[out->length] = '\0';
+    return STACK__RPC_OK;
+}
+
+/* Says so in a reply of its own, made with fresh memory. */
+static stack__rpc_status report_exhaustion(stack__session *session, const method *called,
+                                           stack__buffer *out)
+{
+    stack_tf_call call;
+    stack__call_start(&call, session);
+    stack_tf_error(&call, NULL, "Out of memory",
+                   "The provider ran out of memory in %s, or reached its limit of 1 GiB for one "
+                   "request. Make the values smaller, or lower -parallelism.",
+                   called->name);
+    stack__rpc_status status = pack(&call, stack__wire_new(&call, called->reply), out);
+    stack__call_end(&call);
+    return status;
+}
+
+static int cancel_fd(void *transport)
+{
+    return stack__rpc_cancel_fd(transport);
+}
+
+static stack__rpc_status handle(void *session, const void *found, stack__rpc_call *transport,
+                                stack__buffer *in, stack__buffer *out)
+{
+    const method *called = found;
+    stack_tf_call call;
+    stack__call_start(&call, session);
+    call.transport = transport;
+    call.cancel_fd = transport ? cancel_fd : NULL;
+
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, &call.scope.arena};
+    const ProtobufCMessage *request = protobuf_c_message_unpack(
+        called->request, &allocator, in->length, (const uint8_t *)stack__buffer_text(in));
+    stack__buffer_free(in);
+    ProtobufCMessage *reply = stack__wire_new(&call, called->reply);
+
+    stack__rpc_status status = STACK__RPC_INVALID_ARGUMENT;
+    if (request && reply && find_entity(&call, called->subject, request)) {
+        stack_tf_log(&call, STACK_TF_LOG_TRACE, "%s", called->name);
+        called->serve(&call, request, reply);
+    }
+    if (request || call.scope.arena.failed)
+        status = pack(&call, reply, out);
+    stack__call_end(&call);
+    return status == STACK__RPC_RESOURCE_EXHAUSTED ? report_exhaustion(session, called, out)
+                                                   : status;
+}
+
+static void *open_session(void *model)
+{
+    return stack__session_new(model);
+}
+
+static void close_session(void *session)
+{
+    stack__session_free(session);
+}
+
+stack__rpc_service stack__tfplugin6_service(stack__model *model)
+{
+    return (stack__rpc_service){.context = model,
+                                .find = find_method,
+                                .stop_path = SERVICE "StopProvider",
+                                .open_session = open_session,
+                                .close_session = close_session,
+                                .handle = handle};
+}

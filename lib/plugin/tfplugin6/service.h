@@ -1,0 +1,11 @@
+/* Protocol 6, as a service for the RPC server. */
+#ifndef STACK_PLUGIN_SERVICE_H
+#define STACK_PLUGIN_SERVICE_H
+
+#include "plugin/engine/model.h"
+#include "plugin/rpc/rpc.h"
+
+/* The model must outlast the service. */
+stack__rpc_service stack__tfplugin6_service(stack__model *model);
+
+#endif

@@ -1,0 +1,48 @@
+/* Between a call and protobuf messages. What is made here belongs to the call; when memory runs
+ * out it is NULL or empty, and the service then sends an error in place of the whole reply. */
+#ifndef STACK_PLUGIN_WIRE_H
+#define STACK_PLUGIN_WIRE_H
+
+#include "plugin/engine/engine.h"
+#include "tfplugin6.pb-c.h"
+
+void *stack__wire_new(stack_tf_call *call, const ProtobufCMessageDescriptor *descriptor);
+#define STACK__WIRE_NEW(call, name) stack__wire_new(call, &stack__wire__##name##__descriptor)
+
+/* Room for `count` pointers to messages. */
+void *stack__wire_list(stack_tf_call *call, size_t count);
+/* protobuf-c wants mutable text, which it does not change. NULL gives "". */
+char *stack__wire_text(const char *text);
+ProtobufCBinaryData stack__wire_type(stack_tf_call *call, const stack__type *type);
+
+/* Reading. A value that does not decode fails the call; a missing one is null. */
+bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,
+                           const Stack__Wire__Value *message);
+stack_tf_value *stack__wire_read_object(stack_tf_call *call, const Stack__Wire__Value *message);
+void stack__wire_read_meta(stack_tf_call *call, const Stack__Wire__Value *message);
+void stack__wire_read_identity(stack_tf_call *call, const Stack__Wire__Identity *message);
+void stack__wire_read_capabilities(stack_tf_call *call,
+                                   const Stack__Wire__ClientCapabilities *message);
+void stack__wire_read_private(stack_tf_call *call, ProtobufCBinaryData bytes);
+
+/* Writing the call's results. */
+Stack__Wire__Value *stack__wire_self(stack_tf_call *call);
+Stack__Wire__Identity *stack__wire_identity(stack_tf_call *call);
+Stack__Wire__Deferred *stack__wire_deferred(stack_tf_call *call);
+ProtobufCBinaryData stack__wire_private(const stack_tf_call *call);
+/* NULL for a root. */
+Stack__Wire__Path *stack__wire_path(stack_tf_call *call, const stack_tf_value *value);
+Stack__Wire__Diagnostic **stack__wire_diagnostics(stack_tf_call *call, size_t *count);
+
+/* The methods. Each gets the request and an empty reply, of the types in the service's table. */
+typedef void stack__method(stack_tf_call *call, const void *request, void *reply);
+
+stack__method stack__get_metadata, stack__get_schema, stack__get_functions,
+    stack__get_identity_schemas;
+stack__method stack__serve_validate_provider, stack__serve_configure, stack__serve_validate,
+    stack__serve_read_data, stack__serve_open, stack__serve_renew, stack__serve_close,
+    stack__serve_function;
+stack__method stack__serve_upgrade_state, stack__serve_upgrade_identity, stack__serve_read,
+    stack__serve_plan, stack__serve_apply, stack__serve_import, stack__serve_move;
+
+#endif
