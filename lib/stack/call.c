@@ -1,0 +1,66 @@
+/* Logging and retrying. */
+#include "stack/call.h"
+
+#include "base/clock.h"
+#include "base/utf8.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FIRST_WAIT_MS = 500,
+    LONGEST_WAIT_MS = 8000
+};
+
+void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
+{
+    if (!call->client->log)
+        return;
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    stack__buffer printable = {0};
+    if (stack__utf8_append_printable(&printable, line, strlen(line)))
+        call->client->log(call->client->log_context, level, stack__buffer_text(&printable));
+    stack__buffer_free(&printable);
+}
+
+/* Between half and all of a doubling wait, so that callers who failed together spread out. */
+static int64_t backoff_ms(int64_t retries_so_far)
+{
+    int64_t wait = FIRST_WAIT_MS;
+    while (retries_so_far-- > 0 && wait < LONGEST_WAIT_MS)
+        wait *= 2;
+    uint16_t chance;
+    if (getentropy(&chance, sizeof chance) != 0)
+        chance = (uint16_t)stack__now_ms();
+    return wait / 2 + chance % (wait / 2 + 1);
+}
+
+stack_status stack__retry(stack__call *call, stack__attempt *attempt, void *context)
+{
+    stack__fault *fault = &call->fault;
+    int cancel_fd = call->request->cancel_fd;
+    for (int64_t retries = 0; !stack__is_cancelled(cancel_fd); retries++) {
+        *fault = (stack__fault){0};
+        if (attempt(call, context) == STACK_OK || !fault->transient)
+            return fault->status;
+        if (retries == call->client->max_retries) {
+            if (retries > 0)
+                stack__fault_append(fault, " Gave up after %d attempts.", (int)retries + 1);
+            /* So that a retry loop around this one does not start it over. */
+            fault->transient = false;
+            return fault->status;
+        }
+        int64_t wait = backoff_ms(retries);
+        if (wait < fault->retry_after_ms)
+            wait = fault->retry_after_ms;
+        stack__log(call, STACK_LOG_WARNING, "%s Retrying in %d ms (attempt %d of %d).",
+                   fault->message, (int)wait, (int)retries + 2, (int)call->client->max_retries + 1);
+        stack__wait_readable(cancel_fd, wait);
+    }
+    return stack__fail_cancelled(fault);
+}

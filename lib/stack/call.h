@@ -1,0 +1,36 @@
+/* One stack_fetch_config or stack_phone_home in progress. */
+#ifndef STACK_CALL_H
+#define STACK_CALL_H
+
+#include "stack/client.h"
+#include "stack/request.h"
+
+typedef struct stack__call {
+    stack_client *client;
+    const stack_request *request;
+    stack__arena arena;
+    stack__fault fault;
+    struct stack__secret *secrets;
+} stack__call;
+
+void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Runs `attempt` until it succeeds, fails for good or has used up the client's retries. */
+typedef stack_status stack__attempt(stack__call *call, void *context);
+stack_status stack__retry(stack__call *call, stack__attempt *attempt, void *context);
+
+enum {
+    STACK__EXCERPT_SIZE = 512
+};
+
+/* Keeps `secret`, which may be NULL and must outlast the call, out of every later excerpt.
+ * If memory runs out, excerpts are empty from then on. */
+void stack__hide(stack__call *call, const char *secret);
+
+/* The start of text that someone else wrote, on one line, without the secrets given to
+ * stack__hide and without the values that the request reports. */
+void stack__excerpt(char out[STACK__EXCERPT_SIZE], const stack__call *call, const char *text,
+                    size_t length);
+
+#endif

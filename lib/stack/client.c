@@ -1,0 +1,263 @@
+#include "stack/client.h"
+
+#include "base/wipe.h"
+#include "stack/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_TIMEOUT_MS = 10000,
+    DEFAULT_RETRIES = 4
+};
+
+const char *stack_version(void)
+{
+    return STACK_BUILD_VERSION;
+}
+
+stack_client *stack_client_new(const char *api_url)
+{
+    stack_client *client = calloc(1, sizeof *client);
+    if (!client)
+        return NULL;
+    if (!stack__pool_init(&client->pool)) {
+        free(client);
+        return NULL;
+    }
+    if (!stack__monitor_init(&client->session.monitor)) {
+        stack__pool_destroy(&client->pool);
+        free(client);
+        return NULL;
+    }
+    client->timeout_ms = DEFAULT_TIMEOUT_MS;
+    client->max_retries = DEFAULT_RETRIES;
+    stack__client_set_api_url(client, api_url, "api_url");
+    return client;
+}
+
+void stack_client_free(stack_client *client)
+{
+    if (!client)
+        return;
+    stack__pool_destroy(&client->pool);
+    stack__monitor_destroy(&client->session.monitor);
+    stack__buffer_free(&client->session.token);
+    stack__trust_free(&client->trust);
+    stack__arena_free(&client->arena);
+    char *settings[] = {
+        client->api_token,       client->api_token_file,    client->org_id,
+        client->oidc_token,      client->oidc_token_file,   client->oidc_audience,
+        client->github_url,      client->github_token,      client->ca_file,
+        client->ssl_cert_file,   client->ssl_cert_dir,      client->client_cert_file,
+        client->client_key_file, client->proxies.always,    client->proxies.https,
+        client->proxies.http,    client->proxies.exceptions};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        stack__wipe_free_string(settings[i]);
+    free(client);
+}
+
+static const char *without_user(stack__arena *arena, const char *url)
+{
+    const char *authority = strstr(url, "://") + strlen("://");
+    const char *host = authority + strcspn(authority, "/?#");
+    while (host > authority && host[-1] != '@')
+        host--;
+    return stack__arena_format(arena, "%.*s%s", (int)(authority - url), url, host);
+}
+
+static bool reaches_into_routes(const char *path)
+{
+    return stack__ends_with(path, "/v1") || strstr(path, "/v1/installs/") ||
+           strstr(path, "/v1/stack-runs/") || strstr(path, "/v1/stacks/");
+}
+
+/* No message quotes the URL, which could hold a password or a phone-home id. */
+static stack_status parse_base(stack_client *client, const char *url, const char *name,
+                               stack__fault *fault)
+{
+    stack__url base;
+    stack_status status = stack__url_parse(&base, &client->arena, url);
+    if (status == STACK_ERROR_NO_MEMORY)
+        return stack__fail_memory(fault);
+    if (status != STACK_OK || strpbrk(url, "?#"))
+        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
+                           "%s must be an http:// or https:// URL with a host and no query, such "
+                           "as https://runner.nuon.co.",
+                           name);
+    size_t length = strlen(base.path);
+    while (length > 0 && base.path[length - 1] == '/')
+        length--;
+    base.path = stack__arena_copy(&client->arena, base.path, length);
+    const char *shown = without_user(&client->arena, url);
+    if (!base.path || !shown)
+        return stack__fail_memory(fault);
+    if (reaches_into_routes(base.path))
+        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
+                           "%s must stop before /v1, which is added to every route. Remove /v1 "
+                           "and anything after it.",
+                           name);
+    client->base = base;
+    client->api_url = shown;
+    return STACK_OK;
+}
+
+void stack__client_set_api_url(stack_client *client, const char *url, const char *name)
+{
+    char *trimmed = NULL;
+    stack__set_text(&trimmed, "api_url", url, &client->fault);
+    stack__fault fault;
+    if (trimmed && parse_base(client, trimmed, name, &fault) != STACK_OK)
+        stack__remember(&client->fault, &fault);
+    stack__wipe_free_string(trimmed);
+}
+
+const char *stack_client_api_url(const stack_client *client)
+{
+    return client && client->api_url ? client->api_url : "";
+}
+
+void stack_client_set_api_token(stack_client *client, const char *token)
+{
+    if (client)
+        stack__set_text(&client->api_token, "api_token", token, &client->fault);
+}
+
+void stack_client_set_api_token_file(stack_client *client, const char *path)
+{
+    if (client)
+        stack__set_text(&client->api_token_file, "api_token_file", path, &client->fault);
+}
+
+void stack_client_set_org_id(stack_client *client, const char *org_id)
+{
+    if (client)
+        stack__set_text(&client->org_id, "org_id", org_id, &client->fault);
+}
+
+void stack_client_set_oidc_token(stack_client *client, const char *id_token)
+{
+    if (client)
+        stack__set_text(&client->oidc_token, "oidc_token", id_token, &client->fault);
+}
+
+void stack_client_set_oidc_token_file(stack_client *client, const char *path)
+{
+    if (client)
+        stack__set_text(&client->oidc_token_file, "oidc_token_file", path, &client->fault);
+}
+
+void stack_client_set_ca_file(stack_client *client, const char *path)
+{
+    if (client)
+        stack__set_text(&client->ca_file, "ca_file", path, &client->fault);
+}
+
+void stack_client_set_client_cert_file(stack_client *client, const char *path)
+{
+    if (client)
+        stack__set_text(&client->client_cert_file, "client_cert_file", path, &client->fault);
+}
+
+void stack_client_set_client_key_file(stack_client *client, const char *path)
+{
+    if (client)
+        stack__set_text(&client->client_key_file, "client_key_file", path, &client->fault);
+}
+
+void stack_client_set_proxy_url(stack_client *client, const char *url)
+{
+    if (client)
+        stack__set_text(&client->proxies.always, "proxy_url", url, &client->fault);
+}
+
+void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds)
+{
+    if (!client)
+        return;
+    client->timeout_is_set = true;
+    if (milliseconds >= 1 && milliseconds <= STACK__MAX_TIMEOUT_MS)
+        client->timeout_ms = milliseconds;
+    else if (client->fault.status == STACK_OK)
+        stack__fail(&client->fault, STACK_ERROR_INVALID, "timeout_ms",
+                    "The timeout must be between 1 millisecond and 1 hour.");
+}
+
+void stack_client_set_max_retries(stack_client *client, int64_t retries)
+{
+    if (!client)
+        return;
+    client->max_retries_is_set = true;
+    if (retries >= 0 && retries <= STACK__MAX_RETRIES)
+        client->max_retries = retries;
+    else if (client->fault.status == STACK_OK)
+        stack__fail(&client->fault, STACK_ERROR_INVALID, "max_retries",
+                    "max_retries must be between 0 and %d.", STACK__MAX_RETRIES);
+}
+
+void stack_client_set_log(stack_client *client, stack_log_callback *log, void *context)
+{
+    if (!client)
+        return;
+    client->log = log;
+    client->log_context = context;
+}
+
+static bool check_file(const char *name, const char *path, stack__fault *fault)
+{
+    if (!path)
+        return true;
+    struct stat about;
+    if (strstr(path, "-----BEGIN"))
+        stack__fail(fault, STACK_ERROR_INVALID, name,
+                    "%s holds PEM text. Give the path of a file instead.", name);
+    else if (access(path, R_OK) != 0 || stat(path, &about) != 0)
+        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, errno);
+    else if (S_ISDIR(about.st_mode))
+        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, EISDIR);
+    else
+        return true;
+    return false;
+}
+
+stack_status stack__client_check(const stack_client *client, stack__fault *fault)
+{
+    if (!client)
+        return stack__fail_memory(fault);
+    *fault = client->fault;
+    if (fault->status != STACK_OK)
+        return fault->status;
+    if (!client->api_url)
+        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
+                           "api_url is not set. Give the control plane's base URL.");
+    if (client->client_key_file && !client->client_cert_file)
+        return stack__fail(fault, STACK_ERROR_INVALID, "client_key_file",
+                           "client_key_file is set without client_cert_file. Set both.");
+    if (!check_file("ca_file", client->ca_file, fault) ||
+        !check_file("client_cert_file", client->client_cert_file, fault) ||
+        !check_file("client_key_file", client->client_key_file, fault))
+        return fault->status;
+    return stack__proxy_check(&client->proxies, fault);
+}
+
+stack_status stack_client_check(const stack_client *client, stack_error **error)
+{
+    stack__fault fault;
+    stack__client_check(client, &fault);
+    return stack__fault_export(&fault, error);
+}
+
+const stack__trust *stack__client_trust(stack_client *client)
+{
+    stack__trust *trust = &client->trust;
+    pthread_mutex_lock(&client->pool.monitor.lock);
+    bool found = trust->count > 0 || stack__trust_find(trust, client->ca_file,
+                                                       client->ssl_cert_file, client->ssl_cert_dir);
+    if (!found)
+        stack__trust_free(trust);
+    pthread_mutex_unlock(&client->pool.monitor.lock);
+    return found ? trust : NULL;
+}

@@ -1,0 +1,57 @@
+#ifndef STACK_CLIENT_H
+#define STACK_CLIENT_H
+
+#include "stack/pool.h"
+#include "stack/proxy.h"
+#include "stack/trust.h"
+
+#include <stdatomic.h>
+
+enum {
+    STACK__MAX_TIMEOUT_MS = 3600 * 1000,
+    STACK__MAX_RETRIES = 100
+};
+
+/* The API token that an OIDC exchange gave, shared by all of a client's calls. */
+typedef struct stack__session {
+    stack__monitor monitor;
+    stack__buffer token;
+    int64_t renew_at_ms, expires_at_ms;
+    bool exchanging;
+    unsigned long exchanges; /* How many have ended. */
+    stack__fault outcome;    /* Of the last one. */
+} stack__session;
+
+struct stack_client {
+    /* Settings, which calls only read. Text is NULL when unset. */
+    stack__fault fault;
+    stack__arena arena;
+    const char *api_url; /* As configured, less any user name and password. */
+    stack__url base;     /* Its path has no trailing slash. */
+    char *api_token, *api_token_file;
+    char *org_id, *oidc_token, *oidc_token_file, *oidc_audience;
+    char *github_url, *github_token;
+    char *ca_file, *ssl_cert_file, *ssl_cert_dir;
+    char *client_cert_file, *client_key_file;
+    stack__proxies proxies;
+    int64_t timeout_ms, max_retries;
+    bool timeout_is_set, max_retries_is_set, uses_environment;
+    stack_log_callback *log;
+    void *log_context;
+
+    /* State that calls share. */
+    stack__pool pool;
+    stack__session session;
+    stack__trust trust;           /* Filled once, under the pool's lock. */
+    atomic_size_t accepted_store; /* The one that last verified the control plane. */
+};
+
+/* `name` is what an error calls the URL's source. */
+void stack__client_set_api_url(stack_client *client, const char *url, const char *name);
+
+stack_status stack__client_check(const stack_client *client, stack__fault *fault);
+
+/* Looks for the trust stores on first use; NULL when memory runs out. */
+const stack__trust *stack__client_trust(stack_client *client);
+
+#endif

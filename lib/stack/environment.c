@@ -1,0 +1,119 @@
+/* The only file that reads environment variables. */
+#include "stack/client.h"
+#include "stack/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HOSTED_API_URL "https://runner.nuon.co"
+
+static const char *lookup(const char *variable)
+{
+    const char *value = getenv(variable);
+    return stack__is_blank(value) ? NULL : value;
+}
+
+static void fill(stack_client *client, char **setting, const char *variable)
+{
+    if (!*setting)
+        stack__set_text(setting, variable, lookup(variable), &client->fault);
+}
+
+static void fill_api_url(stack_client *client)
+{
+    /* An api_url that was refused must not give way to another. */
+    if (client->api_url || client->fault.status != STACK_OK)
+        return;
+    const char *url = lookup("NUON_API_URL");
+    stack__client_set_api_url(client, url ? url : HOSTED_API_URL, "NUON_API_URL");
+}
+
+static void fill_credentials(stack_client *client)
+{
+    fill(client, &client->org_id, "NUON_ORG_ID");
+    if (client->api_token || client->api_token_file || client->oidc_token ||
+        client->oidc_token_file)
+        return;
+    fill(client, &client->api_token, "NUON_API_TOKEN");
+    fill(client, &client->api_token_file, "NUON_API_TOKEN_FILE");
+    fill(client, &client->oidc_token, "NUON_OIDC_TOKEN");
+    fill(client, &client->oidc_token_file, "NUON_OIDC_TOKEN_FILE");
+    fill(client, &client->oidc_audience, "NUON_OIDC_AUDIENCE");
+    fill(client, &client->github_url, "ACTIONS_ID_TOKEN_REQUEST_URL");
+    fill(client, &client->github_token, "ACTIONS_ID_TOKEN_REQUEST_TOKEN");
+}
+
+static void fill_tls(stack_client *client)
+{
+    fill(client, &client->ca_file, "NUON_CA_FILE");
+    fill(client, &client->ssl_cert_file, "SSL_CERT_FILE");
+    fill(client, &client->ssl_cert_dir, "SSL_CERT_DIR");
+    /* If the environment's certificate is overridden, its key is the wrong one. */
+    if (client->client_cert_file && lookup("NUON_CLIENT_CERT_FILE"))
+        return;
+    fill(client, &client->client_cert_file, "NUON_CLIENT_CERT_FILE");
+    fill(client, &client->client_key_file, "NUON_CLIENT_KEY_FILE");
+}
+
+static void fill_proxies(stack_client *client)
+{
+    stack__proxies *proxies = &client->proxies;
+    fill(client, &proxies->always, "NUON_PROXY_URL");
+    fill(client, &proxies->https, "HTTPS_PROXY");
+    fill(client, &proxies->https, "https_proxy");
+    /* Under CGI, whoever sends a Proxy header sets HTTP_PROXY. */
+    if (!lookup("REQUEST_METHOD"))
+        fill(client, &proxies->http, "HTTP_PROXY");
+    fill(client, &proxies->http, "http_proxy");
+    fill(client, &proxies->exceptions, "NO_PROXY");
+    fill(client, &proxies->exceptions, "no_proxy");
+}
+
+/* A decimal with at most `places` digits after its point, times ten to that power; or -1. */
+static int64_t read_decimal(const char *text, int places)
+{
+    size_t length = strlen(text);
+    text = stack__trim(text, &length);
+    int64_t number = 0;
+    bool in_fraction = false;
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '.' && !in_fraction && i + 1 < length)
+            in_fraction = true;
+        else if (text[i] < '0' || text[i] > '9' || number > INT32_MAX ||
+                 (in_fraction && places-- == 0))
+            return -1;
+        else
+            number = number * 10 + (text[i] - '0');
+    }
+    while (places-- > 0)
+        number *= 10;
+    return number;
+}
+
+static void fill_limits(stack_client *client)
+{
+    const char *timeout = lookup("NUON_TIMEOUT_SECONDS"), *retries = lookup("NUON_MAX_RETRIES");
+    if (timeout && !client->timeout_is_set && client->fault.status == STACK_OK) {
+        stack_client_set_timeout_ms(client, read_decimal(timeout, 3));
+        if (client->fault.status != STACK_OK)
+            stack__fault_append(&client->fault, " Set NUON_TIMEOUT_SECONDS to a number of "
+                                                "seconds, such as 30 or 0.5.");
+    }
+    if (retries && !client->max_retries_is_set && client->fault.status == STACK_OK) {
+        stack_client_set_max_retries(client, read_decimal(retries, 0));
+        if (client->fault.status != STACK_OK)
+            stack__fault_append(&client->fault, " Set NUON_MAX_RETRIES to such a whole number.");
+    }
+}
+
+void stack_client_use_environment(stack_client *client)
+{
+    if (!client)
+        return;
+    client->uses_environment = true;
+    fill_api_url(client);
+    fill_credentials(client);
+    fill_tls(client);
+    fill_proxies(client);
+    fill_limits(client);
+}

@@ -1,0 +1,118 @@
+/* Quoting a server or libcurl without repeating a secret that they echo. */
+#include "base/utf8.h"
+#include "stack/call.h"
+#include "stack/text.h"
+
+#include <string.h>
+
+#define HIDDEN "[hidden]"
+
+enum {
+    /* Reported values may be secrets, but hiding one like "true" would only garble the text. */
+    SHORTEST_HIDDEN_VALUE = 6
+};
+
+typedef struct stack__secret {
+    struct stack__secret *next;
+    const char *text;
+} secret_entry;
+
+/* Which of the bytes that an excerpt can show lie in a secret. Matching sees all of the text, so
+ * a secret that crosses the cut is found too. */
+typedef struct mask {
+    const char *text;
+    size_t length;
+    bool hidden[STACK__EXCERPT_SIZE];
+    stack__buffer scratch;
+} mask;
+
+static void add_secret(stack__call *call, const char *text)
+{
+    secret_entry *entry = stack__arena_alloc(&call->arena, sizeof *entry);
+    if (!entry || !text)
+        return;
+    *entry = (secret_entry){.next = call->secrets, .text = text};
+    call->secrets = entry;
+}
+
+void stack__hide(stack__call *call, const char *secret)
+{
+    if (!secret)
+        return;
+    add_secret(call, secret);
+    add_secret(call, stack__url_escape(&call->arena, secret));
+}
+
+static void cover(mask *over, const char *secret, size_t length)
+{
+    for (size_t at = 0; at < sizeof over->hidden && at + length <= over->length; at++) {
+        if (!stack__equal_nocase(over->text + at, secret, length))
+            continue;
+        for (size_t i = at; i < at + length && i < sizeof over->hidden; i++)
+            over->hidden[i] = true;
+    }
+}
+
+/* As it is, and as it would stand in JSON. */
+static void cover_both_forms(mask *over, const char *secret, size_t length)
+{
+    cover(over, secret, length);
+    stack__buffer_truncate(&over->scratch, 0);
+    if (length <= over->length && stack__json_write_string(&over->scratch, secret, length))
+        cover(over, over->scratch.data + 1, over->scratch.length - 2);
+}
+
+static void cover_strings(mask *over, stack__json json)
+{
+    if (json.kind == STACK__JSON_STRING && json.length - 2 >= SHORTEST_HIDDEN_VALUE) {
+        cover(over, json.text + 1, json.length - 2);
+        stack__buffer_truncate(&over->scratch, 0);
+        if (stack__json_append_decoded(&over->scratch, json) &&
+            over->scratch.length >= SHORTEST_HIDDEN_VALUE)
+            cover(over, over->scratch.data, over->scratch.length);
+    }
+    for (stack__json item = {0}; stack__json_next(json, NULL, &item);)
+        cover_strings(over, item);
+}
+
+static bool cover_secrets(mask *over, const stack__call *call)
+{
+    for (const secret_entry *entry = call->secrets; entry; entry = entry->next)
+        cover_both_forms(over, entry->text, strlen(entry->text));
+    for (const stack__input *input = call->request->last_input; input; input = input->earlier)
+        if (input->value_length >= SHORTEST_HIDDEN_VALUE)
+            cover_both_forms(over, input->value, input->value_length);
+    cover_strings(over, call->request->payload);
+    bool complete = !over->scratch.failed && !call->arena.failed;
+    stack__buffer_free(&over->scratch);
+    return complete;
+}
+
+void stack__excerpt(char out[STACK__EXCERPT_SIZE], const stack__call *call, const char *text,
+                    size_t length)
+{
+    out[0] = '\0';
+    text = stack__trim(text, &length);
+    mask over = {.text = text, .length = length};
+    if (length == 0 || !cover_secrets(&over, call))
+        return;
+
+    const size_t room = STACK__EXCERPT_SIZE - sizeof HIDDEN - strlen("...");
+    size_t at = 0, used = 0;
+    while (at < length && at < room && used < room) {
+        size_t size = stack__utf8_sequence(text + at, length - at);
+        if (over.hidden[at]) {
+            if (at == 0 || !over.hidden[at - 1])
+                used = (size_t)(stpcpy(out + used, HIDDEN) - out);
+            at++;
+        } else if (size == 0 || (unsigned char)text[at] < ' ') {
+            out[used++] = size ? ' ' : '?';
+            at++;
+        } else {
+            memcpy(out + used, text + at, size);
+            used += size;
+            at += size;
+        }
+    }
+    stpcpy(out + used, at < length ? "..." : "");
+}

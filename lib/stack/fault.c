@@ -1,0 +1,115 @@
+#include "stack/fault.h"
+
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct stack_error {
+    int http_status;
+    stack__buffer message, subject;
+};
+
+#define NO_MEMORY_MESSAGE "Out of memory."
+
+/* Handed out when there is no room for another error. Never written to or freed. */
+static stack_error no_memory;
+
+stack_status stack__fail(stack__fault *fault, stack_status status, const char *subject,
+                         const char *format, ...)
+{
+    *fault = (stack__fault){.status = status};
+    snprintf(fault->subject, sizeof fault->subject, "%s", subject ? subject : "");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->message, sizeof fault->message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+stack_status stack__fail_memory(stack__fault *fault)
+{
+    return stack__fail(fault, STACK_ERROR_NO_MEMORY, NULL, NO_MEMORY_MESSAGE);
+}
+
+stack_status stack__fail_cancelled(stack__fault *fault)
+{
+    return stack__fail(fault, STACK_ERROR_CANCELLED, NULL, "The request was cancelled.");
+}
+
+stack_status stack__fail_file(stack__fault *fault, stack_status status, const char *subject,
+                              const char *path, int error_number)
+{
+    if (error_number == ENOMEM)
+        return stack__fail_memory(fault);
+    return stack__fail(fault, status, subject,
+                       "Cannot read %s \"%.500s\": %s. Check the path and its permissions.",
+                       subject, path, strerror(error_number));
+}
+
+stack_status stack__fail_json(stack__fault *fault, stack_status status, const char *subject,
+                              const char *what, const stack__json_error *problem)
+{
+    return stack__fail(fault, problem->too_deep ? STACK_ERROR_LIMIT : status, subject,
+                       "%s is not valid JSON: %s (line %zu, column %zu).", what, problem->reason,
+                       problem->line, problem->column);
+}
+
+void stack__fault_append(stack__fault *fault, const char *format, ...)
+{
+    size_t used = strlen(fault->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->message + used, sizeof fault->message - used, format, arguments);
+    va_end(arguments);
+}
+
+static stack_error *error_new(const stack__fault *fault)
+{
+    stack_error *error = calloc(1, sizeof *error);
+    if (!error)
+        return &no_memory;
+    error->http_status = fault->http_status;
+    stack__utf8_append_printable(&error->message, fault->message, strlen(fault->message));
+    stack__utf8_append_printable(&error->subject, fault->subject, strlen(fault->subject));
+    if (!error->message.failed && !error->subject.failed)
+        return error;
+    stack_error_free(error);
+    return &no_memory;
+}
+
+stack_status stack__fault_export(const stack__fault *fault, stack_error **error)
+{
+    if (!error)
+        return fault->status;
+    *error = fault->status == STACK_OK ? NULL : error_new(fault);
+    return *error == &no_memory ? STACK_ERROR_NO_MEMORY : fault->status;
+}
+
+const char *stack_error_message(const stack_error *error)
+{
+    if (error == &no_memory)
+        return NO_MEMORY_MESSAGE;
+    return error ? stack__buffer_text(&error->message) : "";
+}
+
+int stack_error_http_status(const stack_error *error)
+{
+    return error ? error->http_status : 0;
+}
+
+const char *stack_error_subject(const stack_error *error)
+{
+    return error && error->subject.length ? error->subject.data : NULL;
+}
+
+void stack_error_free(stack_error *error)
+{
+    if (!error || error == &no_memory)
+        return;
+    stack__buffer_free(&error->message);
+    stack__buffer_free(&error->subject);
+    free(error);
+}

@@ -1,0 +1,122 @@
+/* The body of a report: the caller's JSON as written, and the keys that are ours to set. */
+#include "base/utf8.h"
+#include "stack/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static stack_status too_large(stack__fault *fault)
+{
+    return stack__fail(fault, STACK_ERROR_LIMIT, "payload",
+                       "The payload is larger than %d MiB, which is the limit. Report less.",
+                       STACK__MAX_DOCUMENT_MIB);
+}
+
+stack_status stack__payload_parse(stack__json *payload, const char *json, size_t length,
+                                  stack__fault *fault)
+{
+    *payload = (stack__json){0};
+    if (!json || length == 0)
+        return STACK_OK;
+    if (length > STACK__MAX_DOCUMENT)
+        return too_large(fault);
+    stack__json parsed;
+    stack__json_error problem;
+    if (!stack__json_parse(&parsed, json, length, &problem))
+        return stack__fail_json(fault, STACK_ERROR_INVALID, "payload", "The payload", &problem);
+    if (parsed.kind != STACK__JSON_OBJECT)
+        return stack__fail(fault, STACK_ERROR_INVALID, "payload",
+                           "The payload must be a JSON object, such as {\"vpc_id\": \"vpc-1\"}, "
+                           "but it is %s.",
+                           stack__json_kind_name(parsed.kind));
+    if (!stack__utf8_valid(parsed.text, parsed.length))
+        return stack__fail(fault, STACK_ERROR_INVALID, "payload",
+                           "The payload is not valid UTF-8. Save it in that encoding.");
+    *payload = parsed;
+    return STACK_OK;
+}
+
+stack_status stack_payload_check(bool *has_inputs, const char *json, size_t length,
+                                 stack_error **error)
+{
+    stack__fault fault = {0};
+    stack__json payload;
+    stack__payload_parse(&payload, json, length, &fault);
+    if (has_inputs)
+        *has_inputs = stack__json_get(payload, "inputs").kind != STACK__JSON_ABSENT;
+    return stack__fault_export(&fault, error);
+}
+
+static bool is_replaced(const stack_request *request, stack__json key)
+{
+    return stack__json_is(key, "request_type") ||
+           (request->phone_home_type.data && stack__json_is(key, "phone_home_type")) ||
+           (request->last_input && stack__json_is(key, "inputs"));
+}
+
+static void write_payload_members(stack__buffer *body, const stack_request *request)
+{
+    for (stack__json key, item = {0}; stack__json_next(request->payload, &key, &item);) {
+        if (is_replaced(request, key))
+            continue;
+        stack__buffer_byte(body, ',');
+        stack__buffer_append(body, key.text, key.length);
+        stack__buffer_byte(body, ':');
+        stack__buffer_append(body, item.text, item.length);
+    }
+}
+
+/* By name, and then the latest first. */
+static int compare_inputs(const void *left, const void *right)
+{
+    const stack__input *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->position < b->position) - (a->position > b->position);
+}
+
+static bool write_inputs(stack__buffer *body, const stack__input *last)
+{
+    size_t count = last->position + 1;
+    stack__input *sorted = calloc(count, sizeof *sorted);
+    if (!sorted)
+        return false;
+    for (const stack__input *input = last; input; input = input->earlier)
+        sorted[input->position] = *input;
+    qsort(sorted, count, sizeof *sorted, compare_inputs);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && !strcmp(sorted[i].name, sorted[i - 1].name))
+            continue;
+        stack__buffer_string(body, i == 0 ? ",\"inputs\":{" : ",");
+        stack__json_write_string(body, sorted[i].name, strlen(sorted[i].name));
+        stack__buffer_byte(body, ':');
+        stack__json_write_string(body, sorted[i].value, sorted[i].value_length);
+    }
+    stack__buffer_byte(body, '}');
+    free(sorted);
+    return true;
+}
+
+stack_status stack__payload_write(stack__buffer *body, const stack_request *request,
+                                  stack_report kind, stack__fault *fault)
+{
+    static const char *const names[] = {[STACK_REPORT_CREATE] = "Create",
+                                        [STACK_REPORT_UPDATE] = "Update",
+                                        [STACK_REPORT_DELETE] = "Delete"};
+    if (kind < STACK_REPORT_CREATE || kind > STACK_REPORT_DELETE)
+        return stack__fail(fault, STACK_ERROR_INVALID, NULL,
+                           "A report is a Create, an Update or a Delete; %d is none of them.",
+                           (int)kind);
+    body->limit = STACK__MAX_DOCUMENT;
+    stack__buffer_format(body, "{\"request_type\":\"%s\"", names[kind]);
+    if (request->phone_home_type.data) {
+        stack__buffer_string(body, ",\"phone_home_type\":");
+        stack__json_write_string(body, request->phone_home_type.data,
+                                 request->phone_home_type.length);
+    }
+    write_payload_members(body, request);
+    if (request->last_input && !write_inputs(body, request->last_input))
+        return stack__fail_memory(fault);
+    if (!stack__buffer_byte(body, '}'))
+        return body->too_large ? too_large(fault) : stack__fail_memory(fault);
+    return STACK_OK;
+}

@@ -1,0 +1,311 @@
+/* The control plane's routes. Only this file tells the two generations apart, and only it
+ * decides where a token may go. */
+#include "stack/auth.h"
+#include "stack/config.h"
+#include "stack/http.h"
+#include "stack/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SHOWN_ID "{phone_home_id}"
+
+typedef struct route {
+    stack__http_request request;
+    stack__http_answer answer;
+    bool sent;     /* The last failure is this route's, and not that of getting a token. */
+    bool is_guess; /* The host may not exist. */
+} route;
+
+static bool is_generation_1(const stack__call *call)
+{
+    return call->request->phone_home_id != NULL;
+}
+
+static stack_status send_with_token(stack__call *call, route *to, stack__token *token)
+{
+    to->sent = false;
+    if (!is_generation_1(call) && stack__auth_token(token, call) != STACK_OK)
+        return call->fault.status;
+    to->sent = true;
+    to->request.token = token->text;
+    return stack__http_send(&to->answer, call, &to->request);
+}
+
+static stack_status attempt(stack__call *call, void *context)
+{
+    route *to = context;
+    stack__token token = {0};
+    stack_status status = send_with_token(call, to, &token);
+    if (status == STACK_ERROR_AUTH && call->fault.http_status == 401 && token.reused) {
+        stack__auth_forget(call->client, token.text);
+        call->fault = (stack__fault){0};
+        status = send_with_token(call, to, &token);
+    }
+    if (status == STACK_ERROR_DNS && to->is_guess)
+        call->fault.transient = false;
+    return status;
+}
+
+static bool route_is_missing(const stack__call *call, const route *to)
+{
+    return to->sent && call->fault.status == STACK_ERROR_NOT_FOUND &&
+           !stack__http_has_error_body(&to->answer);
+}
+
+static void advise(stack__call *call, const char *subject, const char *advice)
+{
+    snprintf(call->fault.subject, sizeof call->fault.subject, "%s", subject);
+    stack__fault_append(&call->fault, " %s", advice);
+}
+
+static void advise_generation_1(stack__call *call, const route *to)
+{
+    bool is_report = to->request.body != NULL;
+    if (route_is_missing(call, to))
+        advise(call, "api_url",
+               "The route itself is missing. Check api_url; if it is right, this control plane no "
+               "longer takes a phone_home_id, so use install_id with a token (generation 2).");
+    else if (!is_report)
+        advise(call, "phone_home_id",
+               "Check phone_home_id, which changes with each stack version, and api_url. Newer "
+               "control planes want install_id with a token (generation 2) instead.");
+    else
+        advise(call, "phone_home_id",
+               "Check that install_id and phone_home_id belong together. Newer control planes "
+               "want phone_home_url with a token (generation 2) instead.");
+}
+
+static void advise_generation_2(stack__call *call, const route *to)
+{
+    if (route_is_missing(call, to))
+        advise(call,
+               to->request.body && call->request->phone_home_url ? "phone_home_url" : "api_url",
+               "The route itself is missing. Check the URL; if it is right, this control plane "
+               "may be an older one that wants a phone_home_id (generation 1).");
+    else if (call->fault.status == STACK_ERROR_NOT_FOUND)
+        advise(call, "install_id",
+               "Check install_id, and that the token belongs to the install's organisation and "
+               "has permission for it: a token without permission gets this 404 too.");
+    else
+        advise(call, "api_token",
+               "Check that the token is for this control plane, has not expired and may use this "
+               "install.");
+}
+
+/* Some control planes serve generation 2 on stack.X and not on runner.X. */
+static void try_twin(stack__call *call, route *to)
+{
+    stack__url twin;
+    if (!stack__url_same_origin(&to->request.url, &call->client->base) ||
+        !stack__url_twin(&twin, &call->arena, &to->request.url))
+        return;
+    stack__log(call, STACK_LOG_INFO, "%s lacks the route; trying %s.", to->request.url.origin,
+               twin.origin);
+    stack__fault first = call->fault;
+    to->request.url = twin;
+    to->is_guess = true;
+    if (stack__retry(call, attempt, to) == STACK_ERROR_DNS && to->sent)
+        call->fault = first;
+}
+
+static stack_status send_to(stack__call *call, route *to)
+{
+    const stack__url *url = &to->request.url;
+    if (!url->path || !to->request.shown_path)
+        return stack__fail_memory(&call->fault);
+    if (!stack__url_is_https(url) && !stack__url_is_loopback(url))
+        stack__log(call, STACK_LOG_WARNING, "%s is not HTTPS, so credentials travel in clear.",
+                   url->origin);
+    stack__retry(call, attempt, to);
+    if (!is_generation_1(call) && route_is_missing(call, to))
+        try_twin(call, to);
+    stack_status status = call->fault.status;
+    if (status != STACK_OK && call->arena.failed)
+        return stack__fail_memory(&call->fault);
+    if (to->sent && (status == STACK_ERROR_AUTH || status == STACK_ERROR_NOT_FOUND))
+        (is_generation_1(call) ? advise_generation_1 : advise_generation_2)(call, to);
+    return status;
+}
+
+/* The base's path, `before`, an escaped id and `after`. NULL if memory ran out. */
+static const char *make_path(stack__call *call, const char *before, const char *id,
+                             const char *after)
+{
+    const char *escaped = stack__url_escape(&call->arena, id);
+    if (!escaped)
+        return NULL;
+    return stack__arena_format(&call->arena, "%s%s%s%s", call->client->base.path, before, escaped,
+                               after);
+}
+
+static stack_status fetch(stack_config **config, stack__call *call)
+{
+    const stack_request *request = call->request;
+    route to = {.request = {.url = call->client->base, .limit = STACK__MAX_DOCUMENT}};
+    if (is_generation_1(call)) {
+        to.request.shown_path = stack__arena_format(
+            &call->arena, "%s/v1/stack-runs/" SHOWN_ID "/config", to.request.url.path);
+        to.request.url.path = make_path(call, "/v1/stack-runs/", request->phone_home_id, "/config");
+    } else if (request->install_id) {
+        to.request.url.path = make_path(call, "/v1/stacks/", request->install_id, "/config");
+        to.request.shown_path = to.request.url.path;
+    } else {
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, "install_id",
+                           "Reading a config needs install_id, or phone_home_id for a generation "
+                           "1 control plane. Neither is set.");
+    }
+    if (send_to(call, &to) == STACK_OK &&
+        stack__config_parse(config, to.answer.body.data, to.answer.body.length, &call->fault) !=
+            STACK_OK) {
+        call->fault.http_status = to.answer.status;
+        if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
+            stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
+                                to.request.url.origin);
+    }
+    stack__buffer_free(&to.answer.body);
+    return call->fault.status;
+}
+
+/* A vendor's proxy gets the token once the control plane itself has named it. The config is read
+ * now, because applying a saved plan does not repeat an earlier read. */
+static stack_status confirm_foreign_url(stack__call *call, const stack__url *url)
+{
+    if (!stack__url_is_https(url) && !stack__url_is_loopback(url))
+        return stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
+                           "phone_home_url is on %.200s, which is not the origin of api_url and "
+                           "does not use HTTPS, so the token is not sent there. Use an https:// "
+                           "URL.",
+                           url->origin);
+    stack_config *config = NULL;
+    if (fetch(&config, call) == STACK_OK) {
+        size_t length;
+        const char *named =
+            stack_value_string(stack_config_find(config, "phone_home_url"), &length);
+        const char *given = call->request->phone_home_url;
+        if (length != strlen(given) || memcmp(named, given, length) != 0)
+            stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
+                        "phone_home_url is on %.200s, which is not the origin of api_url, and the "
+                        "install's config does not give that URL, so the token is not sent there. "
+                        "Use the config's phone_home_url unchanged.",
+                        url->origin);
+    } else if (call->fault.status != STACK_ERROR_CANCELLED) {
+        stack__fault_append(&call->fault, " The config was read to confirm phone_home_url, which "
+                                          "is on another origin than api_url.");
+    }
+    stack_config_free(config);
+    return call->fault.status;
+}
+
+/* The URL is never quoted: the earliest servers put a phone-home id in it. */
+static stack_status address_given_url(stack__http_request *report, stack__call *call)
+{
+    stack__arena *arena = &call->arena;
+    const stack__url *base = &call->client->base;
+    stack__url url, twin;
+    stack_status status = stack__url_parse(&url, arena, call->request->phone_home_url);
+    if (status == STACK_ERROR_INVALID || (status == STACK_OK && url.user))
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
+                           "phone_home_url must be an http:// or https:// URL with a host and no "
+                           "user name. Use the one in the install's config.");
+    const char *id = stack__url_escape(arena, call->request->install_id);
+    const char *ending = id ? stack__arena_format(arena, "/v1/stacks/%s/phone-home", id) : NULL;
+    if (status == STACK_OK && stack__ends_with(url.path, "/"))
+        url.path = stack__arena_copy(arena, url.path, strlen(url.path) - 1);
+    bool is_twin = status == STACK_OK && stack__url_twin(&twin, arena, base) &&
+                   stack__url_same_origin(&url, &twin);
+    if (status != STACK_OK || !ending || arena->failed)
+        return stack__fail_memory(&call->fault);
+    if (!stack__ends_with(url.path, ending))
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
+                           "phone_home_url must end with %.300s, the report route of install_id. "
+                           "Take both from the same config; if its URL ends with a phone-home id, "
+                           "report with phone_home_id instead.",
+                           ending);
+    report->url = url;
+    report->shown_path = url.path;
+    if (is_twin || stack__url_same_origin(&url, base))
+        return STACK_OK;
+    return confirm_foreign_url(call, &url);
+}
+
+static stack_status address_report(stack__http_request *report, stack__call *call)
+{
+    const stack_request *request = call->request;
+    if (!request->install_id)
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, "install_id",
+                           "A report needs install_id, which is not set or is blank.");
+    if (!is_generation_1(call)) {
+        if (request->phone_home_url)
+            return address_given_url(report, call);
+        report->url.path = make_path(call, "/v1/stacks/", request->install_id, "/phone-home");
+        report->shown_path = report->url.path;
+        return STACK_OK;
+    }
+    if (request->phone_home_url || request->last_input) {
+        const char *name = request->phone_home_url ? "phone_home_url" : "inputs";
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, name,
+                           "%s belongs to generation 2 and phone_home_id to generation 1. Remove "
+                           "one of them.",
+                           name);
+    }
+    const char *start = make_path(call, "/v1/installs/", request->install_id, "/phone-home/");
+    const char *id = stack__url_escape(&call->arena, request->phone_home_id);
+    if (!start || !id)
+        return stack__fail_memory(&call->fault);
+    report->url.path = stack__arena_format(&call->arena, "%s%s", start, id);
+    report->shown_path = stack__arena_format(&call->arena, "%s" SHOWN_ID, start);
+    return STACK_OK;
+}
+
+static void phone_home(stack__call *call, stack_report kind)
+{
+    stack__buffer body = {0};
+    route to = {.request = {.url = call->client->base, .body = &body}};
+    if (stack__payload_write(&body, call->request, kind, &call->fault) == STACK_OK &&
+        address_report(&to.request, call) == STACK_OK)
+        send_to(call, &to);
+    stack__buffer_free(&to.answer.body);
+    stack__buffer_free(&body);
+}
+
+/* A NULL handle is a constructor's, which ran out of memory. */
+static stack_status begin(stack__call *call, const stack_request *request)
+{
+    *call = (stack__call){.client = request ? request->client : NULL, .request = request};
+    if (!request || !request->client)
+        return stack__fail_memory(&call->fault);
+    if (stack__client_check(call->client, &call->fault) != STACK_OK)
+        return call->fault.status;
+    call->fault = request->fault;
+    stack__hide(call, request->phone_home_id);
+    stack__hide(call, call->client->base.password);
+    return call->fault.status;
+}
+
+static stack_status end(stack__call *call, stack_error **error)
+{
+    stack__arena_free(&call->arena);
+    return stack__fault_export(&call->fault, error);
+}
+
+stack_status stack_fetch_config(stack_config **config, stack_request *request, stack_error **error)
+{
+    stack__call call = {0};
+    if (!config) {
+        stack__fail(&call.fault, STACK_ERROR_INVALID, NULL, "The config out-parameter is NULL.");
+        return end(&call, error);
+    }
+    *config = NULL;
+    if (begin(&call, request) == STACK_OK)
+        fetch(config, &call);
+    return end(&call, error);
+}
+
+stack_status stack_phone_home(stack_request *request, stack_report kind, stack_error **error)
+{
+    stack__call call;
+    if (begin(&call, request) == STACK_OK)
+        phone_home(&call, kind);
+    return end(&call, error);
+}
