@@ -19,29 +19,13 @@ END
 }
 
 export STACK_TOOLS=${STACK_TOOLS:-$PWD/.tools}
-werror=false
-[ -z "${CI:-}" ] || werror=true
 failed=0
-
-# build NAME PREFIX [MESON-OPTION...]
-build() {
-    local folder=build/$1 log=build/$1.log again=()
-    [ ! -f "$folder/build.ninja" ] || again=(--reconfigure)
-    echo "Building in $folder"
-    mkdir -p build
-    rm -rf "$2"
-    if ! { meson setup "${again[@]}" "$folder" --prefix "$2" -Dwerror=$werror "${@:3}" &&
-        meson install -C "$folder"; } >"$log" 2>&1; then
-        tail -n 60 "$log" >&2
-        exit 1
-    fi
-}
 
 # build_for_tests NAME [MESON-OPTION...]
 build_for_tests() {
     export STACK_PREFIX=$PWD/build/$1-prefix
     [ "$1" != test ] || STACK_PREFIX=$PWD/build/prefix
-    build "$1" "$STACK_PREFIX" -Dtests=enabled "${@:2}"
+    tests/build.sh "$1" -Dtests=enabled "${@:2}"
 }
 
 unit_tests() {
@@ -100,9 +84,8 @@ standalone() {
     export STACK_STANDALONE_PREFIX=$PWD/build/standalone-prefix
     export STACK_CROSS_PREFIX=$PWD/build/cross-prefix
     build_for_tests test
-    build standalone "$STACK_STANDALONE_PREFIX" -Dstandalone=true
-    build cross "$STACK_CROSS_PREFIX" -Dstandalone=true \
-        --cross-file "$STACK_TOOLS/standalone/$other/cross.ini"
+    tests/build.sh standalone -Dstandalone=true
+    tests/build.sh cross -Dstandalone=true --cross-file "$STACK_TOOLS/standalone/$other/cross.ini"
     end_to_end_tests -m standalone "$@"
 }
 
