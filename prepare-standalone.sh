@@ -103,7 +103,7 @@ logged() {
     }
 }
 
-# step RECIPE [RECIPE-THAT-IT-DEPENDS-ON...]
+# step RECIPE [FUNCTION-THAT-IT-DEPENDS-ON...]
 step() {
     local stamp=$out/stamps/$1 digest
     digest=$(declare -f set_flags "$@" | sha256sum)
@@ -123,8 +123,8 @@ rm -rf "$work"
 set_flags
 step recipe_debian_archives
 step recipe_openssl
-step recipe_curl recipe_openssl
-step recipe_libarchive
+step recipe_curl cmake_build recipe_openssl
+step recipe_libarchive cmake_build
 step recipe_gnutls
 step recipe_toolchain
 rm -rf "$work"

@@ -36,7 +36,7 @@ add_group() {
     test)
         add_group build
         packages+=(abigail-tools check cmake g++ git gnupg jq make man-db openssl procps
-            python3-pytest python3-pytest-xdist xz-utils zsh)
+            python3-h2 python3-pytest python3-pytest-xdist xz-utils zsh)
         want_terraform=pinned
         ;;
     lint)

@@ -12,8 +12,9 @@ set_flags() {
 }
 
 cmake_build() {
-    cmake -S . -B built -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_SYSTEM_NAME=Linux \
-        -DCMAKE_SYSTEM_PROCESSOR="$cpu" -DCMAKE_C_FLAGS="$CFLAGS -ffile-prefix-map=$PWD=." \
+    cmake -S . -B built -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG \
+        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="$cpu" \
+        -DCMAKE_C_FLAGS="$CFLAGS -ffile-prefix-map=$PWD=." \
         -DCMAKE_FIND_ROOT_PATH="$out" -DCMAKE_PREFIX_PATH=/ \
         -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY -DBUILD_SHARED_LIBS=OFF "${@:2}"
     ninja -C built -j "$(nproc)" "$1"
@@ -69,7 +70,7 @@ recipe_curl() {
 recipe_libarchive() {
     enter_source libarchive
     cmake_build archive_static -DENABLE_{TAR,CPIO,CAT,TEST,WERROR,ACL,XATTR,ICONV}=OFF \
-        -DENABLE_{OPENSSL,LIBB2,LZ4,LZMA,ZSTD,BZip2,LIBXML2,EXPAT,PCREPOSIX,LIBGCC,CNG}=OFF
+        -DENABLE_{OPENSSL,LIBB2,LZ4,LZMA,ZSTD,BZip2,LIBXML2,EXPAT,CNG}=OFF -DPOSIX_REGEX_LIB=LIBC
     cp libarchive/archive.h libarchive/archive_entry.h "$out/include"
     cp built/libarchive/libarchive.a "$out/lib"
 }
