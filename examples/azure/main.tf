@@ -9,7 +9,6 @@ data "stack_config" "this" {
 locals {
   config = data.stack_config.this
   azure  = local.config.azure
-  inputs = merge(local.config.install_inputs, var.inputs)
 }
 
 resource "terraform_data" "network" {
@@ -26,9 +25,7 @@ resource "terraform_data" "runner" {
 
 resource "terraform_data" "custom_stack" {
   for_each = { for stack in local.config.custom_stacks : stack.name => stack }
-  input = merge(each.value.parameters, {
-    for parameter, input in each.value.input_parameters : parameter => local.inputs[input]
-  })
+  input    = each.value.parameters
 }
 
 resource "stack_phone_home" "this" {

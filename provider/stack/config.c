@@ -1,0 +1,139 @@
+/* The three ways to a config: a data source, an ephemeral resource and a function. */
+#include "provider.h"
+
+/* The ephemeral resource takes all but the first. */
+static const stack_tf_attribute arguments[] = {
+    {.name = "include_secrets",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL,
+     .description =
+         "Set it to `false` to keep secrets out of the plan and the state. Each secret's `value`, "
+         "`gcp.runner_api_token` and a `phone_home_url` that holds a phone-home id are then null, "
+         "and the inputs in `sensitive_input_names` are missing from `install_inputs` and from "
+         "the `parameters` of custom stacks. Defaults to `true`."},
+    {.name = "phone_home_id",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .validate = validate_id,
+     .description = "Generation 1: the id of the stack version to read, which is also the "
+                    "credential. Set either this or `install_id`."},
+    {.name = "install_id",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
+     .validate = validate_id,
+     .description = "The install's id. Generation 2: set it to read that install with the "
+                    "provider's token. Generation 1: it comes from the control plane."},
+    {0},
+};
+
+static void validate(stack_tf_call *call, const stack_tf_value *config)
+{
+    require_one_of(call, config, "phone_home_id", "install_id",
+                   "phone_home_id reads the config from a generation 1 control plane, which then "
+                   "supplies install_id. install_id reads it from a generation 2 control plane, "
+                   "with a token.");
+}
+
+static void fetch(stack_tf_call *call, stack_tf_value *self, bool with_secrets)
+{
+    stack_request *request = client_request(call, self);
+    stack_config *config = NULL;
+    stack_error *error = NULL;
+    stack_status status = stack_fetch_config(&config, request, &error);
+    if (status == STACK_OK)
+        copy_config(self, config, with_secrets);
+    else
+        stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
+                       "%s", stack_error_message(error));
+    stack_error_free(error);
+    stack_config_free(config);
+    stack_request_free(request);
+}
+
+static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
+{
+    const stack_tf_value *configured = stack_tf_get(stack_tf_config(call), "install_id");
+    if (is_set(configured, NULL))
+        stack_tf_set_value(self, "install_id", configured);
+}
+
+static void read_config(stack_tf_call *call, stack_tf_value *self)
+{
+    fetch(call, self, !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets"));
+    /* As in the Go provider, the answer's install id wins, provided that there is one. */
+    if (stack_tf_length(self, "install_id") == 0)
+        restore_install_id(call, self);
+}
+
+static void open_config(stack_tf_call *call, stack_tf_value *self)
+{
+    fetch(call, self, true);
+    /* Terraform refuses an ephemeral result that differs from the configuration. */
+    restore_install_id(call, self);
+}
+
+static void flatten_config(stack_tf_call *call, stack_tf_value *self)
+{
+    const stack_tf_value *json = stack_tf_get(stack_tf_config(call), "json");
+    stack_config *config = NULL;
+    stack_error *error = NULL;
+    if (stack_config_parse(&config, stack_tf_string(json, NULL), stack_tf_length(json, NULL),
+                           &error) == STACK_OK)
+        copy_config(self, config, true);
+    else
+        stack_tf_error(call, json, "Invalid config", "%s", stack_error_message(error));
+    stack_error_free(error);
+    stack_config_free(config);
+}
+
+stack_tf_data_source config_data_source(void)
+{
+    return (stack_tf_data_source){
+        .name = "stack_config",
+        .description =
+            "Reads an install stack's config from the control plane, anew in every plan. Absent "
+            "text is `\"\"` and absent collections are empty; only `aws`, `gcp` and `azure` are "
+            "null when absent. Secrets reach the state unless `include_secrets` is `false`.",
+        .attributes = config_attributes(arguments),
+        .read = read_config,
+        .validate = validate,
+    };
+}
+
+stack_tf_ephemeral config_ephemeral(void)
+{
+    return (stack_tf_ephemeral){
+        .name = "stack_config",
+        .description = "Reads an install stack's config, secrets included, and stores none of it "
+                       "in the plan or the state. Needs Terraform 1.10 or OpenTofu 1.11.",
+        .attributes = config_attributes(arguments + 1),
+        .open = open_config,
+        .validate = validate,
+    };
+}
+
+stack_tf_function flatten_config_function(void)
+{
+    static const stack_tf_attribute no_arguments[] = {{0}};
+    static const stack_tf_attribute parameters[] = {
+        {.name = "json",
+         .type = "string",
+         .description = "An answer from a config route of either generation: "
+                        "`{\"config\": {...}}`."},
+        {0},
+    };
+    static stack_tf_attribute result = {.type = "object"};
+    result.attributes = config_attributes(no_arguments);
+    return (stack_tf_function){
+        .name = "flatten_config",
+        .summary = "Gives a saved config the shape of the stack_config data source",
+        .description =
+            "Returns an object with the computed attributes of the `stack_config` data source, "
+            "without a request. A function cannot mark its result as sensitive, so pass "
+            "`sensitive(file(...))` if the config holds secrets. Needs Terraform 1.8 or "
+            "OpenTofu 1.7.",
+        .parameters = parameters,
+        .result = &result,
+        .run = flatten_config,
+    };
+}

@@ -1,0 +1,47 @@
+/* terraform-provider-stack joins libstack to the provider SDK, through their public headers. */
+#ifndef PROVIDER_STACK_PROVIDER_H
+#define PROVIDER_STACK_PROVIDER_H
+
+#include <stack/plugin.h>
+#include <stack/stack.h>
+
+/* ---- arguments.c: checks on what the user wrote ---- */
+
+/* Known not to be null. An unknown value may yet be null, so it is neither set nor absent. */
+bool is_set(const stack_tf_value *object, const char *name);
+/* Text that libstack takes as a C string, where a NUL would cut it short. */
+stack_tf_validator validate_text;
+/* As validate_text, and not blank: libstack would take a blank id for the other generation. */
+stack_tf_validator validate_id;
+/* `advice` says what each of the two attributes is for. */
+void require_one_of(stack_tf_call *call, const stack_tf_value *config, const char *first,
+                    const char *second, const char *advice);
+/* The argument of `object` that a libstack failure is about, or NULL. */
+const stack_tf_value *argument_at_fault(const stack_tf_value *object, stack_status status,
+                                        const stack_error *error);
+
+/* ---- bridge.c: libstack's fields as attributes, and its values as Terraform's ---- */
+
+/* The attributes in `arguments`, then a computed one for each other field of a config. Call it
+ * at start-up: the result lasts as long as the process, which ends if memory runs out. */
+const stack_tf_attribute *config_attributes(const stack_tf_attribute *arguments);
+/* Without `with_secrets`, sensitive text is null in an object and missing from a map. */
+void copy_config(stack_tf_value *self, const stack_config *config, bool with_secrets);
+
+/* ---- client.c: the provider block, and the client that it describes ---- */
+
+extern const stack_tf_attribute client_attributes[];
+extern const stack_tf_attribute meta_attributes[];
+void *client_configure(stack_tf_call *call, const stack_tf_value *config);
+void client_release(void *client);
+/* A request for the install that `self` names, which ends when the call is cancelled. */
+stack_request *client_request(stack_tf_call *call, const stack_tf_value *self);
+
+/* ---- config.c and phone_home.c: what the provider offers ---- */
+
+stack_tf_data_source config_data_source(void);
+stack_tf_ephemeral config_ephemeral(void);
+stack_tf_function flatten_config_function(void);
+extern const stack_tf_resource phone_home_resource;
+
+#endif
