@@ -1,0 +1,6 @@
+test('rpc-channel', executable('test-rpc-channel', 'test_channel.c', 'peer.c',
+  dependencies: [unit_dep, plugin_static_dep, rpc_deps],
+  link_args: ['-Wl,--wrap=malloc', '-Wl,--wrap=calloc']))
+test('rpc-workers', executable('test-rpc-workers', 'test_workers.c',
+  dependencies: [unit_dep, plugin_static_dep, rpc_deps],
+  link_args: '-Wl,--wrap=pthread_create'))

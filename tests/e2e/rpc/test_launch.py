@@ -1,0 +1,134 @@
+"""The handshake line and the socket behind it."""
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from support.paths import BIN
+from support.plugin_host import SHUTDOWN, wait_until
+
+
+@pytest.mark.parametrize("cookie", [None, "wrong"])
+def test_run_by_hand_it_explains_itself(host, probe, cookie):
+    plugin = host.launch(probe, TF_PLUGIN_MAGIC_COOKIE=cookie)
+    assert (plugin.line, plugin.process.wait()) == ("", 1)
+    assert "Terraform or OpenTofu starts it" in plugin.log.read_text()
+
+
+def test_each_launch_announces_a_new_certificate_without_padding(host, probe):
+    # A signature's length varies, and with it the need for padding.
+    certificates = set()
+    for _ in range(12):
+        plugin = host.launch(probe)
+        assert plugin.line == f"1|6|unix|{plugin.path}|grpc|{plugin.certificate}\n"
+        assert "=" not in plugin.certificate
+        connection = plugin.connect()
+        assert connection.transport.selected_alpn_protocol() == "h2"
+        assert connection.call(SHUTDOWN).message == b""
+        plugin.assert_exits()
+        assert plugin.process.stdout.read() == plugin.log.read_bytes() == b""
+        certificates.add(plugin.certificate)
+    assert len(certificates) == 12
+
+
+def test_the_socket_is_private_whatever_the_umask(host, probe):
+    plugin = host.launch(["sh", "-c", 'umask 0 && exec "$0"', probe])
+    assert plugin.path.parent.parent == host.folder
+    assert stat.S_IMODE(plugin.path.parent.stat().st_mode) == 0o700
+    assert stat.S_IMODE(plugin.path.stat().st_mode) == 0o600
+
+
+def test_the_hosts_socket_folder_comes_before_tmpdir(host, probe):
+    (host.folder / "chosen").mkdir()
+    plugin = host.launch(probe, PLUGIN_UNIX_SOCKET_DIR=host.folder / "chosen")
+    assert plugin.path.parent.parent == host.folder / "chosen"
+
+
+@pytest.mark.parametrize("name, usable", [
+    ("with space", True), ("it's \"%s\" é", True), ("x" * 120, False), ("a|b", False),
+    ("line\nbreak", False), (os.fsdecode(b"\xff"), False),
+], ids=["space", "quotes", "long", "bar", "newline", "not-utf8"])
+def test_odd_tmpdir(host, probe, name, usable):
+    folder = host.folder / name
+    folder.mkdir()
+    plugin = host.launch(probe, TMPDIR=folder)
+    assert (plugin.path.parent.parent == folder) == usable
+    plugin.connect().call(SHUTDOWN)
+    plugin.assert_exits()
+    assert list(folder.iterdir()) == []
+
+
+def test_every_length_of_tmpdir_near_the_limit(host, probe):
+    used = set()
+    for length in range(83, 90):
+        folder = host.folder / ("x" * (length - len(str(host.folder)) - 1))
+        folder.mkdir()
+        plugin = host.launch(probe, TMPDIR=folder)
+        used.add(plugin.path.parent.parent == folder)
+        plugin.connect().call(SHUTDOWN)
+        plugin.assert_exits()
+    assert used == {True, False}
+
+
+@pytest.mark.parametrize("tmpdir", [None, "", ".", "missing", "stderr-0"])
+def test_unset_relative_or_unusable_tmpdir(host, probe, tmpdir):
+    plugin = host.launch(probe, cwd=host.folder, TMPDIR=tmpdir)
+    assert plugin.path.parent.parent == (host.folder.resolve() if tmpdir == "." else Path("/tmp"))
+    plugin.connect().assert_serving()
+
+
+@pytest.mark.parametrize("pem", [
+    "nonsense", "-----BEGIN CERTIFICATE-----\nAAAA", "-----BEGIN X-----\nAAAA\n-----END X-----\n",
+    "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n",
+])
+def test_a_bad_host_certificate_never_means_no_tls(host, probe, pem):
+    plugin = host.launch(probe, PLUGIN_CLIENT_CERT=pem)
+    assert "cannot start: PLUGIN_CLIENT_CERT is not a certificate" in plugin.line
+    assert plugin.process.wait() == 1
+    assert list(host.folder.glob("plugin*")) == []
+
+
+def test_a_handshake_that_cannot_be_printed_leaves_no_socket(host, probe):
+    plugin = host.launch(["sh", "-c", 'exec "$0" >/dev/full', probe])
+    assert plugin.process.wait() == 1
+    assert "cannot print its address" in plugin.log.read_text()
+    assert list(host.folder.glob("plugin*")) == []
+
+
+def test_the_machines_openssl_settings_do_not_reach_the_socket(host, probe, tmp_path):
+    (tmp_path / "strict.cnf").write_text(
+        "openssl_conf = main\n[main]\nalg_section = algorithms\nssl_conf = ssl\n"
+        "[algorithms]\ndefault_properties = fips=yes\n[ssl]\nsystem_default = tls\n"
+        "[tls]\nMaxProtocol = TLSv1.2\nCipherString = DEFAULT@SECLEVEL=5\nGroups = P-384\n"
+        "SignatureAlgorithms = RSA+SHA256\nCiphersuites = TLS_AES_128_CCM_SHA256\n")
+    host.launch(probe, OPENSSL_CONF=tmp_path / "strict.cnf").connect().assert_serving()
+
+
+def test_children_would_inherit_no_descriptor_and_no_ignored_signal(host):
+    plugin = host.launch(BIN / "terraform-provider-script")
+    assert plugin.connect().call("GetProviderSchema").status == 0
+    process = Path(f"/proc/{plugin.process.pid}")
+    flags = {int(info.name): int(info.read_text().split("flags:")[1].split()[0], 8)
+             for info in (process / "fdinfo").iterdir()}
+    assert len(flags) >= 6
+    assert [fd for fd in sorted(flags) if not flags[fd] & os.O_CLOEXEC] == [0, 1, 2]
+    ignored = int((process / "status").read_text().split("SigIgn:")[1].split()[0], 16)
+    assert ignored & 0x5002 == 0, "SIGINT, SIGPIPE or SIGTERM is ignored"
+
+
+@pytest.mark.parametrize("setting", ["default", "no-tls", "long-tmpdir"])
+def test_terraform_applies_and_leaves_nothing_behind(probe_tf, host, setting):
+    if setting == "no-tls":
+        probe_tf.env["TF_DISABLE_PLUGIN_TLS"] = "1"
+    if setting == "long-tmpdir":
+        (host.folder / ("x" * 150)).mkdir()
+        probe_tf.env["TMPDIR"] = str(host.folder / ("x" * 150))
+    probe_tf.write('resource "probe_thing" "a" { value = format("%900000s", "x") }')
+    log = probe_tf.apply(env={"TF_LOG": "debug"}).stderr
+    assert probe_tf.attributes("probe_thing.a")["value"]["value"] == "x".rjust(900000)
+    assert ("configuring client automatic mTLS" in log) == (setting != "no-tls")
+    assert "plugin failed to exit gracefully" not in log
+    assert "stdio service not available" not in log
+    assert list(host.folder.rglob("plugin*")) == []
+    wait_until(lambda: not Path(f"/proc/{probe_tf.attributes('probe_thing.a')['pid']}").exists())

@@ -1,0 +1,128 @@
+"""Cancellation, signals, and the ways in which a provider ends."""
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from support.plugin_host import SHUTDOWN, wait_until
+from support.probe_provider import assert_echoes, start_waiting
+
+
+def has_ended(pid):
+    """An orphan stays a zombie where nothing reaps it."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def test_stop_cancels_300_concurrent_calls_and_spares_later_ones(plugin, trail):
+    connection = plugin.connect()
+    streams = [start_waiting(connection) for _ in range(300)]
+    trail.wait_for("waiting", 300)
+    assert connection.call("StopProvider").message == b""
+    assert all(b"was cancelled" in connection.wait(stream).message for stream in streams)
+
+    start_waiting(connection)
+    trail.wait_for("waiting", 301)
+    assert_echoes(connection)
+    assert len(trail.pids("cancelled")) == 300
+
+
+def test_a_reset_cancels_one_of_two_concurrent_calls(plugin, trail):
+    connection = plugin.connect()
+    reset, _ = start_waiting(connection), start_waiting(connection)
+    trail.wait_for("waiting", 2)
+    connection.http2.reset_stream(reset)
+    connection.flush()
+    trail.wait_for("returning")
+    assert_echoes(connection)
+    assert len(trail.pids("cancelled")) == 1
+
+
+def test_it_ends_with_the_last_of_its_concurrent_connections(plugin, trail):
+    first, second = plugin.connect(), plugin.connect()
+    start_waiting(first)
+    trail.wait_for("waiting")
+    first.transport.close()
+    trail.wait_for("returning")
+    assert_echoes(second)
+    second.transport.close()
+    plugin.assert_exits()
+
+
+def test_it_survives_ctrl_c_and_sigpipe(plugin, trail):
+    connection = plugin.connect()
+    start_waiting(connection)
+    trail.wait_for("waiting")
+    for number in signal.SIGINT, signal.SIGPIPE:
+        plugin.process.send_signal(number)
+        assert_echoes(connection)
+    assert trail.pids("cancelled") == []
+
+
+@pytest.mark.parametrize("cause", [signal.SIGTERM, signal.SIGHUP, SHUTDOWN])
+def test_a_concurrent_call_is_cancelled_and_answered_before_the_end(plugin, trail, cause):
+    connection = plugin.connect()
+    stream = start_waiting(connection, linger=1)
+    trail.wait_for("waiting")
+    if cause == SHUTDOWN:
+        connection.call(SHUTDOWN)
+    else:
+        plugin.process.send_signal(cause)
+    assert b"was cancelled" in connection.wait(stream).message
+    plugin.assert_exits()
+
+
+def test_under_nohup_it_survives_a_hangup(host, probe):
+    plugin = host.launch(["nohup", probe])
+    plugin.process.send_signal(signal.SIGHUP)
+    assert_echoes(plugin.connect())
+
+
+def test_it_ends_if_the_host_dies_before_connecting(plugin):
+    plugin.process.stdout.close()
+    plugin.assert_exits()
+
+
+def test_calls_get_time_to_clean_up_but_not_for_ever(plugin, trail):
+    connection = plugin.connect()
+    start_waiting(connection, linger=6)
+    start_waiting(connection, linger=127)
+    trail.wait_for("waiting", 2)
+    connection.transport.close()
+    plugin.assert_exits(code=1)
+    assert len(trail.pids("returning")) == 1
+    assert "ignored its cancellation" in plugin.log.read_text()
+
+
+@pytest.mark.parametrize("tls", [True, False])
+def test_it_ends_when_terraform_is_killed(probe_tf, host, trail, tls):
+    if not tls:
+        probe_tf.env["TF_DISABLE_PLUGIN_TLS"] = "1"
+    probe_tf.write('resource "probe_thing" "a" { wait = true }')
+    with probe_tf.start("apply", "-auto-approve") as terraform:
+        try:
+            trail.wait_for("waiting")
+            assert len(list(host.folder.glob("plugin*/socket"))) == 1
+        finally:
+            terraform.kill()
+    (pid,) = trail.pids("waiting")
+    wait_until(lambda: has_ended(pid))
+    assert trail.pids("returning") == [pid]
+    assert list(host.folder.glob("plugin*")) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "sigterm"])
+def test_a_signal_to_the_whole_group_loses_no_resource(probe_tf, host, trail, number):
+    probe_tf.write('resource "probe_thing" "a" { wait = true }')
+    with probe_tf.start("apply", "-auto-approve") as terraform:
+        try:
+            trail.wait_for("waiting")
+        finally:
+            os.killpg(terraform.pid, number)
+        output = terraform.communicate()[0]
+    assert probe_tf.attributes("probe_thing.a")["cancelled"] is True, output
+    assert "Plugin did not respond" not in output
+    assert list(host.folder.glob("plugin*")) == []

@@ -1,0 +1,158 @@
+#include "unit.h"
+
+#include "base/clock.h"
+#include "base/wipe.h"
+#include "plugin/rpc/workers.h"
+
+#include <errno.h>
+#include <signal.h>
+
+enum {
+    PATIENCE_MS = 60000
+};
+
+static stack__rpc_event finished;
+static stack__rpc_workers *workers;
+static size_t threads_started, threads_allowed;
+static pthread_barrier_t everyone;
+
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument)
+{
+    if (threads_started == threads_allowed)
+        return EAGAIN;
+    threads_started++;
+    return __real_pthread_create(thread, attributes, run, argument);
+}
+
+/* A test's method: it passes if it returns true. */
+typedef struct job {
+    bool (*run)(void);
+} job;
+
+static stack__rpc_status handle(void *session, const void *method, stack__rpc_call *call,
+                                stack__buffer *request, stack__buffer *reply)
+{
+    (void)session, (void)call, (void)request, (void)reply;
+    return ((const job *)method)->run() ? STACK__RPC_OK : STACK__RPC_INTERNAL;
+}
+
+static bool submit(const job *method)
+{
+    static const stack__rpc_service service = {.handle = handle};
+    stack__rpc_call *call = stack__rpc_call_new(&service);
+    ck_assert_ptr_nonnull(call);
+    call->method = method;
+    if (stack__rpc_workers_submit(workers, call))
+        return true;
+    stack__rpc_call_free(call);
+    return false;
+}
+
+static void run_all(bool (*run)(void), size_t count)
+{
+    const job method = {run};
+    for (size_t i = 0; i < count; i++)
+        ck_assert(submit(&method));
+    while (count) {
+        ck_assert(stack__wait_readable(finished.fd, PATIENCE_MS));
+        stack__rpc_event_clear(&finished);
+        for (stack__rpc_call *call = stack__rpc_workers_collect(workers), *next; call;
+             call = next) {
+            next = call->next_queued;
+            ck_assert_int_eq(call->status, STACK__RPC_OK);
+            stack__rpc_call_free(call);
+            count--;
+        }
+    }
+}
+
+static void set_up(void)
+{
+    threads_allowed = SIZE_MAX;
+    ck_assert(stack__rpc_event_open(&finished));
+    workers = stack__rpc_workers_new(&finished);
+    ck_assert_ptr_nonnull(workers);
+}
+
+static void tear_down(void)
+{
+    stack__rpc_workers_free(workers);
+    stack__rpc_event_close(&finished);
+}
+
+static bool do_nothing(void)
+{
+    return true;
+}
+
+static bool meet_everyone(void)
+{
+    pthread_barrier_wait(&everyone);
+    return true;
+}
+
+static bool use_a_large_stack(void)
+{
+    char frame[1024 * 1024];
+    stack__wipe(frame, sizeof frame);
+    return true;
+}
+
+static bool has_signals_blocked(void)
+{
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    return sigismember(&mask, SIGINT) && sigismember(&mask, SIGTERM) &&
+           sigismember(&mask, SIGPIPE) && !sigismember(&mask, SIGSEGV);
+}
+
+START_TEST(calls_in_turn_share_one_thread)
+{
+    ck_assert_uint_eq(threads_started, 0);
+    for (int i = 0; i < 100; i++)
+        run_all(do_nothing, 1);
+    ck_assert_uint_eq(threads_started, 1);
+}
+END_TEST
+
+START_TEST(calls_overlap_up_to_the_limit_and_then_queue)
+{
+    pthread_barrier_init(&everyone, NULL, 512);
+    run_all(meet_everyone, 1024);
+    ck_assert_uint_eq(threads_started, 512);
+}
+END_TEST
+
+START_TEST(handlers_get_a_large_stack_and_no_signals)
+{
+    run_all(use_a_large_stack, 1);
+    run_all(has_signals_blocked, 1);
+    ck_assert(!has_signals_blocked());
+}
+END_TEST
+
+START_TEST(one_thread_is_enough_but_none_is_not)
+{
+    threads_allowed = 0;
+    ck_assert(!submit(&(job){do_nothing}));
+    threads_allowed = 1;
+    run_all(do_nothing, 1000);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *cases = tcase_create("workers");
+    tcase_add_checked_fixture(cases, set_up, tear_down);
+    tcase_add_test(cases, calls_in_turn_share_one_thread);
+    tcase_add_test(cases, calls_overlap_up_to_the_limit_and_then_queue);
+    tcase_add_test(cases, handlers_get_a_large_stack_and_no_signals);
+    tcase_add_test(cases, one_thread_is_enough_but_none_is_not);
+    Suite *suite = suite_create("rpc-workers");
+    suite_add_tcase(suite, cases);
+    return suite;
+}
