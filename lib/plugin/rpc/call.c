@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum {
+    GROWTH = 8
+};
+
 stack__rpc_call *stack__rpc_call_new(const stack__rpc_service *service)
 {
     stack__rpc_call *call = malloc(sizeof *call);
@@ -44,9 +48,21 @@ static bool read_prefix(stack__rpc_call *call)
     if (call->claimed_length > STACK__RPC_MAX_MESSAGE)
         return stack__rpc_call_fail(call, STACK__RPC_RESOURCE_EXHAUSTED,
                                     "the request is larger than the limit of 256 MiB");
-    /* The claim only caps the buffer, which grows as bytes arrive. */
     call->request.limit = call->claimed_length;
     return true;
+}
+
+/* Grows in long steps, to spare copies, but never far ahead of the bytes that have come. */
+static bool append_request(stack__rpc_call *call, const uint8_t *bytes, size_t length)
+{
+    stack__buffer *request = &call->request;
+    size_t received = request->length + length;
+    if (received >= request->capacity) {
+        size_t wanted =
+            received > call->claimed_length / GROWTH ? call->claimed_length : received * GROWTH;
+        stack__buffer_reserve(request, wanted - request->length);
+    }
+    return stack__buffer_append(request, bytes, length);
 }
 
 bool stack__rpc_call_receive(stack__rpc_call *call, const uint8_t *bytes, size_t length)
@@ -59,7 +75,7 @@ bool stack__rpc_call_receive(stack__rpc_call *call, const uint8_t *bytes, size_t
     if (length > call->claimed_length - call->request.length)
         return stack__rpc_call_fail(call, STACK__RPC_INVALID_ARGUMENT,
                                     "the request holds more than one message");
-    if (length && !stack__buffer_append(&call->request, bytes, length))
+    if (length && !append_request(call, bytes, length))
         return stack__rpc_call_fail(call, STACK__RPC_RESOURCE_EXHAUSTED,
                                     "the provider has no memory for the request");
     return true;

@@ -66,11 +66,10 @@ static bool shake_hands(stack__rpc_connection *connection)
     if (outcome == LATER)
         return true;
     if (outcome == OVER) {
+        const char *reason = ERR_reason_error_string(ERR_peek_error());
         char message[160];
-        snprintf(message, sizeof message,
-                 "Refused a connection that failed TLS or lacks the host's certificate "
-                 "(OpenSSL error %08lX)",
-                 ERR_peek_error());
+        snprintf(message, sizeof message, "Refused a connection during the TLS handshake: %s",
+                 reason ? reason : "it was closed");
         stack__rpc_log(STACK__RPC_WARN, NULL, message);
         return false;
     }

@@ -20,9 +20,9 @@ static bool can_announce(const char *folder)
            stack__utf8_valid(folder, strlen(folder));
 }
 
-static void remove_files(stack__rpc_listener *listener)
+static void remove_files(struct sockaddr_un address)
 {
-    char *path = listener->address.sun_path;
+    char *path = address.sun_path;
     unlink(path);
     path[strlen(path) - strlen(socket_name)] = '\0';
     rmdir(path);
@@ -47,7 +47,7 @@ static bool listen_in(stack__rpc_listener *listener, const char *folder)
     int cause = errno;
     if (fd >= 0)
         close(fd);
-    remove_files(listener);
+    remove_files(listener->address);
     errno = cause;
     return false;
 }
@@ -69,11 +69,16 @@ bool stack__rpc_listener_open(stack__rpc_listener *listener)
     return listener->fd >= 0;
 }
 
+void stack__rpc_listener_remove(const stack__rpc_listener *listener)
+{
+    if (listener->fd >= 0)
+        remove_files(listener->address);
+}
+
 void stack__rpc_listener_close(stack__rpc_listener *listener)
 {
-    if (listener->fd < 0)
-        return;
-    close(listener->fd);
+    stack__rpc_listener_remove(listener);
+    if (listener->fd >= 0)
+        close(listener->fd);
     listener->fd = -1;
-    remove_files(listener);
 }

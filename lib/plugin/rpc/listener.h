@@ -12,7 +12,9 @@ typedef struct stack__rpc_listener {
 
 /* Tries PLUGIN_UNIX_SOCKET_DIR, TMPDIR and the system's folders in turn. Failure sets errno. */
 bool stack__rpc_listener_open(stack__rpc_listener *listener);
-/* Removes the socket and its folder, if it is open. */
+/* Removes the socket and its folder, if it is open. Safe in a signal handler. */
+void stack__rpc_listener_remove(const stack__rpc_listener *listener);
+/* The same, and closes it. */
 void stack__rpc_listener_close(stack__rpc_listener *listener);
 
 #endif

@@ -264,7 +264,7 @@ int stack__rpc_serve(const stack__rpc_service *service, const char *debug_addres
         stack__rpc_refuse_launch("it has no memory or no file descriptors", errno);
         return EXIT_FAILURE;
     }
-    stack__rpc_signals_catch(&self->wake, self->debugging);
+    stack__rpc_signals_catch(&self->wake, &self->listener, self->debugging);
     bool started = start(self, debug_address);
     if (started)
         run(self);

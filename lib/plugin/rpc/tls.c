@@ -8,6 +8,9 @@
 
 bool stack__rpc_tls_trust(stack__rpc_tls *tls, const char *pem)
 {
+    /* OpenSSL's clean-up at exit keeps the host waiting, and is unsafe beside a stuck worker. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
+
     char *name = NULL, *headers = NULL;
     BIO *text = BIO_new_mem_buf(pem, -1);
     bool found = text &&
@@ -22,7 +25,7 @@ bool stack__rpc_tls_trust(stack__rpc_tls *tls, const char *pem)
 
 bool stack__rpc_tls_identify(stack__rpc_tls *tls)
 {
-    /* A library context of our own is not subject to the machine's openssl.cnf. */
+    /* A library context of our own has the built-in algorithms, whatever openssl.cnf says. */
     tls->library = OSSL_LIB_CTX_new();
     if (tls->library)
         tls->key = EVP_PKEY_Q_keygen(tls->library, NULL, "EC", "P-256");
@@ -57,6 +60,22 @@ static int select_http2(SSL *ssl, const unsigned char **chosen, unsigned char *c
     return SSL_TLSEXT_ERR_ALERT_FATAL;
 }
 
+/* Every choice is stated, since openssl.cnf sets the defaults even here. A key exchange on
+ * P-384 or P-521 would cost more than all the rest of a launch. */
+static bool choose_algorithms(SSL_CTX *context)
+{
+    int groups[] = {NID_X25519, NID_X9_62_prime256v1};
+    char signatures[] = "ecdsa_secp256r1_sha256:ecdsa_secp384r1_sha384:"
+                        "ecdsa_secp521r1_sha512:ed25519:rsa_pss_rsae_sha256";
+    static const char suites[] =
+        "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256";
+    SSL_CTX_set_security_level(context, 2);
+    return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
+           SSL_CTX_set_max_proto_version(context, 0) && SSL_CTX_set_ciphersuites(context, suites) &&
+           SSL_CTX_set1_groups(context, groups, sizeof groups / sizeof *groups) &&
+           SSL_CTX_set1_sigalgs_list(context, signatures);
+}
+
 static bool use_identity(stack__rpc_tls *tls)
 {
     return SSL_CTX_use_certificate_ASN1(tls->context, (int)tls->certificate.length,
@@ -76,8 +95,7 @@ bool stack__rpc_tls_prepare(stack__rpc_tls *tls)
     SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_CLEANSE_PLAINTEXT);
     SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN | SSL_MODE_ENABLE_PARTIAL_WRITE);
     SSL_CTX_set_read_ahead(context, 1);
-    return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
-           SSL_CTX_set_num_tickets(context, 0) && use_identity(tls);
+    return SSL_CTX_set_num_tickets(context, 0) && choose_algorithms(context) && use_identity(tls);
 }
 
 void stack__rpc_tls_free(stack__rpc_tls *tls)

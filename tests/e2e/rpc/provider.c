@@ -1,4 +1,4 @@
-/* A provider whose calls wait, log or echo on request. */
+/* A provider whose calls wait, log, echo or crash on request. */
 #include <stack/plugin.h>
 
 #include <stdio.h>
@@ -48,6 +48,8 @@ static void run_log(stack_tf_call *call, stack_tf_value *self)
 
 static void create(stack_tf_call *call, stack_tf_value *self)
 {
+    if (stack_tf_bool(self, "crash"))
+        abort();
     if (stack_tf_bool(self, "wait"))
         wait_for_cancellation(call, 0);
     stack_tf_set_bool(self, "cancelled", stack_tf_cancelled(call, 0));
@@ -60,6 +62,7 @@ static const stack_tf_resource thing = {
         (const stack_tf_attribute[]){
             {.name = "value", .type = "any", .flags = STACK_TF_OPTIONAL},
             {.name = "wait", .type = "bool", .flags = STACK_TF_OPTIONAL},
+            {.name = "crash", .type = "bool", .flags = STACK_TF_OPTIONAL},
             {.name = "cancelled", .type = "bool", .flags = STACK_TF_COMPUTED},
             {.name = "pid", .type = "number", .flags = STACK_TF_COMPUTED},
             {0},

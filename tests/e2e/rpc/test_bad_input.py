@@ -1,18 +1,15 @@
 """Oversized, truncated and deeply nested requests are refused, at little cost in memory."""
-import os
 import resource
 from pathlib import Path
 
 import pytest
 
-from support.plugin_host import field, framed, varint
+from support.plugin_host import SANITIZED, field, framed, varint
 from support.probe_provider import assert_echoes, function_request, packed_dynamic
 
 INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNIMPLEMENTED = 3, 8, 12
 MIB = 1 << 20
 DEEP = 200_000
-# A sanitizer maps terabytes for itself, and holds on to freed memory.
-SANITIZED = "-fsanitize" in os.environ.get("STACK_TEST_CFLAGS", "")
 
 
 def cap_memory(plugin, more):
@@ -27,6 +24,7 @@ def connection(plugin):
     opened = plugin.connect()
     assert_echoes(opened)
     before = plugin.peak_memory()
+    # A sanitizer maps terabytes for itself, and holds on to freed memory.
     if not SANITIZED:
         cap_memory(plugin, 32 * MIB)
     yield opened

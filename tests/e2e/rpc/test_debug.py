@@ -44,7 +44,8 @@ def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, probe, trail):
 
 
 @pytest.mark.parametrize("address, expected", [
-    ("example/probe", ["registry.terraform.io/example/probe", "registry.opentofu.org/example/probe"]),
+    ("example/probe", ["registry.terraform.io/example/probe",
+                       "registry.opentofu.org/example/probe"]),
     ("tf.example.com/team/probe", ["tf.example.com/team/probe"]),
 ])
 def test_the_addresses_that_it_answers_for(host, probe, address, expected):

@@ -1,11 +1,12 @@
 """Cancellation, signals, and the ways in which a provider ends."""
 import os
+import resource
 import signal
 from pathlib import Path
 
 import pytest
 
-from support.plugin_host import SHUTDOWN, wait_until
+from support.plugin_host import SANITIZED, SHUTDOWN, wait_until
 from support.probe_provider import assert_echoes, start_waiting
 
 
@@ -126,3 +127,19 @@ def test_a_signal_to_the_whole_group_loses_no_resource(probe_tf, host, trail, nu
     assert probe_tf.attributes("probe_thing.a")["cancelled"] is True, output
     assert "Plugin did not respond" not in output
     assert list(host.folder.glob("plugin*")) == []
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer reports crashes itself")
+def test_a_crash_is_announced_and_leaves_no_socket(probe_tf, host):
+    probe_tf.write('resource "probe_thing" "a" { crash = true }')
+    # OpenTofu shows a plugin's last words only in its log.
+    result = probe_tf.apply(code=1, env={"TF_LOG": "debug" if probe_tf.name == "tofu" else ""})
+    assert "panic: the provider crashed" in result.text
+    assert list(host.folder.glob("plugin*")) == []
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer reports crashes itself")
+def test_a_crash_keeps_its_signal(plugin):
+    resource.prlimit(plugin.process.pid, resource.RLIMIT_CORE, (0, 0))
+    plugin.process.send_signal(signal.SIGSEGV)
+    plugin.assert_exits(code=-signal.SIGSEGV)

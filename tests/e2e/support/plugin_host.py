@@ -1,4 +1,4 @@
-"""Starts a provider as Terraform would, and makes raw gRPC calls on the socket that it announces."""
+"""Starts a provider as Terraform would, and makes raw gRPC calls on its socket."""
 import base64
 import collections
 import os
@@ -19,6 +19,7 @@ COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 SHUTDOWN = "/plugin.GRPCController/Shutdown"
 HEALTH = "/grpc.health.v1.Health/Check"
 PATIENCE_SECONDS = 60
+SANITIZED = "-fsanitize" in os.environ.get("STACK_TEST_CFLAGS", "")
 
 Identity = collections.namedtuple("Identity", "certificate key")
 

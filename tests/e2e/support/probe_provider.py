@@ -20,8 +20,8 @@ def start_waiting(connection, linger=0):
 
 
 def assert_echoes(connection, text=b"hello"):
-    argument = packed_dynamic(b'"string"', packed_string(text))
-    assert connection.call("CallFunction", function_request("echo", argument)).message.endswith(text)
+    request = function_request("echo", packed_dynamic(b'"string"', packed_string(text)))
+    assert connection.call("CallFunction", request).message.endswith(text)
 
 
 class Trail:
