@@ -2,6 +2,7 @@
 #include "plugin/rpc/log.h"
 
 #include "base/json.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -58,14 +59,21 @@ bool stack__rpc_write_all(int fd, const stack__buffer *text)
     return true;
 }
 
+/* The length of `text`, or of the whole characters in its first `limit` bytes. */
+static size_t cut_length(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit), last = limit - 1;
+    if (length < limit)
+        return length;
+    while (limit - last < 4 && ((unsigned char)text[last] & 0xC0) == 0x80)
+        last--;
+    return last + stack__utf8_sequence(text + last, limit - last);
+}
+
 static void append_member(stack__buffer *line, const char *name, const char *text, size_t limit)
 {
-    size_t length = strnlen(text, limit);
-    /* Cut between characters. */
-    for (int back = 0; back < 3 && ((unsigned char)text[length] & 0xC0) == 0x80; back++)
-        length--;
     stack__buffer_format(line, ",\"%s\":", name);
-    stack__json_write_string(line, text, length);
+    stack__json_write_string(line, text, cut_length(text, limit));
 }
 
 void stack__rpc_log(int level, const char *subject, const char *message)

@@ -19,6 +19,7 @@ static void leave_trail(const char *event)
 /* Takes `linger` seconds to return once it is cancelled. */
 static void wait_for_cancellation(stack_tf_call *call, int64_t linger)
 {
+    stack_tf_cancel_fd(call);
     leave_trail("waiting");
     if (stack_tf_cancelled(call, 300000)) {
         leave_trail("cancelled");

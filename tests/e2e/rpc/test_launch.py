@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support.paths import BIN
 from support.plugin_host import SHUTDOWN, wait_until
+from support.probe_provider import start_waiting
 
 
 @pytest.mark.parametrize("cookie", [None, "wrong"])
@@ -105,13 +105,14 @@ def test_the_machines_openssl_settings_do_not_reach_the_socket(host, probe, tmp_
     host.launch(probe, OPENSSL_CONF=tmp_path / "strict.cnf").connect().assert_serving()
 
 
-def test_children_would_inherit_no_descriptor_and_no_ignored_signal(host):
-    plugin = host.launch(BIN / "terraform-provider-script")
-    assert plugin.connect().call("GetProviderSchema").status == 0
+def test_children_would_inherit_no_descriptor_and_no_ignored_signal(plugin, trail):
+    start_waiting(plugin.connect())
+    trail.wait_for("waiting")
     process = Path(f"/proc/{plugin.process.pid}")
+    wait_until(lambda: trail.path not in [fd.resolve() for fd in (process / "fd").iterdir()])
     flags = {int(info.name): int(info.read_text().split("flags:")[1].split()[0], 8)
              for info in (process / "fdinfo").iterdir()}
-    assert len(flags) >= 6
+    assert len(flags) >= 7
     assert [fd for fd in sorted(flags) if not flags[fd] & os.O_CLOEXEC] == [0, 1, 2]
     ignored = int((process / "status").read_text().split("SigIgn:")[1].split()[0], 16)
     assert ignored & 0x5002 == 0, "SIGINT, SIGPIPE or SIGTERM is ignored"

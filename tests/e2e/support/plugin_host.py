@@ -1,6 +1,7 @@
 """Starts a provider as Terraform would, and makes raw gRPC calls on its socket."""
 import base64
 import collections
+import contextlib
 import os
 import socket
 import ssl
@@ -86,7 +87,9 @@ class Connection:
             self.transport.sendall(data)
 
     def receive(self):
-        self.flush()
+        # A provider that has replied and exited cannot take acknowledgements.
+        with contextlib.suppress(ssl.SSLEOFError, BrokenPipeError):
+            self.flush()
         data = self.transport.recv(1 << 16)
         if not data:
             raise ConnectionResetError("the provider closed the connection")
