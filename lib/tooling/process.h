@@ -1,0 +1,23 @@
+/* Runs another program, without a shell, and collects what it prints. */
+#ifndef STACK_TOOLING_PROCESS_H
+#define STACK_TOOLING_PROCESS_H
+
+#include "tooling/job.h"
+
+typedef struct stack__process {
+    const char *const *arguments; /* Ends with NULL. A name without "/" is looked for on PATH. */
+    unsigned seconds;             /* It is killed after this long. */
+    size_t output_limit;          /* And when it prints more than this. */
+    bool keep_stdin;              /* For a program that may ask the user; else it reads nothing. */
+
+    /* Results. */
+    bool not_found;
+    bool succeeded;
+    stack__text output;
+    const char *errors; /* Its stderr, trimmed. */
+} stack__process;
+
+/* True if the program ran to its end, whatever its exit status. */
+bool stack__process_run(stack__job *job, stack__process *process);
+
+#endif
