@@ -1,2 +1,2 @@
-tooling_sources = files('provider.c', 'registry.c')
-tooling_command_deps = []
+tooling_sources = files('provider.c', 'registry.c', 'tooling.c')
+tooling_command_deps = [tooling_dep]
