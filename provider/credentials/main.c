@@ -1,0 +1,141 @@
+/* A credentials helper for Terraform and OpenTofu, which run it as `[args] VERB HOST`. */
+#include "store.h"
+#include "tooling/files.h"
+#include "tooling/names.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PROGRAM "terraform-credentials-stack"
+#define DEFAULT_FILE "stackctl/credentials.json"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static const char help[] =
+    "Usage: " PROGRAM " [--file FILE] get|store|forget HOST[:PORT]\n"
+    "\n"
+    "Keeps registry tokens for Terraform and OpenTofu in a file that only you can read.\n"
+    "\n"
+    "  get          Print the host's credentials, or {} if there are none\n"
+    "  store        Keep the JSON object on standard input as the host's credentials\n"
+    "  forget       Remove the host's credentials\n"
+    "  --file FILE  The file (default: " DEFAULT_FILE " in $XDG_CONFIG_HOME or ~/.config)\n"
+    "\n"
+    "Copy this program to ~/.terraform.d/plugins/, and add this to the CLI config:\n"
+    "  credentials_helper \"stack\" {}\n"
+    "\n"
+    "Example:\n"
+    "  " PROGRAM " store registry.example.com <<'END'\n"
+    "  {\"token\": \"...\"}\n"
+    "  END\n";
+
+static void warn(const char *message)
+{
+    fprintf(stderr, PROGRAM ": warning: %s\n", message);
+}
+
+static bool get(stack__job *job, const char *path, const char *host)
+{
+    stack__json credentials;
+    if (!store_get(job, &credentials, path, host))
+        return false;
+    if (credentials.kind == STACK__JSON_ABSENT)
+        puts("{}");
+    else
+        printf("%.*s\n", (int)credentials.length, credentials.text);
+    return true;
+}
+
+static bool store(stack__job *job, const char *path, const char *host)
+{
+    stack__buffer input = {.limit = MAX_CREDENTIALS_SIZE};
+    int problem = stack__buffer_read_fd(&input, STDIN_FILENO);
+    if (problem) {
+        stack__buffer_free(&input);
+        return problem == EFBIG ? STACK__FAIL(job, "the credentials are larger than %d bytes",
+                                              MAX_CREDENTIALS_SIZE)
+                                : STACK__FAIL(job, "cannot read the input: %s", strerror(problem));
+    }
+    stack__json credentials;
+    if (!stack__parse_json_object(job, &credentials, stack__job_take(job, &input),
+                                  "the input, which should be {\"token\": \"...\"},"))
+        return false;
+    stack__json_kind token = stack__json_get(credentials, "token").kind;
+    if (token == STACK__JSON_ABSENT)
+        stack__job_warn(job, "the credentials have no \"token\", so Terraform will send none");
+    else if (token != STACK__JSON_STRING)
+        return STACK__FAIL(job, "\"token\" is %s, and must be a string",
+                           stack__json_kind_name(token));
+    return store_set(job, path, host, credentials);
+}
+
+static bool forget(stack__job *job, const char *path, const char *host)
+{
+    return store_set(job, path, host, (stack__json){0});
+}
+
+static const char *default_path(stack__job *job)
+{
+    const char *config = getenv("XDG_CONFIG_HOME");
+    if (config && config[0] == '/')
+        return stack__job_path(job, config, DEFAULT_FILE);
+    return stack__home_path(job, ".config/" DEFAULT_FILE);
+}
+
+/* In the form in which Terraform asks. The text is not echoed: it may be a misplaced token. */
+static const char *parse_host(stack__job *job, const char *text)
+{
+    const char *host = stack__job_lowercase(job, text);
+    if (stack__ends_with(host, ":443"))
+        host = stack__job_copy(job, host, strlen(host) - strlen(":443"));
+    if (stack__is_host(host))
+        return host;
+    stack__job_set_misuse(job, "the host must be a name and an optional port, such as "
+                               "registry.example.com:8443, without https:// or a path");
+    return NULL;
+}
+
+static bool run(stack__job *job, int count, char **words)
+{
+    static const struct {
+        const char *name;
+        bool (*run)(stack__job *job, const char *path, const char *host);
+    } verbs[] = {{"get", get}, {"store", store}, {"forget", forget}};
+
+    const char *path = NULL;
+    if (count == 1 && (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0))
+        return fputs(help, stdout) >= 0;
+    if (count == 1 && strcmp(words[0], "--version") == 0)
+        return puts(PROGRAM " " STACK_BUILD_VERSION) >= 0;
+    if (count == 4 && strcmp(words[0], "--file") == 0)
+        path = words[1];
+    else if (count == 3 && stack__starts_with(words[0], "--file="))
+        path = strchr(words[0], '=') + 1;
+
+    for (size_t i = 0; (path ? *path : count == 2) && i < sizeof verbs / sizeof *verbs; i++) {
+        if (strcmp(words[count - 2], verbs[i].name) != 0)
+            continue;
+        const char *host = parse_host(job, words[count - 1]);
+        return host && (path || (path = default_path(job))) && verbs[i].run(job, path, host);
+    }
+    return STACK__MISUSE(job, "expected [--file FILE] get|store|forget HOST; see --help");
+}
+
+int main(int argc, char **argv)
+{
+    stack__job job = {.warn = warn};
+    bool ok = run(&job, argc - 1, argv + 1);
+    if (fflush(stdout) != 0)
+        ok = STACK__FAIL_ERRNO(&job, "cannot write to standard output");
+    const char *error = stack__job_error(&job);
+    if (error)
+        fprintf(stderr, PROGRAM ": %s\n", error);
+    int status = job.misuse ? EXIT_USAGE : ok && !error ? EXIT_SUCCESS : EXIT_FAILURE;
+    stack__job_free(&job);
+    return status;
+}
