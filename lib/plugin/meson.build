@@ -28,7 +28,8 @@ if not standalone
   plugin_symbols = meson.current_source_dir() / 'libstack-plugin.map'
   plugin_shared = shared_library('stack-plugin', link_whole: plugin_static,
     dependencies: rpc_deps + [protobuf_dep], link_args: '-Wl,--version-script=' + plugin_symbols,
-    link_depends: plugin_symbols, version: '1.0.0', install: true)
+    link_depends: plugin_symbols, version: meson.project_version(), soversion: 0,
+    install: true)
   install_headers('../../include/stack/plugin.h', subdir: 'stack')
   meson.override_dependency('libstack-plugin',
     declare_dependency(link_with: plugin_shared, include_directories: public_include))
