@@ -72,7 +72,7 @@ add_group() {
 
 # Without apt, only the build can be checked for: package names differ between systems.
 check_other_system() {
-    local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libprotobuf-c msgpack
+    local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libprotobuf-c libutf8proc
         openssl sqlite3 zlib)
     hash cc meson ninja pkg-config protoc-c 2>/dev/null && pkg-config --exists "${modules[@]}" &&
         return
