@@ -1,0 +1,136 @@
+/* Every oddity here (the bare LF, the two spellings of MIME, the lack of escaping) is the
+ * original's, and has to stay. */
+#include "document.h"
+
+#include "base64.h"
+
+#include <string.h>
+
+/* Fills a line of 76 characters, the most that RFC 2045 allows. */
+enum {
+    BYTES_PER_BASE64_LINE = 57
+};
+
+/* Without `output` it only measures. */
+struct writer {
+    char *output;
+    size_t *piece_ends;
+    size_t length;
+};
+
+static void put_text(struct writer *writer, struct text text)
+{
+    if (writer->output && text.length)
+        memcpy(writer->output + writer->length, text.bytes, text.length);
+    writer->length += text.length;
+}
+
+static void put(struct writer *writer, const char *literal)
+{
+    put_text(writer, (struct text){literal, strlen(literal)});
+}
+
+static void put_between(struct writer *writer, const char *before, struct text text,
+                        const char *after)
+{
+    put(writer, before);
+    put_text(writer, text);
+    put(writer, after);
+}
+
+static void put_base64_lines(struct writer *writer, struct text text)
+{
+    for (size_t done = 0; done < text.length; done += BYTES_PER_BASE64_LINE) {
+        size_t left = text.length - done;
+        size_t taken = left < BYTES_PER_BASE64_LINE ? left : BYTES_PER_BASE64_LINE;
+        if (done)
+            put(writer, "\r\n");
+        if (writer->output)
+            base64_encode(writer->output + writer->length, (const uint8_t *)text.bytes + done,
+                          taken);
+        writer->length += base64_length(taken);
+    }
+}
+
+static void end_piece(struct writer *writer)
+{
+    if (writer->piece_ends)
+        *writer->piece_ends++ = writer->length;
+}
+
+static void put_part(struct writer *writer, const struct part *part)
+{
+    if (part->filename.length)
+        put_between(writer, "Content-Disposition: attachment; filename=\"", part->filename,
+                    "\"\r\n");
+    put(writer, "Content-Transfer-Encoding: ");
+    put(writer, part->base64 ? "base64\r\n" : "7bit\r\n");
+    put_between(writer, "Content-Type: ", part->content_type, "\r\n");
+    put(writer, "Mime-Version: 1.0\r\n");
+    if (part->merge_type.length)
+        put_between(writer, "X-Merge-Type: ", part->merge_type, "\r\n");
+    put(writer, "\r\n");
+    end_piece(writer);
+
+    if (part->base64)
+        put_base64_lines(writer, part->content);
+    else
+        put_text(writer, part->content);
+    end_piece(writer);
+}
+
+static void put_document(struct writer *writer, const struct document *document)
+{
+    put_between(writer, "Content-Type: multipart/mixed; boundary=\"", document->boundary, "\"\n");
+    end_piece(writer);
+    put(writer, "MIME-Version: 1.0\r\n\r\n");
+    end_piece(writer);
+    for (size_t i = 0; i < document->part_count; i++) {
+        put_between(writer, i == 0 ? "--" : "\r\n--", document->boundary, "\r\n");
+        put_part(writer, &document->parts[i]);
+    }
+    put_between(writer, "\r\n--", document->boundary, "--\r\n");
+    end_piece(writer);
+}
+
+size_t document_piece_count(const struct document *document)
+{
+    return 2 + 2 * document->part_count + 1;
+}
+
+size_t document_length(const struct document *document)
+{
+    struct writer writer = {0};
+    put_document(&writer, document);
+    return writer.length;
+}
+
+void document_write(char *output, size_t *piece_ends, const struct document *document)
+{
+    struct writer writer = {0};
+    writer.output = output;
+    writer.piece_ends = piece_ends;
+    put_document(&writer, document);
+}
+
+static bool text_equal(struct text a, struct text b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+static bool part_equal(const struct part *a, const struct part *b)
+{
+    return text_equal(a->content, b->content) && text_equal(a->content_type, b->content_type) &&
+           text_equal(a->filename, b->filename) && text_equal(a->merge_type, b->merge_type) &&
+           a->base64 == b->base64;
+}
+
+bool document_equal(const struct document *a, const struct document *b)
+{
+    if (!text_equal(a->boundary, b->boundary) || a->part_count != b->part_count)
+        return false;
+    for (size_t i = 0; i < a->part_count; i++)
+        if (!part_equal(&a->parts[i], &b->parts[i]))
+            return false;
+    return true;
+}

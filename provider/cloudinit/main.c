@@ -1,0 +1,125 @@
+/* terraform-provider-cloudinit, a drop-in for hashicorp/cloudinit 2.4.0. */
+#include "config.h"
+
+static const stack_tf_attribute part_attributes[] = {
+    {.name = "content",
+     .type = "string",
+     .flags = STACK_TF_REQUIRED,
+     .description = "The body of the part, which may be empty. No newline is added."},
+    {.name = "content_type",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
+     .default_json = "\"" DEFAULT_CONTENT_TYPE "\"",
+     .description = "The part's MIME type, such as `text/cloud-config` or `text/x-shellscript`. "
+                    "Defaults to `" DEFAULT_CONTENT_TYPE "`."},
+    {.name = "filename",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "The file name in the part's header. cloud-init runs shell scripts in the "
+                    "order of their names."},
+    {.name = "merge_type",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "The `X-Merge-Type` header, which tells cloud-init how to merge this part "
+                    "with earlier ones."},
+    {.name = "order",
+     .type = "number",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "A whole number. Parts are rendered by ascending `order`, and equal ones as "
+                    "declared. Set it on every part or on none."},
+    {.name = "transfer_encoding",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .one_of = "7bit base64",
+     .description = "`7bit` or `base64`. With `base64` the provider encodes `content`, which "
+                    "suits text that is not ASCII. With `7bit`, or when unset, `content` is "
+                    "written as it is."},
+    {0},
+};
+
+static const stack_tf_attribute attributes[] = {
+    {.name = "part",
+     .type = "list(object)",
+     .flags = STACK_TF_BLOCK,
+     .attributes = part_attributes,
+     .description = "One file of the document. At least one is required."},
+    {.name = "gzip",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
+     .default_json = "true",
+     .description = "Whether to compress the document. Needs `base64_encode`. Defaults to `true`."},
+    {.name = "base64_encode",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
+     .default_json = "true",
+     .description = "Whether `rendered` is base64. Defaults to `true`."},
+    {.name = "boundary",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
+     .default_json = "\"" DEFAULT_BOUNDARY "\"",
+     .description = "The MIME boundary between parts. Defaults to `" DEFAULT_BOUNDARY "`."},
+    {.name = "max_size",
+     .type = "number",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "Fails if the document has more bytes than this, counted after `gzip` and "
+                    "before `base64_encode`. EC2 counts the same way and allows 16384."},
+    {.name = "rendered",
+     .type = "string",
+     .flags = STACK_TF_COMPUTED,
+     .description = "The document, for a machine's user data. It is not marked sensitive, even "
+                    "where a part is."},
+    {.name = "id",
+     .type = "string",
+     .flags = STACK_TF_COMPUTED,
+     .description = "The CRC-32 of `rendered`, in decimal."},
+    {0},
+};
+
+/* Only changes that leave the document alone are planned as updates. */
+static void keep_rendered(stack_tf_call *call, stack_tf_value *self)
+{
+    (void)call;
+    (void)self;
+}
+
+static const stack_tf_data_source data_source = {
+    .name = "cloudinit_config",
+    .description = "Renders a multipart MIME document for cloud-init.",
+    .attributes = attributes,
+    .validate = config_validate,
+    .read = config_render,
+};
+
+static const stack_tf_resource resource = {
+    .name = "cloudinit_config",
+    .description = "Renders a multipart MIME document for cloud-init, and keeps it in the state "
+                   "until its inputs change.",
+    .attributes = attributes,
+    .validate = config_validate,
+    .plan = config_plan,
+    .create = config_render,
+    .update = keep_rendered,
+};
+
+static const stack_tf_ephemeral ephemeral = {
+    .name = "cloudinit_config",
+    .description = "Renders a multipart MIME document for cloud-init that reaches neither the "
+                   "plan nor the state.",
+    .attributes = attributes,
+    .validate = config_validate,
+    .open = config_render,
+};
+
+static const stack_tf_provider provider = {
+    .address = "hashicorp/cloudinit",
+    .version = "2.4.0",
+    .description = "Renders user data for cloud-init. It needs no configuration.",
+    .resources = (const stack_tf_resource *const[]){&resource, NULL},
+    .data_sources = (const stack_tf_data_source *const[]){&data_source, NULL},
+    .ephemerals = (const stack_tf_ephemeral *const[]){&ephemeral, NULL},
+};
+
+int main(int argc, char **argv)
+{
+    return stack_tf_main(&provider, argc, argv);
+}

@@ -1,0 +1,83 @@
+#include "base64.h"
+#include "config.h"
+#include "gzip/gzip.h"
+
+#include <inttypes.h>
+#include <zlib.h>
+
+static struct text compress_document(stack_tf_call *call, const struct gzip_input *input,
+                                     size_t length)
+{
+    if (length > GZIP_MAX_INPUT) {
+        stack_tf_error(call, NULL, "Document too large",
+                       "The parts come to %zu bytes, and gzip takes at most %zu.", length,
+                       GZIP_MAX_INPUT);
+        return (struct text){0};
+    }
+    uint8_t *output = stack_tf_alloc(call, gzip_bound(length));
+    size_t size = output ? gzip_compress(output, input) : 0;
+    if (output && !size)
+        stack_tf_error(call, NULL, "Out of memory", "Cannot compress %zu bytes.", length);
+    return (struct text){(const char *)output, size};
+}
+
+/* The bytes that reach the machine: after gzip and before base64. */
+static bool build_user_data(struct text *user_data, stack_tf_call *call,
+                            const stack_tf_value *config)
+{
+    struct document document;
+    if (!config_document(&document, call, config))
+        return false;
+    size_t length = document_length(&document), piece_count = document_piece_count(&document);
+    char *text = stack_tf_alloc(call, length);
+    size_t *piece_ends = stack_tf_alloc(call, piece_count * sizeof *piece_ends);
+    if (!text || !piece_ends)
+        return false;
+    document_write(text, piece_ends, &document);
+
+    struct gzip_input input = {(const uint8_t *)text, piece_ends, piece_count};
+    *user_data = config_switch(config, "gzip") ? compress_document(call, &input, length)
+                                               : (struct text){text, length};
+    return !stack_tf_failed(call);
+}
+
+static bool fits(stack_tf_call *call, const stack_tf_value *config, size_t size)
+{
+    int64_t limit = stack_tf_int(config, "max_size");
+    if (limit <= 0 || size <= (uint64_t)limit)
+        return true;
+    bool gzip = config_switch(config, "gzip");
+    stack_tf_error(call, stack_tf_get(config, "max_size"), "User data too large",
+                   "The document is %zu bytes%s, and max_size allows %" PRId64 ". %s", size,
+                   gzip ? " after gzip" : "", limit,
+                   gzip ? "Shorten the parts, or have the machine download the large ones."
+                        : "Turn on gzip and base64_encode, or shorten the parts.");
+    return false;
+}
+
+void config_check_size(stack_tf_call *call, const stack_tf_value *config)
+{
+    struct text user_data;
+    if (stack_tf_kind_of(config, "max_size") == STACK_TF_NUMBER &&
+        stack_tf_is_known(config, "part") && stack_tf_is_known(config, "boundary") &&
+        stack_tf_is_known(config, "gzip") && build_user_data(&user_data, call, config))
+        fits(call, config, user_data.length);
+}
+
+void config_render(stack_tf_call *call, stack_tf_value *self)
+{
+    struct text rendered;
+    if (!build_user_data(&rendered, call, self) || !fits(call, self, rendered.length))
+        return;
+    if (config_switch(self, "base64_encode")) {
+        size_t length = base64_length(rendered.length);
+        char *encoded = stack_tf_alloc(call, length);
+        if (!encoded)
+            return;
+        base64_encode(encoded, (const uint8_t *)rendered.bytes, rendered.length);
+        rendered = (struct text){encoded, length};
+    }
+    unsigned long checksum = crc32_z(0, (const Bytef *)rendered.bytes, rendered.length);
+    stack_tf_set_text(self, "rendered", rendered.bytes, rendered.length);
+    stack_tf_set_string(self, "id", stack_tf_format(call, "%lu", checksum));
+}

@@ -1,0 +1,141 @@
+/* Terraform validates again as values become known, so each check skips what is not known yet.
+ * Content may be secret: no message quotes it. */
+#include "config.h"
+
+#include <string.h>
+
+enum {
+    MAX_BOUNDARY_LENGTH = 70
+};
+
+static void check_boundary(stack_tf_call *call, const stack_tf_value *value)
+{
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                  "0123456789'()+_,-./:=? ";
+    struct text boundary = config_text(value, NULL);
+    if (!boundary.bytes)
+        return;
+    if (boundary.length == 0 || boundary.length > MAX_BOUNDARY_LENGTH ||
+        strspn(boundary.bytes, allowed) != boundary.length ||
+        boundary.bytes[boundary.length - 1] == ' ')
+        stack_tf_error(call, value, "Invalid boundary",
+                       "A boundary is 1 to %d ASCII letters, digits, spaces and the characters "
+                       "'()+_,-./:=? and does not end in a space.",
+                       MAX_BOUNDARY_LENGTH);
+}
+
+static void check_encodings(stack_tf_call *call, const stack_tf_value *config)
+{
+    if (config_switch(config, "gzip") && stack_tf_is_known(config, "base64_encode") &&
+        !config_switch(config, "base64_encode"))
+        stack_tf_error(call, stack_tf_get(config, "base64_encode"), "gzip needs base64_encode",
+                       "A Terraform string cannot hold compressed bytes, and gzip is on by "
+                       "default. Set gzip = false, or leave base64_encode on.");
+}
+
+static void check_max_size(stack_tf_call *call, const stack_tf_value *value)
+{
+    if (stack_tf_kind_of(value, NULL) == STACK_TF_NUMBER && stack_tf_double(value, NULL) < 1)
+        stack_tf_error(call, value, "Invalid max_size",
+                       "max_size is a number of bytes, at least 1. Leave it out for no limit.");
+}
+
+static bool holds_any(struct text text, const char *characters)
+{
+    for (; text.length && *characters; characters++)
+        if (memchr(text.bytes, *characters, text.length))
+            return true;
+    return false;
+}
+
+static bool holds_delimiter_line(struct text content, struct text boundary)
+{
+    for (size_t from = 0; from < content.length;) {
+        const char *found =
+            memmem(content.bytes + from, content.length - from, boundary.bytes, boundary.length);
+        if (!found)
+            break;
+        size_t at = (size_t)(found - content.bytes);
+        if (at >= 2 && found[-1] == '-' && found[-2] == '-' &&
+            (at == 2 || found[-3] == '\n' || found[-3] == '\r'))
+            return true;
+        from = at + 1;
+    }
+    return false;
+}
+
+/* The original accepts these inputs, so they cannot be errors, nor be escaped. */
+static void warn_of_damage(stack_tf_call *call, const stack_tf_value *part, size_t index,
+                           struct text boundary)
+{
+    static const char *const headers[] = {"content_type", "filename", "merge_type"};
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+        if (holds_any(config_text(part, headers[i]), "\r\n"))
+            stack_tf_warning(call, stack_tf_get(part, headers[i]), "Line break in a MIME header",
+                             "part[%zu].%s holds a line break, which damages the part's headers. "
+                             "Remove it, for example with trimspace().",
+                             index, headers[i]);
+
+    if (holds_any(config_text(part, "filename"), "\"\\"))
+        stack_tf_warning(call, stack_tf_get(part, "filename"), "File name is not escaped",
+                         "part[%zu].filename holds a double quote or a backslash, so cloud-init "
+                         "may read another name. Choose a name without them.",
+                         index);
+
+    const char *encoding = stack_tf_string(part, "transfer_encoding");
+    bool verbatim =
+        encoding ? strcmp(encoding, "base64") != 0 : stack_tf_is_known(part, "transfer_encoding");
+    if (verbatim && boundary.length && holds_delimiter_line(config_text(part, "content"), boundary))
+        stack_tf_warning(call, stack_tf_get(part, "content"), "Content holds the boundary",
+                         "A line of part[%zu].content starts with \"--\" and the boundary, which "
+                         "splits the part in two. Choose another boundary, or set "
+                         "transfer_encoding = \"base64\" on the part.",
+                         index);
+}
+
+static void check_order(stack_tf_call *call, const stack_tf_value *parts)
+{
+    size_t count = stack_tf_length(parts, NULL), with = count, without = count;
+    for (size_t i = 0; i < count; i++) {
+        const stack_tf_value *order = stack_tf_get(stack_tf_at(parts, i), "order");
+        /* Fails the call unless the number is whole. */
+        (void)stack_tf_int(order, NULL);
+        if (with == count && stack_tf_kind_of(order, NULL) == STACK_TF_NUMBER)
+            with = i;
+        if (without == count && stack_tf_is_null(order, NULL))
+            without = i;
+    }
+    if (with < count && without < count)
+        stack_tf_error(call, stack_tf_get(stack_tf_at(parts, without), "order"), "Missing order",
+                       "part[%zu] has an order and part[%zu] has none. Set order on every part, "
+                       "or on none.",
+                       with, without);
+}
+
+static void check_parts(stack_tf_call *call, const stack_tf_value *parts, struct text boundary)
+{
+    size_t count = stack_tf_length(parts, NULL);
+    if (count == 0 && stack_tf_kind_of(parts, NULL) != STACK_TF_UNKNOWN)
+        stack_tf_error(call, parts, "Missing part",
+                       "A cloudinit_config needs at least one part block.");
+    for (size_t i = 0; i < count; i++) {
+        const stack_tf_value *part = stack_tf_at(parts, i);
+        struct text content_type = config_text(part, "content_type");
+        if (content_type.bytes && content_type.length == 0)
+            stack_tf_error(call, stack_tf_get(part, "content_type"), "Empty content_type",
+                           "Give part[%zu] a MIME type such as text/cloud-config, or leave "
+                           "content_type out for " DEFAULT_CONTENT_TYPE ".",
+                           i);
+        warn_of_damage(call, part, i, boundary);
+    }
+    check_order(call, parts);
+}
+
+void config_validate(stack_tf_call *call, const stack_tf_value *config)
+{
+    check_boundary(call, stack_tf_get(config, "boundary"));
+    check_encodings(call, config);
+    check_max_size(call, stack_tf_get(config, "max_size"));
+    check_parts(call, stack_tf_get(config, "part"), config_text(config, "boundary"));
+    config_check_size(call, config);
+}

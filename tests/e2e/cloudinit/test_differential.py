@@ -1,0 +1,124 @@
+"""Generated configurations give the same bytes here and in the original provider."""
+import gzip
+import json
+import random
+import string
+
+import pytest
+
+from support.cloudinit import use_original, user_data
+from support.terraform import Terraform
+
+MIB = 1 << 20
+ASCII = [chr(code) for code in range(128)]
+# With bytes past 0x7f, noise does not compress at all, which calls for stored blocks. These
+# letters are their own normal form.
+WIDE = ASCII * 3 + [chr(code) for code in [*range(0xA0, 0x300), *range(0x400, 0x480)]] + [
+    chr(code) for code in range(0x4E00, 0xA000, 167)]
+
+# Content comes from files, since Terraform parses large literals slowly.
+MODULE = """
+data "cloudinit_config" "all" {
+  for_each      = jsondecode(file("configs.json"))
+  gzip          = each.value.gzip
+  base64_encode = each.value.base64_encode
+  boundary      = each.value.boundary
+  dynamic "part" {
+    for_each = each.value.part
+    content {
+      content      = file(part.value.file)
+      content_type = part.value.content_type
+      filename     = part.value.filename
+      merge_type   = part.value.merge_type
+    }
+  }
+}
+"""
+
+
+def noise(rng, size):
+    alphabet = rng.choice(["ab", "0123456789abcdef", string.printable, ASCII, WIDE])
+    return "".join(rng.choices(alphabet, k=size))
+
+
+def skewed(rng, size):
+    """Some symbols are so rare that their codes reach the length limit."""
+    return "".join(rng.choices(ASCII, [1 / (1 + index) ** 2 for index in range(128)], k=size))
+
+
+def repeated(rng, size):
+    unit = noise(rng, rng.choice([1, 2, 3, 7, 257, 258, 259, 4096, 4097, 32767, 32768, 32769]))
+    return unit * (size // len(unit) + 1)
+
+
+def source(rng, size):
+    words = ["".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 9))) for _ in range(200)]
+    weights = [1 / (1 + index) for index in range(len(words))]
+    return "".join("    " * rng.randint(0, 4) + " ".join(rng.choices(words, weights, k=4)) + "\n"
+                   for _ in range(size // 12 + 1))
+
+
+def echoes(rng, size):
+    """Copies from near the distances at which a match is allowed or lost."""
+    text = noise(rng, min(size, 33000))
+    while len(text) < size:
+        start = max(0, len(text) - rng.choice([1, 4096, 32506, 32768]) + rng.randint(-3, 3))
+        text += text[start:start + rng.choice([3, 4, 5, 15, 16, 127, 128, 300])] + noise(rng, 2)
+    return text
+
+
+def content(rng, size):
+    kinds = rng.choices([noise, skewed, repeated, source, echoes], k=rng.choice([1, 1, 2, 4]))
+    share = size // len(kinds) + 1
+    text = "".join(kind(rng, share)[:share] for kind in kinds)
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def part_sizes(rng, index):
+    if index % 100 == 0:
+        return [MIB]
+    if index % 10 == 1:
+        # The first piece ends about where the original's buffer slides.
+        return [rng.randint(65000, 65400), rng.randint(0, 300), rng.randint(0, 40000)]
+    if index % 10 == 2:
+        return [rng.randint(16000, 200000)]
+    return [int(2 ** rng.uniform(0, 14)) - 1 for _ in range(rng.randint(1, 4))]
+
+
+def generate(seed, count):
+    """The configurations, and the files that they name."""
+    rng, configs, files = random.Random(seed), {}, {}
+    for index in range(count):
+        parts = []
+        for number, size in enumerate(part_sizes(rng, index)):
+            files[f"{index}-{number}.txt"] = content(rng, size)
+            parts.append({"file": f"{index}-{number}.txt",
+                          "content_type": rng.choice([None, "text/cloud-config"]),
+                          "filename": rng.choice([None, "", f"größe-{number}.sh"]),
+                          "merge_type": rng.choice([None, "", "list(append)+dict()"])})
+        packed = index % 10 != 9
+        configs[index] = {"gzip": packed, "base64_encode": packed or rng.random() < 0.5,
+                          "boundary": rng.choice([None, None, "//", "x" * 70]), "part": parts}
+    return configs, files
+
+
+def render(tf, configs, files):
+    for name, text in {**files, "configs.json": json.dumps(configs), "main.tf": MODULE}.items():
+        tf.write(text, name)
+    tf.apply()
+    return {instance["index_key"]: instance["attributes"]
+            for instance in tf.instances("data.cloudinit_config.all")}
+
+
+@pytest.mark.parametrize("seed, count", [(1, 23), pytest.param(2, 500, marks=pytest.mark.slow)])
+def test_generated_configurations_match_the_original(tmp_path, seed, count):
+    ours, original = (Terraform("terraform", tmp_path / name) for name in ("ours", "original"))
+    use_original(original)
+    inputs = generate(seed, count)
+    expected, found = render(original, *inputs), render(ours, *inputs)
+    assert len(found) == count
+    assert [key for key in expected
+            if any(found[key][name] != expected[key][name] for name in ("rendered", "id"))] == []
+    for attributes in found.values():
+        if attributes["gzip"]:
+            assert gzip.decompress(user_data(attributes)).startswith(b"Content-Type")
