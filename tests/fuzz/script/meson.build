@@ -1,0 +1,1 @@
+executable('fuzz-script-output', 'script-output.c', dependencies: [fuzz_dep, script_core_dep, jansson_dep])

@@ -1,0 +1,188 @@
+#include "command.h"
+
+#include "duration.h"
+#include "environment.h"
+#include "process.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DEFAULT_TIMEOUT "24h"
+
+enum {
+    MIB = 1024 * 1024,
+    STDOUT_LIMIT = 16 * MIB,
+    STDERR_IN_ERROR = 8 * 1024,
+    STDERR_IN_LOG = 64 * 1024,
+};
+
+static const char *string_or(const stack_tf_value *self, const char *name, const char *fallback)
+{
+    return stack_tf_length(self, name) ? stack_tf_string(self, name) : fallback;
+}
+
+/* As configured: with its placeholders filled in, it could hold a script's output. */
+static const char *program_of(const struct run *run)
+{
+    return string_or(stack_tf_at(run->list, 0), NULL, "");
+}
+
+static const char *describe_errno(stack_tf_call *call, int error)
+{
+    char buffer[128];
+    const char *text = stack_tf_format(call, "%s", strerror_r(error, buffer, sizeof buffer));
+    return text ? text : "";
+}
+
+static void report(stack_tf_call *call, const struct run *run, const char *summary,
+                   const char *problem, const char *advice)
+{
+    stack_tf_error(call, run->list, summary, "The %s command (%s) %s%s%s%s", run->command->name,
+                   program_of(run), problem ? problem : "failed.", advice ? "\n\n" : "",
+                   advice ? advice : "", run->stderr_note);
+}
+
+void command_reject_output(stack_tf_call *call, const struct run *run, const char *problem)
+{
+    report(call, run, "Unusable output from a command", problem, run->command->if_failed);
+}
+
+/* Asked first, because a launch gives the same error for a missing directory and program. */
+static bool check_directory(stack_tf_call *call, const struct run *run, const stack_tf_value *self,
+                            const char *directory)
+{
+    struct stat status;
+    int error = 0;
+    if (stat(directory, &status) == 0 && !S_ISDIR(status.st_mode))
+        error = ENOTDIR;
+    else if (access(directory, X_OK) != 0)
+        error = errno;
+    const char *advice = run->command->if_not_started;
+    if (error)
+        stack_tf_error(call, stack_tf_get(self, "working_dir"), "Cannot enter working_dir",
+                       "The %s command (%s) cannot run in \"%s\": %s. A relative working_dir "
+                       "starts from Terraform's directory.%s%s",
+                       run->command->name, program_of(run), directory, describe_errno(call, error),
+                       advice ? "\n\n" : "", advice ? advice : "");
+    return !error;
+}
+
+static const char *launch_hint(int error, const char *program)
+{
+    switch (error) {
+    case ENOENT:
+        return strchr(program, '/')
+                   ? " A relative path starts from working_dir. If the file exists, check that "
+                     "its #! line names an installed interpreter and does not end in CR LF."
+                   : " A name without \"/\" is looked up on PATH; for a file in working_dir, "
+                     "start it with \"./\". Each argument is an element of its own.";
+    case EACCES:
+        return " Make the file executable, or name its interpreter first.";
+    case ENOEXEC:
+        return " A script needs a #! line at its very start, or its interpreter named first.";
+    case E2BIG:
+        return " The arguments and the environment together exceed the system's limit.";
+    default:
+        return "";
+    }
+}
+
+static const char *describe_end(stack_tf_call *call, const struct process_result *result,
+                                const char *program, const char *timeout)
+{
+    switch (result->end) {
+    case PROCESS_NOT_STARTED:
+        return stack_tf_format(call, "could not be started: %s.%s",
+                               describe_errno(call, result->code),
+                               launch_hint(result->code, program));
+    case PROCESS_EXITED:
+        return stack_tf_format(call, "ended with exit status %d.", result->code);
+    case PROCESS_SIGNALLED:
+        return stack_tf_format(call, "was ended by signal %d (%s).", result->code,
+                               strsignal(result->code));
+    case PROCESS_LOST:
+        return stack_tf_format(call, "could not be waited for: %s.",
+                               describe_errno(call, result->code));
+    case PROCESS_TIMED_OUT:
+        return stack_tf_format(
+            call, "timed out after %s and was stopped. Raise timeout if it needs longer.", timeout);
+    case PROCESS_CANCELLED:
+        return "was stopped because Terraform was interrupted.";
+    case PROCESS_FLOODED:
+        return stack_tf_format(call,
+                               "printed more than %d MiB on stdout. Send progress messages to "
+                               "stderr, and print a digest in place of a large value.",
+                               STDOUT_LIMIT / MIB);
+    }
+    return NULL;
+}
+
+static const char *stderr_note(stack_tf_call *call, const struct process_output *err)
+{
+    if (err->length == 0)
+        return "";
+    const char *note = stack_tf_format(
+        call, "\n\n%s:\n%s", err->length > STDERR_IN_ERROR ? "The end of its stderr" : "Its stderr",
+        environment_mask(call, err, STDERR_IN_ERROR));
+    return note ? note : "";
+}
+
+static void log_stderr(stack_tf_call *call, const struct run *run, const struct process_output *err)
+{
+    const char *line = environment_mask(call, err, STDERR_IN_LOG);
+    for (size_t length = 0; *(line += strspn(line, "\r\n")); line += length) {
+        length = strcspn(line, "\r\n");
+        stack_tf_log(call, STACK_TF_LOG_DEBUG, "%s (%s) stderr: %.*s", run->command->name,
+                     program_of(run), (int)length, line);
+    }
+}
+
+static void execute(struct run *run, stack_tf_call *call, const struct process_request *request,
+                    const char *timeout)
+{
+    const struct command *command = run->command;
+    struct process_result result;
+    process_run(&result, request);
+    log_stderr(call, run, &result.err);
+    run->stderr_note = stderr_note(call, &result.err);
+
+    if (result.end == PROCESS_EXITED && result.code == 0) {
+        char *output = stack_tf_alloc(call, result.out.length + 1);
+        if (output)
+            run->output = (struct text){memcpy(output, result.out.bytes, result.out.length),
+                                        result.out.length};
+    } else {
+        bool started = result.end != PROCESS_NOT_STARTED;
+        report(call, run, started ? "Command failed" : "Cannot start a command",
+               describe_end(call, &result, program_of(run), timeout),
+               started ? command->if_failed : command->if_not_started);
+    }
+    process_release(&result);
+}
+
+bool command_run(struct run *run, stack_tf_call *call, const struct command *command,
+                 const stack_tf_value *self, const stack_tf_value *values)
+{
+    *run = (struct run){command, stack_tf_get(self, command->name), .stderr_note = ""};
+    const char *directory = string_or(self, "working_dir", ".");
+    const char *timeout = string_or(self, "timeout", DEFAULT_TIMEOUT);
+    const struct process_request request = {
+        .arguments = arguments_expand(call, run->list, command->placeholders, values),
+        .environment = environment_build(call, directory),
+        .directory = directory,
+        .timeout_ms = duration_ms(timeout),
+        .cancel_fd = stack_tf_cancel_fd(call),
+        .stdout_limit = command->has_output ? STDOUT_LIMIT : 0,
+        .stderr_kept = STDERR_IN_LOG + environment_mask_margin(call),
+    };
+    if (stack_tf_failed(call) || !check_directory(call, run, self, directory))
+        return false;
+    if (stack_tf_cancelled(call, 0))
+        report(call, run, "Cannot start a command",
+               "was not started because Terraform was interrupted.", NULL);
+    else
+        execute(run, call, &request, timeout);
+    return !stack_tf_failed(call);
+}

@@ -1,0 +1,218 @@
+#include "environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const map_names[] = {"environment", "sensitive_environment"};
+enum {
+    MAP_COUNT = sizeof map_names / sizeof *map_names
+};
+
+/* A child that is itself a plugin must not take these as meant for it. Other names that start
+ * with PLUGIN_ belong to the user. */
+static const char *const handshake_names[] = {
+    "TF_PLUGIN_MAGIC_COOKIE", "PLUGIN_PROTOCOL_VERSIONS", "PLUGIN_CLIENT_CERT",
+    "PLUGIN_MIN_PORT",        "PLUGIN_MAX_PORT",          "PLUGIN_MULTIPLEX_GRPC",
+    "PLUGIN_UNIX_SOCKET_DIR", "PLUGIN_UNIX_SOCKET_GROUP",
+};
+
+size_t environment_string_limit(void)
+{
+    return 32 * (size_t)sysconf(_SC_PAGESIZE) - 1;
+}
+
+static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
+{
+    size_t name_length = 0, length = stack_tf_length(variable, NULL);
+    const char *name = stack_tf_key(variable, &name_length);
+    const char *value = stack_tf_string(variable, NULL);
+    if (name_length == 0 || strcspn(name, "=") != name_length)
+        stack_tf_error(
+            call, variable, "Invalid variable name",
+            "The name of an environment variable cannot be empty, or hold \"=\" or NUL.");
+    else if (strcmp(name, "PWD") == 0)
+        stack_tf_error(call, variable, "Invalid variable name",
+                       "PWD always names the command's directory. Set working_dir instead.");
+    else if (value && strlen(value) != length)
+        stack_tf_error(call, variable, "Invalid variable value",
+                       "%s holds a NUL byte, which the environment cannot carry. Encode it, for "
+                       "example with base64encode().",
+                       name);
+    else if (name_length + 1 + length > environment_string_limit())
+        stack_tf_error(call, variable, "Invalid variable value",
+                       "%s is %zu bytes with its name, and the system's limit is %zu. Pass the "
+                       "name of a file instead.",
+                       name, name_length + 1 + length, environment_string_limit());
+}
+
+void environment_validate(stack_tf_call *call, const stack_tf_value *config)
+{
+    for (size_t m = 0; m < MAP_COUNT; m++) {
+        const stack_tf_value *map = stack_tf_get(config, map_names[m]);
+        for (size_t i = 0; i < stack_tf_length(map, NULL); i++)
+            check_variable(call, stack_tf_at(map, i));
+    }
+    const stack_tf_value *plain = stack_tf_get(config, "environment");
+    const stack_tf_value *secrets = stack_tf_get(config, "sensitive_environment");
+    for (size_t i = 0; i < stack_tf_length(secrets, NULL); i++) {
+        const stack_tf_value *secret = stack_tf_at(secrets, i);
+        const char *name = stack_tf_key(secret, NULL);
+        if (stack_tf_string(secret, NULL) && stack_tf_string(plain, name))
+            stack_tf_error(call, secret, "Variable set twice",
+                           "%s is in both environment and sensitive_environment. Remove one.",
+                           name);
+    }
+}
+
+/* Drops empty, "." and ".." components from an absolute path, without following links. */
+static void tidy_path(char *path)
+{
+    char *out = path;
+    for (const char *in = path; *in;) {
+        in += strspn(in, "/");
+        size_t length = strcspn(in, "/");
+        if (length == 2 && in[0] == '.' && in[1] == '.') {
+            while (out > path && *--out != '/')
+                continue;
+        } else if (length > 1 || (length == 1 && in[0] != '.')) {
+            *out++ = '/';
+            memmove(out, in, length);
+            out += length;
+        }
+        in += length;
+    }
+    if (out == path)
+        *out++ = '/';
+    *out = '\0';
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Keeps the symbolic links in the user's path, as the original and the shell's cd do. */
+static const char *pwd_variable(stack_tf_call *call, const char *directory)
+{
+    char *base = directory[0] == '/' ? NULL : get_current_dir_name();
+    const char *joined = stack_tf_format(call, "%s/%s", base ? base : "", directory);
+    free(base);
+    char *path = joined ? strdup(joined) : NULL;
+    if (path)
+        tidy_path(path);
+    if (!path || !same_file(path, directory)) {
+        free(path);
+        path = realpath(directory, NULL);
+    }
+    const char *variable = stack_tf_format(call, "PWD=%s", path ? path : directory);
+    free(path);
+    return variable;
+}
+
+static bool has_name(const char *variable, const char *name, size_t length)
+{
+    return strncmp(variable, name, length) == 0 && variable[length] == '=';
+}
+
+static bool is_inherited(const char *variable, const char *const *own, size_t own_count)
+{
+    for (size_t i = 0; i < sizeof handshake_names / sizeof *handshake_names; i++)
+        if (has_name(variable, handshake_names[i], strlen(handshake_names[i])))
+            return false;
+    for (size_t i = 0; i < own_count; i++)
+        if (has_name(variable, own[i], strcspn(own[i], "=")))
+            return false;
+    return true;
+}
+
+const char *const *environment_build(stack_tf_call *call, const char *directory)
+{
+    const stack_tf_value *config = stack_tf_provider_config(call);
+    size_t room = 2; /* PWD and NULL. */
+    for (size_t m = 0; m < MAP_COUNT; m++)
+        room += stack_tf_length(config, map_names[m]);
+    for (char **variable = environ; *variable; variable++)
+        room++;
+    const char **variables = stack_tf_alloc(call, room * sizeof *variables);
+    if (!variables)
+        return NULL;
+
+    size_t count = 0;
+    variables[count++] = pwd_variable(call, directory);
+    for (size_t m = 0; m < MAP_COUNT; m++) {
+        const stack_tf_value *map = stack_tf_get(config, map_names[m]);
+        for (size_t i = 0; i < stack_tf_length(map, NULL); i++) {
+            const stack_tf_value *entry = stack_tf_at(map, i);
+            const char *value = stack_tf_string(entry, NULL);
+            if (value)
+                variables[count++] =
+                    stack_tf_format(call, "%s=%s", stack_tf_key(entry, NULL), value);
+        }
+    }
+    if (stack_tf_failed(call))
+        return NULL;
+    size_t own_count = count;
+    for (char **variable = environ; *variable; variable++)
+        if (is_inherited(*variable, variables, own_count))
+            variables[count++] = *variable;
+    return variables;
+}
+
+static const stack_tf_value *secrets_of(stack_tf_call *call)
+{
+    return stack_tf_get(stack_tf_provider_config(call), "sensitive_environment");
+}
+
+/* A secret may straddle the start of what is shown. */
+size_t environment_mask_margin(stack_tf_call *call)
+{
+    const stack_tf_value *secrets = secrets_of(call);
+    size_t longest = 0;
+    for (size_t i = 0; i < stack_tf_length(secrets, NULL); i++) {
+        size_t length = stack_tf_length(stack_tf_at(secrets, i), NULL);
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
+/* Line by line, since a secret read from a file is often printed without its last newline. */
+static void mark_secret(bool *hidden, const struct process_output *output, const char *secret)
+{
+    const char *end = output->bytes + output->length;
+    for (size_t length = 0; *(secret += strspn(secret, "\r\n")); secret += length) {
+        length = strcspn(secret, "\r\n");
+        for (const char *at = output->bytes; (at = memmem(at, (size_t)(end - at), secret, length));
+             at += length)
+            memset(hidden + (at - output->bytes), true, length);
+    }
+}
+
+const char *environment_mask(stack_tf_call *call, const struct process_output *output, size_t limit)
+{
+    static const char mask[] = "***";
+    if (output->length == 0)
+        return "";
+    size_t start = output->length > limit ? output->length - limit : 0;
+    bool *hidden = stack_tf_alloc(call, output->length * sizeof *hidden);
+    char *shown = stack_tf_alloc(call, (output->length - start) * strlen(mask) + 1);
+    if (!hidden || !shown)
+        return "";
+
+    const stack_tf_value *secrets = secrets_of(call);
+    for (size_t i = 0; i < stack_tf_length(secrets, NULL); i++) {
+        const char *secret = stack_tf_string(stack_tf_at(secrets, i), NULL);
+        mark_secret(hidden, output, secret ? secret : "");
+    }
+    char *next = shown;
+    for (size_t i = start; i < output->length; i++) {
+        if (!hidden[i])
+            *next++ = (char)(output->bytes[i] ? output->bytes[i] : ' ');
+        else if (i == start || !hidden[i - 1])
+            next = stpcpy(next, mask);
+    }
+    return shown;
+}

@@ -1,0 +1,172 @@
+#include "duration.h"
+#include "output.h"
+#include "unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define BAD "\xef\xbf\xbd"
+
+static struct output_object parse(const char *text)
+{
+    return output_parse((struct text){text, strlen(text)});
+}
+
+static void assert_field(struct output_field field, const char *expected, size_t length)
+{
+    char decoded[64];
+    ck_assert_ptr_null(field.wrong_type);
+    ck_assert_uint_eq(output_unescape(NULL, field.escaped), length);
+    ck_assert_uint_eq(output_unescape(decoded, field.escaped), length);
+    ck_assert_mem_eq(decoded, expected, length);
+}
+
+static const struct {
+    const char *output, *id, *resource;
+} objects[] = {
+    {"{\"id\":\"a\",\"resource\":\"b\"}", "a", "b"},
+    {"\xef\xbb\xbf \r\n{ \"id\" :\t\"a\" , \"resource\" : \"b\" }\r\n", "a", "b"},
+    {"{\"ID\":\"a\",\"ReSource\":\"b\"}", "a", "b"},
+    {"{\"\\u0069d\":\"a\",\"id\\u0000\":\"x\",\"ids\":\"x\",\"\":\"x\"}", "a", ""},
+    {"{\"id\":\"x\",\"ID\":\"y\",\"id\":\"a\"}", "a", ""},
+    {"{\"id\":7,\"id\":\"a\",\"id\":null}", "a", ""},
+    {"{\"id\":null,\"resource\":null}", "", ""},
+    {"{}", "", ""},
+    {"null\n", "", ""},
+    {"{\"n\":[123456789012345678901234567890,-1.5E+999,0,true,false,null],\"id\":\"a\"}", "a", ""},
+    {"{\"id\":\"a\",\"in\":{\"id\":\"x\",\"l\":[[],{},[{\"resource\":1}]]}}", "a", ""},
+    {"{\"id\":\"\\\"\\\\\\/\\b\\f\\n\\r\\t\"}", "\"\\/\b\f\n\r\t", ""},
+    {"{\"id\":\"\\u00e9\\uD83D\\ude80\xe6\x9d\xb1\"}", "\xc3\xa9\xf0\x9f\x9a\x80\xe6\x9d\xb1", ""},
+    {"{\"id\":\"\\ud83d\\u0041\\ude80\\ud83d\"}", BAD "A" BAD BAD, ""},
+    {"{\"id\":\"\xff-\xc0\x80-\xed\xa0\x80-\xe6\x9d\"}",
+     BAD "-" BAD BAD "-" BAD BAD BAD "-" BAD BAD, ""},
+};
+
+START_TEST(result_objects_are_read)
+{
+    struct output_object object = parse(objects[_i].output);
+    ck_assert_int_eq(object.shape, OUTPUT_OBJECT);
+    assert_field(object.id, objects[_i].id, strlen(objects[_i].id));
+    assert_field(object.resource, objects[_i].resource, strlen(objects[_i].resource));
+}
+END_TEST
+
+START_TEST(an_escaped_nul_is_kept_and_a_raw_one_refused)
+{
+    assert_field(parse("{\"resource\":\"a\\u0000b\"}").resource, "a\0b", 3);
+    ck_assert_int_eq(output_parse((struct text){"{}\0", 3}).shape, OUTPUT_NOT_JSON);
+}
+END_TEST
+
+static const struct {
+    const char *output;
+    size_t offset;
+} malformed[] = {
+    {"creating\n{}", 0},
+    {"{} done", 3},
+    {"{}{}", 2},
+    {"{\"id\":\"a\"", 9},
+    {"{\"id\":\"a", 8},
+    {"{\"id\":\"\n\"}", 7},
+    {"{\"id\":\"\\x\"}", 8},
+    {"{\"id\":\"\\u12\"}", 11},
+    {"{\"id\":\"a\",}", 10},
+    {"{id:1}", 1},
+    {"{\"n\":01}", 6},
+    {"{\"n\":1.}", 7},
+    {"{\"n\":-}", 6},
+    {"{\"n\":1e}", 7},
+    {"{\"n\":[1,]}", 8},
+    {"{\"n\":[1}", 7},
+    {"{\"n\":{1}}", 6},
+    {"{\"n\" 1}", 5},
+    {"nul", 0},
+    {"\xff\xfe{", 0},
+};
+
+START_TEST(malformed_output_is_refused_at_its_byte)
+{
+    struct output_object object = parse(malformed[_i].output);
+    ck_assert_int_eq(object.shape, OUTPUT_NOT_JSON);
+    ck_assert_uint_eq(object.offset, malformed[_i].offset);
+}
+END_TEST
+
+START_TEST(other_shapes_and_types_are_told_apart)
+{
+    ck_assert_int_eq(parse("").shape, OUTPUT_BLANK);
+    ck_assert_int_eq(parse(" \r\n").shape, OUTPUT_BLANK);
+    ck_assert_int_eq(parse("[]").shape, OUTPUT_NOT_OBJECT);
+    ck_assert_int_eq(parse("\"a\"").shape, OUTPUT_NOT_OBJECT);
+    ck_assert_str_eq(parse("{\"id\":-1}").id.wrong_type, "a number");
+    ck_assert_str_eq(parse("{\"id\":false}").id.wrong_type, "a boolean");
+    ck_assert_str_eq(parse("{\"resource\":{}}").resource.wrong_type, "an object");
+    ck_assert_str_eq(parse("{\"resource\":[]}").resource.wrong_type, "an array");
+}
+END_TEST
+
+START_TEST(depth_is_limited)
+{
+    size_t arrays = OUTPUT_MAX_DEPTH - 1 + _i;
+    char *text = calloc(2 * arrays + 8, 1), *nest = stpcpy(text, "{\"n\":");
+    memset(nest, '[', arrays);
+    memset(nest + arrays, ']', arrays);
+    nest[2 * arrays] = '}';
+    ck_assert_int_eq(parse(text).shape, _i ? OUTPUT_TOO_DEEP : OUTPUT_OBJECT);
+    free(text);
+}
+END_TEST
+
+START_TEST(utf8_is_valid_up_to_the_first_bad_byte)
+{
+    ck_assert_uint_eq(output_valid_utf8((struct text){"a\0\xc3\xa9", 4}), 4);
+    ck_assert_uint_eq(output_valid_utf8((struct text){"ab\xe9z", 4}), 2);
+    ck_assert_uint_eq(output_valid_utf8((struct text){"a\xc3\xa9", 2}), 1);
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    int64_t ms;
+} durations[] = {
+    {"90s", 90000},
+    {"2h", 7200000},
+    {"1h30m", 5400000},
+    {"1.5m", 90000},
+    {".25s", 250},
+    {"1ms", 1},
+    {"8760h", 31536000000},
+    {"8761h", 0},
+    {"0s", 0},
+    {"", 0},
+    {"90", 0},
+    {"-1s", 0},
+    {"1 s", 0},
+    {"1d", 0},
+    {"s", 0},
+    {"1.s", 0},
+    {"1e3s", 0},
+    {"99999999999999999999999h", 0},
+};
+
+START_TEST(durations_are_read)
+{
+    ck_assert_int_eq(duration_ms(durations[_i].text), durations[_i].ms);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("script output");
+    TCase *tests = tcase_create("all");
+    tcase_add_loop_test(tests, result_objects_are_read, 0, COUNT(objects));
+    tcase_add_test(tests, an_escaped_nul_is_kept_and_a_raw_one_refused);
+    tcase_add_loop_test(tests, malformed_output_is_refused_at_its_byte, 0, COUNT(malformed));
+    tcase_add_test(tests, other_shapes_and_types_are_told_apart);
+    tcase_add_loop_test(tests, depth_is_limited, 0, 2);
+    tcase_add_test(tests, utf8_is_valid_up_to_the_first_bad_byte);
+    tcase_add_loop_test(tests, durations_are_read, 0, COUNT(durations));
+    suite_add_tcase(suite, tests);
+    return suite;
+}
