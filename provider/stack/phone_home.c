@@ -161,6 +161,8 @@ static void destroy(stack_tf_call *call, stack_tf_value *self)
     report(call, self, STACK_REPORT_DELETE);
 }
 
+/* The write-only arguments are not marked sensitive: Terraform never shows them anyway, and under
+ * -refresh=false it plans an update for each mark that old state lacks, even on a null. */
 static const stack_tf_attribute attributes[] = {
     {.name = "id",
      .type = "string",
@@ -200,7 +202,7 @@ static const stack_tf_attribute attributes[] = {
                     "added. Set either this or `payload_wo`."},
     {.name = "payload_wo",
      .type = "string",
-     .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY,
+     .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,
      .validate = validate_payload,
      .description = "As `payload`, but kept out of the plan and the state, and so out of the "
                     "Delete report. Needs Terraform or OpenTofu 1.11."},
@@ -215,7 +217,7 @@ static const stack_tf_attribute attributes[] = {
                     "them over the current ones, and redeploys what depends on a changed one."},
     {.name = "inputs_wo",
      .type = "map(string)",
-     .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY,
+     .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,
      .description = "Generation 2: inputs to send along with `inputs`, but kept out of the plan "
                     "and the state, and so out of the Delete report. No name may be in both. Needs "
                     "Terraform or OpenTofu 1.11."},

@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# Builds the project, and runs the GCP example against the local control plane.
+set -euo pipefail
+
+usage() {
+    cat <<'END'
+usage: ./demo.sh
+
+Installs what building needs, builds into build/demo, starts the local control plane, and takes a
+copy of examples/gcp through apply, change and destroy. Nothing is sent beyond this machine.
+
+  STACK_PREFIX  an existing install to use in place of building
+  STACK_TOOLS   where ./setup.sh puts Terraform; .tools by default
+END
+}
+
+case ${1:-} in
+'') ;;
+-h | --help) usage && exit ;;
+*) usage >&2 && exit 2 ;;
+esac
+
+root=$(cd "$(dirname "$0")" && pwd)
+prefix=$(realpath -m "${STACK_PREFIX:-$root/build/demo/prefix}")
+STACK_TOOLS=$(realpath -m "${STACK_TOOLS:-$root/.tools}")
+export STACK_TOOLS
+install_id=inl-gcp
+work=$(mktemp -d)
+server=
+
+clean_up() {
+    if [ -n "$server" ] && kill "$server" 2>/dev/null; then
+        wait "$server" || true
+    fi
+    rm -rf "$work"
+}
+trap clean_up EXIT
+
+step() {
+    printf '\n== %s\n' "$*"
+}
+
+fail() {
+    echo "demo.sh: $*" >&2
+    exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    "$@" >"$work/output" 2>&1 || {
+        cat "$work/output" >&2
+        fail "this failed: $*"
+    }
+}
+
+build() {
+    local folder=$root/build/demo
+    "$root/setup.sh" build
+    step "Building into $folder"
+    [ -f "$folder/build.ninja" ] ||
+        quietly meson setup "$folder" "$root" --prefix "$prefix" -Dtests=disabled
+    quietly meson install -C "$folder"
+}
+
+stackctl() {
+    "$prefix/bin/stackctl" "$@"
+}
+
+start_control_plane() {
+    # The user's own settings would point the demo at their control plane, or their backend.
+    unset "${!NUON_@}" "${!TF_@}"
+    export NUON_API_TOKEN=demo-$RANDOM$RANDOM$RANDOM STACKCTL_DATABASE=$work/reports.db
+
+    mkfifo "$work/url"
+    "$prefix/bin/stackctl" serve --configs "$root/examples/configs" --listen 127.0.0.1:0 \
+        >"$work/url" 2>"$work/server.log" &
+    server=$!
+    read -r -t 60 NUON_API_URL <"$work/url" ||
+        fail "the control plane did not start: $(cat "$work/server.log")"
+    export NUON_API_URL
+    step "The local control plane is at $NUON_API_URL"
+}
+
+# run_terraform HEADING COMMAND ARGUMENT...
+run_terraform() {
+    step "$1"
+    quietly "$terraform" -chdir="$work/gcp" "${@:2}" -auto-approve -input=false -no-color \
+        -var "install_id=$install_id"
+    grep -E ': (Read|Creation|Modifications|Destruction) complete|complete! ' "$work/output"
+}
+
+show_with_terraform() {
+    mkdir "$work/gcp"
+    cp "$root"/examples/gcp/*.tf "$work/gcp"
+    ln -s "$prefix/bin" "$work/bin"
+    printf 'provider_installation {\n  dev_overrides {\n    "nuonco/stack" = "%s"\n  }\n}\n' \
+        "$work/bin" >"$work/cli.tfrc"
+    export TF_CLI_CONFIG_FILE=$work/cli.tfrc TF_IN_AUTOMATION=1 CHECKPOINT_DISABLE=1
+
+    run_terraform "Apply, with $terraform" apply
+    step "The config that it read"
+    "$terraform" -chdir="$work/gcp" output -no-color config
+    run_terraform "Change the network's name" apply -var network_name=renamed
+    run_terraform "Destroy" destroy -var network_name=renamed
+}
+
+show_with_stackctl() {
+    local report=(--install-id "$install_id" --phone-home-type gcp --payload)
+    step "The config, read by stackctl"
+    stackctl config --install-id "$install_id" --format pairs
+    step "Reporting with stackctl"
+    stackctl phone-home create "${report[@]}" '{"network_name":"main"}'
+    stackctl phone-home update "${report[@]}" '{"network_name":"renamed"}'
+    stackctl phone-home delete "${report[@]}" '{"network_name":"renamed"}'
+}
+
+show_reports() {
+    step "The reports that the control plane received"
+    stackctl reports
+    echo
+    for id in 1 2 3; do
+        stackctl reports --id "$id" --format body
+        echo
+    done
+}
+
+[ -n "${STACK_PREFIX:-}" ] || build
+for program in stackctl terraform-provider-stack; do
+    [ -x "$prefix/bin/$program" ] ||
+        fail "there is no $prefix/bin/$program. Unset STACK_PREFIX to build it."
+done
+"$root/setup.sh" terraform || true
+terraform=$(PATH=$PATH:$STACK_TOOLS/env/bin type -P terraform tofu | head -n 1) || true
+
+start_control_plane
+if [ -n "$terraform" ]; then show_with_terraform; else show_with_stackctl; fi
+show_reports
+
+printf '\nThe programs are in %s\n' "$prefix/bin"
+[ -n "$terraform" ] || cat <<'END'
+Neither terraform nor tofu was found, so stackctl stood in for the provider. To see the provider at
+work, install Terraform, OpenTofu or micromamba, and run ./demo.sh again.
+END

@@ -1,0 +1,63 @@
+"""Mistakes in a module are found by plan, at the argument, before anything is sent."""
+from support.stack_provider import (TOKEN, Hcl, aliased, block, diagnose, provider, read, report)
+
+URL = "http://127.0.0.1:1/v1/stacks/x/phone-home"
+GEN1, GEN2 = {"phone_home_id": "ph"}, {"phone_home_url": URL}
+
+# Name: the block's builder and arguments, the argument at fault, and a phrase of the advice.
+MISTAKES = {
+    "both_keys": (read, {**GEN1, "install_id": "x"}, "install_id",
+                  "Remove either phone_home_id or install_id"),
+    "no_key": (read, {}, "data", "Set either phone_home_id or install_id"),
+    "blank_key": (read, {"phone_home_id": " "}, "phone_home_id", "must not be blank"),
+    "nul_key": (read, {"install_id": "a\0b"}, "install_id", "NUL"),
+    "both_addresses": (report, {**GEN1, **GEN2}, "phone_home_url",
+                       "Remove either phone_home_id or phone_home_url"),
+    "no_address": (report, {}, "resource", "Set either phone_home_id or phone_home_url"),
+    "blank_id": (report, {"phone_home_id": ""}, "phone_home_id", "must not be blank"),
+    "blank_url": (report, {"phone_home_url": ""}, "phone_home_url", "must not be blank"),
+    "gen1_inputs": (report, {**GEN1, "inputs": {"a": "b"}}, "inputs", "Remove inputs,"),
+    "gen1_inputs_wo": (report, {**GEN1, "inputs_wo": {"a": "b"}}, "inputs_wo", "Remove inputs_wo"),
+    "null_input": (report, {**GEN2, "inputs": {"a": None}}, "inputs", 'inputs["a"] is null'),
+    "nul_input": (report, {**GEN2, "inputs": {"a\0": "b"}}, "inputs", "NUL"),
+    "input_twice": (report, {**GEN2, "inputs": {"a": "b"}, "inputs_wo": {"a": "c"}}, "inputs",
+                    "in both inputs and inputs_wo"),
+    "two_payloads": (report, {**GEN2, "payload_wo": "{}"}, "payload_wo",
+                     "Remove either payload or payload_wo"),
+    "no_payload": (report, {**GEN2, "payload": None}, "resource", "Set either payload or"),
+    "null_payload": (report, {**GEN1, "payload": "null"}, "payload", "object"),
+    "list_payload": (report, {**GEN1, "payload": "[]"}, "payload", "object"),
+    "broken_payload": (report, {**GEN1, "payload": '{"a": '}, "payload", "JSON"),
+    "broken_payload_wo": (report, {**GEN2, "payload": None, "payload_wo": "{}}"}, "payload_wo",
+                          "JSON"),
+}
+
+
+def test_mistakes_in_arguments(tf, server):
+    tf.write(provider(api_url=server.url, api_token=TOKEN) + "".join(
+        build(name, **arguments) for name, (build, arguments, _, _) in MISTAKES.items()))
+    found = diagnose(tf.plan, code=1)
+    assert set(found) == set(MISTAKES)
+    for name, (_, _, argument, advice) in MISTAKES.items():
+        assert found[name].argument == argument and advice in found[name].detail, found[name]
+    assert server.requests == []
+
+
+def test_a_payload_known_only_at_apply_is_checked_before_it_is_sent(tf, server):
+    tf.write(provider(api_url=server.url) + block('resource "terraform_data" "late"', input="null")
+             + report("this", payload=Hcl("terraform_data.late.output"), **GEN1))
+    assert diagnose(tf.apply, code=1)["this"].summary == "Invalid payload"
+    assert server.requests == []
+
+
+def settings_at_fault(tf, settings):
+    tf.write("".join(
+        provider(alias=name, **{name: value}) + read(name, provider=aliased(name), **GEN1)
+        for name, value in settings.items()))
+    return {entry.argument for entry in diagnose(tf.plan, code=1).values()}
+
+
+def test_mistakes_in_the_provider_block(tf):
+    for settings in ({"timeout_seconds": 0, "ca_file": "a\0b"},
+                     {"api_url": "ftp://127.0.0.1:1", "max_retries": -1, "ca_file": "absent.pem"}):
+        assert settings_at_fault(tf, settings) == set(settings)
