@@ -3,11 +3,12 @@ import json
 
 import pytest
 
+from support.control_plane import stackctl
 from support.mock_server import Reply
-from support.paths import DATA
-from support.stack_provider import (TOKEN, Hcl, accept_report, case, diagnose, gen1_config_path,
-                                    gen1_report_path, gen2_report, provider, read, report,
-                                    report_path)
+from support.paths import BIN, DATA
+from support.stack_provider import (TOKEN, Hcl, accept_report, block, case, diagnose,
+                                    gen1_config_path, gen1_report_path, gen2_report, provider, read,
+                                    report, report_path)
 
 INSTALL, PHONE_HOME = "inlexample0001", "phexample0001"
 PAYLOAD = Hcl('jsonencode({ network_name = "main" })')
@@ -54,6 +55,23 @@ def test_generation_1_state_with_its_data_source_plans_no_change(tf, server):
             {"schema_version": 0, "attributes": {**stored, "phone_home_id": PHONE_HOME}}]})
     tf.write(json.dumps(state), "terraform.tfstate")
     tf.write(gen1_module(server) + read("this", phone_home_id=PHONE_HOME))
+    tf.assert_no_changes()
+
+
+@pytest.mark.parametrize("constraint, options", [(">= 0.3.0", []),
+                                                 ("0.3.0", ["--provider-version", "0.3.0"])])
+def test_the_documented_switch_from_a_locked_go_release(tf, server, constraint, options):
+    host = "registry.opentofu.org" if tf.name == "tofu" else "registry.terraform.io"
+    write_state(tf)
+    tf.write(gen1_module(server))
+    tf.write(json.dumps({"terraform": {"required_providers": {
+        "stack": {"source": "nuonco/stack", "version": constraint}}}}), "required.tf.json")
+    tf.write(block(f'provider "{host}/nuonco/stack"', version="0.3.0", constraints=constraint,
+                   hashes=["h1:" + "A" * 43 + "="]), ".terraform.lock.hcl")
+    stackctl("provider", "install", BIN / "terraform-provider-stack", "--module", tf.dir,
+             "--mirror", tf.home / "mirror", *options, env={"HOME": tf.home})
+    tf.mirror(tf.home / "mirror")
+    tf.run("init")
     tf.assert_no_changes()
 
 
