@@ -1,0 +1,168 @@
+"""Mistakes in declarations stop the provider at start-up, and the header suits C99 and C++11."""
+import subprocess
+
+import pytest
+
+from support.compiler import compile_program
+from support.paths import clean_env
+
+PRELUDE = """
+#include <stack/plugin.h>
+#include <stdlib.h>
+#define LIST(...) (const stack_tf_attribute[]){__VA_ARGS__, {0}}
+#define ONE(kind, ...) (const stack_tf_##kind *const[]){&(const stack_tf_##kind){__VA_ARGS__}, 0}
+#define NAMED(text, ...) {.name = text, .type = "string", __VA_ARGS__}
+#define INNER LIST(NAMED("inner", .flags = STACK_TF_OPTIONAL))
+static void run(stack_tf_call *call, stack_tf_value *self) { (void)call, (void)self; }
+"""
+COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
+
+
+def flags(*names):
+    return ".flags = " + " | ".join(f"STACK_TF_{name}" for name in names)
+
+
+def provider(members):
+    return f'.address = "example/bad", {members}'
+
+
+def thing(members, attributes="INNER"):
+    return provider(f'.resources = ONE(resource, .name = "bad_thing", .attributes = {attributes},'
+                    f" {members})")
+
+
+def attribute(kind, *members):
+    text = f'LIST({{.name = "odd", .type = "{kind}", {", ".join(members)}}})'
+    return thing(".create = run, .update = run", text), "bad_thing.odd"
+
+
+def member(kind, outer_flags, *inner_flags):
+    inner = f'.attributes = LIST(NAMED("inner", {flags(*inner_flags)}))'
+    return attribute(kind, flags(*outer_flags), inner)[0], "bad_thing.odd.inner"
+
+
+def function(members):
+    return provider(f'.functions = ONE(function, .name = "calculate", {members})')
+
+
+OPTIONAL, COMPUTED = flags("OPTIONAL"), flags("COMPUTED")
+RESULT = '.result = &(const stack_tf_attribute){.type = "string"}'
+# name: (the provider's members, the path in the message)
+MISTAKES = {
+    "unknown_type": attribute("strnig", OPTIONAL),
+    "unclosed_type": attribute("list(string", OPTIONAL),
+    "object_without_attributes": attribute("list(object)", OPTIONAL),
+    "attributes_on_a_string": attribute("string", OPTIONAL, ".attributes = INNER"),
+    "no_flags": attribute("string"),
+    "unknown_flag": attribute("string", ".flags = STACK_TF_OPTIONAL | 0x40000000"),
+    "required_optional": attribute("string", flags("REQUIRED", "OPTIONAL")),
+    "required_computed": attribute("string", flags("REQUIRED", "COMPUTED")),
+    "computed_write_only": attribute("string", flags("OPTIONAL", "COMPUTED", "WRITE_ONLY")),
+    "write_only_replace": attribute("string", flags("OPTIONAL", "WRITE_ONLY", "REPLACE")),
+    "write_only_set": attribute("set(string)", flags("OPTIONAL", "WRITE_ONLY")),
+    "keep_without_computed": attribute("string", flags("REQUIRED", "KEEP")),
+    "variadic_attribute": attribute("string", flags("OPTIONAL", "VARIADIC")),
+    "identity_map": attribute("map(string)", flags("REQUIRED", "REPLACE", "IDENTITY")),
+    "sensitive_identity": attribute("string", flags("REQUIRED", "SENSITIVE", "IDENTITY")),
+    "block_without_attributes": attribute("string", flags("BLOCK")),
+    "group_list": attribute("list(object)", flags("BLOCK", "GROUP"), ".attributes = INNER"),
+    "default_not_json": attribute("string", OPTIONAL, '.default_json = "north"'),
+    "default_of_another_type": attribute("list(bool)", OPTIONAL, '.default_json = "[[]]"'),
+    "default_on_required": attribute("number", flags("REQUIRED"), '.default_json = "1"'),
+    "default_outside_one_of": attribute("string", OPTIONAL, '.one_of = "a b"',
+                                        r'.default_json = "\"c\""'),
+    "follows_nothing": attribute("string", COMPUTED, '.follows = "missing"'),
+    "follows_itself": attribute("string", COMPUTED, '.follows = "odd"'),
+    "one_of_on_a_bool": attribute("bool", OPTIONAL, '.one_of = "a b"'),
+    "bounds_on_a_string": attribute("string", OPTIONAL, ".min_items = 1"),
+    "crossed_bounds": attribute("list(string)", OPTIONAL, ".min_items = 3, .max_items = 2"),
+    "description_not_utf8": attribute("string", OPTIONAL, r'.description = "caf\xE9"'),
+    "write_only_in_a_set": member("set(object)", ["OPTIONAL"], "OPTIONAL", "WRITE_ONLY"),
+    "write_only_in_a_set_block": member("set(object)", ["BLOCK"], "OPTIONAL", "WRITE_ONLY"),
+    "nested_identity": member("object", ["OPTIONAL"], "REQUIRED", "REPLACE", "IDENTITY"),
+    "block_in_an_attribute": (
+        attribute("object", OPTIONAL, '.attributes = LIST({.name = "inner", .type = "object",'
+                  f' {flags("BLOCK")}, .attributes = INNER}})')[0], "bad_thing.odd.inner"),
+    "no_type": (thing(".create = run", f'LIST({{.name = "odd", {OPTIONAL}}})'), "bad_thing.odd"),
+    "capital_name": (thing(".create = run", f'LIST(NAMED("Odd", {OPTIONAL}))'), "Odd"),
+    "reserved_name": (thing(".create = run", f'LIST(NAMED("count", {OPTIONAL}))'),
+                      "bad_thing.count"),
+    "name_used_twice": (thing(".create = run", f'LIST(NAMED("odd", {OPTIONAL}),'
+                              f' NAMED("odd", {COMPUTED}))'), "bad_thing.odd"),
+    "no_create": (thing(".read = run"), "bad_thing"),
+    "import_of_nothing": (thing('.create = run, .read = run, .import_attribute = "id"'),
+                          "bad_thing"),
+    "upgrade_without_version": (thing(".create = run, .upgrade = run"), "bad_thing"),
+    "move_without_sources": (thing(".create = run, .move = run"), "bad_thing"),
+    "data_source_without_read": (
+        provider('.data_sources = ONE(data_source, .name = "bad_data", .attributes = INNER)'),
+        "bad_data"),
+    "write_only_in_a_data_source": (
+        provider('.data_sources = ONE(data_source, .name = "bad_data", .read = run,'
+                 f' .attributes = LIST(NAMED("odd", {flags("OPTIONAL", "WRITE_ONLY")})))'),
+        "bad_data.odd"),
+    "ephemeral_without_open": (
+        provider('.ephemerals = ONE(ephemeral, .name = "bad_lease", .attributes = INNER)'),
+        "bad_lease"),
+    "function_without_run": (function(RESULT), "calculate"),
+    "function_without_result": (function(".run = run"), "calculate"),
+    "variadic_not_last": (
+        function(f'.run = run, {RESULT}, .parameters = LIST(NAMED("odd", {flags("VARIADIC")}),'
+                 ' NAMED("last", .flags = 0))'), "odd"),
+    "provider_attribute": (provider('.attributes = LIST(NAMED("odd", .flags = 0))'), "odd"),
+    "no_address": ('.version = "1.0.0"', "address"),
+    "short_address": ('.address = "bad"', "address"),
+}
+SOUND = thing(".create = run")
+
+
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
+    """Runs one of the providers, which share a program."""
+    declared = [SOUND, *(members for members, _ in MISTAKES.values())]
+    source = tmp_path_factory.mktemp("declarations") / "bad.c"
+    source.write_text(PRELUDE + "static const stack_tf_provider providers[] = {\n" + "".join(
+        f"{{{members}}},\n" for members in declared) + """};
+        int main(int argc, char **argv) {
+            return stack_tf_serve(&providers[atoi(getenv("INDEX"))],
+                                  STACK_TF_REVISION + atoi(getenv("NEWER")), argc, argv);
+        }""")
+    program = compile_program(source.with_suffix(""), [source], ["libstack-plugin"])
+
+    def run(members, *arguments, newer=0):
+        env = clean_env(INDEX=declared.index(members), NEWER=newer, TF_PLUGIN_MAGIC_COOKIE=COOKIE,
+                        PLUGIN_PROTOCOL_VERSIONS="5,6")
+        return subprocess.run([program, *arguments], env=env, capture_output=True, text=True,
+                              errors="replace", timeout=60)
+
+    return run
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_is_reported_with_its_path(start, name):
+    members, path = MISTAKES[name]
+    for arguments in [["-schema"], []]:
+        result = start(members, *arguments)
+        assert result.returncode == 1 and path in result.stderr
+
+
+def test_a_newer_revision_is_refused(start):
+    assert "bad_thing" in start(SOUND, "-schema").stdout
+    result = start(SOUND, "-schema", newer=1)
+    assert result.returncode == 1 and "newer" in result.stderr
+
+
+@pytest.mark.parametrize("compiler, standard, suffix", [("cc", "c99", "c"), ("c++", "c++11", "cc")])
+def test_the_header_stands_alone(tmp_path, compiler, standard, suffix):
+    source = tmp_path / f"empty.{suffix}"
+    source.write_text("""
+        #include <stack/plugin.h>
+        static stack_tf_provider provider;
+        int main(int argc, char **argv) {
+            provider.address = "example/empty";
+            provider.version = "4.5.6";
+            return stack_tf_main(&provider, argc, argv);
+        }\n""")
+    program = compile_program(tmp_path / "empty", [source], ["libstack-plugin"], compiler,
+                              [f"-std={standard}", "-pedantic", "-Wconversion", "-Wundef"])
+    assert "4.5.6" in subprocess.check_output([program, "-version"], text=True)

@@ -1,0 +1,126 @@
+"""What is stored after a handler fails, is interrupted, or makes a mistake."""
+import base64
+import os
+import signal
+
+import pytest
+
+from support.sdk import actions, block, diagnostics, journal, resource, wait_until
+
+
+def faulty(label, name, fault=None):
+    return resource("probe_faulty", label, f'name = "{name}"',
+                    *([f'fault = "{fault}"'] if fault else []))
+
+
+def private(instance):
+    return base64.b64decode(instance["private"])
+
+
+def test_a_failed_create_stores_only_what_was_saved(probe):
+    probe.write(faulty("total", "a", "total") + faulty("partial", "a", "partial"))
+    assert sorted((entry.text, entry.code) for entry in diagnostics(probe, "apply")) == [
+        ("Out of stock: Try tomorrow.", f'fault = "{fault}"') for fault in ["partial", "total"]]
+    assert probe.instances("probe_faulty.total") == []
+    (instance,) = probe.instances("probe_faulty.partial")
+    assert instance["status"] == "tainted" and private(instance) == b"a"
+    assert instance["attributes"] == {"name": "a", "fault": "partial", "first": "a", "second": None}
+    assert actions(probe.changes()) == {"total": "create", "partial": "delete create"}
+
+
+def test_a_failed_update_keeps_the_prior_state_unless_saved(probe):
+    probe.write(faulty("total", "a") + faulty("partial", "a"))
+    probe.apply()
+    (before,) = probe.instances("probe_faulty.total")
+    probe.write(faulty("total", "b", "total") + faulty("partial", "b", "partial"))
+    assert len(diagnostics(probe, "apply")) == 2
+    assert probe.instances("probe_faulty.total") == [before]
+    (instance,) = probe.instances("probe_faulty.partial")
+    assert instance["attributes"] == {"name": "b", "fault": "partial", "first": "b", "second": None}
+    assert "status" not in instance and private(instance) == b"b"
+
+
+def test_a_failed_read_or_destroy_keeps_the_state(probe):
+    probe.write(faulty("it", "a"))
+    probe.apply()
+    before = probe.instances("probe_faulty.it")
+    for command in [["apply"], ["destroy", "-refresh=false"]]:
+        (error,) = diagnostics(probe, *command, env={"PROBE_OUTAGE": "1"})
+        assert error.text == "Outage: Try later."
+        assert probe.instances("probe_faulty.it") == before
+
+
+def test_diagnostics_are_made_printable_and_cut(probe):
+    probe.write(faulty("it", "a", "noisy"))
+    (warning,) = diagnostics(probe, "apply", code=0)
+    assert warning.text.startswith("Bad \ufffd byte: \ufffd[31m000")
+    assert 60_000 < len(warning.text) < 66_000
+
+
+def start_waiting(tf):
+    tf.write("".join(resource("probe_slow", name, f'name = "{name}"') for name in ["poll", "wait"]))
+    process = tf.start("apply", "-auto-approve")
+    wait_until(lambda: journal(tf).count("waiting") == 2 or process.poll() is not None)
+    return process
+
+
+def test_ctrl_c_cancels_handlers_and_keeps_what_they_saved(probe):
+    with start_waiting(probe) as process:
+        os.killpg(process.pid, signal.SIGINT)
+        shown = process.communicate()[0]
+    assert process.returncode == 1 and shown.count("Gave up waiting") == 2, shown
+    for name in ["poll", "wait"]:
+        (instance,) = probe.instances(f"probe_slow.{name}")
+        assert (instance["status"], instance["attributes"]["id"]) == ("tainted", f"{name}@1")
+
+
+def test_handlers_are_cancelled_when_terraform_is_killed(probe):
+    with start_waiting(probe) as process:
+        process.kill()
+    wait_until(lambda: journal(probe).count("cancelled") == 2, seconds=60)
+
+
+# What the message must name, for each mistake in probe/mistakes.c.
+MISTAKES = {
+    "read_misspelt": "reslut",
+    "read_wrong_type": "mistake",
+    "read_inside_string": "mistake",
+    "write_misspelt": "reslut",
+    "write_wrong_type": "result",
+    "write_nested_wrong_type": "items[0].size",
+    "write_bad_utf8": "UTF-8",
+    "write_nan": "ratio",
+    "write_infinity": "ratio",
+    "write_bad_json": "items",
+    "write_unfit_json": "items[1].size",
+    "write_unfit_value": "items",
+    "write_past_end": "items",
+    "append_to_string": "result",
+    "leave_unknown": "items[0].size",
+    "vanish": "null",
+}
+
+
+@pytest.mark.parametrize("kind", ["resource", "data"])
+def test_a_mistake_in_a_handler_is_one_error_that_names_it(probe, kind):
+    expected = {**MISTAKES, "forget": "result"} if kind == "resource" else MISTAKES
+    probe.write("".join(block(f'{kind} "probe_mistake" "{name}"', f'mistake = "{name}"')
+                        for name in [*MISTAKES, "forget", "none"]))
+    found = diagnostics(probe, "apply")
+    assert sorted(entry.owner.split(".")[-1] for entry in found) == sorted(expected)
+    for entry in found:
+        assert expected[entry.owner.split(".")[-1]] in entry.text.replace("probe_mistake", "")
+
+
+def test_an_object_is_not_lost_to_a_value_left_unknown(probe):
+    probe.write(resource("probe_mistake", "it", 'mistake = "forget"'))
+    probe.apply(code=1)
+    (instance,) = probe.instances("probe_mistake.it")
+    assert instance["status"] == "tainted"
+    assert instance["attributes"] == {"mistake": "forget", "result": None, "ratio": .5, "items": []}
+
+
+def test_a_plan_hook_may_not_overrule_the_configuration(probe):
+    probe.write(resource("probe_mistake", "it", 'mistake = "plan_over_configured"'))
+    (error,) = diagnostics(probe, "plan")
+    assert "mistake" in error.text.replace("probe_mistake", "")

@@ -1,0 +1,52 @@
+import pytest
+
+from support.sdk import diagnostics, later, outputs
+
+RESULTS = {
+    'join("-", "a", "b", 3)': "a-b-3",
+    'join("-")': "",
+    'join(null, ["a", "b"]...)': "ab",
+    'join("-", "a", terraform_data.word.output)': "a-late",
+    "divide(9007199254740993, 1)": 9007199254740993,
+    'split("a=b")': {"key": "a", "value": "b"},
+    'split("a")': {"key": "a", "value": None},
+    "same(toset([1, 2]), toset([2, 1]))": True,
+    "same([1, 2], [2, 1])": False,
+    "same({ a = [0.5] }, { a = [5e-1] })": True,
+    "same(1e30, 1000000000000000000000000000001)": False,
+    'same(1, "1")': False,
+    'same("a\\u0000b", "a\\u0000c")': False,
+    "same(tostring(null), tostring(null))": True,
+    'rebuild("text")': "text",
+    "rebuild(12345678901234567890123)": 12345678901234567890123,
+    "rebuild(tobool(null))": None,
+}
+# call: words in the message
+REFUSALS = {
+    "divide(1, 0)": ['"bottom" parameter', "Division by zero", "Use another"],
+    "divide(1.5, 1)": ['"top" parameter', "whole"],
+    "divide(null, 1)": ['"top" parameter', "null"],
+    'join("-", "a", "")': ['"words" parameter', "Empty word"],
+    "forgetful()": ["unknown"],
+}
+
+
+@pytest.fixture(autouse=True)
+def has_functions(probe):
+    probe.needs(terraform=(1, 8), tofu=(1, 7))
+
+
+def test_results(probe):
+    calls = "".join(f"provider::probe::{call},\n" for call in RESULTS)
+    probe.write(later("word", '"late"') + outputs(all=f"[{calls}]"))
+    probe.apply()
+    assert dict(zip(RESULTS, probe.outputs()["all"])) == RESULTS
+
+
+def test_errors_point_at_the_argument(probe):
+    probe.write(outputs(**{f"call_{index}": f"provider::probe::{call}"
+                           for index, call in enumerate(REFUSALS)}))
+    found = {entry.code: entry.text for entry in diagnostics(probe, "plan")}
+    for call, phrases in REFUSALS.items():
+        text = found[f"value = provider::probe::{call}"]
+        assert all(phrase in text for phrase in phrases), text

@@ -1,0 +1,85 @@
+"""Validators and deprecation, and the schema as Terraform shows it."""
+import json
+
+import pytest
+
+from support.sdk import block, diagnostics, later, resource
+
+# (configuration, the line pointed at, words in the message)
+REFUSED = [
+    ('colour = "blue"', 'colour = "blue"', "green"),
+    ('colour = "re"', 'colour = "re"', "red"),
+    ('colour = "red green"', 'colour = "red green"', "red"),
+    ('colour = "red\\u0000"', 'colour = "red\\u0000"', "red"),
+    ('colour = ""', 'colour = ""', "red"),
+    ("port = 0", "port = 0", "0 is below 1"),
+    ('labels = {\n a = "x"\n b = ""\n}', 'b = ""', "Fill in b"),
+    ('pair = ["a"]', 'pair = ["a"]', "2"),
+    ('pair = ["a", "b", "c"]', 'pair = ["a", "b", "c"]', "2"),
+    ("low = 11", "low = 11", "low is above 10"),
+    ("routes = {\n a = { port = 1 }\n b = { port = -2 }\n}", None, "-2 is below 1"),
+    (block("rule", "port = 1") + block("rule", "port = -3"), "port = -3", "-3 is below 1"),
+    (block("rule", "port = 1") * 3, None, "2"),
+]
+
+
+@pytest.mark.parametrize("kind", ["resource", "data"])
+def test_each_refusal_points_at_its_cause(probe, kind):
+    probe.write("".join(block(f'{kind} "probe_checked" "case_{index}_"', case[0])
+                        for index, case in enumerate(REFUSED)))
+    found = diagnostics(probe, "validate")
+    for index, (config, line, words) in enumerate(REFUSED):
+        errors = [entry for entry in found if f"case_{index}_" in entry.owner]
+        assert [entry.severity for entry in errors] == ["error"], config
+        assert words in errors[0].text and line in (None, errors[0].code), config
+
+
+def test_a_refusal_does_not_quote_a_sensitive_value(probe):
+    probe.write(resource("probe_checked", "it", 'pin = "4711"'))
+    (error,) = diagnostics(probe, "validate")
+    assert "4711" not in error.text
+
+
+def test_unknown_values_are_checked_once_they_are_known(probe):
+    text, number = "terraform_data.text.output", "terraform_data.number.output"
+    probe.write(later("text", '"red"') + later("number", "0") + resource(
+        "probe_checked", "it", f"colour = {text}", f"port = {number}", f"labels = {{ a = {text} }}",
+        f'pair = ["red", "blue", {text}]', "low = -1", f"high = {number}"))
+    assert diagnostics(probe, "plan", code=0) == []
+    assert [entry.text for entry in diagnostics(probe, "apply")] == ["Bad port: 0 is below 1."]
+    assert probe.instances("probe_checked.it") == []
+
+
+def test_deprecated_things_warn_only_when_used(probe):
+    probe.write(resource("probe_checked", "modern", 'colour = "green"', 'pair = ["a", "b"]')
+                + resource("probe_checked", "attribute", 'color = "red"')
+                + resource("probe_checked", "block", block("old_rule", "port = 1"))
+                + resource("probe_retired", "whole", "port = 1"))
+    found = diagnostics(probe, "validate", code=0)
+    assert [entry.severity for entry in found] == ["warning"] * 3
+    for name, advice in [("attribute", "Use colour."), ("block", "Use rule."),
+                         ("whole", "Use probe_checked.")]:
+        assert any(name in entry.owner and advice in entry.text for entry in found), name
+
+
+def test_the_schema_carries_descriptions_and_flags(probe):
+    probe.write(resource("probe_planned", "it", 'name = "web"'))
+    printed = json.loads(probe.run("providers", "schema", "-json").stdout)
+    (schema,) = printed["provider_schemas"].values()
+    resources = {name: entry["block"] for name, entry in schema["resource_schemas"].items()}
+    planned, nested = resources["probe_planned"], resources["probe_nested"]
+    for described, text in [(schema["provider"]["block"], "Uses **every** feature."),
+                            (planned, "Shows *planning*."),
+                            (planned["attributes"]["name"], "What to call it, such as `web`.")]:
+        assert (described["description"], described["description_kind"]) == (text, "markdown")
+    assert planned["attributes"]["password"]["sensitive"]
+    assert planned["attributes"]["disk"]["optional"] and planned["attributes"]["disk"]["computed"]
+    assert resources["probe_retired"]["deprecated"]
+    assert resources["probe_checked"]["attributes"]["color"]["deprecated"]
+    assert schema["resource_schemas"]["probe_versioned"]["version"] == 2
+    for mode in ["single", "list", "set", "map"]:
+        assert nested["attributes"][mode]["nested_type"]["nesting_mode"] == mode
+    for mode in ["single", "group", "list", "set", "map"]:
+        assert nested["block_types"][f"{mode}_block"]["nesting_mode"] == mode
+    join = schema["functions"]["join"]
+    assert (join["summary"], join["variadic_parameter"]["type"]) == ("Joins words", "string")
