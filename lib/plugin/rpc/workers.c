@@ -5,8 +5,7 @@
 
 enum {
     MAX_WORKERS = 512,
-    /* Below 2 MiB, so that Linux never backs a stack with a huge page. */
-    STACK_SIZE = 1792 * 1024
+    STACK_SIZE = 4 * 1024 * 1024
 };
 
 typedef struct queue {

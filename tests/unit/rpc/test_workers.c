@@ -97,7 +97,7 @@ static bool meet_everyone(void)
 
 static bool use_a_large_stack(void)
 {
-    char frame[1024 * 1024];
+    char frame[2 * 1024 * 1024];
     stack__wipe(frame, sizeof frame);
     return true;
 }
