@@ -22,9 +22,10 @@ foreach line : fs.read(prepared / 'packages.txt').strip().split('\n')
   package_versions += {line.split()[0]: line.split()[1].split(':')[-1]}
 endforeach
 
+prepared_headers = '-isystem' + prepared / 'include'
+
 # pkg-config name: [Debian source package, archives]
 foreach name, library : {
-  'gnutls': ['gnutls28', ['gnutls', 'hogweed', 'nettle', 'gmp']],
   'jansson': ['jansson', ['jansson']],
   'libarchive': ['libarchive', ['archive', 'z']],
   'libcrypto': ['openssl', ['crypto']],
@@ -35,7 +36,6 @@ foreach name, library : {
   'libssl': ['openssl', ['ssl', 'crypto']],
   'libutf8proc': ['utf8proc', ['utf8proc']],
   'msgpack': ['msgpack-c', ['msgpackc']],
-  'openssl': ['openssl', ['ssl', 'crypto']],
   'sqlite3': ['sqlite3', ['sqlite3']],
   'zlib': ['zlib', ['z']],
 }
@@ -44,7 +44,7 @@ foreach name, library : {
     archives += prepared / 'lib' / 'lib@0@.a'.format(archive)
   endforeach
   meson.override_dependency(name, declare_dependency(
-    version: package_versions[library[0]], compile_args: '-isystem' + prepared / 'include',
+    version: package_versions[library[0]], compile_args: prepared_headers,
     link_args: archives + ['-lm'], dependencies: threads_dep), static: true)
 endforeach
 
@@ -55,7 +55,8 @@ if standalone_arch == 'amd64'
   # Half a megabyte less to store, and to read at each launch. GNU ld 2.40 lacks it on arm64.
   standalone_link_args += '-Wl,-z,pack-relative-relocs'
 endif
-program_dep = declare_dependency(sources: files('process.c'), link_args: standalone_link_args)
+program_dep = declare_dependency(sources: files('process.c'), compile_args: prepared_headers,
+  link_args: standalone_link_args)
 
 licenses = get_option('datadir') / 'doc' / meson.project_name() / 'licenses'
 install_subdir(prepared / 'licenses', install_dir: licenses, strip_directory: true)

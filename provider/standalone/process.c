@@ -1,13 +1,19 @@
 /* What a static executable must settle before main(), so that it behaves the same on any host. */
 #include <nss.h>
+#include <openssl/crypto.h>
 
-/* A host's nsswitch.conf may name modules such as myhostname or sss. Loading one would bring the
- * host's C library into a process that already has its own; "files" and "dns" are built in.
- *
- * The host's openssl.cnf needs no step here: this build's OpenSSL never loads one by itself. */
-__attribute__((constructor)) static void use_built_in_lookups(void)
+/* NULL in a program that does not use OpenSSL, which then stays small. */
+#pragma weak OPENSSL_init_crypto
+
+__attribute__((constructor)) static void ignore_host_modules(void)
 {
+    /* A host's nsswitch.conf may name modules such as myhostname or sss. Loading one would bring
+     * the host's C library into a process that has its own; "files" and "dns" are built in. */
     __nss_configure_lookup("hosts", "files dns");
     __nss_configure_lookup("passwd", "files");
-    __nss_configure_lookup("group", "files");
+
+    /* Likewise its openssl.cnf may demand a module, such as FIPS. No clean-up at exit, since a
+     * thread may still be at work then. */
+    if (OPENSSL_init_crypto)
+        OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL);
 }
