@@ -142,9 +142,9 @@ def wholly_unknown(mode, names):
         value = {"single": elements[names[0]], "map": elements}.get(mode, list(elements.values()))
         return resource("probe_tagged", mode, f"{mode} = {hcl(Unknown(value))}")
     labels = ['labels = ["key"]'] if mode == "map_block" else []
-    return resource("probe_tagged", mode, block(
-        f'dynamic "{mode}"', f"for_each = {hcl(Unknown(names[:1] if mode in ONE_DYNAMIC else names))}",
-        *labels, block("content", f"name = {mode}.value")))
+    each = Unknown(names[:1] if mode in ONE_DYNAMIC else names)
+    return resource("probe_tagged", mode, block(f'dynamic "{mode}"', f"for_each = {hcl(each)}",
+                                                *labels, block("content", f"name = {mode}.value")))
 
 
 def test_collections_that_are_unknown_at_plan_time(probe):
@@ -183,3 +183,36 @@ def test_random_edits_converge(probe):
             found = stored(probe, name, mode)
             assert {key: item["size"] for key, item in found.items()} == {
                 known(item["name"]): known(item.get("size", 1)) for item in elements}, name
+
+
+def test_blocks_in_blocks_and_flags_on_whole_objects(probe):
+    def layers(*weights):
+        return [block("layer", f'name = "l{index}"', 'hint = "hush"',
+                      block("tag", f'name = "t{index}"', f"weight = {hcl(weight)}"),
+                      block("port", "number = 1"), block("port", "number = 2", 'protocol = "udp"'))
+                for index, weight in enumerate(weights)]
+
+    pinned = 'pinned = [{ name = "p" }]'
+    logins = 'logins = [{ password = "a", extra = [1] }, { password = "b", extra = [2] }]'
+    for run, lines in enumerate([
+        [*layers(None, 2), logins],
+        [*layers(None, 3), "chosen = [{ number = 80 }]", 'logins = [{ password = "a" }]'],
+        [*layers(Unknown(5), Unknown(4)), "logins = []", "ports = [{ number = 1 }]"],
+    ], 1):
+        apply(probe, gate(run) + resource("probe_layered", "it", pinned, *lines), run)
+    found = probe.attributes("probe_layered.it")
+    assert found["pinned"] == [{"name": "p", "weight": 5, "id": "p@1"}]
+    assert found["chosen"] == [{"number": 22, "protocol": "udp"}]
+    assert {layer["name"]: layer["tag"][0]["id"] for layer in found["layer"]} == {
+        "l0": "t0@1", "l1": "t1@3"}
+    assert "hush" not in probe.run("show").text
+
+    probe.write(resource("probe_layered", "it", block("layer", 'name = "no tag"')))
+    assert "tag" in probe.plan(code=1).text.split("Error:")[1]
+
+
+def test_a_whole_object_can_be_write_only(probe):
+    probe.needs(terraform=(1, 11), tofu=(1, 11))
+    apply(probe, resource("probe_layered", "it", 'login = { password = "hush", extra = [1] }'), 1)
+    assert json.loads(*take_journal(probe, "{"))["login"] == {"password": "hush", "extra": [1]}
+    assert probe.attributes("probe_layered.it")["login"] is None

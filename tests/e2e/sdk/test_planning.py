@@ -2,7 +2,7 @@
 import json
 import zipfile
 
-from support.sdk import actions, diagnostics, later, resource, take_journal
+from support.sdk import actions, block, diagnostics, later, resource, take_journal
 
 COMPUTED = {"address", "region", "id", "touched", "link", "url", "serial"}
 
@@ -103,3 +103,17 @@ def test_an_old_terraform_is_told_what_write_only_needs(old_probe):
     old_probe.write(planned("it"))
     old_probe.apply()
     old_probe.assert_no_changes()
+
+
+def test_lifecycle_settings(probe):
+    def both(*lines):
+        return (planned("ignoring", *lines, block("lifecycle", "ignore_changes = all"))
+                + planned("eager", *lines, block("lifecycle", "create_before_destroy = true")))
+
+    probe.write(both())
+    probe.apply()
+    probe.write(both('zone = "south"', "disk = 11"))
+    assert actions(probe.changes()) == {"ignoring": "no-op", "eager": "create delete"}
+    probe.apply("-replace=probe_planned.ignoring", env={"PROBE_RUN": "2"})
+    for name in ["ignoring", "eager"]:
+        assert probe.attributes(f"probe_planned.{name}")["id"] == "web@2"

@@ -135,3 +135,16 @@ def test_unknown_values_with_and_without_refinements(probe):
     assert (rebuilt["text"], rebuilt["list"], rebuilt["set"]) == ("prefix-x", [1], ["x"])
     assert probe.attributes("data.probe_echo.waits")["json"] == '"x"'
     probe.assert_no_changes()
+
+
+def test_numbers_from_arithmetic_stay_the_same(probe):
+    # pow and log give 53-bit numbers; the operators give 512 bits, some of which fit a double.
+    sums = ["pow(0.1, 1)", "log(10, 3)", "pow(2, -40)", "pow(3, 39)", "1 / 1024", "0.1 + 0.2",
+            "0 * -1", "2 / 3"]
+    probe.write("".join(
+        resource("probe_types", f"n{index}", f"dynamic = {text}")
+        + outputs(**{f"n{index}": f"probe_types.n{index}.copied == {text}"})
+        for index, text in enumerate(sums)))
+    probe.apply()
+    assert [text for index, text in enumerate(sums) if not probe.outputs()[f"n{index}"]] == []
+    probe.assert_no_changes()

@@ -73,9 +73,10 @@ static const stack_tf_attribute meta_attributes[] = {
 };
 
 static const stack_tf_resource *const resources[] = {
-    &types_resource,   &nested_resource,  &tagged_resource,    &planned_resource,  &fixed_resource,
-    &checked_resource, &retired_resource, &file_resource,      &pair_resource,     &faulty_resource,
-    &slow_resource,    &mistake_resource, &versioned_resource, &reshaped_resource, NULL};
+    &types_resource,   &nested_resource,    &tagged_resource,   &layered_resource,
+    &planned_resource, &fixed_resource,     &checked_resource,  &retired_resource,
+    &file_resource,    &pair_resource,      &faulty_resource,   &slow_resource,
+    &mistake_resource, &versioned_resource, &reshaped_resource, NULL};
 static const stack_tf_data_source *const data_sources[] = {
     &echo_source, &numbers_source, &context_source, &checked_source, &mistake_source, NULL};
 static const stack_tf_ephemeral *const ephemerals[] = {&lease_ephemeral, NULL};

@@ -62,3 +62,53 @@ const stack_tf_resource tagged_resource = {
     .create = apply,
     .update = apply,
 };
+
+static const stack_tf_attribute port[] = {
+    {.name = "number", .type = "number", .flags = STACK_TF_REQUIRED},
+    {.name = "protocol", .type = "string", .flags = STACK_TF_OPTIONAL, .default_json = "\"tcp\""},
+    {0},
+};
+
+static const stack_tf_attribute login[] = {
+    {.name = "password", .type = "string", .flags = STACK_TF_REQUIRED},
+    {.name = "extra", .type = "any", .flags = STACK_TF_OPTIONAL},
+    {0},
+};
+
+static const stack_tf_attribute layer[] = {
+    {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED},
+    {.name = "hint", .type = "string", .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE},
+    {.name = "tag",
+     .type = "list(object)",
+     .flags = STACK_TF_BLOCK,
+     .attributes = tag,
+     .min_items = 1},
+    NESTED("port", "set(object)", STACK_TF_BLOCK, port),
+    {0},
+};
+
+static void apply_layered(stack_tf_call *call, stack_tf_value *self)
+{
+    if (stack_tf_kind_of(self, "chosen") == STACK_TF_UNKNOWN)
+        stack_tf_set_json(self, "chosen", "[{\"number\": 22, \"protocol\": \"udp\"}]");
+    stack_tf_set_json(self, "status", "{\"name\": \"up\"}");
+    apply(call, self);
+}
+
+/* Blocks in blocks, and flags on nested attributes as a whole. */
+const stack_tf_resource layered_resource = {
+    .name = "probe_layered",
+    .attributes =
+        (const stack_tf_attribute[]){
+            NESTED("layer", "set(object)", STACK_TF_BLOCK, layer),
+            NESTED("ports", "set(object)", STACK_TF_OPTIONAL, port),
+            NESTED("chosen", "list(object)", OPTIONAL_COMPUTED, port),
+            NESTED("status", "object", STACK_TF_COMPUTED, tag),
+            NESTED("pinned", "list(object)", STACK_TF_OPTIONAL | STACK_TF_REPLACE, tag),
+            NESTED("login", "object", STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY, login),
+            NESTED("logins", "list(object)", STACK_TF_OPTIONAL, login),
+            {0},
+        },
+    .create = apply_layered,
+    .update = apply_layered,
+};

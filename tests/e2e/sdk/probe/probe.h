@@ -7,9 +7,10 @@
 #define OPTIONAL_COMPUTED (STACK_TF_OPTIONAL | STACK_TF_COMPUTED)
 #define COMPUTED_KEEP (STACK_TF_COMPUTED | STACK_TF_KEEP)
 
-extern const stack_tf_resource types_resource, nested_resource, tagged_resource, planned_resource,
-    fixed_resource, checked_resource, retired_resource, file_resource, pair_resource,
-    faulty_resource, slow_resource, mistake_resource, versioned_resource, reshaped_resource;
+extern const stack_tf_resource types_resource, nested_resource, tagged_resource, layered_resource,
+    planned_resource, fixed_resource, checked_resource, retired_resource, file_resource,
+    pair_resource, faulty_resource, slow_resource, mistake_resource, versioned_resource,
+    reshaped_resource;
 extern const stack_tf_data_source echo_source, numbers_source, context_source, checked_source,
     mistake_source;
 extern const stack_tf_ephemeral lease_ephemeral;
