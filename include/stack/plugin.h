@@ -8,7 +8,8 @@
  *             none of them and keep none. Arguments are copied.
  * Mistakes    A misspelt attribute, a wrong type or a failed allocation inside a function here
  *             fails the call with the attribute's path. The function then returns NULL, 0 or
- *             false, and every function accepts a NULL value, so handlers need no checks.
+ *             false. Every function here accepts a NULL value, so ask stack_tf_failed only
+ *             before passing results to other code.
  * Growth      Later releases append members to the declarations, and zero always means "as
  *             before". Use designated initialisers, and build all files against one header. */
 #ifndef STACK_PLUGIN_H
@@ -51,12 +52,12 @@ typedef void stack_tf_validator(stack_tf_call *call, const stack_tf_value *value
 #define STACK_TF_SENSITIVE 0x008U
 /* Create and update find the value in `self`, but it never reaches a plan or the state. */
 #define STACK_TF_WRITE_ONLY 0x010U
-/* A change replaces the resource. */
+/* A change replaces the resource. On a computed attribute it implies KEEP. */
 #define STACK_TF_REPLACE 0x020U
 /* A computed value that an update keeps. Others are unknown until the update has run. */
 #define STACK_TF_KEEP 0x040U
 /* Part of the resource's identity, which the SDK derives from the state. For top-level
- * attributes of a primitive type, or lists of one, that no update changes. */
+ * attributes of a primitive type, or lists of one. It implies REPLACE. */
 #define STACK_TF_IDENTITY 0x080U
 /* Written as a block. Needs `attributes`, and takes the place of the first three flags. */
 #define STACK_TF_BLOCK 0x100U
@@ -228,7 +229,7 @@ STACK_TF_API const char *stack_tf_string(const stack_tf_value *value, const char
 /* The bytes in a string, or the children of a collection, tuple or object. */
 STACK_TF_API size_t stack_tf_length(const stack_tf_value *value, const char *name);
 STACK_TF_API bool stack_tf_bool(const stack_tf_value *value, const char *name);
-/* A number that is not whole, or does not fit, is an error that points at it. */
+/* A number that does not fit the result is an error that points at it. */
 STACK_TF_API int64_t stack_tf_int(const stack_tf_value *value, const char *name);
 STACK_TF_API double stack_tf_double(const stack_tf_value *value, const char *name);
 /* Any wholly known value as JSON, with numbers exact to the last digit. */
@@ -243,7 +244,8 @@ STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *
 
 /* ---- Writing values ----
  * Writing inside a null or unknown object or collection makes it an empty one first, and a new
- * name adds a key to a map. A value of type "any" takes the type of what is written. */
+ * name adds a key to a map. A value of type "any" takes the type of what is written; give it
+ * a collection with stack_tf_set_json or stack_tf_set_value. */
 
 /* NULL text sets null. Text must be valid UTF-8. */
 STACK_TF_API void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);

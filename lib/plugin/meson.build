@@ -6,9 +6,9 @@ plugin_sources = rpc_sources + files(
   'value/msgpack_read.c', 'value/msgpack_write.c', 'value/number.c', 'value/setters.c',
   'value/type.c', 'value/type_json.c', 'value/type_notation.c', 'value/value.c',
   'engine/attribute.c', 'engine/attribute_check.c', 'engine/call.c', 'engine/diagnostics.c',
-  'engine/layout.c', 'engine/model.c', 'engine/model_json.c', 'engine/plan.c', 'engine/replace.c',
-  'engine/resource.c', 'engine/session.c', 'engine/shape.c', 'engine/stateless.c',
-  'engine/stored.c', 'engine/validate.c', 'engine/words.c',
+  'engine/layout.c', 'engine/model.c', 'engine/model_json.c', 'engine/plan.c', 'engine/private.c',
+  'engine/replace.c', 'engine/resource.c', 'engine/session.c', 'engine/shape.c',
+  'engine/stateless.c', 'engine/stored.c', 'engine/validate.c', 'engine/words.c',
   'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c', 'tfplugin6/service.c',
   'tfplugin6/stateless_methods.c', 'tfplugin6/wire.c',
 )

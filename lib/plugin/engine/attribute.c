@@ -50,13 +50,16 @@ static stack__site site_inside(stack__site site, const stack__attribute *parent,
     return site;
 }
 
-static void check_follows(stack__site site, const stack__type *siblings, const char *follows)
+static void check_follows(stack__site site, const stack__type *siblings,
+                          const stack__member *member, const char *follows)
 {
     size_t length;
-    for (const char *name; (name = stack__next_word(&follows, &length)) != NULL;)
-        if (!stack__type_member(siblings, name, length))
+    for (const char *name; (name = stack__next_word(&follows, &length)) != NULL;) {
+        const stack__member *leader = stack__type_member(siblings, name, length);
+        if (!leader || leader == member)
             stack__mistake(site.model, site.path,
                            "`follows` names \"%.*s\", which is not a sibling", (int)length, name);
+    }
 }
 
 /* The object type with its members named and sorted, but not yet typed. */
@@ -104,7 +107,7 @@ static const stack__type *build_children(stack__site site, stack__attribute *par
         child->declared = declared_at(site.model, parent->declared.attributes, member->position);
         inside.path = child_path(site, member->name);
         stack__attribute_build(inside, child);
-        check_follows(inside, object, child->declared.follows);
+        check_follows(inside, object, member, child->declared.follows);
         member->type = child->type;
         member->fallback = child->fallback;
         typed = typed && child->type;

@@ -5,6 +5,7 @@
  * everywhere but at open attributes. A settled resource plans exactly its prior state. In any
  * other, open attributes become unknown, but for those that are declared to be kept. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/private.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 
@@ -185,6 +186,8 @@ void stack__plan_resource(stack_tf_call *call)
     bool creating = call->prior->state == STACK__NULL;
     if (call->config->state == STACK__NULL || !stack__start_from_config(call))
         return;
+    size_t old_length;
+    const char *old_private = stack_tf_private(call, &old_length);
     if (creating) {
         /* In a replacement, Terraform hands on what belonged to the old object. */
         stack_tf_set_private(call, NULL, 0);
@@ -204,8 +207,10 @@ void stack__plan_resource(stack_tf_call *call)
             stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
         stack__tidy(call);
     }
-    if (creating)
+    if (creating) {
         call->replacements = NULL;
-    else
+        stack__private_join(call, old_private, old_length);
+    } else {
         stack__find_replacements(call);
+    }
 }

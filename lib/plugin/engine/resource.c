@@ -1,5 +1,6 @@
 /* A resource's life: refresh, create, update, destroy and import. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/private.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/fault.h"
@@ -25,18 +26,31 @@ void stack__derive_identity(stack_tf_call *call)
     call->identity = any_set ? identity : NULL;
 }
 
-/* The identity that came with the call stays too. */
-static void keep_prior(stack_tf_call *call, stack_tf_value *identity)
+/* What Terraform stores beside the attributes. */
+typedef struct extras {
+    stack_tf_value *identity;
+    const char *private_data;
+    size_t private_length;
+} extras;
+
+static extras extras_of(const stack_tf_call *call)
+{
+    return (extras){call->identity, call->private_data, call->private_length};
+}
+
+static void keep_prior(stack_tf_call *call, extras before)
 {
     call->self = stack__value_clone(&call->scope, call->prior);
-    call->identity = identity;
+    call->identity = before.identity;
+    call->private_data = before.private_data;
+    call->private_length = before.private_length;
 }
 
 void stack__read_resource(stack_tf_call *call)
 {
     stack_tf_handler *read = call->entity->resource.read;
-    stack_tf_value *identity = call->identity;
-    keep_prior(call, identity);
+    extras before = extras_of(call);
+    keep_prior(call, before);
     if (stack__defer_for_provider(call) || stack_tf_failed(call))
         return;
     if (read && stack__provider_is_ready(call) && call->prior->state == STACK__KNOWN)
@@ -45,7 +59,7 @@ void stack__read_resource(stack_tf_call *call)
     if (!stack_tf_failed(call))
         stack__derive_identity(call);
     if (stack_tf_failed(call) || call->deferred)
-        keep_prior(call, identity);
+        keep_prior(call, before);
 }
 
 static void restore_write_only(stack__arena *arena, const stack__attribute *attribute,
@@ -67,11 +81,12 @@ static void restore_write_only(stack__arena *arena, const stack__attribute *attr
 static void destroy(stack_tf_call *call)
 {
     stack_tf_handler *handler = call->entity->resource.destroy;
-    keep_prior(call, call->identity);
+    extras before = extras_of(call);
+    keep_prior(call, before);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
         handler(call, call->self);
     if (stack_tf_failed(call)) {
-        keep_prior(call, call->identity);
+        keep_prior(call, before);
     } else {
         call->self = call->identity = NULL;
     }
@@ -82,7 +97,9 @@ static void create_or_update(stack_tf_call *call)
     const stack__entity *entity = call->entity;
     bool creating = call->prior->state == STACK__NULL;
     stack_tf_handler *handler = creating ? entity->resource.create : entity->resource.update;
-    stack_tf_value *identity = creating ? NULL : call->identity;
+    if (creating)
+        call->identity = NULL;
+    extras before = extras_of(call);
 
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
@@ -90,12 +107,11 @@ static void create_or_update(stack_tf_call *call)
     if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
         stack__fault(call->self, "was set to null or unknown in `create` or `update`");
     if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
-        keep_prior(call, identity);
+        keep_prior(call, before);
         return;
     }
     /* The object exists now, so it is stored whatever faults turn up below. */
     stack__finish(call);
-    call->identity = identity;
     stack__derive_identity(call);
     if (entity->identity && !call->identity && !stack_tf_failed(call))
         stack__fault(call->self, "has no identity: every IDENTITY attribute is null");
@@ -103,6 +119,7 @@ static void create_or_update(stack_tf_call *call)
 
 void stack__apply_resource(stack_tf_call *call)
 {
+    stack__private_split(call, call->self->state == STACK__NULL);
     if (call->self->state == STACK__NULL)
         destroy(call);
     else

@@ -104,6 +104,11 @@ void stack__move_resource(stack_tf_call *call, const char *json, size_t length)
 void stack__upgrade_identity(stack_tf_call *call, const char *json, size_t length)
 {
     stack__json stored = {0};
+    /* Terraform also asks about state that was stored with no identity at all. */
+    if (length == 0 || (length == 4 && memcmp(json, "null", 4) == 0)) {
+        json = "{}";
+        length = 2;
+    }
     if (!call->entity->identity)
         stack_tf_error(call, NULL, unreadable,
                        "It holds an identity, but %s has none. Upgrade the provider.",

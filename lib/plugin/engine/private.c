@@ -1,0 +1,44 @@
+#include "plugin/engine/private.h"
+
+#include <string.h>
+
+/* Followed by the old data's length in four bytes, big-endian, then the old data and the new. */
+static const char marker[] = "\0libstack replacement 1";
+
+enum {
+    HEAD = sizeof marker + 4
+};
+
+void stack__private_join(stack_tf_call *call, const char *old_data, size_t old_length)
+{
+    if (old_length == 0)
+        return;
+    size_t new_length;
+    const char *new_data = stack_tf_private(call, &new_length);
+    char *joined = stack__arena_text(&call->scope.arena, HEAD + old_length + new_length);
+    if (!joined)
+        return;
+    memcpy(joined, marker, sizeof marker);
+    for (size_t i = 0; i < 4; i++)
+        joined[HEAD - 1 - i] = (char)(old_length >> (8 * i));
+    memcpy(joined + HEAD, old_data, old_length);
+    memcpy(joined + HEAD + old_length, new_data, new_length);
+    call->private_data = joined;
+    call->private_length = HEAD + old_length + new_length;
+}
+
+void stack__private_split(stack_tf_call *call, bool want_old)
+{
+    size_t length, old_length = 0;
+    const char *joined = stack_tf_private(call, &length);
+    if (length < HEAD || memcmp(joined, marker, sizeof marker) != 0)
+        return;
+    for (size_t i = sizeof marker; i < HEAD; i++)
+        old_length = old_length << 8 | (unsigned char)joined[i];
+    if (old_length > length - HEAD)
+        return;
+    if (want_old)
+        stack_tf_set_private(call, joined + HEAD, old_length);
+    else
+        stack_tf_set_private(call, joined + HEAD + old_length, length - HEAD - old_length);
+}

@@ -1,0 +1,15 @@
+/* Private data in a replacement.
+ *
+ * Terraform hands the private data of the plan to create to both halves of a replacement: the
+ * destroy and the create. So that plan carries the old object's data and the new one's together. */
+#ifndef STACK_PLUGIN_PRIVATE_H
+#define STACK_PLUGIN_PRIVATE_H
+
+#include "plugin/engine/call.h"
+
+/* Puts the old object's data beside the call's. */
+void stack__private_join(stack_tf_call *call, const char *old_data, size_t old_length);
+/* Leaves the call with the data of the old object or of the new one. */
+void stack__private_split(stack_tf_call *call, bool want_old);
+
+#endif
