@@ -14,7 +14,7 @@ typedef struct generator {
     stack__job *job;
     stack__docs *docs;
     stack__provider_address address;
-    stack__json provider;
+    stack__json provider, identities;
     stack__strings paths, pages; /* Side by side. */
 } generator;
 
@@ -101,6 +101,7 @@ static bool choose_provider(generator *work, stack__json root)
     if (work->provider.kind != STACK__JSON_OBJECT)
         return STACK__FAIL(job, "the schema of %s in %s is not an object", all.items[chosen].name,
                            input);
+    work->identities = stack__json_get(work->provider, "resource_identity_schemas");
     return stack__provider_address_parse(job, &work->address, all.items[chosen].name);
 }
 
@@ -127,8 +128,7 @@ static void write_import(const generator *work, stack__page *page, const char *f
                          const char *name)
 {
     const char *command = example(work, folder, "import.sh");
-    stack__json identity =
-        stack__json_get(stack__json_get(work->provider, "resource_identity_schemas"), name);
+    stack__json identity = stack__json_get(work->identities, name);
     if (*command || identity.kind == STACK__JSON_OBJECT)
         stack__buffer_string(&page->text, "\n## Import\n");
     if (*command)

@@ -119,10 +119,14 @@ void stack__executable_ask_version(stack__job *job, stack__executable *executabl
     /* A job of its own: another platform's program, or a Go provider, fails here harmlessly. */
     stack__job asking = {0};
     stack__process process = {.arguments = (const char *[]){executable->path, "-version", NULL},
+                              .input = "",
                               .seconds = ANSWER_SECONDS,
                               .output_limit = VERSION_LIMIT};
     if (stack__process_run(&asking, &process) && process.succeeded)
         read_identity(job, executable, stack__job_trim(job, process.output.data), ' ');
+    if (process.signal)
+        stack__job_warn(job, "%s crashes when it is run here (%s)", executable->path,
+                        strsignal(process.signal));
     stack__job_free(&asking);
 }
 
@@ -130,6 +134,7 @@ bool stack__executable_schema(stack__job *job, stack__text *schema, const char *
                               const char *advice)
 {
     stack__process process = {.arguments = (const char *[]){path, "-schema", NULL},
+                              .input = "",
                               .seconds = ANSWER_SECONDS,
                               .output_limit = STACK__SCHEMA_LIMIT};
     if (!stack__process_run(job, &process))

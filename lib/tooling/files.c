@@ -258,7 +258,7 @@ bool stack__folder_make(stack__job *job, const char *path, mode_t mode)
 const char *stack__folder_make_temporary(stack__job *job, const char *parent)
 {
     char *path = stack__arena_format(&job->arena, "%s/.stackctl-XXXXXX", parent);
-    if (path && mkdtemp(path))
+    if (path && !job->arena.failed && mkdtemp(path))
         return path;
     stack__job_set_errno(job, "cannot create a folder in %s", parent);
     return NULL;

@@ -24,10 +24,9 @@ static bool run_gpg(stack__job *job, stack__process *process, const char *home,
     if (!ok || !stack__strings_add(job, &line, NULL))
         return false;
 
-    *process = (stack__process){.arguments = line.items,
-                                .seconds = GPG_SECONDS,
-                                .output_limit = STACK__SMALL_FILE_LIMIT,
-                                .keep_stdin = !home};
+    process->arguments = line.items;
+    process->seconds = GPG_SECONDS;
+    process->output_limit = STACK__SMALL_FILE_LIMIT;
     if (stack__process_run(job, process))
         return true;
     if (process->not_found)
@@ -52,7 +51,7 @@ static const char *status_field(stack__job *job, const stack__process *process, 
 
 static bool export_key(stack__job *job, stack__signer *signer, const char *home)
 {
-    stack__process process;
+    stack__process process = {0};
     if (!run_gpg(job, &process, home,
                  (const char *[]){"--armor", "--export-options", "export-minimal", "--output", "-",
                                   "--export", signer->fingerprint, NULL}))
@@ -63,31 +62,30 @@ static bool export_key(stack__job *job, stack__signer *signer, const char *home)
                        process.errors);
 }
 
+/* gpg would take a byte-order mark or a carriage return for part of the passphrase. */
+static const char *first_line(stack__job *job, const char *path)
+{
+    const char *text = stack__file_read_text(job, path);
+    return text ? stack__job_copy(job, text, strcspn(text, "\n")) : NULL;
+}
+
 bool stack__gpg_sign(stack__job *job, stack__signer *signer, const char *signature,
                      const char *file, const char *key, const char *passphrase_file)
 {
     enum {
-        PASSPHRASE_ARGUMENTS = 4,
+        PASSPHRASE_ARGUMENTS = 2,
         FINGERPRINT_FIELD = 6
     };
-    /* The two --no- flags undo settings in a gpg.conf that Terraform would refuse. */
-    const char *const arguments[] = {"--pinentry-mode",
-                                     "loopback",
-                                     "--passphrase-file",
-                                     passphrase_file,
-                                     "--no-armor",
-                                     "--no-textmode",
-                                     "--status-fd=1",
-                                     "--local-user",
-                                     key,
-                                     "--output",
-                                     signature,
-                                     "--detach-sign",
-                                     "--",
-                                     file,
-                                     NULL};
-    stack__process process;
-    if (!run_gpg(job, &process, NULL, arguments + (passphrase_file ? 0 : PASSPHRASE_ARGUMENTS)))
+    /* clang-format off */
+    const char *const arguments[] = {
+        "--pinentry-mode=loopback", "--passphrase-fd=0",
+        "--no-armor", "--no-textmode", /* Terraform would refuse what these in a gpg.conf give. */
+        "--status-fd=1", "--local-user", key, "--output", signature, "--detach-sign", "--", file,
+        NULL};
+    /* clang-format on */
+    stack__process process = {.input = passphrase_file ? first_line(job, passphrase_file) : NULL};
+    if ((passphrase_file && !process.input) ||
+        !run_gpg(job, &process, NULL, arguments + (passphrase_file ? 0 : PASSPHRASE_ARGUMENTS)))
         return false;
     signer->fingerprint = status_field(job, &process, "SIG_CREATED", FINGERPRINT_FIELD);
     if (!process.succeeded || !signer->fingerprint)
@@ -101,7 +99,7 @@ bool stack__gpg_sign(stack__job *job, stack__signer *signer, const char *signatu
 static bool import_key(stack__job *job, const char *home, const char *key_file)
 {
     stack__text key;
-    stack__process process;
+    stack__process process = {0};
     if (!stack__file_read(job, &key, key_file, STACK__SMALL_FILE_LIMIT))
         return false;
     if (strstr(key.data, "PRIVATE KEY BLOCK"))
@@ -129,7 +127,7 @@ static bool import_key(stack__job *job, const char *home, const char *key_file)
 static bool check_signature(stack__job *job, stack__signer *signer, const char *home,
                             const char *signature, const char *file, const char *key_file)
 {
-    stack__process process;
+    stack__process process = {0};
     if (!run_gpg(job, &process, home,
                  (const char *[]){"--status-fd=1", "--verify", "--", signature, file, NULL}))
         return false;

@@ -107,6 +107,15 @@ static bool copy_to_host(stack__job *job, stack__install *install, const package
            stack__strings_add(job, &install->installed, path);
 }
 
+static const char *quote_path(stack__job *job, const char *path)
+{
+    if (strchr(path, '$'))
+        stack__job_warn(
+            job, "Terraform may take the \"$\" in %s for a variable; use a folder without one",
+            path);
+    return stack__hcl_quote(job, path);
+}
+
 static const char *mirror_config(stack__job *job, const package *built, const char *mirror)
 {
     const char *source = stack__hcl_quote(job, built->address.source);
@@ -115,7 +124,7 @@ static const char *mirror_config(stack__job *job, const package *built, const ch
                              "  filesystem_mirror {\n    path    = %s\n    include = [%s]\n  }\n"
                              "  direct {\n    exclude = [%s]\n  }\n"
                              "}\n",
-                             stack__hcl_quote(job, mirror), source, source);
+                             quote_path(job, mirror), source, source);
 }
 
 /* A provider_installation block turns the search of the default folder off. */
@@ -196,6 +205,5 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
                              "  dev_overrides {\n    %s = %s\n  }\n"
                              "  direct {}\n"
                              "}\n",
-                             stack__hcl_quote(job, built.address.source),
-                             stack__hcl_quote(job, folder));
+                             stack__hcl_quote(job, built.address.source), quote_path(job, folder));
 }

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -24,7 +25,21 @@ typedef struct child {
     int64_t deadline;
 } child;
 
-/* Returns 0 or an errno value. */
+/* These two return 0 or an errno value. */
+static int fill_pipe(int *reader, const char *text)
+{
+    int ends[2];
+    size_t length = strlen(text);
+    if (length > PIPE_BUF)
+        return E2BIG;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    *reader = ends[0];
+    int problem = write(ends[1], text, length) < 0 ? errno : 0;
+    close(ends[1]);
+    return problem;
+}
+
 static int start(child *running, const stack__process *process)
 {
     posix_spawn_file_actions_t actions;
@@ -42,9 +57,9 @@ static int start(child *running, const stack__process *process)
         writers[i] = ends[1];
         problem = posix_spawn_file_actions_adddup2(&actions, writers[i], STDOUT_FILENO + i);
     }
-    if (!problem && !process->keep_stdin)
-        problem =
-            posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    int input = -1;
+    if (!problem && process->input && !(problem = fill_pipe(&input, process->input)))
+        problem = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
 
     /* posix_spawnp does not write to the arguments, though its type allows that. */
     char *const *arguments;
@@ -54,6 +69,8 @@ static int start(child *running, const stack__process *process)
     for (int i = 0; i < STREAMS; i++)
         if (writers[i] >= 0)
             close(writers[i]);
+    if (input >= 0)
+        close(input);
     posix_spawn_file_actions_destroy(&actions);
     return problem;
 }
@@ -110,6 +127,7 @@ bool stack__process_run(stack__job *job, stack__process *process)
     process->not_found = problem == ENOENT;
     if (finished) {
         process->succeeded = status == 0;
+        process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         process->output = stack__job_take(job, &running.printed[0]);
         process->errors = stack__job_trim(job, stack__buffer_text(&running.printed[1]));
     } else if (problem) {

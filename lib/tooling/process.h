@@ -8,11 +8,12 @@ typedef struct stack__process {
     const char *const *arguments; /* Ends with NULL. A name without "/" is looked for on PATH. */
     unsigned seconds;             /* It is killed after this long. */
     size_t output_limit;          /* And when it prints more than this. */
-    bool keep_stdin;              /* For a program that may ask the user; else it reads nothing. */
+    const char *input;            /* Its stdin, up to PIPE_BUF bytes; NULL to share ours. */
 
     /* Results. */
     bool not_found;
     bool succeeded;
+    int signal; /* The one that ended it, or 0. */
     stack__text output;
     const char *errors; /* Its stderr, trimmed. */
 } stack__process;
