@@ -35,10 +35,9 @@ static curl_off_t get_large_number(CURL *easy, CURLINFO what)
     return number;
 }
 
-static bool wants_whole_body(const stack__transfer_state *transfer)
+static bool is_success(const stack__transfer_state *transfer)
 {
-    return transfer->request->limit > 0 &&
-           get_number(transfer->easy, CURLINFO_RESPONSE_CODE) / 100 == 2;
+    return get_number(transfer->easy, CURLINFO_RESPONSE_CODE) / 100 == 2;
 }
 
 /* Counts bytes after decompression, which libcurl's own limit does not. */
@@ -47,9 +46,8 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
     stack__transfer_state *transfer = context;
     stack__buffer *body = &transfer->answer->body;
     size_t length = size * count;
-    if (body->limit == 0)
-        body->limit = wants_whole_body(transfer) ? transfer->request->limit : MAX_ERROR_BODY;
-    return stack__buffer_append(body, bytes, length) ? length : 0;
+    body->limit = is_success(transfer) ? transfer->request->limit : MAX_ERROR_BODY;
+    return body->limit > 0 && stack__buffer_append(body, bytes, length) ? length : 0;
 }
 
 /* libcurl's own sockets would be inherited by the host program's children. */
@@ -191,7 +189,10 @@ static void read_answer(stack__transfer_state *transfer)
 
     /* Where only the status matters, trouble after it changes nothing. Above all, a report that
      * was acknowledged is not sent again. Part of an error body could end in part of a secret. */
-    if (transfer->result != CURLE_OK && answer->status >= 200 && !wants_whole_body(transfer)) {
+    bool needs_body = is_success(transfer) && transfer->request->limit > 0;
+    if (answer->body.failed && !answer->body.too_large) {
+        transfer->result = CURLE_OUT_OF_MEMORY;
+    } else if (transfer->result != CURLE_OK && answer->status >= 200 && !needs_body) {
         if (!answer->body.too_large)
             stack__buffer_truncate(&answer->body, 0);
         transfer->result = CURLE_OK;

@@ -80,7 +80,7 @@ static stack_status explain(const stack__transfer_state *transfer)
                                 "answered with more than %zu MiB, which is the limit. Check that "
                                 "api_url is the control plane's.",
                                 transfer->request->limit >> 20);
-    if (transfer->result == CURLE_OUT_OF_MEMORY || body->failed)
+    if (transfer->result == CURLE_OUT_OF_MEMORY)
         return stack__fail_memory(&call->fault);
 
     meaning found = interpret(transfer);

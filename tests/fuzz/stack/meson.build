@@ -1,0 +1,3 @@
+foreach name : ['config', 'payload']
+  executable('fuzz-' + name, name + '.c', dependencies: [fuzz_dep, stack_static_dep])
+endforeach

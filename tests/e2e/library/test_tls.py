@@ -1,0 +1,243 @@
+"""libstack over TLS: whom it trusts, client certificates and tunnels."""
+import ctypes
+import os
+import select
+import shutil
+import socket
+import ssl
+import struct
+import subprocess
+import threading
+from collections import namedtuple
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+
+from support.compiler import compile_program
+from support.mock_server import MockServer, Reply
+from support.paths import clean_env
+
+OK, TLS = 0, 7
+CONFIG, REPORT = "/v1/stacks/inl1/config", "/v1/stacks/inl1/phone-home"
+Outcome = namedtuple("Outcome", "status subject message")
+
+
+def openssl(*arguments):
+    subprocess.run(["openssl", *arguments], check=True, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def pki(tmp_path_factory):
+    """NAME.crt, NAME.key, and NAME.pem with both."""
+    folder = tmp_path_factory.mktemp("pki")
+
+    def issue(name, *options):
+        crt, key = folder / f"{name}.crt", folder / f"{name}.key"
+        openssl("req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+                "-subj", f"/CN={name}", "-days", "2", "-out", crt, "-keyout", key, *options)
+        (folder / f"{name}.pem").write_text(crt.read_text() + key.read_text())
+
+    def signed_by(authority, names):
+        return ("-CA", folder / f"{authority}.crt", "-CAkey", folder / f"{authority}.key",
+                "-addext", f"subjectAltName={names}", "-addext", "basicConstraints=CA:FALSE")
+
+    issue("ca")
+    issue("stranger")
+    issue("server", *signed_by("ca", "IP:127.0.0.1,DNS:plane.test"))
+    issue("misnamed", *signed_by("ca", "DNS:elsewhere.test"))
+    issue("github", *signed_by("stranger", "IP:127.0.0.1"))
+    issue("client", *signed_by("ca", "DNS:client.test"))
+    (folder / "bundle.crt").write_text((folder / "stranger.crt").read_text() * 100 +
+                                       (folder / "ca.crt").read_text())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def probe(tmp_path_factory):
+    program = compile_program(tmp_path_factory.mktemp("probe") / "probe",
+                              [Path(__file__).with_name("probe.c")], ["libstack"],
+                              flags=("-std=c99", "-pthread"))
+
+    def run(server, threads=1, **env):
+        env = {"NUON_API_URL": server.url, "NUON_API_TOKEN": "token-1",
+               "NUON_TIMEOUT_SECONDS": 100, **env}
+        output = subprocess.check_output([program, str(threads)], env=clean_env(**env), text=True,
+                                         stdin=subprocess.DEVNULL, timeout=200)
+        assert len(output.splitlines()) == threads
+        (line,) = set(output.splitlines())
+        status, subject, message = line.split("|", 2)
+        return Outcome(int(status), subject, message)
+
+    return run
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as servers:
+        def start(*arguments):
+            server = servers.enter_context(MockServer(*arguments))
+            server.on(CONFIG, Reply(body={"config": {}}))
+            server.on(REPORT, Reply(201))
+            return server
+
+        yield start
+
+
+def folder_with(path, *files, hashed=False):
+    path.mkdir()
+    for file in files:
+        shutil.copy(file, path)
+    if hashed:
+        openssl("rehash", path)
+    return path
+
+
+def test_certificates_that_are_not_trusted_are_final(pki, probe, serve):
+    server, misnamed = serve(pki / "server.pem"), serve(pki / "misnamed.pem")
+    for outcome in (probe(server),
+                    probe(server, NUON_CA_FILE=pki / "stranger.crt", SSL_CERT_FILE=pki / "ca.crt"),
+                    probe(misnamed, NUON_CA_FILE=pki / "ca.crt")):
+        assert outcome[:2] == (TLS, "ca_file")
+        assert "not trusted" in outcome.message and "Gave up" not in outcome.message
+    assert "must name a PEM file" in probe(server, NUON_CA_FILE=pki / "ca.key").message
+    assert not server.requests and not misnamed.requests
+
+
+def test_each_source_of_trust(pki, probe, serve, tmp_path):
+    server = serve(pki / "server.pem")
+    hashed = folder_with(tmp_path / "hashed", pki / "ca.crt", hashed=True)
+    loose = folder_with(tmp_path / "loose", pki / "stranger.crt", pki / "ca.crt")
+    (loose / "notes.bin").write_bytes(b"\0 not a certificate")
+    windows = tmp_path / "windows.crt"
+    windows.write_bytes(b"\xef\xbb\xbf" + (pki / "ca.crt").read_bytes().replace(b"\n", b"\r\n"))
+    for env in ({"NUON_CA_FILE": pki / "ca.crt"},
+                {"NUON_CA_FILE": windows},
+                {"SSL_CERT_FILE": pki / "ca.crt"},
+                {"SSL_CERT_DIR": hashed},
+                {"SSL_CERT_DIR": loose, "SSL_CERT_FILE": tmp_path / "gone"},
+                {"SSL_CERT_DIR": f"{tmp_path}/gone::{hashed}",
+                 "SSL_CERT_FILE": pki / "stranger.crt"}):
+        assert probe(server, **env) == (OK, "", ""), env
+    assert len(server.sent_to(REPORT)) == 6
+    assert probe(server, SSL_CERT_DIR=tmp_path / "gone", SSL_CERT_FILE=tmp_path / "gone")[0] == TLS
+
+
+def test_a_port_without_tls(probe, serve):
+    server = serve()
+    server.finish_request = lambda peer, _: (peer.recv(65536),
+                                             peer.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n"))
+    outcome = probe(server, NUON_API_URL=server.url.replace("http", "https"))
+    assert outcome.status == TLS and "does not speak TLS" in outcome.message
+
+
+def test_client_certificates(pki, probe, serve, tmp_path):
+    server = serve(pki / "server.pem", pki / "ca.crt")
+    # Closing with the request unread resets the connection, which can overtake the TLS alert.
+    server.shutdown_request = lambda peer: (drain(peer), peer.close())
+
+    def present(cert="", key=""):
+        return probe(server, NUON_CA_FILE=pki / "ca.crt", NUON_CLIENT_CERT_FILE=cert,
+                     NUON_CLIENT_KEY_FILE=key)
+
+    encrypted = tmp_path / "encrypted.key"
+    openssl("pkey", "-in", pki / "client.key", "-aes128", "-passout", "pass:x", "-out", encrypted)
+    for outcome, advice in ((present(), "wants a client certificate"),
+                            (present(pki / "stranger.pem"), "wants a client certificate"),
+                            (present(pki / "client.crt", pki / "ca.key"), "its own key"),
+                            (present(pki / "client.crt", encrypted), "not encrypted")):
+        assert outcome[:2] == (TLS, "client_cert_file") and advice in outcome.message
+    assert not server.requests
+    assert present(pki / "client.pem").status == OK
+    assert present(pki / "client.crt", pki / "client.key").status == OK
+
+
+def drain(peer):
+    while select.select([peer], [], [], 10)[0]:
+        try:
+            if not os.read(peer.fileno(), 65536):
+                return
+        except OSError:
+            return
+
+
+def test_github_is_not_held_to_the_control_planes_ca(pki, probe, serve):
+    server, github = serve(pki / "server.pem"), serve(pki / "github.pem")
+    github.on("/id?audience=a", Reply(body={"value": "id-token"}))
+    server.on("/v1/oidc/token", Reply(body={"authenticated": True, "token": "exchanged"}))
+    assert probe(server, NUON_CA_FILE=pki / "ca.crt", SSL_CERT_FILE=pki / "stranger.crt",
+                 NUON_API_TOKEN="", NUON_ORG_ID="org1", NUON_OIDC_AUDIENCE="a",
+                 ACTIONS_ID_TOKEN_REQUEST_URL=github.url + "/id",
+                 ACTIONS_ID_TOKEN_REQUEST_TOKEN="job").status == OK
+    assert server.sent_to(REPORT)[0].headers["Authorization"] == "Bearer exchanged"
+
+
+def relay(one, other):
+    while True:
+        waiting = isinstance(one, ssl.SSLSocket) and one.pending()
+        source = one if waiting else select.select([one, other], [], [])[0][0]
+        data = source.recv(65536)
+        if not data:
+            return
+        (other if source is one else one).sendall(data)
+
+
+def tunnel_to(server, seen):
+    """A proxy that takes every tunnel to `server`, whatever host was asked for."""
+    class Tunnel(BaseHTTPRequestHandler):
+        def do_CONNECT(self):
+            seen.append((self.path, self.headers["Proxy-Authorization"],
+                         self.headers["Authorization"]))
+            with socket.create_connection(server.server_address) as upstream:
+                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                relay(self.connection, upstream)
+
+    return Tunnel
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_tunnel_to_a_vendors_confirmed_url(scheme, pki, probe, serve):
+    server, seen = serve(pki / "server.pem"), []
+    proxy = serve(pki / "server.pem" if scheme == "https" else None)
+    proxy.RequestHandlerClass = tunnel_to(server, seen)
+    server.on(CONFIG, Reply(body={"config": {"phone_home_url": "https://plane.test" + REPORT}}))
+    assert probe(server, NUON_CA_FILE=pki / "ca.crt",
+                 NUON_PROXY_URL=proxy.url.replace("://", "://me:p%40ss@")).status == OK
+    assert seen == [(host, "Basic bWU6cEBzcw==", None)
+                    for host in (f"127.0.0.1:{server.server_port}", "plane.test:443")]
+    assert [request.path for request in server.requests] == [CONFIG, CONFIG, REPORT]
+    assert server.requests[-1].headers["Authorization"] == "Bearer token-1"
+
+
+@contextmanager
+def counting_opens(path):
+    """Gives a list with an item for each time that any process opened the file."""
+    opened, closed = 0x20, 0x10  # Closes are watched too, or inotify would merge the opens.
+    libc = ctypes.CDLL(None)
+    watch = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+    assert libc.inotify_add_watch(watch, bytes(path), opened | closed) >= 0
+    opens = []
+    yield opens
+    opens += [event for event in struct.iter_unpack("iIII", os.read(watch, 1 << 20))
+              if event[1] & opened]
+    os.close(watch)
+
+
+@pytest.mark.parametrize("source", ["NUON_CA_FILE", "SSL_CERT_FILE", "SSL_CERT_DIR"])
+def test_fifty_parallel_calls_parse_the_bundle_once(source, pki, probe, serve, tmp_path):
+    server, everyone = serve(pki / "server.pem"), threading.Barrier(50)
+
+    def once_all_have_asked(_):
+        everyone.wait(100)
+        return Reply(body={"config": {}})
+
+    server.on(CONFIG, once_all_have_asked)
+    bundle = folder_with(tmp_path / "certs", pki / "bundle.crt") / "bundle.crt"
+    # In the last case, a smaller file is tried first.
+    env = {"SSL_CERT_FILE": pki / "stranger.crt",
+           source: bundle.parent if source == "SSL_CERT_DIR" else bundle}
+    with counting_opens(bundle) as opens:
+        assert probe(server, threads=50, **env).status == OK
+    assert len(server.sent_to(REPORT)) == 50 and server.connections >= 100
+    assert len(opens) == 1

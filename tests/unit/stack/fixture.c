@@ -1,0 +1,163 @@
+#include "fixture.h"
+
+#include "base/arena.h"
+#include "base/utf8.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+server *plane, *other;
+stack_client *client;
+stack_request *request;
+stack_config *config;
+stack_error *error;
+stack__buffer logged;
+
+static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static stack__arena arena;
+static const char *files[8];
+static int file_count;
+
+const char *format(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    const char *text = stack__arena_vformat(&arena, pattern, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *url_of(const server *target, const char *host, const char *path)
+{
+    return format("http://%s:%d%s", host, server_port(target), path);
+}
+
+void write_file(const char *path, const char *content)
+{
+    FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
+    fputs(content, file);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
+const char *temporary_file(const char *content)
+{
+    char path[] = "/tmp/libstack-test-XXXXXX";
+    ck_assert_int_eq(close(mkstemp(path)), 0);
+    write_file(path, content);
+    ck_assert_int_lt(file_count, COUNT(files));
+    return files[file_count++] = format("%s", path);
+}
+
+static void log_line(void *context, stack_log_level level, const char *message)
+{
+    pthread_mutex_lock(&log_lock);
+    stack__buffer_format(context, "%d %s\n", (int)level, message);
+    pthread_mutex_unlock(&log_lock);
+}
+
+static void free_handles(void)
+{
+    stack_request_free(request);
+    stack_client_free(client);
+    request = NULL;
+    client = NULL;
+}
+
+static void free_outcome(void)
+{
+    stack_config_free(config);
+    stack_error_free(error);
+    config = NULL;
+    error = NULL;
+}
+
+void use_client(const char *url)
+{
+    free_handles();
+    client = stack_client_new(url);
+    stack_client_set_log(client, log_line, &logged);
+    request = stack_request_new(client);
+    stack_request_set_install_id(request, "inl1");
+}
+
+static void use_patient_client(const char *url)
+{
+    use_client(url ? url : url_of(plane, "127.0.0.1", ""));
+    stack_client_set_max_retries(client, 0);
+    stack_client_set_timeout_ms(client, 600 * 1000);
+}
+
+void use_generation_1(const char *url)
+{
+    use_patient_client(url);
+    stack_request_set_phone_home_id(request, PHONE_HOME_ID);
+}
+
+void use_generation_2(const char *url)
+{
+    use_patient_client(url);
+    stack_client_set_api_token(client, TOKEN);
+}
+
+void use_oidc(void)
+{
+    use_patient_client(NULL);
+    stack_client_set_org_id(client, "org1");
+    stack_client_set_oidc_token(client, "idSECRET");
+}
+
+static stack_status checked(stack_status status)
+{
+    const char *message = stack_error_message(error);
+    ck_assert_int_eq(error == NULL, status == STACK_OK);
+    ck_assert(stack__utf8_valid(message, strlen(message)));
+    assert_lacks(message, "SECRET");
+    assert_lacks(stack__buffer_text(&logged), "SECRET");
+    return status;
+}
+
+stack_status fetch(void)
+{
+    free_outcome();
+    stack_status status = stack_fetch_config(&config, request, &error);
+    ck_assert_int_eq(config != NULL, status == STACK_OK);
+    return checked(status);
+}
+
+stack_status report(void)
+{
+    free_outcome();
+    return checked(stack_phone_home(request, STACK_REPORT_CREATE, &error));
+}
+
+static void set_up(void)
+{
+    static char *no_variables[1];
+    environ = no_variables;
+    plane = server_start();
+    other = server_start();
+    use_generation_2(NULL);
+}
+
+static void tear_down(void)
+{
+    free_outcome();
+    free_handles();
+    server_stop(plane);
+    server_stop(other);
+    while (file_count > 0)
+        unlink(files[--file_count]);
+    stack__buffer_free(&logged);
+    stack__arena_free(&arena);
+}
+
+TCase *add_fixture_case(Suite *suite)
+{
+    TCase *tests = tcase_create("loopback");
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    suite_add_tcase(suite, tests);
+    return tests;
+}

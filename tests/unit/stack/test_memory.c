@@ -1,0 +1,172 @@
+/* Fails each of libstack's allocations in turn, and looks for secrets in what it frees. */
+#include "fixture.h"
+#include "heap.h"
+
+#include <stdlib.h>
+
+#define RICH_CONFIG(url)                                                                  \
+    format("{\"config\":{\"phone_home_url\":\"%s\",\"install_inputs\":{\"z\":\"SECRET\"," \
+           "\"a.b\":\"1\"},\"secrets\":{\"s\":{\"value\":\"SECRET%05000d\"}},"            \
+           "\"gcp\":{\"provision_predefined_role\":\"r\"},\"custom_stacks\":[{}]}}",      \
+           url, 0)
+
+/* What a scenario needs is made before the watch starts. */
+static const char *api_url, *report_url, *phone_home_id;
+
+static bool keep_going(void *context, const char *path, const stack_value *value)
+{
+    return !context && path && value;
+}
+
+static stack_status read_and_flatten(stack_request *own, stack_error **problem)
+{
+    stack_config *read;
+    char *json = NULL;
+    stack_status status = stack_fetch_config(&read, own, problem);
+    if (status == STACK_OK)
+        status = stack_config_to_json(&json, read, STACK_SHOW_SENSITIVE, problem);
+    if (status == STACK_OK)
+        status = stack_config_pairs(read, keep_going, NULL, problem);
+    stack_string_free(json);
+    stack_config_free(read);
+    return status;
+}
+
+static stack_status send_report(stack_request *own, stack_error **problem)
+{
+    static const char payload[] = "{\"a\":\"payloadSECRET\"}";
+    stack_request_set_payload(own, payload, strlen(payload));
+    stack_request_set_phone_home_type(own, "gcp");
+    stack_request_set_phone_home_url(own, report_url);
+    if (!phone_home_id)
+        stack_request_add_input(own, "key", "inputSECRET", strlen("inputSECRET"));
+    return stack_phone_home(own, STACK_REPORT_CREATE, problem);
+}
+
+typedef stack_status scenario(stack_request *own, stack_error **problem);
+
+static stack_status run(scenario *steps, int failing, heap_report *heap)
+{
+    heap_watch(failing);
+    stack_client *own_client = stack_client_new(api_url);
+    stack_client_set_max_retries(own_client, 0);
+    stack_client_set_timeout_ms(own_client, 600 * 1000);
+    stack_client_use_environment(own_client);
+    stack_request *own = stack_request_new(own_client);
+    stack_request_set_install_id(own, "inl1");
+    stack_request_set_phone_home_id(own, phone_home_id);
+    stack_request_set_user_agent(own, "test/1");
+    stack_error *problem;
+    stack_status status = steps(own, &problem);
+    bool explained = *stack_error_message(problem) != '\0';
+    stack_error_free(problem);
+    stack_request_free(own);
+    stack_client_free(own_client);
+    *heap = heap_stop();
+    ck_assert_int_eq(explained, status != STACK_OK);
+    ck_assert_msg(heap->leaked == 0, "a leak when allocation %d fails", failing);
+    ck_assert_msg(heap->unwiped == 0, "a secret is left when allocation %d fails", failing);
+    return status;
+}
+
+/* A call that fails anyway may keep its own error when there is no room for a detail. */
+static void sweep(scenario *steps, stack_status usual)
+{
+    heap_report heap;
+    ck_assert_int_eq(run(steps, 0, &heap), usual);
+    ck_assert_int_gt(heap.allocations, 20);
+    for (int failing = 1;; failing++) {
+        stack_status status = run(steps, failing, &heap);
+        if (heap.allocations < failing)
+            break;
+        ck_assert_msg(status == STACK_ERROR_NO_MEMORY || (usual != STACK_OK && status == usual),
+                      "status %d when allocation %d fails", status, failing);
+    }
+}
+
+static void set_up(const char *host, const char *id)
+{
+    api_url = url_of(plane, host, "/api");
+    report_url = NULL;
+    phone_home_id = id;
+    setenv("NUON_API_TOKEN_FILE", temporary_file(TOKEN), 1);
+}
+
+START_TEST(the_watch_sees_leaks_and_secrets)
+{
+    heap_watch(0);
+    char *volatile kept = malloc(8), *volatile freed = malloc(8);
+    stpcpy(freed, "SECRET");
+    free(freed);
+    heap_report heap = heap_stop();
+    free(kept);
+    ck_assert(heap.leaked == 1 && heap.unwiped == 1);
+}
+END_TEST
+
+START_TEST(generation_1_survives)
+{
+    set_up("me:SECRET@127.0.0.1", PHONE_HOME_ID);
+    server_on(plane, (reply){.when = " /moved ", .body = RICH_CONFIG("")});
+    server_on(plane, (reply){.status = 307, .headers = "Location: /moved\r\n"});
+    sweep(read_and_flatten, STACK_OK);
+    sweep(send_report, STACK_OK);
+}
+END_TEST
+
+START_TEST(the_twin_and_a_proxy_survive)
+{
+    set_up("runner.plane.test", NULL);
+    setenv("NUON_PROXY_URL", format("me:SECRET@127.0.0.1:%d", server_port(plane)), 1);
+    server_on(plane, (reply){.when = "Host: stack.", .body = CONFIG});
+    sweep(read_and_flatten, STACK_OK);
+}
+END_TEST
+
+START_TEST(oidc_and_a_confirmed_url_survive)
+{
+    set_up("127.0.0.1", NULL);
+    report_url = url_of(other, "127.0.0.1", "/v1/stacks/inl1/phone-home/");
+    unsetenv("NUON_API_TOKEN_FILE");
+    setenv("NUON_ORG_ID", "org1", 1);
+    setenv("ACTIONS_ID_TOKEN_REQUEST_URL", url_of(other, "127.0.0.1", "/id?v=2"), 1);
+    setenv("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "githubSECRET", 1);
+    server_on(other, (reply){.body = "{\"value\":\"idSECRET\"}"});
+    server_on(plane, (reply){.when = "/oidc/", .body = GRANT(TOKEN)});
+    server_on(plane, (reply){.body = RICH_CONFIG(report_url)});
+    sweep(send_report, STACK_OK);
+}
+END_TEST
+
+START_TEST(failures_survive)
+{
+    set_up("127.0.0.1", NULL);
+    server_on(plane, (reply){.when = "GET", .body = "{\"config\":{\"secrets\":{\"a\":1}}}"});
+    server_on(plane, (reply){.status = 400, .body = "{\"error\":\"" TOKEN " inputSECRET\"}"});
+    sweep(read_and_flatten, STACK_ERROR_BAD_RESPONSE);
+    sweep(send_report, STACK_ERROR_REFUSED);
+}
+END_TEST
+
+START_TEST(finding_trust_stores_survives)
+{
+    set_up("127.0.0.1", NULL);
+    api_url = "https://plane.test";
+    setenv("SSL_CERT_DIR", TEST_DATA "/state", 1);
+    setenv("NUON_PROXY_URL", url_of(plane, "127.0.0.1", ""), 1);
+    sweep(read_and_flatten, STACK_ERROR_REFUSED);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("memory");
+    TCase *tests = add_fixture_case(suite);
+    tcase_add_test(tests, the_watch_sees_leaks_and_secrets);
+    tcase_add_test(tests, generation_1_survives);
+    tcase_add_test(tests, the_twin_and_a_proxy_survive);
+    tcase_add_test(tests, oidc_and_a_confirmed_url_survive);
+    tcase_add_test(tests, failures_survive);
+    tcase_add_test(tests, finding_trust_stores_survives);
+    return suite;
+}
