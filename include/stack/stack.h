@@ -4,7 +4,7 @@
  *             `_free` accepts NULL. Out-parameters come first and are NULL after a failure.
  *             A `const` result is borrowed from its handle. Arguments are copied.
  * Errors      Constructors return NULL only when memory runs out. Setters accept that NULL, and a
- *             handle remembers its first bad setting and fails the next call with it, so one
+ *             handle remembers its first bad setting and fails every later call with it, so one
  *             check is enough. The last parameter, `error`, may be NULL.
  * Threads     Set a client up on one thread; after that any number may share it. A request
  *             belongs to one thread at a time. Configs never change and can be shared.
@@ -36,7 +36,7 @@ STACK_API const char *stack_version(void);
 /* Later releases may add values. Anything but STACK_OK is a failure. */
 typedef enum stack_status {
     STACK_OK = 0,
-    STACK_ERROR_INVALID = 1,       /* An argument or setting is wrong; nothing was sent. */
+    STACK_ERROR_INVALID = 1,       /* An argument or setting is wrong. */
     STACK_ERROR_AUTH = 2,          /* Credentials are missing, or were refused (401, 403). */
     STACK_ERROR_NOT_FOUND = 3,     /* 404. */
     STACK_ERROR_REFUSED = 4,       /* Another 4xx, or a redirect or URL that is not safe to use. */
@@ -132,6 +132,7 @@ STACK_API void stack_request_set_install_id(stack_request *request, const char *
  * origin other than the client's, it must use HTTPS or loopback and be the very URL that the
  * install's config gives, which stack_phone_home then reads first. */
 STACK_API void stack_request_set_phone_home_url(stack_request *request, const char *url);
+/* Sent as given, even if blank. With NULL, a "phone_home_type" in the payload stays. */
 STACK_API void stack_request_set_phone_home_type(stack_request *request, const char *type);
 /* A JSON object, whose strings and numbers are sent as written. No bytes count as {}. */
 STACK_API void stack_request_set_payload(stack_request *request, const char *json, size_t length);
@@ -221,7 +222,8 @@ STACK_API const stack_value *stack_value_at(const stack_value *value, size_t ind
 STACK_API const char *stack_value_key_at(const stack_value *value, size_t index, size_t *length);
 STACK_API const stack_value *stack_value_get(const stack_value *value, const char *key);
 /* True of text that must not be shown: secrets' values, tokens, inputs that the config names as
- * sensitive, and a phone-home URL that holds a phone-home id. */
+ * sensitive (and custom stacks' copies of them), and a phone-home URL that holds a phone-home id.
+ */
 STACK_API bool stack_value_is_sensitive(const stack_value *value);
 
 /* ---- Flattening ---- */

@@ -2,52 +2,12 @@
 #include "stack/auth.h"
 
 #include "base/clock.h"
-#include "stack/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum {
     RENEW_EARLY_MS = 60 * 1000
 };
-
-stack_status stack__token_take(const char **token, stack__call *call, const char *name,
-                               const char *text, size_t length)
-{
-    text = stack__trim(text, &length);
-    if (length == 0)
-        return stack__fail(&call->fault, STACK_ERROR_AUTH, name,
-                           "%s is empty. It must hold a token.", name);
-    for (size_t i = 0; i < length; i++)
-        if ((unsigned char)text[i] < ' ' || (unsigned char)text[i] > '~')
-            return stack__fail(&call->fault, STACK_ERROR_INVALID, name,
-                               "%s holds a line break or another character that no token has. "
-                               "Give the token alone, on one line, as ASCII text.",
-                               name);
-    *token = stack__arena_copy(&call->arena, text, length);
-    stack__hide(call, *token);
-    return *token ? STACK_OK : stack__fail_memory(&call->fault);
-}
-
-stack_status stack__token_read(const char **token, stack__call *call, const char *name,
-                               const char *path)
-{
-    stack__buffer file = {.limit = STACK__MAX_SETTING};
-    int problem = stack__buffer_read_file(&file, path);
-    stack_status status;
-    /* A token put where its file's path belongs must not be quoted. */
-    if (problem == 0)
-        status = stack__token_take(token, call, name, stack__buffer_text(&file), file.length);
-    else if ((problem == ENOENT || problem == ENAMETOOLONG) && !strchr(path, '/'))
-        status = stack__fail(&call->fault, STACK_ERROR_AUTH, name,
-                             "Cannot read %s: the working directory has no such file. Give the "
-                             "path of a file that holds the token.",
-                             name);
-    else
-        status = stack__fail_file(&call->fault, STACK_ERROR_AUTH, name, path, problem);
-    stack__buffer_free(&file);
-    return status;
-}
 
 /* The functions from here to session_token need the session's lock. */
 static stack_status copy_session_token(stack__token *token, stack__call *call)

@@ -8,7 +8,7 @@
 typedef struct stack__call {
     stack_client *client;
     const stack_request *request;
-    stack__arena arena;
+    stack__arena arena; /* Its `failed` stands for any allocation that had no way to report. */
     stack__fault fault;
     struct stack__secret *secrets;
 } stack__call;
@@ -30,7 +30,7 @@ void stack__hide(stack__call *call, const char *secret);
 
 /* The start of text that someone else wrote, on one line, without the secrets given to
  * stack__hide and without the values that the request reports. */
-void stack__excerpt(char out[STACK__EXCERPT_SIZE], const stack__call *call, const char *text,
+void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
                     size_t length);
 
 #endif

@@ -46,6 +46,7 @@ void stack_client_free(stack_client *client)
     stack__pool_destroy(&client->pool);
     stack__monitor_destroy(&client->session.monitor);
     stack__buffer_free(&client->session.token);
+    stack__buffer_free(&client->session.piped);
     stack__trust_free(&client->trust);
     stack__arena_free(&client->arena);
     char *settings[] = {

@@ -20,6 +20,7 @@ typedef struct stack__session {
     bool exchanging;
     unsigned long exchanges; /* How many have ended. */
     stack__fault outcome;    /* Of the last one. */
+    stack__buffer piped;     /* What the token file held, if it is a pipe. */
 } stack__session;
 
 struct stack_client {

@@ -75,7 +75,7 @@ static void cover_strings(mask *over, stack__json json)
         cover_strings(over, item);
 }
 
-static bool cover_secrets(mask *over, const stack__call *call)
+static bool cover_secrets(mask *over, stack__call *call)
 {
     for (const secret_entry *entry = call->secrets; entry; entry = entry->next)
         cover_both_forms(over, entry->text, strlen(entry->text));
@@ -83,12 +83,12 @@ static bool cover_secrets(mask *over, const stack__call *call)
         if (input->value_length >= SHORTEST_HIDDEN_VALUE)
             cover_both_forms(over, input->value, input->value_length);
     cover_strings(over, call->request->payload);
-    bool complete = !over->scratch.failed && !call->arena.failed;
+    call->arena.failed |= over->scratch.failed;
     stack__buffer_free(&over->scratch);
-    return complete;
+    return !call->arena.failed;
 }
 
-void stack__excerpt(char out[STACK__EXCERPT_SIZE], const stack__call *call, const char *text,
+void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
                     size_t length)
 {
     out[0] = '\0';

@@ -64,7 +64,7 @@ static stack_status fail_html(stack__call *call, const stack__http_request *requ
 }
 
 /* Other JSON is not quoted, since it may be a config or hold a token. */
-static void quote_body(char out[STACK__EXCERPT_SIZE], const stack__call *call,
+static void quote_body(char out[STACK__EXCERPT_SIZE], stack__call *call,
                        const stack__http_answer *answer)
 {
     stack__buffer decoded = {0};
@@ -75,6 +75,7 @@ static void quote_body(char out[STACK__EXCERPT_SIZE], const stack__call *call,
         stack__excerpt(out, call, decoded.data, decoded.length);
     else if (first != '{' && first != '[')
         stack__excerpt(out, call, stack__buffer_text(&answer->body), answer->body.length);
+    call->arena.failed |= decoded.failed;
     stack__buffer_free(&decoded);
 }
 

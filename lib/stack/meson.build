@@ -5,8 +5,8 @@ stack_deps = [curl_dep, jansson_dep, threads_dep]
 stack_sources = files(
   'auth.c', 'call.c', 'client.c', 'config_parse.c', 'environment.c', 'excerpt.c', 'fault.c',
   'fields.c', 'flatten.c', 'http.c', 'monitor.c', 'oidc.c', 'path.c', 'payload.c', 'pool.c',
-  'proxy.c', 'request.c', 'routes.c', 'sensitive.c', 'text.c', 'timestamp.c', 'transfer.c',
-  'transfer_error.c', 'trust.c', 'url.c', 'value.c',
+  'proxy.c', 'request.c', 'routes.c', 'sensitive.c', 'text.c', 'timestamp.c', 'token.c',
+  'transfer.c', 'transfer_error.c', 'trust.c', 'url.c', 'value.c',
 )
 
 stack_static = static_library('stack', stack_sources, objects: base_objects,

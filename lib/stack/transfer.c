@@ -225,6 +225,13 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
     curl_easy_cleanup(transfer->easy);
 }
 
+/* If one store knows the issuer, its complaint (expired, another name) is the one to report. */
+static bool knows_the_issuer(const stack__transfer_state *transfer)
+{
+    return transfer->result == CURLE_PEER_FAILED_VERIFICATION &&
+           !strstr(transfer->detail, "issuer") && !strstr(transfer->detail, "signed");
+}
+
 /* A handshake that fails has sent nothing, so trying the next store is safe for a POST too. */
 static void run_with_each_store(stack__transfer_state *transfer, int64_t deadline_ms)
 {
@@ -236,6 +243,7 @@ static void run_with_each_store(stack__transfer_state *transfer, int64_t deadlin
     bool own = !transfer->request->third_party;
     size_t count = own && client->ca_file ? 1 : trust->count;
     size_t first = own ? atomic_load(&client->accepted_store) : 0;
+    stack__transfer_state most_telling = *transfer;
     for (size_t i = 0; i < count; i++) {
         size_t index = (first + i) % count;
         transfer->store = &trust->stores[index];
@@ -245,7 +253,10 @@ static void run_with_each_store(stack__transfer_state *transfer, int64_t deadlin
         if (transfer->result != CURLE_PEER_FAILED_VERIFICATION &&
             transfer->result != CURLE_SSL_CACERT_BADFILE)
             return;
+        if (!knows_the_issuer(&most_telling))
+            most_telling = *transfer;
     }
+    *transfer = most_telling;
 }
 
 stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,

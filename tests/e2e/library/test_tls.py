@@ -101,6 +101,7 @@ def test_certificates_that_are_not_trusted_are_final(pki, probe, serve):
                     probe(misnamed, NUON_CA_FILE=pki / "ca.crt")):
         assert outcome[:2] == (TLS, "ca_file")
         assert "not trusted" in outcome.message and "Gave up" not in outcome.message
+    assert "subject name" in probe(misnamed, SSL_CERT_FILE=pki / "ca.crt").message
     assert "must name a PEM file" in probe(server, NUON_CA_FILE=pki / "ca.key").message
     assert not server.requests and not misnamed.requests
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #define EXCHANGE "POST /v1/oidc/token "
 #define EXPIRING(token, time)                                                                    \
@@ -125,6 +126,26 @@ START_TEST(a_token_file_is_read_for_each_request)
     stack_client_set_api_token_file(client, TOKEN);
     ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
     ck_assert_int_eq(server_count(plane, ""), 2);
+}
+END_TEST
+
+START_TEST(a_pipe_is_read_once_and_not_waited_for_forever)
+{
+    serve_config();
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    stack_client_set_api_token(client, NULL);
+    stack_client_set_api_token_file(client, format("/dev/fd/%d", ends[0]));
+    stack_client_set_timeout_ms(client, 20);
+    ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
+    assert_error("api_token_file", "timed out");
+
+    stack_client_set_timeout_ms(client, 600 * 1000);
+    ck_assert_int_eq(write(ends[1], "piped\n", 6), 6);
+    close(ends[1]);
+    assert_fetches_with("piped");
+    assert_fetches_with("piped");
+    close(ends[0]);
 }
 END_TEST
 
@@ -268,6 +289,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_environments_credentials_have_an_order);
     tcase_add_test(tests, missing_credentials_fail_before_any_request);
     tcase_add_test(tests, a_token_file_is_read_for_each_request);
+    tcase_add_test(tests, a_pipe_is_read_once_and_not_waited_for_forever);
     tcase_add_test(tests, an_exchanged_token_lasts_until_it_expires);
     tcase_add_test(tests, a_token_is_renewed_early_and_kept_if_that_fails);
     tcase_add_test(tests, a_refused_token_is_exchanged_again_once);
