@@ -1,0 +1,32 @@
+"""Reads ELF files, and copies the checkout, for the packaging tests."""
+import re
+import shutil
+import subprocess
+
+from support.paths import ROOT, clean_env
+
+PROVIDERS = ["cloudinit", "script", "stack"]
+PROGRAMS = ["stackctl", "terraform-credentials-stack",
+            *(f"terraform-provider-{name}" for name in PROVIDERS)]
+
+
+def run(*command, cwd=None, env=None, code=0):
+    """Returns stdout and stderr together."""
+    result = subprocess.run(command, cwd=cwd, env=env or clean_env(), text=True, timeout=1800,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert result.returncode == code, result.stdout[-6000:]
+    return result.stdout
+
+
+def needed_libraries(path):
+    """Without their versions, and without the C library's parts and the sanitizers."""
+    names = set(re.findall(r"\(NEEDED\).*\[(.+?)\.so", run("readelf", "--dynamic", path)))
+    return {name for name in names if not re.fullmatch(r"ld-.*|lib(c|m|pthread|\w+san)", name)}
+
+
+def copy_checkout(destination):
+    def ignored(folder, names):
+        return [name for name in names
+                if folder == str(ROOT) and name.startswith(("build", ".git", ".tools"))]
+
+    return shutil.copytree(ROOT, destination, ignore=ignored, symlinks=True)
