@@ -45,7 +45,7 @@ static bool is_program(stack__job *job, const char *path)
     stack__executable executable;
     bool program = access(path, X_OK) == 0 &&
                    stack__executable_inspect(&trial, &executable, path) &&
-                   (executable.platform || executable.type) && !stack__ends_with(path, ".json");
+                   (executable.platform || executable.type) && !stack__has_suffix(path, ".json");
     if (trial.arena.failed)
         stack__job_exhaust(job);
     stack__job_free(&trial);
@@ -62,13 +62,13 @@ static bool read_schema(stack__job *job, stack__json *root, const char *input)
             return false;
     } else if (!stack__file_read(job, &text, input, STACK__SCHEMA_LIMIT)) {
         return false;
-    } else if (stack__starts_with(text.data, "\177ELF")) {
+    } else if (stack__has_prefix(text.data, "\177ELF")) {
         return STACK__FAIL(job, "%s is not executable; run chmod +x on it", input);
     }
     if (!stack__parse_json_object(job, root, text, input))
         return false;
     const char *format = stack__page_string(job, *root, "format_version");
-    if (*format && !stack__starts_with(format, "0.") && !stack__starts_with(format, "1."))
+    if (*format && !stack__has_prefix(format, "0.") && !stack__has_prefix(format, "1."))
         return STACK__FAIL(job, "%s has format_version %s; use a newer stackctl", input, format);
     return true;
 }
@@ -89,7 +89,7 @@ static bool choose_provider(generator *work, stack__json root)
         const char *name = stack__job_lowercase(job, all.items[i].name);
         names = stack__job_format(job, "%s\n  %s", names, name);
         if (!wanted || strcmp(name, wanted) == 0 ||
-            stack__ends_with(name, stack__job_format(job, "/%s", wanted))) {
+            stack__has_suffix(name, stack__job_format(job, "/%s", wanted))) {
             matches++;
             chosen = i;
         }
@@ -160,7 +160,7 @@ static bool keep_page(generator *work, const char *name, stack__page *page)
 static const char *page_name(const generator *work, const section *kind, const char *name)
 {
     const char *prefix = stack__job_format(work->job, "%s_", work->address.type);
-    if (kind != &sections[FUNCTIONS] && stack__starts_with(name, prefix) && name[strlen(prefix)])
+    if (kind != &sections[FUNCTIONS] && stack__has_prefix(name, prefix) && name[strlen(prefix)])
         name += strlen(prefix);
     return stack__job_format(work->job, "%s/%s.md", kind->folder, name);
 }
@@ -224,7 +224,7 @@ static bool render_all(generator *work)
 
 static bool is_generated(const char *page)
 {
-    return stack__starts_with(page, "---\n" STACK__PAGE_MARK);
+    return stack__has_prefix(page, "---\n" STACK__PAGE_MARK);
 }
 
 static bool update_page(const generator *work, const char *path, const char *page)
@@ -256,7 +256,7 @@ static bool remove_obsolete(const generator *work, const section *kind)
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = stack__job_path(job, folder, names.items[i]);
-        if (!stack__ends_with(path, ".md") || names.items[i][0] == '.' || is_wanted(work, path))
+        if (!stack__has_suffix(path, ".md") || names.items[i][0] == '.' || is_wanted(work, path))
             continue;
         const char *present = stack__file_read_text(job, path);
         if (!present)

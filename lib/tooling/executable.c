@@ -77,7 +77,7 @@ static void read_identity(stack__job *job, stack__executable *executable, const 
                           char separator)
 {
     stack__strings parts;
-    if (!stack__starts_with(text, STACK__PROVIDER_PREFIX) ||
+    if (!stack__has_prefix(text, STACK__PROVIDER_PREFIX) ||
         !stack__strings_split(job, &parts, text + strlen(STACK__PROVIDER_PREFIX), separator))
         return;
     if (!executable->type && stack__is_provider_name(parts.items[0]))
@@ -104,9 +104,9 @@ bool stack__executable_inspect(stack__job *job, stack__executable *executable, c
         return STACK__FAIL(job, "%s is not a provider's executable; name the built file", path);
 
     const char *name = stack__base_name(path);
-    if (stack__ends_with(name, ".zip"))
+    if (stack__has_suffix(name, ".zip"))
         return STACK__FAIL(job, "%s is an archive; name the executable inside it", path);
-    if (stack__ends_with(name, ".exe"))
+    if (stack__has_suffix(name, ".exe"))
         name = stack__job_copy(job, name, strlen(name) - strlen(".exe"));
     read_identity(job, executable, name, '_');
     return true;

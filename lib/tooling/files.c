@@ -86,7 +86,7 @@ bool stack__file_read(stack__job *job, stack__text *text, const char *path, size
 
 static bool is_utf16(stack__text text)
 {
-    return stack__starts_with(text.data, "\xFF\xFE") || stack__starts_with(text.data, "\xFE\xFF");
+    return stack__has_prefix(text.data, "\xFF\xFE") || stack__has_prefix(text.data, "\xFE\xFF");
 }
 
 const char *stack__file_read_text(stack__job *job, const char *path)
@@ -99,7 +99,7 @@ const char *stack__file_read_text(stack__job *job, const char *path)
         return NULL;
     }
     stack__buffer plain = {0};
-    const char *at = text.data + (stack__starts_with(text.data, "\xEF\xBB\xBF") ? 3 : 0);
+    const char *at = text.data + (stack__has_prefix(text.data, "\xEF\xBB\xBF") ? 3 : 0);
     for (; *at; at++) {
         if (*at != '\r')
             stack__buffer_byte(&plain, *at);

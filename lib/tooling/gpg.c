@@ -43,7 +43,7 @@ static const char *status_field(stack__job *job, const stack__process *process, 
     if (!stack__strings_split(job, &lines, process->output.data, '\n'))
         return NULL;
     for (size_t i = 0; i < lines.count; i++)
-        if (stack__starts_with(lines.items[i], prefix) &&
+        if (stack__has_prefix(lines.items[i], prefix) &&
             stack__strings_split(job, &fields, lines.items[i], ' ') && index + 1 < fields.count)
             return fields.items[index + 1];
     return NULL;

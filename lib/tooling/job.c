@@ -84,7 +84,7 @@ const char *stack__job_copy(stack__job *job, const char *text, size_t length)
 
 const char *stack__job_path(stack__job *job, const char *folder, const char *name)
 {
-    bool separated = !*folder || stack__ends_with(folder, "/");
+    bool separated = !*folder || stack__has_suffix(folder, "/");
     return stack__job_format(job, "%s%s%s", folder, separated ? "" : "/", name);
 }
 
@@ -152,12 +152,12 @@ bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *t
     }
 }
 
-bool stack__starts_with(const char *text, const char *prefix)
+bool stack__has_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool stack__ends_with(const char *text, const char *suffix)
+bool stack__has_suffix(const char *text, const char *suffix)
 {
     size_t length = strlen(text), tail = strlen(suffix);
     return length >= tail && strcmp(text + length - tail, suffix) == 0;
@@ -166,7 +166,7 @@ bool stack__ends_with(const char *text, const char *suffix)
 const char *stack__job_trim(stack__job *job, const char *text)
 {
     static const char blank[] = " \t\r\n", mark[] = "\xEF\xBB\xBF";
-    if (stack__starts_with(text, mark))
+    if (stack__has_prefix(text, mark))
         text += strlen(mark);
     text += strspn(text, blank);
     size_t length = strlen(text);

@@ -69,8 +69,8 @@ void stack__strings_sort(stack__strings *list);
 bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text,
                           char separator);
 
-bool stack__starts_with(const char *text, const char *prefix);
-bool stack__ends_with(const char *text, const char *suffix);
+bool stack__has_prefix(const char *text, const char *prefix);
+bool stack__has_suffix(const char *text, const char *suffix);
 
 /* Without a byte-order mark, and without white space at either end. */
 const char *stack__job_trim(stack__job *job, const char *text);

@@ -17,13 +17,13 @@ static bool opens_entry(stack__job *job, const char *line, const stack__provider
 {
     static const char keyword[] = "provider";
     const char *text = stack__job_lowercase(job, trimmed(job, line));
-    if (!stack__starts_with(text, keyword) || strchr(text, '}'))
+    if (!stack__has_prefix(text, keyword) || strchr(text, '}'))
         return false;
     text += strlen(keyword);
     text += strspn(text, " \t");
     for (size_t i = 0; i < address->hosts.count; i++)
-        if (stack__starts_with(text, stack__job_format(job, "\"%s/%s/%s\"", address->hosts.items[i],
-                                                       address->owner, address->type)))
+        if (stack__has_prefix(text, stack__job_format(job, "\"%s/%s/%s\"", address->hosts.items[i],
+                                                      address->owner, address->type)))
             return true;
     return false;
 }
@@ -33,7 +33,7 @@ static const char *entry_end(stack__job *job, const char *line)
 {
     for (line = next_line(line); *line; line = next_line(line)) {
         const char *text = trimmed(job, line);
-        if (stack__starts_with(text, "provider"))
+        if (stack__has_prefix(text, "provider"))
             break;
         if (text[0] == '}') {
             line = next_line(line);

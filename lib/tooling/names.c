@@ -75,7 +75,7 @@ bool stack__provider_address_parse(stack__job *job, stack__provider_address *add
                              "\"%s\" is not a provider address: the namespace and the type are "
                              "each up to %d letters, digits and single dashes between them",
                              text, MAX_NAME);
-    if (stack__starts_with(address->type, "terraform-"))
+    if (stack__has_prefix(address->type, "terraform-"))
         return STACK__MISUSE(job,
                              "the type in \"%s\" must not start with \"terraform-\"; the type "
                              "of " STACK__PROVIDER_PREFIX "pets is pets",

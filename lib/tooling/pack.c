@@ -127,7 +127,7 @@ static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
         return STACK__FAIL(job, "%s holds something other than files and folders", in->name);
     if (in->sum_lines.count == STACK__TREE_MAX_FILES)
         return STACK__FAIL(job, "%s holds more than %d files", in->name, STACK__TREE_MAX_FILES);
-    if (stack__starts_with(name, in->program_prefix) && !strchr(name, '/') &&
+    if (stack__has_prefix(name, in->program_prefix) && !strchr(name, '/') &&
         (!in->program || strcmp(name, in->program) < 0)) {
         in->program = stack__job_copy(job, name, strlen(name));
         in->program_is_executable = (archive_entry_perm(entry) & S_IXUSR) != 0;
@@ -167,7 +167,7 @@ const char *stack__zip_package_hash(stack__job *job, const char *path, const cha
 
     if (ok && !in.program)
         ok = STACK__FAIL(job, "%s has no %s at its top level", in.name, in.program_prefix);
-    if (ok && !in.program_is_executable && !stack__starts_with(platform, "windows_"))
+    if (ok && !in.program_is_executable && !stack__has_prefix(platform, "windows_"))
         ok = STACK__FAIL(job, "%s in %s is not executable, so Terraform could not run it",
                          in.program, in.name);
     return ok ? stack__package_hash(job, &in.sum_lines) : NULL;

@@ -39,7 +39,7 @@ static bool holds_configuration(const stack__tree *tree)
     static const char *const endings[] = {".tf", ".tf.json", ".tofu", ".tofu.json"};
     for (size_t file = 0; file < tree->count; file++)
         for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-            if (stack__ends_with(tree->files[file].name, endings[i]))
+            if (stack__has_suffix(tree->files[file].name, endings[i]))
                 return true;
     return false;
 }

@@ -27,7 +27,7 @@ static const char *version_in(const publisher *work, const char *name)
 {
     const char *start =
         stack__job_format(work->job, STACK__PROVIDER_PREFIX "%s_", work->address.type);
-    if (!stack__starts_with(name, start) || !stack__ends_with(name + strlen(start), SUMS_SUFFIX))
+    if (!stack__has_prefix(name, start) || !stack__has_suffix(name + strlen(start), SUMS_SUFFIX))
         return NULL;
     name += strlen(start);
     return stack__job_copy(work->job, name, strlen(name) - strlen(SUMS_SUFFIX));
@@ -174,12 +174,12 @@ static bool add_listed_file(publisher *work, const char *line, size_t number)
     if (digits != STACK__SHA256_HEX_LENGTH || !spaces || *name == '*')
         return STACK__FAIL(job, "line %zu of %s is not a SHA-256 sum, two spaces and a file name",
                            number, source_path(work, STACK__RELEASE_SUMS));
-    if (!stack__starts_with(name, work->prefix))
+    if (!stack__has_prefix(name, work->prefix))
         return true;
     const char *suffix = name + strlen(work->prefix), *sha256 = stack__job_copy(job, line, digits);
     if (strcmp(suffix, STACK__RELEASE_MANIFEST) == 0)
         return add_manifest(work, sha256);
-    return !stack__ends_with(suffix, ".zip") || add_zip(work, suffix, sha256);
+    return !stack__has_suffix(suffix, ".zip") || add_zip(work, suffix, sha256);
 }
 
 static bool stage_listed_files(publisher *work)

@@ -78,7 +78,7 @@ static bool read_packages(stack__job *job, stack__record *record, stack__json ar
             .sha256 = text_of(job, stack__json_get(item, "sha256")),
             .h1 = text_of(job, stack__json_get(item, "h1")),
         };
-        if (!stack__starts_with(package.file_name, STACK__PROVIDER_PREFIX) ||
+        if (!stack__has_prefix(package.file_name, STACK__PROVIDER_PREFIX) ||
             strchr(package.file_name, '/') || !stack__record_add_package(job, record, &package))
             return false;
     }

@@ -106,7 +106,7 @@ static bool add_include(stack__job *job, stack__tree *tree, const char *path)
     const char *name = stack__base_name(stack__job_copy(job, path, length));
     if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return STACK__MISUSE(job, "cannot include \"%s\"; give a path that ends in a name", path);
-    if (stack__starts_with(name, STACK__PROVIDER_PREFIX))
+    if (stack__has_prefix(name, STACK__PROVIDER_PREFIX))
         return STACK__MISUSE(job,
                              "cannot include %s: Terraform could take a file of that name for "
                              "the provider; rename it",
@@ -141,7 +141,7 @@ static bool write_zip(builder *build, const stack__executable *executable)
     const char *platform = executable->platform;
     const char *name =
         stack__job_format(job, STACK__PROVIDER_PREFIX "%s_v%s%s", release->type, release->version,
-                          stack__starts_with(platform, "windows_") ? ".exe" : "");
+                          stack__has_prefix(platform, "windows_") ? ".exe" : "");
     stack__tree tree = {0};
     if (!stack__tree_add(job, &tree, name, executable->path))
         return false;

@@ -205,7 +205,7 @@ static bool stored_file(exchange *call)
 {
     call->reply.file = open_stored(call, call->path, false);
     call->reply.content_type =
-        stack__ends_with(call->path, ".json") ? JSON_TYPE : "application/octet-stream";
+        stack__has_suffix(call->path, ".json") ? JSON_TYPE : "application/octet-stream";
     return call->reply.file >= 0;
 }
 
@@ -214,7 +214,7 @@ static bool mirror_file(exchange *call)
 {
     stack__job *job = call->job;
     const char *name = call->at[4];
-    if (!stack__ends_with(name, ".json") || strcmp(name, "index.json") == 0)
+    if (!stack__has_suffix(name, ".json") || strcmp(name, "index.json") == 0)
         return stored_file(call);
     const char *version = stack__job_copy(job, name, strlen(name) - strlen(".json"));
     const char *folder = stack__parent_folder(job, call->path);

@@ -15,7 +15,7 @@ static stack__text expand(stack__job *job, const char *text, const stack__provid
     stack__buffer out = {0};
     while (*text) {
         size_t i = 0;
-        while (i < count && !stack__starts_with(text, variables[i].marker))
+        while (i < count && !stack__has_prefix(text, variables[i].marker))
             i++;
         if (i < count) {
             stack__buffer_string(&out, variables[i].value);
@@ -56,7 +56,7 @@ bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold)
         const char *path = path_of(job, scaffold, file, &address);
         stack__text text = expand(job, (const char *)file->text, &address);
         if (!stack__folder_make(job, stack__parent_folder(job, path), 0777) ||
-            !stack__file_write(job, path, text, stack__starts_with(text.data, "#!") ? 0777 : 0666))
+            !stack__file_write(job, path, text, stack__has_prefix(text.data, "#!") ? 0777 : 0666))
             return false;
     }
     return true;

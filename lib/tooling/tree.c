@@ -17,7 +17,7 @@ static bool add_entry(const walk *walking, const char *name, const char *path, u
 static bool is_within(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
-    return stack__starts_with(path, folder) &&
+    return stack__has_prefix(path, folder) &&
            (!path[length] || path[length] == '/' || folder[length - 1] == '/');
 }
 

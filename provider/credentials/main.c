@@ -91,7 +91,7 @@ static const char *default_path(stack__job *job)
 static const char *parse_host(stack__job *job, const char *text)
 {
     const char *host = stack__job_lowercase(job, text);
-    if (stack__ends_with(host, ":443"))
+    if (stack__has_suffix(host, ":443"))
         host = stack__job_copy(job, host, strlen(host) - strlen(":443"));
     if (stack__is_host(host))
         return host;
@@ -114,7 +114,7 @@ static bool run(stack__job *job, int count, char **words)
         return puts(PROGRAM " " STACK_BUILD_VERSION) >= 0;
     if (count == 4 && strcmp(words[0], "--file") == 0)
         path = words[1];
-    else if (count == 3 && stack__starts_with(words[0], "--file="))
+    else if (count == 3 && stack__has_prefix(words[0], "--file="))
         path = strchr(words[0], '=') + 1;
 
     for (size_t i = 0; (path ? *path : count == 2) && i < sizeof verbs / sizeof *verbs; i++) {

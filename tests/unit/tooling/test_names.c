@@ -31,7 +31,7 @@ START_TEST(an_error_cannot_steer_a_terminal)
 {
     ck_assert_ptr_null(stack__version_parse(&job, "\x1b[2J"));
     ck_assert(job.misuse);
-    ck_assert(stack__starts_with(stack__job_error(&job), "\"\xEF\xBF\xBD[2J\" is not a version"));
+    ck_assert(stack__has_prefix(stack__job_error(&job), "\"\xEF\xBF\xBD[2J\" is not a version"));
 }
 END_TEST
 
