@@ -31,11 +31,11 @@ tooling_deps = [
   threads_dep,
   dependency('libarchive', version: '>=3.4', static: standalone),
   dependency('libcrypto', static: standalone),
-  dependency('libmicrohttpd', version: '>=0.9.74', static: standalone),
+  httpd_dep,
 ]
 tooling_lib = static_library('stack-tooling',
   files('access.c', 'beneath.c', 'digest.c', 'docs.c', 'docs_page.c', 'executable.c', 'gpg.c',
-        'httpd.c', 'install.c', 'lock_file.c', 'mirror.c', 'pack.c', 'process.c',
+        'install.c', 'lock_file.c', 'mirror.c', 'pack.c', 'process.c',
         'publish_module.c', 'publish_provider.c', 'record.c', 'registry.c', 'release.c',
         'routes.c', 'scaffold.c', 'server.c', 'tree.c'),
   templates, c_args: strict_args, dependencies: tooling_deps)

@@ -2,7 +2,7 @@
 #ifndef STACK_TOOLING_SERVER_H
 #define STACK_TOOLING_SERVER_H
 
-#include "tooling/httpd.h"
+#include "httpd/httpd.h"
 #include "tooling/routes.h"
 
 /* Fill in the settings and zero the rest. The job must outlive the server. */

@@ -13,9 +13,8 @@ enum {
 };
 
 typedef struct service {
-    stack__plane plane;
-    stack__plane_listener listener;
-    stack__buffer address, cert, key, problem;
+    stack__plane_server server;
+    stack__buffer cert, key, problem;
 } service;
 
 static void log_line(const char *line)
@@ -23,30 +22,12 @@ static void log_line(const char *line)
     cli_note("%s", line);
 }
 
-/* Splits HOST:PORT or [IPV6]:PORT. */
-static bool parse_address(service *self, const char *text)
-{
-    char *colon = stack__buffer_string(&self->address, text) ? strrchr(self->address.data, ':') : 0;
-    if (!colon)
-        return false;
-    char *host = self->address.data, *port = colon + 1, *end;
-    *colon = '\0';
-    if (host[0] == '[' && colon[-1] == ']') {
-        colon[-1] = '\0';
-        host++;
-    } else if (strchr(host, ':')) {
-        return false;
-    }
-    self->listener.host = host;
-    self->listener.port = port;
-    return *host && *port >= '0' && *port <= '9' && strtoul(port, &end, 10) <= 65535 && !*end;
-}
-
 static int read_listener(service *self, const cli_args *args)
 {
     const char *cert = cli_value(args, "tls-cert-file"), *key = cli_value(args, "tls-key-file");
-    const char *url = self->listener.public_url = cli_value(args, "public-url");
-    if (!parse_address(self, cli_value(args, "listen")))
+    const char *url = self->server.public_url = cli_value(args, "public-url");
+    self->server.httpd.listen = cli_value(args, "listen");
+    if (!stack__httpd_is_address(self->server.httpd.listen))
         return cli_usage_error(args, "--listen takes HOST:PORT, such as 127.0.0.1:8083 or [::1]:0");
     if (url && strncmp(url, "http://", 7) != 0 && strncmp(url, "https://", 8) != 0)
         return cli_usage_error(args, "--public-url must start with http:// or https://");
@@ -56,8 +37,8 @@ static int read_listener(service *self, const cli_args *args)
         return CLI_OK;
     if (read_input(&self->cert, cert) != CLI_OK || read_input(&self->key, key) != CLI_OK)
         return CLI_FAILED;
-    self->listener.cert_pem = stack__buffer_text(&self->cert);
-    self->listener.key_pem = stack__buffer_text(&self->key);
+    self->server.httpd.cert_pem = stack__buffer_text(&self->cert);
+    self->server.httpd.key_pem = stack__buffer_text(&self->key);
     return CLI_OK;
 }
 
@@ -96,7 +77,7 @@ static int check_configs(const char *folder)
 
 static int set_up(service *self, const cli_args *args)
 {
-    stack__plane *plane = &self->plane;
+    stack__plane *plane = &self->server.plane;
     plane->configs_folder = cli_value(args, "configs");
     plane->keep_phone_home_url = cli_given(args, "keep-phone-home-url");
     plane->log = log_line;
@@ -121,17 +102,15 @@ static int set_up(service *self, const cli_args *args)
 static int serve_until_stopped(service *self)
 {
     cli_cancel_fd();
-    stack__plane_server *server =
-        stack__plane_server_start(&self->plane, &self->listener, &self->problem);
-    if (!server)
+    const stack__httpd *httpd = &self->server.httpd;
+    if (!stack__plane_server_start(&self->server, &self->problem))
         return cli_fail(CLI_FAILED, "%s", stack__buffer_text(&self->problem));
-    if (!self->listener.cert_pem && !stack__plane_server_is_loopback(server))
+    if (!httpd->cert_pem && !httpd->is_loopback)
         cli_note("warning: other machines can connect, and without --tls-cert-file secrets travel "
                  "in clear");
-    puts(stack__plane_server_url(server));
+    puts(httpd->url.data);
     if (fflush(stdout) == 0)
         cli_wait_for_signal();
-    stack__plane_server_stop(server);
     return CLI_OK;
 }
 
@@ -141,9 +120,9 @@ static int run(const cli_args *args)
     int status = set_up(&self, args);
     if (status == CLI_OK)
         status = serve_until_stopped(&self);
-    stack__issuer_free(self.plane.issuer);
-    stack__store_close(self.plane.store);
-    stack__buffer_free(&self.address);
+    stack__httpd_stop(&self.server.httpd);
+    stack__issuer_free(self.server.plane.issuer);
+    stack__store_close(self.server.plane.store);
     stack__buffer_free(&self.cert);
     stack__buffer_free(&self.key);
     stack__buffer_free(&self.problem);

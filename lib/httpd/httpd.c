@@ -1,4 +1,4 @@
-#include "tooling/httpd.h"
+#include "httpd/httpd.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
