@@ -125,5 +125,6 @@ bool stack__exchange_find_install(stack__exchange *exchange)
     if (found.broken)
         exchange->plane->log(found.broken);
     const char *error = exchange->phone_home_id ? "stack version not found" : "install not found";
-    return stack__exchange_refuse(exchange, 404, error, "%s", error);
+    return stack__exchange_refuse(exchange, 404, error,
+                                  "%s (the server's log names any file that it skipped)", error);
 }

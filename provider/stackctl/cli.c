@@ -27,7 +27,7 @@ typedef struct argument {
 struct cli_args {
     const cli_command *root, *command;
     char path[MAX_PATH_LENGTH];
-    argument *given;
+    argument *given; /* Ends with {0}. */
     size_t count;
 };
 
@@ -134,9 +134,9 @@ static const cli_command *find_command(const cli_command *group, const char *nam
 
 const char *cli_value_at(const cli_args *args, const char *name, size_t index)
 {
-    for (size_t i = 0; i < args->count; i++)
-        if (strcmp(args->given[i].option->name, name) == 0 && index-- == 0)
-            return args->given[i].value;
+    for (const argument *given = args->given; given->option; given++)
+        if (strcmp(given->option->name, name) == 0 && index-- == 0)
+            return given->value;
     return NULL;
 }
 

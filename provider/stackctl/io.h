@@ -3,7 +3,7 @@
 #ifndef STACKCTL_IO_H
 #define STACKCTL_IO_H
 
-#include "base/json.h"
+#include "formats/tf_json.h"
 
 enum {
     MAX_INPUT_MIB = 256
@@ -11,6 +11,8 @@ enum {
 
 /* Reads a file, or stdin for "-", as UTF-8. */
 int read_input(stack__buffer *text, const char *path);
+/* The same for Terraform's JSON. `document` borrows `text`. */
+int read_terraform(tf_document *document, stack__buffer *text, const char *path);
 /* What to call `path` in a message. */
 const char *input_name(const char *path);
 
