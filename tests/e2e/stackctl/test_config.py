@@ -1,0 +1,133 @@
+"""`stackctl config`, with each format read back by the program that it is for."""
+import json
+import random
+import subprocess
+
+import pytest
+
+from support.control_plane import ControlPlane, stackctl
+from support.paths import DATA
+
+CASES = DATA / "config"
+FORMATS = ("json", "tfvars", "tfvars-json", "env", "pairs")
+PIECES = ["$", "%", "{", "}", "${", "%{", "$${", "~", '"', "'", "\\", "\\n", "\n", "\r", "\t", " ",
+          "`", "$(exit 1)", "#", "//", "/*", "<<EOT", "\x01", "\x7f", "é", "🚀", "\u2028", "\ufeff",
+          "a", "u0041", "!", "*"]
+
+
+def awkward_texts(count, pieces):
+    generator = random.Random(1)
+    return ["".join(generator.choices(pieces, k=generator.randrange(7))) for _ in range(count)]
+
+
+def convert(config, *arguments, **options):
+    return stackctl("config", "--from-file", "-", *arguments,
+                    stdin=json.dumps({"config": config}).encode(), **options)
+
+
+def case(name):
+    return json.loads((CASES / f"{name}.json").read_bytes())["config"]
+
+
+def test_generation_2_cases_give_their_flat_form(tmp_path):
+    with ControlPlane(tmp_path, "--keep-phone-home-url") as plane:
+        for name in ("gen2-aws", "gen2-azure", "gen2-gcp"):
+            install = plane.add_case(name)
+            printed = stackctl("config", "--install-id", install.id, "--show-sensitive",
+                               env={"NUON_API_URL": plane.url, "NUON_API_TOKEN": plane.token})
+            expected = json.loads((CASES / f"{name}.flat.json").read_bytes())
+            assert json.loads(printed.stdout) == {**expected, "install_id": install.id}
+            assert printed.stderr == ""
+
+
+def test_every_way_to_give_a_credential(plane, tmp_path):
+    install = plane.add_case("gen2-gcp")
+    (tmp_path / "id").write_text(f" {install.phone_home_id}\r\n", encoding="utf-16")
+    for arguments, env in [
+        (["--phone-home-id", install.phone_home_id], {}),
+        (["--phone-home-id-file", tmp_path / "id"], {"NUON_PHONE_HOME_ID": "loses"}),
+        ([], {"NUON_PHONE_HOME_ID": install.phone_home_id}),
+        (["--api-token-file", plane.token_file], {"NUON_INSTALL_ID": install.id}),
+        (["--install-id", install.id, "--org-id", install.org_id,
+          "--oidc-token-file", plane.oidc_token_file], {}),
+    ]:
+        printed = stackctl("config", "--api-url", plane.url, "--verbose", *arguments, env=env)
+        assert json.loads(printed.stdout)["runner_id"] == install.config["runner_id"]
+        assert "GET" in printed.stderr
+        assert not any(secret in printed.stdout + printed.stderr
+                       for secret in ("FAKE-", install.phone_home_id))
+    (tmp_path / "id").write_text("\n")
+    assert "is empty" in stackctl("config", "--phone-home-id-file", tmp_path / "id", code=1).stderr
+
+
+def test_a_leftover_phone_home_id_does_not_give_another_install(plane):
+    wanted, other = plane.add_case("gen2-gcp"), plane.add_case("gen1-aws")
+    for command in ("config", "check"):
+        failed = stackctl(command, "--api-url", plane.url, "--install-id", wanted.id, code=1,
+                          env={"NUON_PHONE_HOME_ID": other.phone_home_id})
+        assert f"belongs to install {other.id}" in failed.stderr and other.id not in failed.stdout
+
+
+@pytest.mark.parametrize("name", ["gen1-gcp", "gen2-gcp"])
+def test_sensitive_values_are_withheld_in_every_format(name):
+    config = case(name)
+    secrets = [config["gcp"]["runner_api_token"], config["secrets"]["smtp_password"]["value"],
+               "FAKE-license-key" if name == "gen2-gcp" else "phifake"]
+    for form in FORMATS:
+        hidden = convert(config, "--format", form)
+        shown = convert(config, "--format", form, "--show-sensitive")
+        assert b"--show-sensitive" in hidden.stderr
+        assert config["runner_id"].encode() in hidden.stdout
+        for secret in secrets:
+            assert secret.encode() in shown.stdout and secret.encode() not in hidden.stdout
+
+
+@pytest.mark.parametrize("form, file", [("tfvars", "a.tfvars"), ("tfvars-json", "a.tfvars.json")])
+def test_terraform_reads_tfvars_back_exactly(tf, form, file):
+    texts = awkward_texts(1500, [*PIECES, "\0"]) + awkward_texts(500, "$%{}\\~")
+    config = case("gen2-gcp")
+    config["install_inputs"].update({str(number): text for number, text in enumerate(texts)})
+    config["install_inputs"].update({key: "key" for key in [*texts, "for", "null", "//", "a.b"]})
+    config["gcp"]["provision_policies"] = {"for": []}
+    expected = json.loads(convert(config).stdout)
+    assert expected["install_inputs"] == {**config["install_inputs"], "license_key": None}
+
+    (tf.dir / file).write_bytes(convert(config, "--format", form).stdout)
+    tf.write("".join(f'variable "{name}" {{}}\n' for name in expected) + 'output "all" {\n'
+             f'  value = {{{", ".join(f"{name} = var.{name}" for name in expected)}}}\n}}\n')
+    tf.apply("-var-file", file)
+    assert tf.outputs()["all"] == expected
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_a_shell_reads_env_back_exactly(shell, tmp_path):
+    texts = awkward_texts(500, PIECES)
+    config = case("gen2-gcp")
+    config["install_inputs"] = {f"n{number}": text for number, text in enumerate(texts)}
+    config["install_inputs"].update({"a.b c": "1", "$(exit 1);": "2", "é": "3"})
+    (tmp_path / "vars").write_bytes(convert(config, "--format=env", "--env-prefix=X_").stdout)
+    printed = subprocess.check_output([shell, "-euc", ". ./vars; exec env -0"], cwd=tmp_path)
+    found = dict(entry.split("=", 1) for entry in printed.decode().split("\0") if entry)
+    assert [found[f"X_INSTALL_INPUTS_N{number}"] for number in range(len(texts))] == texts
+    assert [found["X_INSTALL_INPUTS_" + name] for name in ("A_B_C", "EXIT_1", "C3A9")] == [*"123"]
+    assert found["X_GCP_PROVISION_PERMISSIONS_1"] == "compute.networks.get"
+    assert found["X_SECRETS_SMTP_PASSWORD_REQUIRED"] == "true"
+    assert "X_GCP_RUNNER_API_TOKEN" not in found
+
+
+def test_env_refuses_what_variables_cannot_carry():
+    for inputs, phrase in [({"a-b": "1", "a0": "", "A_B": "2"}, b"named STACK_INSTALL_INPUTS_A_B"),
+                           ({"a": "x\0y"}, b"install_inputs.a holds a NUL")]:
+        failed = convert({"install_inputs": inputs}, "--format", "env", code=1)
+        assert phrase in failed.stderr and not failed.stdout
+
+
+def test_pairs():
+    lines = convert(case("gen2-gcp"), "--format", "pairs").stdout.decode().splitlines()
+    assert {'gcp.region = "europe-west4"', "gcp.runner_api_token = (sensitive)", "aws = null",
+            "secrets.smtp_password.required = true", "custom_stacks[0].index = 0"} <= set(lines)
+
+
+def test_a_bad_file_is_named_with_the_field():
+    assert b"standard input: " in (said := convert({"gcp": {"region": 1}}, code=1).stderr)
+    assert b"gcp.region" in said

@@ -1,0 +1,191 @@
+"""`stackctl phone-home`, with payloads from what the real terraform and tofu print."""
+import json
+import os
+import signal
+import subprocess
+import time
+
+from support.control_plane import stackctl
+from support.paths import BIN, clean_env
+
+BIG = 12345678901234567890123
+MODULE = """
+variable "secret" {
+  default   = "MARKER"
+  sensitive = true
+}
+variable "command" { default = "true" }
+resource "terraform_data" "app" {
+  input = { plain = "x", "odd key" = var.secret, list = ["a", var.secret, "c"] }
+}
+resource "terraform_data" "step" {
+  triggers_replace = var.command
+  provisioner "local-exec" { command = var.command }
+}
+module "inner" { source = "./inner" }
+output "big" { value = 12345678901234567890123 }
+output "format_version" { value = "an output named like a key of the state" }
+output "text" { value = { "é" = ["<🚀>\\n"] } }
+output "password" {
+  value     = var.secret
+  sensitive = true
+}
+"""
+PUBLIC = {"big": BIG, "format_version": "an output named like a key of the state",
+          "text": {"é": ["<🚀>\n"]}}
+
+
+def prepare(tf):
+    tf.write(MODULE)
+    tf.write('resource "terraform_data" "each" {\n  for_each = toset(["k"])\n}\n', "inner/main.tf")
+    tf.run("init")
+
+
+def dry_run(text, *arguments, kind="update", code=0):
+    return stackctl("phone-home", kind, "--from-terraform", "-", "--dry-run", *arguments,
+                    stdin=text, code=code)
+
+
+def payload(text, *arguments, **options):
+    return json.loads(dry_run(text, *arguments, **options).stdout)
+
+
+def refusal(text, *arguments, **options):
+    failed = dry_run(text, *arguments, code=1, **options)
+    assert not failed.stdout and "MARKER" not in failed.stderr
+    return failed.stderr
+
+
+def send(plane, install, kind, *arguments, **options):
+    return stackctl("phone-home", kind, "--api-url", plane.url, "--install-id", install.id,
+                    "--phone-home-type", "gcp", *arguments, env={"NUON_API_TOKEN": plane.token},
+                    **options)
+
+
+def as_windows_saves(text):
+    crlf = text.replace("\n", "\r\n")
+    return [crlf.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be")]
+
+
+def test_reports_of_both_generations(plane, tmp_path):
+    install = plane.add_case("gen2-gcp")
+    send(plane, install, "create", "--payload", '{"n": %d, "f": 1.10, "s": "\\u0000"}' % BIG,
+         "--phone-home-id", install.phone_home_id)
+    (tmp_path / "inputs").write_text('{"domain": "loses", "replicas": "5"}', encoding="utf-16")
+    send(plane, install, "update", "--payload-file", "-", "--inputs-file", tmp_path / "inputs",
+         "--input", "domain=a=b", stdin='{"format_version": "1.0"}')
+    send(plane, install, "delete",
+         "--phone-home-url", f"{plane.url}/v1/stacks/{install.id}/phone-home")
+    common = {"phone_home_type": "gcp"}
+    assert [(entry["generation"], entry["body"]) for entry in plane.reports()] == [
+        (1, {**common, "request_type": "Create", "n": BIG, "f": 1.1, "s": "\0"}),
+        (2, {**common, "request_type": "Update", "format_version": "1.0",
+             "inputs": {"domain": "a=b", "replicas": "5"}}),
+        (2, {**common, "request_type": "Delete"})]
+    assert b"1.10" in plane.raw_body(1)
+
+
+def test_bad_payloads_and_inputs_send_nothing(plane):
+    install = plane.add_case("gen2-gcp")
+    for option, text, phrase in [
+        ("--payload-file", "", "is empty"), ("--payload-file", "null", "object"),
+        ("--payload-file", '{"a": "MARKER', "line 1"), ("--inputs-file", "[]", "object of strings"),
+        ("--inputs-file", '{"a": 1}', "input a is a number"), ("--inputs-file", "{", "not JSON"),
+        ("--inputs-file", '{"domain\\u0000x": ""}', "NUL"), ("--from-terraform", "", "is empty"),
+    ]:
+        failed = send(plane, install, "create", option, "-", stdin=text, code=1)
+        assert phrase in failed.stderr and "MARKER" not in failed.stderr
+    assert '"unknown"' in send(plane, install, "create", "--input", "unknown=1", code=3).stderr
+    assert plane.reports() == []
+    warned = send(plane, install, "update", "--payload", '{"inputs": {"domain": "x"}}')
+    assert "changes the install's inputs" in warned.stderr
+
+
+def test_outputs_state_and_stream_give_one_payload(tf, plane):
+    prepare(tf)
+    stream = tf.apply("-json").stdout
+    outputs, state = tf.run("output", "-json").stdout, tf.run("show", "-json").stdout
+    install = plane.add_case("gen2-gcp")
+    for text in (stream, outputs, state):
+        sent = send(plane, install, "create", "--from-terraform", "-", stdin=text)
+        assert "sends one): password\n" in sent.stderr
+        assert plane.reports()[-1]["body"] == {**PUBLIC, "request_type": "Create",
+                                               "phone_home_type": "gcp"}
+        assert [payload(saved) for saved in as_windows_saves(text)] == [PUBLIC] * 4
+        assert payload("A warning from stderr\n\n" + text + "Done.\n") == PUBLIC
+        assert "matches nothing" in refusal(text, "--include-sensitive", "pass")
+        assert "--from-terraform" in send(plane, install, "create", "--payload-file", "-",
+                                          stdin=text, code=1).stderr
+    assert b"MARKER" not in plane.database.read_bytes()
+    for text in (outputs, state):
+        assert payload(text, "--include-sensitive", "password") == {**PUBLIC, "password": "MARKER"}
+        assert "cut off" in refusal(text[:len(text) // 2])
+        assert "second document" in refusal(text + text)
+    assert "output -json" in refusal(stream, "--include-sensitive", "password")
+    assert "show -json" in refusal(outputs, "--resource", "terraform_data.app")
+    assert "a state file" in refusal((tf.dir / "terraform.tfstate").read_text())
+    assert "with no name" in refusal(tf.run("output", "-json", "text").stdout)
+
+    inner, app = 'module.inner.terraform_data.each["k"]', "terraform_data.app"
+    found = payload(state, "--resource", app, "--resource", inner)
+    assert found[inner]["id"] and "terraform_data.step" not in found
+    # Terraform marks `input`, and not the provider's copy of it in `output`.
+    assert found[app]["input"] == found[app]["output"] == {"plain": "x", "list": ["a", None, "c"]}
+    found = payload(state, "--resource", app, "--include-sensitive", f'{app}.input["odd key"]')
+    assert found[app]["input"]["odd key"] == "MARKER" and json.dumps(found).count("MARKER") == 1
+    found = payload(state, "--resource", app, "--include-sensitive", app)
+    assert json.dumps(found).count("MARKER") == 4
+    assert "matches nothing" in refusal(state, "--resource", "terraform_data.absent")
+
+
+def test_only_a_finished_run_is_reported(tf):
+    prepare(tf)
+    for command in ("output", "show"):
+        assert "no state" in refusal(tf.run(command, "-json").stdout)
+    assert "only a plan" in refusal(tf.plan("-json", "-out=plan").stdout)
+    assert "it is a plan" in refusal(tf.run("show", "-json", "plan").stdout)
+    assert b"saved plan" in dry_run((tf.dir / "plan").read_bytes(), code=1).stderr
+
+    good = tf.run("apply", "-json", "plan").stdout
+    assert payload(good) == PUBLIC
+    lines = good.splitlines(keepends=True)
+    for count in range(1, len(lines)):
+        assert "cut off" in refusal("".join(lines[:count]))
+        assert "cut off" in refusal("".join(lines[:count]) + lines[count][:40])
+    assert "start of the stream is missing" in refusal("".join(lines[1:]))
+    assert "report it as create" in refusal(good, kind="delete")
+
+    failed = tf.apply("-json", "-var", "command=echo MARKER; false", code=1).stdout
+    assert "the run failed: local-exec provisioner error" in refusal(failed)
+    assert "the run failed" in refusal(good + failed) and payload(failed + good) == PUBLIC
+    assert "terraform_data.step is tainted" in refusal(tf.run("show", "-json").stdout)
+
+    tf.plan("-destroy", "-out=plan")
+    assert payload(tf.run("apply", "-json", "plan").stdout, kind="delete") == {}
+    destroyed = tf.destroy("-json").stdout
+    assert payload(destroyed, kind="delete") == {} and "as delete" in refusal(destroyed)
+    assert payload(tf.run("show", "-json").stdout, kind="delete") == {}
+
+
+def test_an_older_terraform(old_tf):
+    prepare(old_tf)
+    for printed in (old_tf.apply("-json"), old_tf.run("output", "-json"),
+                    old_tf.run("show", "-json")):
+        assert payload(printed.stdout) == PUBLIC
+
+
+def test_ctrl_c_lets_a_piped_apply_save_its_state_and_reports_nothing(tf, plane):
+    prepare(tf)
+    install = plane.add_case("gen2-gcp")
+    apply = tf.start("apply", "-auto-approve", "-json", "-var", "command=touch begun; sleep 60")
+    reporter = subprocess.Popen(
+        [BIN / "stackctl", "phone-home", "create", "--from-terraform", "-", "--api-url", plane.url,
+         "--install-id", install.id, "--phone-home-type", "gcp"],
+        stdin=apply.stdout, env=clean_env(NUON_API_TOKEN=plane.token))
+    apply.stdout.close()
+    while not (tf.dir / "begun").exists() and apply.poll() is None:
+        time.sleep(0.05)
+    reporter.send_signal(signal.SIGINT)
+    os.killpg(apply.pid, signal.SIGINT)
+    assert (apply.wait(120), reporter.wait(120)) == (1, -signal.SIGINT)
+    assert tf.instances("terraform_data.step") and plane.reports() == []
