@@ -133,7 +133,9 @@ def test_an_unknown_setting_never_falls_back(tf, server, other_server, setting):
     assert diagnose(tf.plan, code=1)["early"].severity == "error"
     assert server.requests == []
 
-    tf.write(module)
+    server.on(config_path("this"), config_reply(cloud="gcp"))
+    tf.write(module + read("late", install_id="this", depends_on=Hcl("[terraform_data.late]")))
     tf.apply()
+    assert bearer(server, config_path("this")) == TOKEN
     assert bearer(server, report_path("this")) == TOKEN
     assert other_server.requests == []
