@@ -79,8 +79,9 @@ coverage() {
 standalone() {
     local other=arm64
     [ "$(uname -m)" != aarch64 ] || other=amd64
-    ./prepare-standalone.sh
-    ./prepare-standalone.sh $other
+    ./setup.sh cross
+    # Side by side, since much of each is a configure script on one core.
+    printf '%s\n' amd64 arm64 | xargs -P 2 -n 1 ./prepare-standalone.sh
     export STACK_STANDALONE_PREFIX=$PWD/build/standalone-prefix
     export STACK_CROSS_PREFIX=$PWD/build/cross-prefix
     build_for_tests test

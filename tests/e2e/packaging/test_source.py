@@ -90,7 +90,8 @@ def test_libstack_builds_from_libcurl_and_jansson_alone(tmp_path):
                 ("Version", "--modversion"), ("Libs", "--libs"), ("Cflags", "--cflags"))))
     prefix = tmp_path / "prefix"
     build_and_install(copy_checkout(tmp_path / "source"), prefix, "-Dsdk=disabled",
-                      "-Dstackctl=disabled", env=clean_env(PKG_CONFIG_LIBDIR=visible, CMAKE="false"))
+                      "-Dstackctl=disabled",
+                      env=clean_env(PKG_CONFIG_LIBDIR=visible, CMAKE="false"))
     shutil.rmtree(tmp_path / "source")
 
     installed = {str(path.relative_to(prefix)) for path in prefix.rglob("*")
