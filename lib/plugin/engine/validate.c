@@ -1,6 +1,7 @@
 /* Checks a configuration against the declarations, then runs the author's validators. */
 #include "plugin/engine/engine.h"
 #include "plugin/engine/shape.h"
+#include "plugin/value/compare.h"
 
 static void invalid(stack_tf_call *call, const stack_tf_value *value, const char *reason)
 {
@@ -83,6 +84,10 @@ static void check_value(stack_tf_call *call, const stack__attribute *attribute,
     size_t errors = call->errors;
     if (declared->min_items || declared->max_items)
         check_size(call, declared, value);
+    /* Terraform would merge them, and then blame the provider for the missing one. */
+    if (attribute->object && value->type->kind == STACK_TF_SET &&
+        stack__set_repeats_an_element(&call->scope.arena, value))
+        invalid(call, value, "has two elements that are the same with their defaults; remove one");
     if (declared->one_of && value->type->kind == STACK_TF_STRING &&
         !stack__has_word(declared->one_of, value->text, value->length))
         invalid(call, value, stack_tf_format(call, "must be one of: %s", declared->one_of));

@@ -84,6 +84,16 @@ static uint64_t hash_whole(const void *context, const stack_tf_value *value)
     return stack__value_hash(value);
 }
 
+bool stack__set_repeats_an_element(stack__arena *arena, const stack_tf_value *set)
+{
+    stack__index index = stack__index_build(arena, set, hash_whole, NULL);
+    for (const stack__index_entry *entry = index.entries; entry != index.end; entry++)
+        if (entry + 1 != index.end && entry->hash == entry[1].hash &&
+            stack__value_equal(arena, entry->value, entry[1].value))
+            return true;
+    return false;
+}
+
 /* An author's set may repeat an element, so the lengths need not agree. */
 static bool sets_equal(stack__arena *arena, const stack_tf_value *a, const stack_tf_value *b)
 {

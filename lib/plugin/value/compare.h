@@ -6,6 +6,8 @@
 
 bool stack__value_equal(stack__arena *arena, const stack_tf_value *a, const stack_tf_value *b);
 
+bool stack__set_repeats_an_element(stack__arena *arena, const stack_tf_value *set);
+
 /* The same for values that are equal and repeat no element of a set; 0 for null. */
 uint64_t stack__value_hash(const stack_tf_value *value);
 uint64_t stack__hash_mix(uint64_t hash, uint64_t more);
