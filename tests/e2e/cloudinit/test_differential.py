@@ -1,12 +1,12 @@
 """Generated configurations give the same bytes here and in the original provider."""
 import gzip
-import json
 import random
 import string
 
 import pytest
 
-from support.cloudinit import use_original, user_data
+from support.cloudinit import use_original, user_data, write_blocks
+from support.hcl import Expression
 from support.terraform import Terraform
 
 MIB = 1 << 20
@@ -15,25 +15,6 @@ ASCII = [chr(code) for code in range(128)]
 # letters are their own normal form.
 WIDE = ASCII * 3 + [chr(code) for code in [*range(0xA0, 0x300), *range(0x400, 0x480)]] + [
     chr(code) for code in range(0x4E00, 0xA000, 167)]
-
-# Content comes from files, since Terraform parses large literals slowly.
-MODULE = """
-data "cloudinit_config" "all" {
-  for_each      = jsondecode(file("configs.json"))
-  gzip          = each.value.gzip
-  base64_encode = each.value.base64_encode
-  boundary      = each.value.boundary
-  dynamic "part" {
-    for_each = each.value.part
-    content {
-      content      = file(part.value.file)
-      content_type = part.value.content_type
-      filename     = part.value.filename
-      merge_type   = part.value.merge_type
-    }
-  }
-}
-"""
 
 
 def noise(rng, size):
@@ -86,28 +67,30 @@ def part_sizes(rng, index):
 
 
 def generate(seed, count):
-    """The configurations, and the files that they name."""
+    """The configurations, and their content as files: Terraform parses large literals slowly."""
     rng, configs, files = random.Random(seed), {}, {}
     for index in range(count):
         parts = []
         for number, size in enumerate(part_sizes(rng, index)):
             files[f"{index}-{number}.txt"] = content(rng, size)
-            parts.append({"file": f"{index}-{number}.txt",
+            parts.append({"content": Expression(f'file("{index}-{number}.txt")'),
                           "content_type": rng.choice([None, "text/cloud-config"]),
                           "filename": rng.choice([None, "", f"größe-{number}.sh"]),
                           "merge_type": rng.choice([None, "", "list(append)+dict()"])})
         packed = index % 10 != 9
-        configs[index] = {"gzip": packed, "base64_encode": packed or rng.random() < 0.5,
-                          "boundary": rng.choice([None, None, "//", "x" * 70]), "part": parts}
+        configs[f"config_{index}"] = {
+            "gzip": packed, "base64_encode": packed or rng.random() < 0.5,
+            "boundary": rng.choice([None, None, "//", "x" * 70]), "part": parts}
     return configs, files
 
 
 def render(tf, configs, files):
-    for name, text in {**files, "configs.json": json.dumps(configs), "main.tf": MODULE}.items():
+    for name, text in files.items():
         tf.write(text, name)
+    write_blocks(tf, configs, modes=("data",))
     tf.apply()
-    return {instance["index_key"]: instance["attributes"]
-            for instance in tf.instances("data.cloudinit_config.all")}
+    return {resource["name"]: resource["instances"][0]["attributes"]
+            for resource in tf.state()["resources"]}
 
 
 @pytest.mark.parametrize("seed, count", [(1, 23), pytest.param(2, 500, marks=pytest.mark.slow)])

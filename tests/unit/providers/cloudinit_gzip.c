@@ -10,8 +10,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-static const size_t lengths[] = {0,   1,    3,     4,     5,     7,     8,     9,     261,
-                                 262, 2048, 16384, 16385, 32769, 65274, 65536, 65537, 200000};
+static const size_t lengths[] = {0,     1,     3,     4,     5,     7,     8,
+                                 9,     261,   262,   2048,  8192,  8193,  16384,
+                                 16385, 30700, 32769, 65274, 65536, 65537, 200000};
 enum {
     LENGTH_COUNT = sizeof lengths / sizeof *lengths,
     KIND_COUNT = 5
