@@ -50,6 +50,7 @@ if with_sdk
   subdir('provider/cloudinit')
 endif
 if with_stackctl
+  subdir('lib/httpd')
   subdir('lib/controlplane')
   subdir('lib/tooling')
   subdir('provider/stackctl')

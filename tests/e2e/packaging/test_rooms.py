@@ -18,16 +18,18 @@ ROOMS = {
     "lib/plugin/engine": ["stack/plugin.h", "base/", "plugin/value/"],
     "lib/plugin/rpc": ["base/", "nghttp2/", "openssl/"],
     "lib/plugin/tfplugin6": ["stack/plugin.h", "base/", "plugin/", "protobuf-c/", "tfplugin6.pb"],
-    "lib/controlplane": ["base/", "jansson", "microhttpd", "sqlite3"],
-    "lib/tooling": ["base/", "archive", "jansson", "microhttpd", "openssl/"],
+    "lib/httpd": ["base/", "microhttpd"],
+    "lib/controlplane": ["base/", "httpd/", "jansson", "microhttpd", "sqlite3"],
+    "lib/tooling": ["base/", "httpd/", "archive", "jansson", "microhttpd", "openssl/"],
     "provider/cloudinit": ["stack/plugin.h", "zlib"],
     "provider/script": ["stack/plugin.h", "jansson", "utf8proc"],
     "provider/stack": ["stack/plugin.h", "stack/stack.h"],
-    "provider/stackctl": ["stack/stack.h", "base/", "controlplane/", "tooling/", "jansson"],
+    "provider/stackctl": ["stack/stack.h", "base/", "controlplane/", "httpd/", "tooling/",
+                          "jansson"],
     "provider/credentials": ["base/", "tooling/", "jansson"],
     "provider/standalone": ["openssl/"],
 }
-OURS = ("stack/", "base/", "plugin/", "controlplane/", "tooling/", "tfplugin6.pb")
+OURS = ("stack/", "base/", "plugin/", "controlplane/", "httpd/", "tooling/", "tfplugin6.pb")
 LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
 
 
