@@ -133,3 +133,11 @@ def test_terraform_applies_and_leaves_nothing_behind(probe_tf, host, setting):
     assert "stdio service not available" not in log
     assert list(host.folder.rglob("plugin*")) == []
     wait_until(lambda: not Path(f"/proc/{probe_tf.attributes('probe_thing.a')['pid']}").exists())
+
+
+def test_an_old_terraform_connects(old_tf, probe):
+    old_tf.override({"example/probe": probe.parent})
+    old_tf.require(probe="example/probe")
+    old_tf.write('resource "probe_thing" "a" {}')
+    old_tf.apply()
+    assert old_tf.attributes("probe_thing.a")["cancelled"] is False

@@ -143,3 +143,15 @@ def test_a_crash_keeps_its_signal(plugin):
     resource.prlimit(plugin.process.pid, resource.RLIMIT_CORE, (0, 0))
     plugin.process.send_signal(signal.SIGSEGV)
     plugin.assert_exits(code=-signal.SIGSEGV)
+
+
+def test_calls_overlap_as_far_as_parallelism_allows(probe_tf, trail):
+    probe_tf.write('resource "probe_thing" "a" {\n  count = 50\n  wait  = true\n}')
+    with probe_tf.start("apply", "-auto-approve", "-parallelism=50") as terraform:
+        try:
+            trail.wait_for("waiting", 50)
+        finally:
+            os.killpg(terraform.pid, signal.SIGINT)
+        terraform.communicate()
+    instances = probe_tf.instances("probe_thing.a")
+    assert [instance["attributes"]["cancelled"] for instance in instances] == [True] * 50
