@@ -275,6 +275,7 @@ bool stack__docs_generate(stack__job *job, stack__docs *docs)
 {
     generator work = {.job = job, .docs = docs};
     stack__json root;
+    job->skip_sync = true;
     if (docs->examples && !stack__is_folder(docs->examples))
         return STACK__MISUSE(job, "%s is not a folder of examples", docs->examples);
     if (!read_schema(job, &root, docs->input) || !choose_provider(&work, root) ||

@@ -238,11 +238,20 @@ static field attribute_field(stack__job *job, stack__member attribute)
     return result;
 }
 
+static int64_t bound_of(stack__job *job, stack__member block, const char *name)
+{
+    int64_t bound = 0;
+    stack__json value = stack__json_get(block.value, name);
+    if (value.kind != STACK__JSON_ABSENT && value.kind != STACK__JSON_NULL &&
+        !stack__json_integer(value, &bound))
+        stack__job_set_error(job, "%s of the block %s must be written as a whole number", name,
+                             block.name);
+    return bound;
+}
+
 static field block_field(stack__job *job, stack__member block)
 {
-    int64_t least = 0, most = 0;
-    stack__json_integer(stack__json_get(block.value, "min_items"), &least);
-    stack__json_integer(stack__json_get(block.value, "max_items"), &most);
+    int64_t least = bound_of(job, block, "min_items"), most = bound_of(job, block, "max_items");
     const char *collection = collection_of(job, block.value);
     const char *type = collection ? stack__job_format(job, "block %s", collection) : "block";
     if (collection && least > 0)

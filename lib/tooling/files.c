@@ -173,7 +173,7 @@ static bool draft_append(stack__job *job, void *context, const void *bytes, size
 
 static bool draft_close(stack__job *job, const draft *file, bool keep)
 {
-    if (keep && fsync(file->fd) != 0)
+    if (keep && !job->skip_sync && fsync(file->fd) != 0)
         keep = STACK__FAIL_ERRNO(job, "cannot write %s", file->path);
     close(file->fd);
     if (keep && stack__file_move(job, file->path, file->hidden))
@@ -205,6 +205,8 @@ bool stack__file_move(stack__job *job, const char *to, const char *from)
 {
     if (rename(from, to) != 0)
         return STACK__FAIL_ERRNO(job, "cannot write %s", to);
+    if (job->skip_sync)
+        return true;
     /* Some file systems cannot sync a folder, and the rename stands either way. */
     int folder = open(stack__parent_folder(job, to), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder >= 0) {

@@ -10,7 +10,8 @@
 typedef struct stack__job {
     stack__arena arena;
     const char *error;
-    bool misuse;                       /* The error is in what the user asked for. */
+    bool misuse;    /* The error is in what the user asked for. */
+    bool skip_sync; /* What it writes can be made again, so need not wait for the disk. */
     void (*warn)(const char *message); /* May be NULL. */
 } stack__job;
 

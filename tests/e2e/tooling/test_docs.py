@@ -177,6 +177,7 @@ def zoo(**members):
     (b'{"format_version": "2.0"}', "use a newer stackctl"),
     (b'{"provider_schemas": {"acme/zoo": 1}}', "is not an object"),
     (zoo(resource_schemas={"../../up": {"block": {}}}), "is not a valid name"),
+    (zoo(provider={"block": {"block_types": {"a": {"min_items": "1"}}}}), "min_items of the block"),
     (zoo(resource_schemas={"zoo_a": None}), "has no schema"),
     (zoo(resource_schemas={"zoo_a": {"block": {}}, "a": {"block": {}}}), "would both be written"),
 ])
