@@ -1,5 +1,6 @@
 #include "formats/tf_changes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A stream's words, then a plan's, which are the ones that we print. */
@@ -80,8 +81,8 @@ static void add(tf_changes *changes, tf_section section, tf_change change)
     if (!kept)
         return;
     *kept = change;
-    *(changes->last[section] ? &changes->last[section]->next : &changes->first[section]) = kept;
-    changes->last[section] = kept;
+    kept->next = changes->first[section];
+    changes->first[section] = kept;
     if (section == TF_RESOURCES)
         count(changes, kept);
 }
@@ -191,6 +192,34 @@ static bool read_stream(tf_changes *changes, const tf_document *document, stack_
     return true;
 }
 
+static int compare_changes(const void *left, const void *right)
+{
+    const tf_change *a = *(tf_change *const *)left, *b = *(tf_change *const *)right;
+    int order = strcmp(a->address, b->address);
+    order = order ? order : strcmp(a->deposed_key, b->deposed_key);
+    return order ? order : strcmp(a->action, b->action);
+}
+
+/* A stream's order differs from run to run. */
+static void sort_list(stack__arena *arena, tf_change **list)
+{
+    size_t length = 0;
+    for (const tf_change *change = *list; change; change = change->next)
+        length++;
+    tf_change **sorted = length ? stack__arena_array(arena, length, sizeof *sorted) : NULL;
+    if (!sorted)
+        return;
+    tf_change **slot = sorted;
+    for (tf_change *change = *list; change; change = change->next)
+        *slot++ = change;
+    qsort(sorted, length, sizeof *sorted, compare_changes);
+    for (size_t i = 0; i < length; i++) {
+        *list = sorted[i];
+        list = &sorted[i]->next;
+    }
+    *list = NULL;
+}
+
 static bool is_well_formed(const tf_changes *changes)
 {
     for (size_t section = 0; section < TF_SECTION_COUNT; section++)
@@ -210,6 +239,8 @@ bool tf_changes_read(tf_changes *changes, const tf_document *document, stack__bu
                                    "PLAN` or `terraform plan -json`");
     else if (!read_stream(changes, document, problem))
         return false;
+    for (size_t section = 0; section < TF_SECTION_COUNT; section++)
+        sort_list(&changes->arena, &changes->first[section]);
     if (!changes->arena.failed && is_well_formed(changes))
         return true;
     stack__buffer_free(problem);

@@ -23,7 +23,7 @@ typedef struct tf_change {
 
 typedef struct tf_changes {
     stack__arena arena;
-    tf_change *first[TF_SECTION_COUNT], *last[TF_SECTION_COUNT];
+    tf_change *first[TF_SECTION_COUNT]; /* Each list is sorted by address. */
     struct {
         size_t add, change, remove, move, import, forget;
     } counts;

@@ -101,6 +101,9 @@ static const sample plans[] = {
     {PLAN("{'address':'r','change':{'actions':['forget','create']}}"), "'forget+create'", 0, 0},
     {PLAN("{'address':'r','previous_address':'r','change':{'actions':['no-op']}}"),
      "'resources':[]", 0, 0},
+    {"{'format_version':'1.2','planned_values':{},'output_changes':{'b':{'actions':['create']},"
+     "'a':{'actions':['update']},'c':{'actions':['delete']}}}",
+     "[{'name':'a','action':'update','sensitive':false},{'name':'b'", 0, 0},
     {PLAN("{'address':'r','change':{}}"), "no address or action", 0, 0},
     {START "{'@level':'info','type':'planned_change','change':{'resource':{'addr':'r'},"
            "'action':'replace','reason':'tainted'}}\n" END,
