@@ -43,13 +43,13 @@ static void write_path(stack__buffer *path, const place *at)
 static bool wrong_type(parser *in, const place *at, const stack_field *field, stack__json json)
 {
     static const char *const expected[] = {
-        [STACK_KIND_STRING] = "a string",
-        [STACK_KIND_BOOL] = "a boolean",
-        [STACK_KIND_INTEGER] = "a whole number of at most 64 bits",
-        [STACK_KIND_LIST] = "an array",
-        [STACK_KIND_MAP] = "an object",
-        [STACK_KIND_OBJECT] = "an object",
+        [STACK_KIND_STRING] = "a string",        [STACK_KIND_BOOL] = "a boolean",
+        [STACK_KIND_INTEGER] = "a whole number", [STACK_KIND_LIST] = "an array",
+        [STACK_KIND_MAP] = "an object",          [STACK_KIND_OBJECT] = "an object",
     };
+    const char *found = field->kind == STACK_KIND_INTEGER && json.kind == STACK__JSON_NUMBER
+                            ? "written with a point or an exponent, or does not fit in 64 bits"
+                            : stack__json_kind_name(json.kind);
     stack__buffer path = {0};
     write_path(&path, at);
     const char *name = path.length ? path.data : "config";
@@ -59,7 +59,7 @@ static bool wrong_type(parser *in, const place *at, const stack_field *field, st
         stack__fail(in->fault, STACK_ERROR_BAD_RESPONSE, name,
                     "The config field %.500s must be %s, but it is %s. Correct the config at its "
                     "source, or check for a newer release of this software.",
-                    name, expected[field->kind], stack__json_kind_name(json.kind));
+                    name, expected[field->kind], found);
     stack__buffer_free(&path);
     return false;
 }
@@ -87,10 +87,11 @@ static bool read_string(parser *in, stack_value *value, stack__json json)
 
 static bool read_list(parser *in, const place *at, const stack_field *field, stack__json json)
 {
-    if (!make_children(in, at->value, stack__json_count(json)))
+    size_t count = stack__json_count(json);
+    if (!make_children(in, at->value, count))
         return false;
     stack__json item = {0};
-    for (size_t i = 0; stack__json_next(json, NULL, &item); i++)
+    for (size_t i = 0; i < count && stack__json_next(json, NULL, &item); i++)
         if (!read_value(in, &(place){at, &at->value->children[i], i}, field->children, item))
             return false;
     return true;

@@ -128,11 +128,12 @@ static stack_status write_body(stack__buffer *body, stack__call *call, const cha
         return stack__fail_memory(&call->fault);
     /* jansson overlooks some failed writes; the buffer does not. */
     bool written = json_dump_callback(document, append_to_buffer, body, JSON_COMPACT) == 0;
+    const json_t *token = json_object_get(document, "token");
     union {
         const char *lent;
         char *bytes;
-    } copy = {.lent = json_string_value(json_object_get(document, "token"))};
-    stack__wipe(copy.bytes, strlen(id_token));
+    } copy = {.lent = json_string_value(token)};
+    stack__wipe(copy.bytes, json_string_length(token));
     json_decref(document);
     return written && !body->failed ? STACK_OK : stack__fail_memory(&call->fault);
 }

@@ -117,7 +117,7 @@ static const struct {
     {"\"secrets\":\"SECRET\"", "secrets", "must be an object, but it is a string"},
     {"\"secrets\":{\"a.b\":{\"required\":\"yes\"}}", "secrets[\"a.b\"].required", "a boolean"},
     {"\"auto_generate_secrets\":{}", "auto_generate_secrets", "must be an array"},
-    {"\"custom_stacks\":[{},{\"index\":1.5}]", "custom_stacks[1].index", "whole number"},
+    {"\"custom_stacks\":[{},{\"index\":1.0}]", "custom_stacks[1].index", "with a point"},
     {"\"custom_stacks\":[{\"index\":9223372036854775808}]", "custom_stacks[0].index", "64 bits"},
 };
 

@@ -157,7 +157,8 @@ static reply gzipped_config(unsigned char *out, size_t room, size_t size)
 {
     static unsigned char spaces[65536];
     memset(spaces, ' ', sizeof spaces);
-    z_stream stream = {.next_out = out, .avail_out = (uInt)room};
+    z_stream stream = {.avail_out = (uInt)room};
+    stream.next_out = out;
     ck_assert_int_eq(deflateInit2(&stream, 1, Z_DEFLATED, 31, 8, Z_DEFAULT_STRATEGY), Z_OK);
     stream.next_in = (unsigned char *)CONFIG;
     stream.avail_in = strlen(CONFIG);
