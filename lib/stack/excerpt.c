@@ -43,10 +43,24 @@ void stack__hide(stack__call *call, const char *secret)
     add_secret(call, stack__url_escape(&call->arena, secret));
 }
 
+static bool is_letter_at(const mask *over, size_t at)
+{
+    return at < over->length && stack__lower(over->text[at]) >= 'a' &&
+           stack__lower(over->text[at]) <= 'z';
+}
+
+/* A stand-in token such as "t" also turns up inside ordinary words. */
+static bool is_chance_match(const mask *over, size_t at, size_t length)
+{
+    return length < SHORTEST_HIDDEN_VALUE &&
+           ((at > 0 && is_letter_at(over, at - 1)) || is_letter_at(over, at + length));
+}
+
 static void cover(mask *over, const char *secret, size_t length)
 {
     for (size_t at = 0; at < sizeof over->hidden && at + length <= over->length; at++) {
-        if (!stack__equal_nocase(over->text + at, secret, length))
+        if (!stack__equal_nocase(over->text + at, secret, length) ||
+            is_chance_match(over, at, length))
             continue;
         for (size_t i = at; i < at + length && i < sizeof over->hidden; i++)
             over->hidden[i] = true;

@@ -198,6 +198,11 @@ START_TEST(echoed_secrets_are_hidden)
     ck_assert_int_eq(report(), STACK_ERROR_REFUSED);
     assert_error(NULL, ": [hidden] [hidden] true [hidden] [hidden] [hidden].");
 
+    server_on(plane, (reply){.times = 1, .status = 400, .body = "the token t is not it"});
+    stack_client_set_api_token(client, "t");
+    ck_assert_int_eq(fetch(), STACK_ERROR_REFUSED);
+    assert_error(NULL, "the token [hidden] is not it");
+
     server_on(plane, (reply){.status = 500, .body = "no /v1/stack-runs/a%2fSECRET or a/SECRET"});
     use_generation_1(NULL);
     stack_client_set_max_retries(client, 1);
