@@ -5,14 +5,13 @@ import string
 
 import pytest
 
-from support.cloudinit import use_original, user_data, write_blocks
+from support.cloudinit import CASES, use_original, user_data, write_blocks
 from support.hcl import Expression
 from support.terraform import Terraform
 
 MIB = 1 << 20
 ASCII = [chr(code) for code in range(128)]
-# With bytes past 0x7f, noise does not compress at all, which calls for stored blocks. These
-# letters are their own normal form.
+# Letters that are their own normal form, so that Terraform leaves their bytes alone.
 WIDE = ASCII * 3 + [chr(code) for code in [*range(0xA0, 0x300), *range(0x400, 0x480)]] + [
     chr(code) for code in range(0x4E00, 0xA000, 167)]
 
@@ -84,6 +83,26 @@ def generate(seed, count):
     return configs, files
 
 
+def rare_cases():
+    """Aimed at the choices that random content almost never reaches."""
+    rng, contents = random.Random(3), []
+    # UTF-8 is stored only in a short last block, which here follows a full one of literals.
+    for size in range(16880, 17040, 10):
+        text = "".join(rng.choices(WIDE[384:], k=size))
+        contents.append(("/", text.encode()[:size].decode(errors="ignore")))
+    # A piece that ends at byte 65535 slides the buffer one position early, at 65274, and so
+    # loses a far match that starts there.
+    start = CASES["plain-minimal"]["rendered"].index("a\r\n--")
+    for end in (65534, 65535, 65536):
+        text = "".join(rng.choices(ASCII, k=end - start))
+        at = 65274 - start
+        contents.append((None, text[:at] + text[at - 32700:at - 32680] + text[at + 20:]))
+    return ({f"config_{index}": {"boundary": boundary,
+                                 "part": [{"content": Expression(f'file("{index}.txt")')}]}
+             for index, (boundary, _) in enumerate(contents)},
+            {f"{index}.txt": text for index, (_, text) in enumerate(contents)})
+
+
 def render(tf, configs, files):
     for name, text in files.items():
         tf.write(text, name)
@@ -93,15 +112,23 @@ def render(tf, configs, files):
             for resource in tf.state()["resources"]}
 
 
-@pytest.mark.parametrize("seed, count", [(1, 23), pytest.param(2, 500, marks=pytest.mark.slow)])
-def test_generated_configurations_match_the_original(tmp_path, seed, count):
+def assert_same_as_original(tmp_path, configs, files):
     ours, original = (Terraform("terraform", tmp_path / name) for name in ("ours", "original"))
     use_original(original)
-    inputs = generate(seed, count)
-    expected, found = render(original, *inputs), render(ours, *inputs)
-    assert len(found) == count
-    assert [key for key in expected
+    expected, found = render(original, configs, files), render(ours, configs, files)
+    assert [key for key in configs
             if any(found[key][name] != expected[key][name] for name in ("rendered", "id"))] == []
     for attributes in found.values():
         if attributes["gzip"]:
             assert gzip.decompress(user_data(attributes)).startswith(b"Content-Type")
+    return [user_data(attributes) for attributes in found.values()]
+
+
+@pytest.mark.parametrize("seed, count", [(1, 23), pytest.param(2, 500, marks=pytest.mark.slow)])
+def test_generated_configurations_match_the_original(tmp_path, seed, count):
+    assert_same_as_original(tmp_path, *generate(seed, count))
+
+
+def test_stored_blocks_and_piece_edges_match_the_original(tmp_path):
+    compressed = assert_same_as_original(tmp_path, *rare_cases())
+    assert any(b"\r\n--/--\r\n" in data for data in compressed), "no block was stored"

@@ -1,9 +1,10 @@
 """What replaces the resource, and what must not."""
 import json
+import subprocess
 
 from support.cloudinit import CASES, contents, use_original, write_blocks
 from support.hcl import Expression
-from support.paths import BIN
+from support.paths import BIN, GO_CLOUDINIT_PLUGINS
 
 A, B = {"content": "a"}, {"content": "b"}
 BASE = {"part": [A, B]}
@@ -68,6 +69,26 @@ def test_state_written_by_the_original_plans_no_change(tf):
     tf.override({"hashicorp/cloudinit": BIN})
     tf.assert_no_changes()
     tf.assert_no_changes("-refresh=false")
+
+
+def test_switching_as_the_manual_describes(tf):
+    use_original(tf)  # Skips the test if it is not installed.
+    tf.mirror(GO_CLOUDINIT_PLUGINS)
+    write_blocks(tf, {"boot": BASE}, extra="""
+      terraform {
+        required_providers {
+          cloudinit = { source = "registry.terraform.io/hashicorp/cloudinit", version = "~> 2.3" }
+        }
+      }
+      """)
+    tf.run("init")
+    tf.apply()
+
+    subprocess.run([BIN / "stackctl", "provider", "install", BIN / "terraform-provider-cloudinit",
+                    "--module", "."], cwd=tf.dir, env=tf.env, check=True)
+    tf.mirror(tf.home / ".terraform.d" / "plugins")
+    tf.run("init")
+    assert "deprecated" not in tf.assert_no_changes().text.lower()
 
 
 def test_stored_bytes_are_kept_whatever_release_wrote_them(tf):
