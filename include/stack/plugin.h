@@ -76,7 +76,7 @@ typedef struct stack_tf_attribute {
     unsigned flags;
     const char *description; /* Markdown. */
     const struct stack_tf_attribute *attributes;
-    /* JSON for the value of an OPTIONAL attribute that is not set. */
+    /* JSON for the value of an OPTIONAL attribute that is not set, or that stored state lacks. */
     const char *default_json;
     /* Names of sibling attributes, separated by spaces: as KEEP, until one of them changes. */
     const char *follows;
@@ -336,7 +336,7 @@ STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
 /* Waits up to `milliseconds` (0 only looks), and says whether the call has been cancelled. */
 STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 
-/* Zeroed memory, and formatted text, that last as long as the call. */
+/* Zeroed memory, and formatted text, that last as long as the call. NULL only after a failure. */
 STACK_TF_API void *stack_tf_alloc(stack_tf_call *call, size_t size);
 STACK_TF_API const char *stack_tf_format(stack_tf_call *call, const char *format, ...)
     STACK_TF_PRINTF(2, 3);

@@ -52,7 +52,7 @@ static block *block_with_room(stack__arena *arena, size_t size)
     return fresh;
 }
 
-void *stack__arena_alloc(stack__arena *arena, size_t size)
+void *stack__arena_unzeroed(stack__arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return fail(arena);
@@ -61,7 +61,13 @@ void *stack__arena_alloc(stack__arena *arena, size_t size)
     if (!home)
         return NULL;
     home->front += size;
-    return memset(home->bytes + home->front - size, 0, size);
+    return home->bytes + home->front - size;
+}
+
+void *stack__arena_alloc(stack__arena *arena, size_t size)
+{
+    void *memory = stack__arena_unzeroed(arena, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
 void *stack__arena_array(stack__arena *arena, size_t count, size_t size)
@@ -71,7 +77,7 @@ void *stack__arena_array(stack__arena *arena, size_t count, size_t size)
     return stack__arena_alloc(arena, count * size);
 }
 
-char *stack__arena_text(stack__arena *arena, size_t length)
+static char *unzeroed_text(stack__arena *arena, size_t length)
 {
     if (length > SIZE_MAX / 2)
         return fail(arena);
@@ -79,12 +85,19 @@ char *stack__arena_text(stack__arena *arena, size_t length)
     if (!home)
         return NULL;
     home->back -= length + 1;
-    return memset(home->bytes + home->back, 0, length + 1);
+    home->bytes[home->back + length] = '\0';
+    return home->bytes + home->back;
+}
+
+char *stack__arena_text(stack__arena *arena, size_t length)
+{
+    char *text = unzeroed_text(arena, length);
+    return text ? memset(text, 0, length) : NULL;
 }
 
 char *stack__arena_copy(stack__arena *arena, const char *text, size_t length)
 {
-    char *copy = stack__arena_text(arena, length);
+    char *copy = unzeroed_text(arena, length);
     if (copy && length)
         memcpy(copy, text, length);
     return copy;

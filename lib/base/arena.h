@@ -16,6 +16,8 @@ typedef struct stack__arena {
 /* Each returns NULL on failure. Memory is zeroed and aligned for pointers, int64_t and double. */
 void *stack__arena_alloc(stack__arena *arena, size_t size);
 void *stack__arena_array(stack__arena *arena, size_t count, size_t size);
+/* For memory that the caller fills at once. */
+void *stack__arena_unzeroed(stack__arena *arena, size_t size);
 
 /* Room for `length` bytes and a NUL, zeroed and unaligned. */
 char *stack__arena_text(stack__arena *arena, size_t length);

@@ -62,7 +62,7 @@ static const void *find_method(const char *path)
 
 static void *allocate(void *arena, size_t size)
 {
-    return stack__arena_alloc(arena, size);
+    return stack__arena_unzeroed(arena, size);
 }
 
 static void leave_to_arena(void *arena, void *memory)

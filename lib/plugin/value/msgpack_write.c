@@ -84,7 +84,7 @@ uint8_t *stack__value_to_msgpack(const stack_tf_value *value, size_t *length)
     msgpack_packer packer;
     msgpack_packer_init(&packer, &out, collect);
     write_value(&packer, value);
-    out.bytes = out.failed ? NULL : (uint8_t *)stack__arena_text(arena, out.length);
+    out.bytes = out.failed ? NULL : stack__arena_unzeroed(arena, out.length);
     if (out.bytes) {
         out.length = 0;
         write_value(&packer, value);
