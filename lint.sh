@@ -44,9 +44,10 @@ lint_shell() {
 }
 
 lint_python() {
+    # mypy takes one folder at a time, since two folders may use one module name.
     files -name '*.py' | xargs /usr/bin/flake8 &&
-        files -name '*.py' ! -path './tests/e2e/*' ! -name 'test_*' |
-        xargs -r /usr/bin/mypy --strict --no-error-summary --cache-dir build/mypy
+        files -name '*.py' ! -path './tests/e2e/*' | xargs dirname | sort -u |
+        xargs -n 1 /usr/bin/mypy --strict --no-error-summary --cache-dir build/mypy
 }
 
 [ $# -gt 0 ] || set -- format shell python tidy
