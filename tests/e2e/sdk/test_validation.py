@@ -40,6 +40,13 @@ def test_a_refusal_does_not_quote_a_sensitive_value(probe):
     assert "4711" not in error.text
 
 
+def test_set_elements_that_a_default_makes_equal_are_refused(probe):
+    ports = 'ports = [{ number = 1 }, { number = 1, protocol = "tcp" }]'
+    probe.write(resource("probe_layered", "it", ports))
+    (error,) = diagnostics(probe, "plan")
+    assert error.code == ports and "remove one" in error.text
+
+
 def test_unknown_values_are_checked_once_they_are_known(probe):
     text, number = "terraform_data.text.output", "terraform_data.number.output"
     probe.write(later("text", '"red"') + later("number", "0") + resource(
