@@ -174,6 +174,13 @@ def test_an_older_terraform(old_tf):
         assert payload(printed.stdout) == PUBLIC
 
 
+def defers_ctrl_c(process):
+    """On a busy machine Terraform can be applying before stackctl has finished starting."""
+    with open(f"/proc/{process.pid}/status") as status:
+        (mask,) = [line.split()[1] for line in status if line.startswith("SigBlk:")]
+    return int(mask, 16) == 1 << signal.SIGINT - 1
+
+
 def test_ctrl_c_lets_a_piped_apply_save_its_state_and_reports_nothing(tf, plane):
     prepare(tf)
     install = plane.add_case("gen2-gcp")
@@ -183,7 +190,7 @@ def test_ctrl_c_lets_a_piped_apply_save_its_state_and_reports_nothing(tf, plane)
          "--install-id", install.id, "--phone-home-type", "gcp"],
         stdin=apply.stdout, env=clean_env(NUON_API_TOKEN=plane.token))
     apply.stdout.close()
-    while not (tf.dir / "begun").exists() and apply.poll() is None:
+    while not ((tf.dir / "begun").exists() and defers_ctrl_c(reporter)) and apply.poll() is None:
         time.sleep(0.05)
     reporter.send_signal(signal.SIGINT)
     os.killpg(apply.pid, signal.SIGINT)

@@ -115,7 +115,9 @@ static stack_status checked(stack_status status)
     ck_assert_int_eq(error == NULL, status == STACK_OK);
     ck_assert(stack__utf8_valid(message, strlen(message)));
     assert_lacks(message, "SECRET");
+    pthread_mutex_lock(&log_lock);
     assert_lacks(stack__buffer_text(&logged), "SECRET");
+    pthread_mutex_unlock(&log_lock);
     return status;
 }
 
