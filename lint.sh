@@ -24,12 +24,15 @@ lint_tidy() {
     # Generated headers are all that clang-tidy needs built.
     ninja -C $folder -t targets all | sed -En 's/^(.*\.(h|inc)): CUSTOM_COMMAND.*/\1/p' |
         xargs -r ninja -C $folder >/dev/null || return
-    sed -En 's|^ *"file": "\.\./\.\./(.*)",?$|\1|p' $folder/compile_commands.json | sort -u \
-        >$folder/built.txt
+    # One command a file: clang-tidy would check a shared source once for each of its targets.
+    mkdir -p $folder/once
+    jq 'unique_by(.file)' $folder/compile_commands.json >$folder/once/compile_commands.json &&
+        jq -r '.[].file | select(startswith("../../"))[6:]' $folder/once/compile_commands.json |
+        sort >$folder/built.txt || return
 
     local tidy=(xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE)
     {
-        "${tidy[@]}" -p $folder <$folder/built.txt || status=1
+        "${tidy[@]}" -p $folder/once <$folder/built.txt || status=1
         # The rest is built as a user would build it, against the public headers.
         files -name '*.c' | comm -23 - $folder/built.txt |
             "${tidy[@]}" -- -std=gnu11 -Iinclude || status=1

@@ -41,7 +41,7 @@ add_group() {
         ;;
     lint)
         add_group build
-        packages+=(check clang clang-format clang-tidy flake8 g++ git libclang-rt-dev mypy
+        packages+=(check clang clang-format clang-tidy flake8 g++ git jq libclang-rt-dev mypy
             shellcheck)
         ;;
     fuzz)
