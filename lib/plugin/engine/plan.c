@@ -127,8 +127,9 @@ static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t 
             (size_t)(stack__type_member(parent->object, name, length) - parent->object->members);
         const stack__attribute *leader = &parent->children[other];
         const stack_tf_value *value = object->children->at[other];
-        if (is_open(leader, value) ? !is_kept(arena, parent, other, object, prior, depth_left - 1)
-                                   : !is_settled(arena, leader, value, prior->children->at[other]))
+        if (is_open(leader, value)
+                ? !is_kept(arena, parent, other, object, prior, depth_left - 1)
+                : !is_settled(arena, leader, value, stack__member_at(prior, other)))
             return false;
     }
     return true;
@@ -151,7 +152,7 @@ static void fill_object(stack__arena *arena, const stack__attribute *parent, sta
         kept[i] = is_open(attribute, member)
                       ? is_kept(arena, parent, i, object, prior, MAX_FOLLOWS_CHAIN)
                       : stack__has(attribute, STACK_TF_REPLACE) && attribute->object &&
-                            is_settled(arena, attribute, member, prior->children->at[i]);
+                            is_settled(arena, attribute, member, stack__member_at(prior, i));
     }
     for (size_t i = 0; i < count; i++) {
         stack_tf_value *member = object->children->at[i];

@@ -10,7 +10,9 @@ static uint64_t digest_value(const stack__attribute *attribute, const stack_tf_v
 static uint64_t digest_object(const stack__attribute *attribute, const stack_tf_value *object)
 {
     uint64_t digest = 0;
-    if (object && object->state == STACK__UNKNOWN) {
+    if (!object)
+        return 0;
+    if (object->state == STACK__UNKNOWN) {
         /* It may turn out to hold anything. */
         for (size_t i = 0; i < attribute->count; i++)
             digest |= stack__has(&attribute->children[i], STACK_TF_REPLACE) ||

@@ -77,11 +77,6 @@ const char *stack__value_path(stack__arena *arena, const stack_tf_value *value)
     return text ? text : "";
 }
 
-size_t stack__value_count(const stack_tf_value *value)
-{
-    return value && value->type->kind >= STACK_TF_LIST ? value->length : 0;
-}
-
 static int compare_with_child(const void *wanted, const void *slot)
 {
     const stack__member *name = wanted;
@@ -108,7 +103,9 @@ stack_tf_value *stack__value_counterpart(const stack_tf_value *other, const stac
 
 const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value)
 {
-    const stack_tf_value *found = value && value->state == STACK__UNKNOWN ? value : NULL;
+    if (!value)
+        return NULL;
+    const stack_tf_value *found = value->state == STACK__UNKNOWN ? value : NULL;
     for (size_t i = 0, count = stack__value_count(value); !found && i < count; i++)
         found = stack__value_first_unknown(value->children->at[i]);
     return found;

@@ -59,7 +59,11 @@ int stack__value_depth_left(const stack_tf_value *value);
 const char *stack__value_path(stack__arena *arena, const stack_tf_value *value);
 
 /* The number of children; 0 for NULL and for anything that is not a known container. */
-size_t stack__value_count(const stack_tf_value *value);
+static inline size_t stack__value_count(const stack_tf_value *value)
+{
+    return value && value->type->kind >= STACK_TF_LIST ? value->length : 0;
+}
+
 /* A known map's or object's child, or NULL. */
 stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, size_t length);
 /* The child of `other`, which may be NULL, with the key or position of `child`; or NULL. */
