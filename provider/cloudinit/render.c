@@ -3,6 +3,8 @@
 #include "gzip/gzip.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 static struct text compress_document(stack_tf_call *call, const struct gzip_input *input,
@@ -14,11 +16,20 @@ static struct text compress_document(stack_tf_call *call, const struct gzip_inpu
                        GZIP_MAX_INPUT);
         return (struct text){0};
     }
-    uint8_t *output = stack_tf_alloc(call, gzip_bound(length));
-    size_t size = output ? gzip_compress(output, input) : 0;
-    if (output && !size)
+    /* Not the call's memory, which is zeroed and wiped whole: most of this is never touched. */
+    uint8_t *room = malloc(gzip_bound(length));
+    size_t size = room ? gzip_compress(room, input) : 0;
+    if (!size) {
+        free(room);
         stack_tf_error(call, NULL, "Out of memory", "Cannot compress %zu bytes.", length);
-    return (struct text){(const char *)output, size};
+        return (struct text){0};
+    }
+    char *output = stack_tf_alloc(call, size);
+    if (output)
+        memcpy(output, room, size);
+    explicit_bzero(room, size);
+    free(room);
+    return (struct text){output, size};
 }
 
 /* The bytes that reach the machine: after gzip and before base64. */

@@ -140,8 +140,9 @@ static uint16_t push(uint16_t *head, uint32_t newest)
 }
 
 static inline void chain(const struct matcher *matcher, uint32_t position, uint32_t head,
-                         uint32_t narrow_slot, uint32_t wide_slot, uint32_t ring_mask)
+                         uint32_t narrow_slot, uint32_t wide_slot)
 {
+    uint32_t ring_mask = matcher->ring_mask;
     uint16_t link = push(&matcher->narrow_heads[narrow_slot], head);
     matcher->narrow_links[position & ring_mask] = link;
     matcher->wide_links[position & ring_mask] = push(&matcher->wide_heads[wide_slot], head);
@@ -168,7 +169,27 @@ static inline void lower_heads(uint16_t *heads, uint32_t count)
         heads[i] = (uint16_t)(heads[i] > HEAD_PERIOD ? heads[i] - HEAD_PERIOD : 0);
 }
 
-static void chain_batch(struct matcher *matcher)
+/* As `chain` for each position, but one table at a time, so that each pass stays in the cache. */
+static void chain_whole_batch(const struct matcher *matcher, uint32_t start, uint32_t head)
+{
+    const uint8_t *text = matcher->text + start;
+    uint16_t *narrow_heads = matcher->narrow_heads, *wide_heads = matcher->wide_heads;
+    uint16_t *narrow_links = matcher->narrow_links + start % RING_SIZE;
+    uint16_t *wide_links = matcher->wide_links + start % RING_SIZE;
+    uint16_t *ranks = matcher->ranks, *batch_ranks = ranks + start % RING_SIZE;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BATCH; i++)
+        narrow_links[i] = push(&narrow_heads[narrow_hash(load64(text + i))], head + (uint32_t)i);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BATCH; i++)
+        wide_links[i] = push(&wide_heads[wide_hash(load64(text + i))], head + (uint32_t)i);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BATCH; i++)
+        batch_ranks[i] = (uint16_t)(ranks[(start + i - narrow_links[i]) % RING_SIZE] + 1);
+}
+
+/* Out of line, to leave the search its registers. */
+__attribute__((noinline)) static void chain_batch(struct matcher *matcher)
 {
     uint32_t position = matcher->chained, head = FIRST_HEAD + position % HEAD_PERIOD;
     uint32_t end = min(position + BATCH, matcher->length - MATCH_MIN_LENGTH + 1);
@@ -179,20 +200,20 @@ static void chain_batch(struct matcher *matcher)
     }
     /* The tables have their full size and the end of the text is far: nothing needs a check. */
     if (matcher->ring_mask == RING_SIZE - 1 && matcher->length - end >= WIDE_LENGTH) {
-        const struct matcher local = *matcher;
-        for (; position < end; position++, head++) {
-            uint64_t bytes = load64(local.text + position);
-            chain(&local, position, head, narrow_hash(bytes), wide_hash(bytes), RING_SIZE - 1);
-        }
+        chain_whole_batch(matcher, position, head);
+        return;
     }
     for (; position < end; position++, head++) {
         uint64_t bytes = bytes_at(matcher, position);
         chain(matcher, position, head, narrow_slot(matcher, narrow_hash(bytes)),
-              wide_hash(bytes) & matcher->wide_mask, matcher->ring_mask);
+              wide_hash(bytes) & matcher->wide_mask);
     }
 }
 
-static inline uint32_t common_length(const uint8_t *a, const uint8_t *b, uint32_t cap)
+/* The search is a quarter faster as one function, with a copy for each chain width. */
+#define SEARCH_STEP __attribute__((always_inline)) static inline
+
+SEARCH_STEP uint32_t common_length(const uint8_t *a, const uint8_t *b, uint32_t cap)
 {
     uint32_t length = 0;
     for (; length + 8 <= cap; length += 8) {
@@ -213,13 +234,13 @@ struct search {
     uint32_t cap;   /* The greatest length. */
 };
 
-static inline uint32_t next_on_chain(const uint16_t *links, uint32_t from, uint32_t distance)
+SEARCH_STEP uint32_t next_on_chain(const uint16_t *links, uint32_t from, uint32_t distance)
 {
     return distance + links[(from - distance) % RING_SIZE];
 }
 
 /* Whether the rule gives up before this candidate. Ranks compare only on one narrow chain. */
-static inline bool is_past_the_rule(const struct search *search, uint32_t distance)
+SEARCH_STEP bool is_past_the_rule(const struct search *search, uint32_t distance)
 {
     uint16_t visits = (uint16_t)(search->ranks[search->position % RING_SIZE] -
                                  search->ranks[(search->position - distance) % RING_SIZE]);
@@ -227,8 +248,7 @@ static inline bool is_past_the_rule(const struct search *search, uint32_t distan
 }
 
 /* The length of the match at `distance` if it is over `to_beat`, else 0. */
-static inline uint32_t longer_length(const struct search *search, uint32_t distance,
-                                     uint32_t to_beat)
+SEARCH_STEP uint32_t longer_length(const struct search *search, uint32_t distance, uint32_t to_beat)
 {
     const uint8_t *there = search->here - distance;
     if (load32(search->here + to_beat - 3) != load32(there + to_beat - 3))
@@ -241,8 +261,8 @@ static inline uint32_t longer_length(const struct search *search, uint32_t dista
 /* The nearest match that is longer than `best`, given chains of `width` bytes. It lies both on
  * the chain of its first bytes and on that of the bytes which end just past `best`. They are
  * walked together, so the shorter one sets the cost. */
-static inline struct match next_longer(const struct search *search, const uint16_t *links,
-                                       uint32_t width, struct match best)
+SEARCH_STEP struct match next_longer(const struct search *search, const uint16_t *links,
+                                     uint32_t width, struct match best)
 {
     const struct match none = {0};
     uint32_t tail_start = search->position + best.length + 1 - width;
@@ -263,8 +283,8 @@ static inline struct match next_longer(const struct search *search, const uint16
 }
 
 /* Stops at a match of `enough`. */
-static inline struct match longest(const struct search *search, const uint16_t *links,
-                                   uint32_t width, uint32_t to_beat, uint32_t enough)
+SEARCH_STEP struct match longest(const struct search *search, const uint16_t *links, uint32_t width,
+                                 uint32_t to_beat, uint32_t enough)
 {
     struct match best = {to_beat, 0};
     while (best.length < min(enough, search->cap)) {
