@@ -25,21 +25,25 @@ size_t stack__utf8_sequence(const char *text, size_t length)
     return size;
 }
 
+enum {
+    RUN = 32
+};
+
+static bool is_ascii_run(const char *text)
+{
+    uint64_t words[RUN / sizeof(uint64_t)];
+    memcpy(words, text, sizeof words);
+    return !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U);
+}
+
 bool stack__utf8_valid(const char *text, size_t length)
 {
     for (size_t at = 0; at < length;) {
-        uint64_t word;
-        if (length - at >= sizeof word) {
-            memcpy(&word, text + at, sizeof word);
-            if (!(word & 0x8080808080808080U)) {
-                at += sizeof word;
-                continue;
-            }
-        }
-        size_t size = stack__utf8_sequence(text + at, length - at);
-        if (size == 0)
-            return false;
-        at += size;
+        while (length - at >= RUN && is_ascii_run(text + at))
+            at += RUN;
+        for (size_t end = at + RUN, size; at < end && at < length; at += size)
+            if ((size = stack__utf8_sequence(text + at, length - at)) == 0)
+                return false;
     }
     return true;
 }

@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum {
     EXIT_USAGE = 2
@@ -69,6 +72,17 @@ static void print_mistakes(const stack__model *model)
         printf("The provider cannot start: %s", mistakes);
 }
 
+/* By default each worker has a heap of its own, which shrinks after every large value, so that
+ * the next call faults the same memory in again. */
+static void reuse_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int argc, char **argv)
 {
     /* Static, because a handler that ignores cancellation may still read it during exit. */
@@ -81,6 +95,7 @@ int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int arg
     } else if (argc == 2 && !is_flag(argv[1], "debug")) {
         status = run_flag(&model, argv[1]);
     } else {
+        reuse_freed_memory();
         const stack__rpc_service service = stack__tfplugin6_service(&model);
         status = stack__rpc_serve(&service, argc == 2 ? model.declared.address : NULL);
         if (status != EXIT_SUCCESS)

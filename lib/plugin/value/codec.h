@@ -5,7 +5,8 @@
 
 #include "plugin/value/value.h"
 
-bool stack__value_from_msgpack(stack_tf_value *value, const uint8_t *bytes, size_t length);
+/* Takes `bytes` over: it changes them, and the value's text lives in them. */
+bool stack__value_from_msgpack(stack_tf_value *value, uint8_t *bytes, size_t length);
 /* The bytes belong to the value's scope; NULL when memory runs out. */
 uint8_t *stack__value_to_msgpack(const stack_tf_value *value, size_t *length);
 

@@ -27,12 +27,12 @@ typedef enum token_kind {
 typedef struct token {
     token_kind kind;
     uint64_t number; /* The value's bits, a count, or a length. */
-    const char *bytes;
+    char *bytes;
 } token;
 
 typedef struct cursor {
     stack__arena *arena;
-    const uint8_t *at;
+    uint8_t *at;
     size_t left;
     /* Each element takes a byte at least, so all the counts together cannot pass the length. */
     size_t elements_left;
@@ -58,7 +58,7 @@ static const struct format {
     {TOKEN_MAP, 2, 0},        {TOKEN_MAP, 4, 0},
 };
 
-static const uint8_t *advance(cursor *in, uint64_t count)
+static uint8_t *advance(cursor *in, uint64_t count)
 {
     if (count > in->left)
         return NULL;
@@ -97,7 +97,7 @@ static token read_token(cursor *in)
 {
     token next = read_head(in);
     if (next.kind >= TOKEN_STRING) {
-        next.bytes = (const char *)advance(in, next.number + (next.kind == TOKEN_EXTENSION));
+        next.bytes = (char *)advance(in, next.number + (next.kind == TOKEN_EXTENSION));
         if (!next.bytes)
             return (token){0};
     } else if (next.kind == TOKEN_ARRAY || next.kind == TOKEN_MAP) {
@@ -108,16 +108,19 @@ static token read_token(cursor *in)
     return next;
 }
 
-/* NULL after a misfit, or when memory runs out. */
-static const char *copy_string(cursor *in, const stack_tf_value *at, token string)
+/* Moves the text back over its header, which makes room for a NUL without new memory. NULL after
+ * a misfit. */
+static const char *take_string(const stack_tf_value *at, token string)
 {
-    if (string.kind != TOKEN_STRING)
-        stack__misfit(at, malformed);
-    else if (!stack__utf8_valid(string.bytes, (size_t)string.number))
-        stack__misfit(at, "holds text that is not valid UTF-8");
-    else
-        return stack__arena_copy(in->arena, string.bytes, (size_t)string.number);
-    return NULL;
+    size_t length = (size_t)string.number;
+    if (string.kind != TOKEN_STRING || !stack__utf8_valid(string.bytes, length)) {
+        stack__misfit(at, string.kind == TOKEN_STRING ? "holds text that is not valid UTF-8"
+                                                      : malformed);
+        return NULL;
+    }
+    char *text = memmove(string.bytes - 1, string.bytes, length);
+    text[length] = '\0';
+    return text;
 }
 
 static double float_of(token number)
@@ -147,7 +150,7 @@ static bool read_number(cursor *in, stack_tf_value *value, token number)
         text = stack__arena_copy(in->arena, digits, strlen(digits));
     } else if (number.kind == TOKEN_STRING &&
                stack__number_valid(number.bytes, (size_t)number.number)) {
-        text = copy_string(in, value, number);
+        text = take_string(value, number);
     } else {
         return stack__misfit(value, "is not a number");
     }
@@ -170,8 +173,8 @@ static stack_tf_value *read_slot(cursor *in, stack_tf_value *value, size_t posit
 
     token key = read_token(in);
     if (kind == STACK_TF_MAP) {
-        const char *copy = copy_string(in, value, key);
-        return copy ? stack__value_push(in->arena, value, copy, (size_t)key.number) : NULL;
+        const char *text = take_string(value, key);
+        return text ? stack__value_push(in->arena, value, text, (size_t)key.number) : NULL;
     }
     stack_tf_value *member =
         key.kind == TOKEN_STRING ? stack__value_find(value, key.bytes, (size_t)key.number) : NULL;
@@ -230,7 +233,7 @@ static bool read_value(cursor *in, stack_tf_value *value)
 
     switch (value->type->kind) {
     case STACK_TF_STRING:
-        return stack__value_hold_text(value, copy_string(in, value, head), (size_t)head.number);
+        return stack__value_hold_text(value, take_string(value, head), (size_t)head.number);
     case STACK_TF_NUMBER:
         return read_number(in, value, head);
     case STACK_TF_BOOL:
@@ -243,7 +246,8 @@ static bool read_value(cursor *in, stack_tf_value *value)
     }
 }
 
-bool stack__value_from_msgpack(stack_tf_value *value, const uint8_t *bytes, size_t length)
+// NOLINTNEXTLINE(readability-non-const-parameter): written through the cursor
+bool stack__value_from_msgpack(stack_tf_value *value, uint8_t *bytes, size_t length)
 {
     cursor in = {.arena = &stack__value_scope(value)->arena,
                  .at = bytes,

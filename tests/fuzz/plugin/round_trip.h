@@ -21,7 +21,7 @@ static inline void check_round_trip(stack__scope *scope, const stack_tf_value *v
     size_t length, again_length;
     const uint8_t *bytes = stack__value_to_msgpack(value, &length);
     stack_tf_value *copy = new_subject(scope);
-    if (!stack__value_from_msgpack(copy, bytes, length))
+    if (!stack__value_from_msgpack(copy, stack__value_to_msgpack(value, &length), length))
         abort();
     const uint8_t *again = stack__value_to_msgpack(stack__value_clone(scope, copy), &again_length);
     if (again_length != length || memcmp(again, bytes, length) != 0)

@@ -66,7 +66,8 @@ static void fill_randomly(uint64_t *seed, stack_tf_value *value)
 static stack_tf_value *from_msgpack(const char *type, const uint8_t *bytes, size_t length)
 {
     stack_tf_value *value = null_of(type);
-    return stack__value_from_msgpack(value, bytes, length) ? value : NULL;
+    char *copy = stack__arena_copy(&test_scope.arena, (const char *)bytes, length);
+    return stack__value_from_msgpack(value, (uint8_t *)copy, length) ? value : NULL;
 }
 
 static stack_tf_value *from_state(const char *type, const char *text)
