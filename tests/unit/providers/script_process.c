@@ -110,7 +110,8 @@ END_TEST
 
 START_TEST(a_missing_program_is_not_started)
 {
-    request.arguments = (const char *const[]){"no-such-program", NULL};
+    static const char *const arguments[] = {"no-such-program", NULL};
+    request.arguments = arguments;
     process_run(&result, &request);
     ck_assert_int_eq(result.end, PROCESS_NOT_STARTED);
     ck_assert_int_eq(result.code, ENOENT);
