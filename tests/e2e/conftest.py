@@ -1,8 +1,14 @@
+import signal
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 from support.terraform import Terraform  # noqa: E402
+
+# A shell starts background jobs with SIGINT ignored, which the programs under test would inherit.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=["terraform", "tofu"])
