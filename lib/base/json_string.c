@@ -49,13 +49,8 @@ static uint32_t read_escape(decoder *in)
 
 static void yield_character(decoder *in, uint32_t code)
 {
-    static const unsigned char lead_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
-    size_t trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    for (size_t i = trailing; i > 0; i--, code >>= 6)
-        in->scratch[i] = (char)(0x80 | (code & 0x3F));
-    in->scratch[0] = (char)(lead_bits[trailing] | code);
     in->piece = in->scratch;
-    in->size = trailing + 1;
+    in->size = stack__utf8_encode(in->scratch, code);
 }
 
 static bool next_piece(decoder *in)

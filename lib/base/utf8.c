@@ -25,6 +25,16 @@ size_t stack__utf8_sequence(const char *text, size_t length)
     return size;
 }
 
+size_t stack__utf8_encode(char bytes[4], uint32_t code)
+{
+    static const unsigned char lead_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
+    size_t trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    for (size_t i = trailing; i > 0; i--, code >>= 6)
+        bytes[i] = (char)(0x80 | (code & 0x3F));
+    bytes[0] = (char)(lead_bits[trailing] | code);
+    return trailing + 1;
+}
+
 enum {
     RUN = 32
 };

@@ -3,10 +3,15 @@
 
 #include "base/buffer.h"
 
+#include <stdint.h>
+
 #define STACK__UTF8_REPLACEMENT "\xEF\xBF\xBD"
 
 /* The length of the well-formed character that starts `text`, or 0. */
 size_t stack__utf8_sequence(const char *text, size_t length);
+
+/* Writes a Unicode scalar value, and returns its length. */
+size_t stack__utf8_encode(char bytes[4], uint32_t code);
 
 bool stack__utf8_valid(const char *text, size_t length);
 

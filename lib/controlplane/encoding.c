@@ -1,24 +1,17 @@
 #include "controlplane/encoding.h"
 
+#include "base/utf8.h"
+
 #include <errno.h>
 #include <stdint.h>
 #include <string.h>
-
-/* iconv would do this, but a static executable cannot load its converters. */
-static void append_character(stack__buffer *out, uint32_t code)
-{
-    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    stack__buffer_byte(out, (char)(leads[trailing] | code >> 6 * trailing));
-    while (trailing-- > 0)
-        stack__buffer_byte(out, (char)(0x80 | (code >> 6 * trailing & 0x3F)));
-}
 
 static uint32_t unit_at(const unsigned char *bytes, bool big_endian)
 {
     return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
 }
 
+/* iconv would do this, but a static executable cannot load its converters. */
 static int decode_utf16(stack__buffer *out, const stack__buffer *text, bool big_endian)
 {
     const unsigned char *bytes = (const unsigned char *)text->data;
@@ -33,7 +26,8 @@ static int decode_utf16(stack__buffer *out, const stack__buffer *text, bool big_
                 return EILSEQ;
             code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
         }
-        append_character(out, code);
+        char encoded[4];
+        stack__buffer_append(out, encoded, stack__utf8_encode(encoded, code));
     }
     return out->failed ? ENOMEM : 0;
 }
