@@ -50,9 +50,7 @@ if with_sdk
   subdir('provider/cloudinit')
 endif
 if with_stackctl
-  subdir('lib/httpd')
-  subdir('lib/controlplane')
-  subdir('lib/tooling')
+  subdir('lib/tool')
   subdir('provider/stackctl')
   subdir('provider/credentials')
 endif

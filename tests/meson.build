@@ -14,8 +14,7 @@ if check_dep.found()
     subdir('unit/providers')
   endif
   if with_stackctl
-    subdir('unit/stackctl')
-    subdir('unit/tooling')
+    subdir('unit/tool')
   endif
 endif
 

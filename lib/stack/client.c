@@ -1,7 +1,7 @@
 #include "stack/client.h"
 
 #include "base/wipe.h"
-#include "stack/text.h"
+#include "stack/setting.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #ifndef STACK_CLIENT_H
 #define STACK_CLIENT_H
 
-#include "stack/pool.h"
-#include "stack/proxy.h"
-#include "stack/trust.h"
+#include "stack/net/pool.h"
+#include "stack/net/proxy.h"
+#include "stack/net/trust.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 /* The only file that reads environment variables. */
 #include "stack/client.h"
-#include "stack/text.h"
+#include "stack/setting.h"
 
 #include <stdlib.h>
 #include <string.h>

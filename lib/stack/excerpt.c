@@ -1,7 +1,7 @@
 /* Quoting a server or libcurl without repeating a secret that they echo. */
 #include "base/utf8.h"
 #include "stack/call.h"
-#include "stack/text.h"
+#include "stack/setting.h"
 
 #include <string.h>
 

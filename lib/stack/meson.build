@@ -3,10 +3,13 @@ curl_dep = dependency('libcurl', version: '>=7.87.0', static: standalone)
 stack_deps = [curl_dep, jansson_dep, threads_dep]
 
 stack_sources = files(
-  'auth.c', 'call.c', 'client.c', 'config_parse.c', 'environment.c', 'excerpt.c', 'fault.c',
-  'fields.c', 'flatten.c', 'http.c', 'monitor.c', 'oidc.c', 'path.c', 'payload.c', 'pool.c',
-  'proxy.c', 'request.c', 'routes.c', 'sensitive.c', 'text.c', 'timestamp.c', 'token.c',
-  'transfer.c', 'transfer_error.c', 'trust.c', 'url.c', 'value.c',
+  'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'monitor.c', 'payload.c',
+  'request.c', 'routes.c', 'setting.c',
+  'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
+  'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
+  'config/value.c',
+  'net/http.c', 'net/pool.c', 'net/proxy.c', 'net/transfer.c', 'net/transfer_error.c',
+  'net/trust.c', 'net/url.c',
 )
 
 stack_static = static_library('stack', stack_sources, objects: base_objects,

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "base/wipe.h"
-#include "stack/text.h"
+#include "stack/setting.h"
 
 #include <stdlib.h>
 #include <string.h>

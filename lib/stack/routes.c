@@ -1,9 +1,9 @@
 /* The control plane's routes. Only this file tells the two generations apart, and only it
  * decides where a token may go. */
-#include "stack/auth.h"
-#include "stack/config.h"
-#include "stack/http.h"
-#include "stack/text.h"
+#include "stack/auth/auth.h"
+#include "stack/config/config.h"
+#include "stack/net/http.h"
+#include "stack/setting.h"
 
 #include <stdio.h>
 #include <string.h>

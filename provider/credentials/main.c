@@ -1,7 +1,7 @@
 /* A credentials helper for Terraform and OpenTofu, which run it as `[args] VERB HOST`. */
-#include "store.h"
-#include "tooling/files.h"
-#include "tooling/names.h"
+#include "tool/common/files.h"
+#include "tool/common/names.h"
+#include "tool/credentials/store.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,2 +1,2 @@
-executable('terraform-credentials-stack', files('main.c', 'store.c'),
-  c_args: strict_args, dependencies: [tooling_files_dep, program_dep], install: true)
+executable('terraform-credentials-stack', 'main.c',
+  c_args: strict_args, dependencies: [tool_core_dep, program_dep], install: true)

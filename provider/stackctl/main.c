@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "commands/commands.h"
 
 static const cli_command *const commands[] = {
     &config_command,

@@ -1,20 +1,10 @@
-subdir('tooling')
-
-# Readers and writers that do no I/O, which unit tests and fuzzers link too.
-stackctl_formats_lib = static_library('stackctl-formats',
-  files('formats/config_text.c', 'formats/names.c', 'formats/tf_changes.c', 'formats/tf_json.c',
-        'formats/tf_payload.c'),
-  c_args: strict_args, dependencies: [base_dep, stack_static_dep])
-stackctl_formats_dep = declare_dependency(link_with: stackctl_formats_lib,
-  include_directories: include_directories('.'), dependencies: [base_dep, stack_static_dep])
-
-stackctl = executable('stackctl',
-  files('changes.c', 'check.c', 'cli.c', 'completion.c', 'config.c', 'help.c', 'io.c', 'main.c',
-        'man.c', 'phone_home.c', 'remote.c', 'reports.c', 'serve.c', 'table.c'),
-  tooling_sources,
-  c_args: strict_args,
-  dependencies: [stackctl_formats_dep, controlplane_dep, program_dep, tooling_command_deps],
-  install: true)
+stackctl = executable('stackctl', files(
+    'main.c',
+    'cli/cli.c', 'cli/help.c', 'cli/io.c', 'cli/table.c',
+    'commands/changes.c', 'commands/check.c', 'commands/completion.c', 'commands/config.c',
+    'commands/man.c', 'commands/phone_home.c', 'commands/provider.c', 'commands/registry.c',
+    'commands/remote.c', 'commands/reports.c', 'commands/serve.c', 'commands/tooling.c',
+  ), c_args: strict_args, dependencies: [tool_dep, program_dep], install: true)
 
 # The program writes these from its table of commands. A cross build that cannot run it goes
 # without; `stackctl man` and `stackctl completion` print them on the target.

@@ -1,4 +1,4 @@
 if with_stackctl
   executable('fuzz-terraform-json', 'terraform-json.c',
-    dependencies: [fuzz_dep, stackctl_formats_dep, controlplane_dep])
+    dependencies: [fuzz_dep, tool_dep])
 endif

@@ -1,7 +1,7 @@
 /* Whatever Terraform's JSON holds, we write valid JSON or give a reason. */
-#include "controlplane/encoding.h"
-#include "formats/tf_changes.h"
-#include "formats/tf_payload.h"
+#include "tool/controlplane/encoding.h"
+#include "tool/tfjson/changes.h"
+#include "tool/tfjson/payload.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "fixture.h"
-#include "stack/auth.h"
+#include "stack/auth/auth.h"
 
 #include <stdlib.h>
 #include <time.h>

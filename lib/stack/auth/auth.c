@@ -1,0 +1,125 @@
+/* Choosing the credential, and sharing an exchanged one between calls. */
+#include "stack/auth/auth.h"
+
+#include "base/clock.h"
+
+#include <string.h>
+
+enum {
+    RENEW_EARLY_MS = 60 * 1000
+};
+
+/* The functions from here to session_token need the session's lock. */
+static stack_status copy_session_token(stack__token *token, stack__call *call)
+{
+    const stack__buffer *text = &call->client->session.token;
+    return stack__token_take(&token->text, call, "api_token", text->data, text->length);
+}
+
+static bool is_good_until(const stack__session *session, int64_t time_ms)
+{
+    return session->token.length > 0 && stack__now_ms() < time_ms;
+}
+
+static stack_status keep(stack__session *session, const char *token, int64_t lifetime_ms,
+                         stack__fault *fault)
+{
+    int64_t margin = lifetime_ms / 2 < RENEW_EARLY_MS ? lifetime_ms / 2 : RENEW_EARLY_MS;
+    session->expires_at_ms = stack__now_ms() + lifetime_ms;
+    session->renew_at_ms = session->expires_at_ms - margin;
+    stack__buffer_free(&session->token);
+    return stack__buffer_string(&session->token, token) ? STACK_OK : stack__fail_memory(fault);
+}
+
+static stack_status exchange(stack__token *token, stack__call *call)
+{
+    stack__session *session = &call->client->session;
+    session->exchanging = true;
+    pthread_mutex_unlock(&session->monitor.lock);
+    int64_t lifetime_ms = 0;
+    stack_status status = stack__oidc_exchange(&token->text, &lifetime_ms, call);
+    pthread_mutex_lock(&session->monitor.lock);
+
+    if (status == STACK_OK) {
+        status = keep(session, token->text, lifetime_ms, &call->fault);
+    } else if (status != STACK_ERROR_CANCELLED && is_good_until(session, session->expires_at_ms)) {
+        /* Some servers take an ID token only once; what it bought is good to the end. */
+        session->renew_at_ms = session->expires_at_ms;
+        call->fault = (stack__fault){0};
+        status = copy_session_token(token, call);
+    }
+    session->outcome = call->fault;
+    session->exchanging = false;
+    session->exchanges++;
+    pthread_cond_broadcast(&session->monitor.changed);
+    return status;
+}
+
+/* Calls that waited for an exchange share its outcome, unless that was only its own call's. */
+static stack_status session_token(stack__token *token, stack__call *call)
+{
+    stack__session *session = &call->client->session;
+    for (unsigned long seen = session->exchanges;;) {
+        if (session->exchanges != seen) {
+            seen = session->exchanges;
+            stack_status outcome = session->outcome.status;
+            if (outcome == STACK_OK && session->token.length > 0)
+                return copy_session_token(token, call);
+            if (outcome != STACK_OK && outcome != STACK_ERROR_CANCELLED) {
+                call->fault = session->outcome;
+                return outcome;
+            }
+        }
+        if (is_good_until(session, session->renew_at_ms)) {
+            token->reused = true;
+            return copy_session_token(token, call);
+        }
+        if (!session->exchanging)
+            return exchange(token, call);
+        if (!stack__monitor_wait(&session->monitor, call->request->cancel_fd))
+            return stack__fail_cancelled(&call->fault);
+    }
+}
+
+static stack_status no_credentials(stack__call *call)
+{
+    return stack__fail(
+        &call->fault, STACK_ERROR_AUTH, "api_token",
+        "There are no credentials, and a request by install_id needs some. %s",
+        call->client->uses_environment
+            ? "Set api_token (NUON_API_TOKEN) or api_token_file (NUON_API_TOKEN_FILE). For OIDC, "
+              "set org_id (NUON_ORG_ID) and either NUON_OIDC_TOKEN or NUON_OIDC_TOKEN_FILE, or run "
+              "in GitHub Actions with the permission id-token: write."
+            : "Set api_token or api_token_file, or org_id with oidc_token or oidc_token_file.");
+}
+
+stack_status stack__auth_token(stack__token *token, stack__call *call)
+{
+    stack_client *client = call->client;
+    *token = (stack__token){0};
+    if (client->api_token)
+        return stack__token_take(&token->text, call, "api_token", client->api_token,
+                                 strlen(client->api_token));
+    if (client->api_token_file)
+        return stack__token_read(&token->text, call, "api_token_file", client->api_token_file);
+    if (!client->oidc_token && !client->oidc_token_file &&
+        !(client->github_url && client->github_token))
+        return no_credentials(call);
+    if (!client->org_id)
+        return stack__fail(&call->fault, STACK_ERROR_AUTH, "org_id",
+                           "Signing in with an OIDC ID token needs the organisation's id. Set "
+                           "org_id (NUON_ORG_ID), or use api_token (NUON_API_TOKEN).");
+    pthread_mutex_lock(&client->session.monitor.lock);
+    stack_status status = session_token(token, call);
+    pthread_mutex_unlock(&client->session.monitor.lock);
+    return status;
+}
+
+void stack__auth_forget(stack_client *client, const char *refused)
+{
+    stack__session *session = &client->session;
+    pthread_mutex_lock(&session->monitor.lock);
+    if (!strcmp(stack__buffer_text(&session->token), refused))
+        stack__buffer_free(&session->token);
+    pthread_mutex_unlock(&session->monitor.lock);
+}

@@ -1,0 +1,41 @@
+/* A config is a tree of values in one arena. */
+#ifndef STACK_CONFIG_CONFIG_H
+#define STACK_CONFIG_CONFIG_H
+
+#include "stack/fault.h"
+
+/* 24 bytes, since a config can hold hundreds of thousands. Decoding at most triples the size of
+ * text, so the lengths in a document of STACK__MAX_DOCUMENT fit in 28 bits. */
+struct stack_value {
+    union {
+        const char *text;
+        stack_value *children;
+        int64_t number; /* Booleans too. */
+    };
+    const char *key; /* NULL in a list. */
+    uint32_t length; /* Bytes of text, or children. */
+    unsigned key_length : 28;
+    unsigned kind : 3;
+    unsigned sensitive : 1;
+};
+
+struct stack_config {
+    stack__arena arena;
+    stack_value root;
+};
+
+stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
+                                 stack__fault *fault);
+
+/* Marks the text that is secret because of what the config holds, and not because of its field. */
+void stack__config_mark_sensitive(stack_config *config);
+
+/* The order of a map's children. */
+int stack__value_compare_key(const stack_value *child, const char *key, size_t length);
+/* The child of a map or object; `key` may hold NUL. */
+stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length);
+
+/* Appends the step from a value to its child, the one at `index`. */
+void stack__path_append(stack__buffer *path, const stack_value *child, size_t index);
+
+#endif

@@ -1,0 +1,329 @@
+/* From the config route's answer to a tree in the shape of the field table. */
+#include "stack/config/config.h"
+#include "stack/config/fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Three bytes of JSON can stand for a whole object of defaults, so size alone is no bound. */
+    MAX_VALUES = 8000000,
+    LENGTH_MASK = (1 << 28) - 1
+};
+
+typedef struct parser {
+    stack__arena *arena;
+    stack__fault *fault;
+    size_t values;
+} parser;
+
+/* The value being read and the way to it, which only an error needs. */
+typedef struct place {
+    const struct place *parent;
+    stack_value *value;
+    size_t index;
+} place;
+
+static bool read_value(parser *in, const place *at, const stack_field *field, stack__json json);
+
+static bool out_of_memory(parser *in)
+{
+    stack__fail_memory(in->fault);
+    return false;
+}
+
+static void write_path(stack__buffer *path, const place *at)
+{
+    if (!at->parent)
+        return;
+    write_path(path, at->parent);
+    stack__path_append(path, at->value, at->index);
+}
+
+static bool wrong_type(parser *in, const place *at, const stack_field *field, stack__json json)
+{
+    static const char *const expected[] = {
+        [STACK_KIND_STRING] = "a string",        [STACK_KIND_BOOL] = "a boolean",
+        [STACK_KIND_INTEGER] = "a whole number", [STACK_KIND_LIST] = "an array",
+        [STACK_KIND_MAP] = "an object",          [STACK_KIND_OBJECT] = "an object",
+    };
+    const char *found = field->kind == STACK_KIND_INTEGER && json.kind == STACK__JSON_NUMBER
+                            ? "written with a point or an exponent, or does not fit in 64 bits"
+                            : stack__json_kind_name(json.kind);
+    stack__buffer path = {0};
+    write_path(&path, at);
+    const char *name = path.length ? path.data : "config";
+    if (path.failed)
+        out_of_memory(in);
+    else
+        stack__fail(in->fault, STACK_ERROR_BAD_RESPONSE, name,
+                    "The config field %.500s must be %s, but it is %s. Correct the config at its "
+                    "source, or check for a newer release of this software.",
+                    name, expected[field->kind], found);
+    stack__buffer_free(&path);
+    return false;
+}
+
+static bool make_children(parser *in, stack_value *parent, size_t count)
+{
+    in->values += count;
+    if (in->values > MAX_VALUES) {
+        stack__fail(in->fault, STACK_ERROR_LIMIT, NULL,
+                    "The config holds more than %d values, which is the limit.", MAX_VALUES);
+        return false;
+    }
+    parent->length = (uint32_t)count;
+    parent->children = count ? stack__arena_array(in->arena, count, sizeof(stack_value)) : NULL;
+    return count == 0 || parent->children || out_of_memory(in);
+}
+
+static bool read_string(parser *in, stack_value *value, stack__json json)
+{
+    size_t length = 0;
+    value->text = json.length > strlen("\"\"") ? stack__json_decode(in->arena, json, &length) : "";
+    value->length = (uint32_t)length;
+    return value->text || out_of_memory(in);
+}
+
+static bool read_list(parser *in, const place *at, const stack_field *field, stack__json json)
+{
+    size_t count = stack__json_count(json);
+    if (!make_children(in, at->value, count))
+        return false;
+    stack__json item = {0};
+    for (size_t i = 0; i < count && stack__json_next(json, NULL, &item); i++)
+        if (!read_value(in, &(place){at, &at->value->children[i], i}, field->children, item))
+            return false;
+    return true;
+}
+
+/* Until it is read, a map's entry holds its value's place in the source. */
+static void park(stack_value *entry, stack__json json)
+{
+    entry->text = json.text;
+    entry->length = (uint32_t)json.length;
+    entry->kind = json.kind & 7U;
+}
+
+static stack__json parked(const stack_value *entry)
+{
+    return (stack__json){(stack__json_kind)entry->kind, entry->text, entry->length};
+}
+
+static int compare_keys(const stack_value *a, const stack_value *b)
+{
+    return stack__value_compare_key(a, b->key, b->key_length);
+}
+
+/* Equal keys keep the order of the source. */
+static int compare_entries(const void *left, const void *right)
+{
+    const stack_value *a = *(stack_value *const *)left, *b = *(stack_value *const *)right;
+    int order = compare_keys(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* Sorts pointers, then moves each entry once: qsort's scratch space is as large as its input. */
+static bool sort_entries(stack_value *entries, size_t count)
+{
+    size_t ordered = 1;
+    while (ordered < count && compare_keys(&entries[ordered - 1], &entries[ordered]) <= 0)
+        ordered++;
+    if (ordered >= count)
+        return true;
+
+    stack_value **sources = malloc(count * sizeof *sources);
+    if (!sources)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sources[i] = &entries[i];
+    qsort(sources, count, sizeof *sources, compare_entries);
+    for (size_t start = 0; start < count; start++) {
+        stack_value first = entries[start];
+        for (size_t to = start; sources[to];) {
+            size_t from = (size_t)(sources[to] - entries);
+            entries[to] = from == start ? first : entries[from];
+            sources[to] = NULL;
+            to = from;
+        }
+    }
+    free(sources);
+    return true;
+}
+
+static bool read_map(parser *in, const place *at, const stack_field *field, stack__json json)
+{
+    size_t count = stack__json_count(json);
+    if (!make_children(in, at->value, count))
+        return false;
+    stack_value *entries = at->value->children;
+    stack__json key, item = {0};
+    for (size_t i = 0; i < count && stack__json_next(json, &key, &item); i++) {
+        size_t length;
+        entries[i].key = stack__json_decode(in->arena, key, &length);
+        entries[i].key_length = length & LENGTH_MASK;
+        park(&entries[i], item);
+    }
+    if (in->arena->failed || !sort_entries(entries, count))
+        return out_of_memory(in);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && compare_keys(&entries[i], &entries[i + 1]) == 0)
+            continue;
+        stack_value *entry = &entries[kept++];
+        *entry = entries[i];
+        if (!read_value(in, &(place){at, entry, 0}, field->children, parked(entry)))
+            return false;
+    }
+    at->value->length = (uint32_t)kept;
+    return true;
+}
+
+/* As in Go, a name matches whatever its case, and the last one given wins. */
+static void find_members(stack__json *found, const stack_field *members, size_t count,
+                         stack__json json)
+{
+    for (stack__json key, item = {0}; stack__json_next(json, &key, &item);) {
+        for (size_t i = 0; i < count && item.kind != STACK__JSON_NULL; i++) {
+            const stack_field *member = &members[i];
+            if (stack__json_is_nocase(key, member->wire_name ? member->wire_name : member->name)) {
+                found[i] = item;
+                break;
+            }
+        }
+    }
+}
+
+/* Older servers send one predefined role, and a module that reads only the list must see it. */
+static bool widen(parser *in, stack_value *list, const stack_value *single)
+{
+    if (list->length > 0 || single->length == 0)
+        return true;
+    if (!make_children(in, list, 1))
+        return false;
+    list->children[0] =
+        (stack_value){.kind = STACK_KIND_STRING, .text = single->text, .length = single->length};
+    return true;
+}
+
+static bool read_object(parser *in, const place *at, const stack_field *field, stack__json json)
+{
+    stack__json found[STACK__MAX_MEMBERS];
+    memset(found, 0, field->member_count * sizeof *found);
+    find_members(found, field->children, field->member_count, json);
+    if (!make_children(in, at->value, field->member_count))
+        return false;
+    for (size_t i = 0; i < field->member_count; i++) {
+        const stack_field *member = &field->children[i];
+        stack_value *child = &at->value->children[i];
+        child->key = member->name;
+        child->key_length = strlen(member->name) & LENGTH_MASK;
+        if (!read_value(in, &(place){at, child, i}, member, found[i]) ||
+            (member->widens_previous && !widen(in, child, child - 1)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_value(parser *in, const place *at, const stack_field *field, stack__json json)
+{
+    bool absent = json.kind == STACK__JSON_ABSENT || json.kind == STACK__JSON_NULL;
+    if (absent)
+        json = (stack__json){0};
+    stack_value *value = at->value;
+    value->kind = (absent && field->optional ? STACK_KIND_NULL : field->kind) & 7U;
+    value->sensitive = field->sensitive && field->kind == STACK_KIND_STRING;
+    value->number = 0;
+    value->length = 0;
+
+    switch ((stack_kind)value->kind) {
+    case STACK_KIND_NULL:
+        return true;
+    case STACK_KIND_STRING:
+        if (absent || json.kind == STACK__JSON_STRING)
+            return read_string(in, value, json);
+        break;
+    case STACK_KIND_BOOL:
+        value->number = json.kind == STACK__JSON_TRUE;
+        if (absent || json.kind == STACK__JSON_TRUE || json.kind == STACK__JSON_FALSE)
+            return true;
+        break;
+    case STACK_KIND_INTEGER:
+        if (absent || stack__json_integer(json, &value->number))
+            return true;
+        break;
+    case STACK_KIND_LIST:
+        if (absent || json.kind == STACK__JSON_ARRAY)
+            return read_list(in, at, field, json);
+        break;
+    case STACK_KIND_MAP:
+        if (absent || json.kind == STACK__JSON_OBJECT)
+            return read_map(in, at, field, json);
+        break;
+    case STACK_KIND_OBJECT:
+        if (absent || json.kind == STACK__JSON_OBJECT)
+            return read_object(in, at, field, json);
+        break;
+    }
+    return wrong_type(in, at, field, json);
+}
+
+static stack_status unwrap(stack__json *inner, const char *json, size_t length, stack__fault *fault)
+{
+    if (length > STACK__MAX_DOCUMENT)
+        return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
+                           "The config is larger than %d MiB, which is the limit.",
+                           STACK__MAX_DOCUMENT_MIB);
+    if (length == 0)
+        return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, NULL,
+                           "The config is empty; expected {\"config\": {...}}.");
+    stack__json document;
+    stack__json_error problem;
+    if (!stack__json_parse(&document, json, length, &problem))
+        return stack__fail_json(fault, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
+    find_members(inner, &(stack_field){.name = "config"}, 1, document);
+    if (inner->kind == STACK__JSON_ABSENT)
+        return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
+                           "The JSON holds no config; expected {\"config\": {...}}.");
+    return STACK_OK;
+}
+
+stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
+                                 stack__fault *fault)
+{
+    *config = NULL;
+    stack__json inner = {0};
+    if (unwrap(&inner, json, length, fault) != STACK_OK)
+        return fault->status;
+    stack_config *parsed = calloc(1, sizeof *parsed);
+    if (!parsed)
+        return stack__fail_memory(fault);
+    parser in = {.arena = &parsed->arena, .fault = fault};
+    if (!read_value(&in, &(place){.value = &parsed->root}, stack_field_root(), inner)) {
+        stack_config_free(parsed);
+        return fault->status;
+    }
+    stack__config_mark_sensitive(parsed);
+    *config = parsed;
+    return STACK_OK;
+}
+
+stack_status stack_config_parse(stack_config **config, const char *json, size_t length,
+                                stack_error **error)
+{
+    stack__fault fault = {0};
+    if (config)
+        stack__config_parse(config, json, json ? length : 0, &fault);
+    else
+        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config out-parameter is NULL.");
+    return stack__fault_export(&fault, error);
+}
+
+void stack_config_free(stack_config *config)
+{
+    if (!config)
+        return;
+    stack__arena_free(&config->arena);
+    free(config);
+}

@@ -1,0 +1,194 @@
+/* What an answer means: success, a redirect to follow, or a failure to explain. */
+#include "stack/net/http.h"
+
+#include "base/clock.h"
+#include "stack/setting.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_REDIRECTS = 10
+};
+
+static const char *method(const stack__http_request *request)
+{
+    return request->body ? "POST" : "GET";
+}
+
+stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
+                              stack_status status, const char *subject, const char *format, ...)
+{
+    char rest[sizeof call->fault.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    return stack__fail(&call->fault, status, subject, "%s %.200s%.200s %s", method(request),
+                       request->url.origin, request->shown_path, rest);
+}
+
+/* The text that the control plane's error body has for people, or an absent value. */
+static stack__json error_text(const stack__http_answer *answer)
+{
+    static const char *const keys[] = {"description", "error"};
+    stack__json body;
+    stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        stack__json text = stack__json_get(body, keys[i]);
+        if (text.kind == STACK__JSON_STRING && !stack__json_is(text, ""))
+            return text;
+    }
+    return (stack__json){0};
+}
+
+bool stack__http_has_error_body(const stack__http_answer *answer)
+{
+    return error_text(answer).kind != STACK__JSON_ABSENT;
+}
+
+static char first_character(const stack__http_answer *answer)
+{
+    size_t length = answer->body.length;
+    return *stack__trim(stack__buffer_text(&answer->body), &length);
+}
+
+static stack_status fail_html(stack__call *call, const stack__http_request *request,
+                              stack_status status, int http_status)
+{
+    return stack__http_fail(call, request, status, NULL,
+                            "answered %d with an HTML page, so a proxy, a firewall or a sign-in "
+                            "page probably answered instead of the API. Check api_url and the "
+                            "proxy settings.",
+                            http_status);
+}
+
+/* Other JSON is not quoted, since it may be a config or hold a token. */
+static void quote_body(char out[STACK__EXCERPT_SIZE], stack__call *call,
+                       const stack__http_answer *answer)
+{
+    stack__buffer decoded = {0};
+    stack__json text = error_text(answer);
+    char first = first_character(answer);
+    out[0] = '\0';
+    if (text.kind == STACK__JSON_STRING && stack__json_append_decoded(&decoded, text))
+        stack__excerpt(out, call, decoded.data, decoded.length);
+    else if (first != '{' && first != '[')
+        stack__excerpt(out, call, stack__buffer_text(&answer->body), answer->body.length);
+    call->arena.failed |= decoded.failed;
+    stack__buffer_free(&decoded);
+}
+
+static stack_status classify(int http_status)
+{
+    if (http_status == 401 || http_status == 403)
+        return STACK_ERROR_AUTH;
+    if (http_status == 404)
+        return STACK_ERROR_NOT_FOUND;
+    if (http_status == 408 || http_status == 429 || http_status >= 500)
+        return STACK_ERROR_SERVER;
+    return STACK_ERROR_REFUSED;
+}
+
+static stack_status explain_refusal(stack__call *call, const stack__http_request *request,
+                                    const stack__http_answer *answer)
+{
+    stack_status status = classify(answer->status);
+    if (first_character(answer) == '<') {
+        fail_html(call, request, status, answer->status);
+    } else {
+        char said[STACK__EXCERPT_SIZE];
+        quote_body(said, call, answer);
+        stack__http_fail(call, request, status, NULL, "answered %d%s%s%s", answer->status,
+                         *said ? ": " : "", said, stack__ends_with(said, ".") ? "" : ".");
+    }
+    if (answer->status == 407)
+        stack__fault_append(&call->fault, " Put the proxy's user name and password in its URL.");
+    call->fault.transient = status == STACK_ERROR_SERVER;
+    call->fault.retry_after_ms = answer->retry_after_ms;
+    return status;
+}
+
+static stack_status check_success(stack__call *call, const stack__http_request *request,
+                                  const stack__http_answer *answer)
+{
+    if (request->limit == 0 || answer->body.length == 0)
+        return STACK_OK;
+    if (first_character(answer) == '<')
+        return fail_html(call, request, STACK_ERROR_BAD_RESPONSE, answer->status);
+    /* Without a length, a broken connection can look like the end of the body. */
+    stack__json body;
+    stack__json_error problem;
+    if (answer->has_length ||
+        stack__json_parse(&body, answer->body.data, answer->body.length, &problem) ||
+        !problem.cut_off)
+        return STACK_OK;
+    stack__http_fail(call, request, STACK_ERROR_NETWORK, NULL,
+                     "failed: the answer was cut off. Check the network and any proxy.");
+    call->fault.transient = true;
+    return call->fault.status;
+}
+
+static bool is_redirect(const stack__http_answer *answer)
+{
+    int status = answer->status;
+    return answer->location && ((status >= 301 && status <= 303) || status == 307 || status == 308);
+}
+
+/* Every request carries a secret in its path, a header or its body, so none leaves its origin. */
+static stack_status follow(stack__call *call, stack__http_request *request,
+                           const stack__http_answer *answer, int redirects)
+{
+    stack__url target;
+    stack_status status = stack__url_parse(&target, &call->arena, answer->location);
+    if (status == STACK_ERROR_NO_MEMORY)
+        return stack__fail_memory(&call->fault);
+    if (status != STACK_OK || !stack__url_same_origin(&target, &request->url)) {
+        char origin[STACK__EXCERPT_SIZE] = "not an HTTP URL";
+        if (status == STACK_OK)
+            stack__excerpt(origin, call, target.origin, strlen(target.origin));
+        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
+                                "answered %d, a redirect to another origin (%s), where credentials "
+                                "are not sent. If that is the control plane, set api_url to it.",
+                                answer->status, origin);
+    }
+    if (request->body && answer->status < 307)
+        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
+                                "answered %d, a redirect that would turn the POST into a GET. Use "
+                                "the final URL, or have the server answer 307 or 308.",
+                                answer->status);
+    if (redirects == MAX_REDIRECTS)
+        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
+                                "was redirected more than %d times. Check api_url and any proxy.",
+                                MAX_REDIRECTS);
+    request->url.path = target.path;
+    request->url.query = target.query;
+    return STACK_OK;
+}
+
+stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
+                              const stack__http_request *request)
+{
+    stack__http_request hop = *request;
+    int64_t started = stack__now_ms();
+    stack_status status;
+    for (int redirects = 0;; redirects++) {
+        status = stack__http_transfer(answer, call, &hop, started + call->client->timeout_ms);
+        if (status != STACK_OK)
+            return status;
+        stack__log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.", method(&hop),
+                   hop.url.origin, hop.shown_path, answer->status,
+                   (int)(stack__now_ms() - started));
+        if (!is_redirect(answer)) {
+            status = answer->status / 100 == 2 ? check_success(call, &hop, answer)
+                                               : explain_refusal(call, &hop, answer);
+            break;
+        }
+        status = follow(call, &hop, answer, redirects);
+        if (status != STACK_OK)
+            break;
+    }
+    if (status != STACK_OK)
+        call->fault.http_status = answer->status;
+    return status;
+}

@@ -1,0 +1,275 @@
+/* Putting one request on the wire with libcurl. */
+#include "stack/net/transfer.h"
+
+#include "base/clock.h"
+
+#include <string.h>
+#include <sys/socket.h>
+
+enum {
+    MAX_ERROR_BODY = 64 * 1024,
+    MAX_RETRY_AFTER_SECONDS = 60
+};
+
+/* Keeps the first failure, so that a transfer never runs with a safeguard missing. */
+#define SET(transfer, option, value) \
+    note_result(transfer, curl_easy_setopt((transfer)->easy, option, value))
+
+static void note_result(stack__transfer_state *transfer, CURLcode result)
+{
+    if (transfer->result == CURLE_OK)
+        transfer->result = result;
+}
+
+static long get_number(CURL *easy, CURLINFO what)
+{
+    long number = 0;
+    curl_easy_getinfo(easy, what, &number);
+    return number;
+}
+
+static curl_off_t get_large_number(CURL *easy, CURLINFO what)
+{
+    curl_off_t number = 0;
+    curl_easy_getinfo(easy, what, &number);
+    return number;
+}
+
+static bool is_success(const stack__transfer_state *transfer)
+{
+    return get_number(transfer->easy, CURLINFO_RESPONSE_CODE) / 100 == 2;
+}
+
+/* Counts bytes after decompression, which libcurl's own limit does not. */
+static size_t receive(char *bytes, size_t size, size_t count, void *context)
+{
+    stack__transfer_state *transfer = context;
+    stack__buffer *body = &transfer->answer->body;
+    size_t length = size * count;
+    body->limit = is_success(transfer) ? transfer->request->limit : MAX_ERROR_BODY;
+    return body->limit > 0 && stack__buffer_append(body, bytes, length) ? length : 0;
+}
+
+/* libcurl's own sockets would be inherited by the host program's children. */
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    (void)context;
+    (void)purpose;
+    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
+{
+    int64_t left = deadline_ms - stack__now_ms();
+    SET(transfer, CURLOPT_TIMEOUT_MS, (long)(left > 0 ? left : 1));
+    SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)(left > 0 ? left : 1));
+    /* Leaves a stuck name lookup to end by itself instead of waiting for it. The shared library
+     * is linked so that it is never unloaded from under that thread. */
+    SET(transfer, CURLOPT_QUICK_EXIT, 1L);
+    SET(transfer, CURLOPT_NOSIGNAL, 1L);
+    SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
+    /* Over HTTP/2, libcurl resends a refused stream by itself. */
+    SET(transfer, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    SET(transfer, CURLOPT_ACCEPT_ENCODING, "gzip");
+    SET(transfer, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->request->limit);
+    SET(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    SET(transfer, CURLOPT_WRITEFUNCTION, receive);
+    SET(transfer, CURLOPT_WRITEDATA, transfer);
+    SET(transfer, CURLOPT_ERRORBUFFER, transfer->detail);
+}
+
+/* The list is built in the arena, so that the token in it is wiped. */
+static struct curl_slist *add_header(stack__arena *arena, struct curl_slist *list, const char *name,
+                                     const char *value)
+{
+    struct curl_slist *header = stack__arena_alloc(arena, sizeof *header);
+    if (header)
+        *header = (struct curl_slist){stack__arena_format(arena, "%s%s", name, value), list};
+    return header;
+}
+
+static void set_message(stack__transfer_state *transfer)
+{
+    const stack__http_request *request = transfer->request;
+    const stack__url *url = &request->url;
+    stack__arena *arena = &transfer->call->arena;
+    const char *products = transfer->call->request->user_agent;
+    SET(transfer, CURLOPT_URL,
+        stack__arena_format(arena, "%s%s%s", url->origin, url->path, url->query));
+    SET(transfer, CURLOPT_USERAGENT,
+        stack__arena_format(arena, "%s%slibstack/%s", products ? products : "", products ? " " : "",
+                            stack_version()));
+
+    struct curl_slist *headers = add_header(arena, NULL, "Accept: ", "application/json");
+    if (request->token) {
+        headers = add_header(arena, headers, "Authorization: Bearer ", request->token);
+    } else if (url->user) {
+        SET(transfer, CURLOPT_USERNAME, url->user);
+        SET(transfer, CURLOPT_PASSWORD, url->password);
+    }
+    if (request->body) {
+        headers = add_header(arena, headers, "Content-Type: ", "application/json");
+        headers = add_header(arena, headers, "Expect:", "");
+        SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->length);
+        SET(transfer, CURLOPT_POSTFIELDS, request->body->data);
+        /* If a reused connection closes without an answer, libcurl sends the request again. */
+        SET(transfer, CURLOPT_FRESH_CONNECT, 1L);
+        SET(transfer, CURLOPT_FORBID_REUSE, 1L);
+    }
+    SET(transfer, CURLOPT_HTTPHEADER, headers);
+}
+
+static void set_proxy(stack__transfer_state *transfer)
+{
+    const stack__url *proxy = &transfer->proxy;
+    /* Empty text, unlike none, keeps libcurl from reading the environment. */
+    SET(transfer, CURLOPT_NOPROXY, "");
+    if (!proxy->host) {
+        SET(transfer, CURLOPT_PROXY, "");
+        return;
+    }
+    /* As in Go, a SOCKS proxy resolves names itself. */
+    const char *scheme = !strcmp(proxy->scheme, "socks5") ? "socks5h" : proxy->scheme;
+    SET(transfer, CURLOPT_PROXY,
+        stack__arena_format(&transfer->call->arena, "%s://%s:%d", scheme, proxy->host,
+                            proxy->port));
+    SET(transfer, CURLOPT_PROXYUSERNAME, proxy->user);
+    SET(transfer, CURLOPT_PROXYPASSWORD, proxy->password);
+}
+
+static void set_store(stack__transfer_state *transfer, CURLoption file, CURLoption directory,
+                      CURLoption blob)
+{
+    const stack__trust_store *store = transfer->store;
+    if (!store->file && !store->directory && !store->pem)
+        return;
+    SET(transfer, file, store->file);
+    /* Not every TLS backend knows directories; the next store then gets its turn. */
+    curl_easy_setopt(transfer->easy, directory, store->directory);
+    if (store->pem)
+        SET(transfer, blob, (&(struct curl_blob){store->pem, strlen(store->pem), CURL_BLOB_COPY}));
+}
+
+static bool uses_tls_to_proxy(const stack__transfer_state *transfer)
+{
+    return transfer->proxy.host && stack__url_is_https(&transfer->proxy);
+}
+
+static void set_tls(stack__transfer_state *transfer)
+{
+    const stack_client *client = transfer->call->client;
+    SET(transfer, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    set_store(transfer, CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB);
+    if (uses_tls_to_proxy(transfer))
+        set_store(transfer, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH, CURLOPT_PROXY_CAINFO_BLOB);
+    if (!transfer->store->keep_parsed)
+        curl_easy_setopt(transfer->easy, CURLOPT_CA_CACHE_TIMEOUT, 0L);
+    if (client->client_cert_file && !transfer->request->third_party) {
+        SET(transfer, CURLOPT_SSLCERT, client->client_cert_file);
+        SET(transfer, CURLOPT_SSLKEY, client->client_key_file);
+        /* Otherwise OpenSSL asks the terminal for the passphrase of an encrypted key. */
+        SET(transfer, CURLOPT_KEYPASSWD, "");
+    }
+}
+
+static void read_answer(stack__transfer_state *transfer)
+{
+    stack__http_answer *answer = transfer->answer;
+    CURL *easy = transfer->easy;
+    transfer->tunnel_status = get_number(easy, CURLINFO_HTTP_CONNECTCODE);
+    answer->status = (int)get_number(easy, CURLINFO_RESPONSE_CODE);
+    answer->has_length = get_large_number(easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T) >= 0;
+    curl_off_t seconds = get_large_number(easy, CURLINFO_RETRY_AFTER);
+    if (seconds > 0)
+        answer->retry_after_ms =
+            1000 * (seconds < MAX_RETRY_AFTER_SECONDS ? seconds : MAX_RETRY_AFTER_SECONDS);
+    char *location = NULL;
+    if (curl_easy_getinfo(easy, CURLINFO_REDIRECT_URL, &location) == CURLE_OK && location)
+        answer->location = stack__arena_copy(&transfer->call->arena, location, strlen(location));
+
+    /* Where only the status matters, trouble after it changes nothing. Above all, a report that
+     * was acknowledged is not sent again. Part of an error body could end in part of a secret. */
+    bool needs_body = is_success(transfer) && transfer->request->limit > 0;
+    if (answer->body.failed && !answer->body.too_large) {
+        transfer->result = CURLE_OUT_OF_MEMORY;
+    } else if (transfer->result != CURLE_OK && answer->status >= 200 && !needs_body) {
+        if (!answer->body.too_large)
+            stack__buffer_truncate(&answer->body, 0);
+        transfer->result = CURLE_OK;
+    } else if (transfer->result == CURLE_OK && answer->status < 200) {
+        transfer->result = CURLE_WEIRD_SERVER_REPLY;
+    }
+}
+
+static void run(stack__transfer_state *transfer, int64_t deadline_ms)
+{
+    stack__call *call = transfer->call;
+    stack__buffer_free(&transfer->answer->body);
+    *transfer->answer = (stack__http_answer){0};
+    transfer->easy = stack__pool_new_handle(&call->client->pool);
+    transfer->result = transfer->easy ? CURLE_OK : CURLE_OUT_OF_MEMORY;
+    if (!transfer->easy)
+        return;
+    set_basics(transfer, deadline_ms);
+    set_message(transfer);
+    set_proxy(transfer);
+    if (transfer->store)
+        set_tls(transfer);
+    if (transfer->result == CURLE_OK && !call->arena.failed) {
+        transfer->result =
+            stack__pool_perform(&call->client->pool, transfer->easy, call->request->cancel_fd);
+        read_answer(transfer);
+    }
+    if (call->arena.failed)
+        transfer->result = CURLE_OUT_OF_MEMORY;
+    curl_easy_cleanup(transfer->easy);
+}
+
+/* If one store knows the issuer, its complaint (expired, another name) is the one to report. */
+static bool knows_the_issuer(const stack__transfer_state *transfer)
+{
+    return transfer->result == CURLE_PEER_FAILED_VERIFICATION &&
+           !strstr(transfer->detail, "issuer") && !strstr(transfer->detail, "signed");
+}
+
+/* A handshake that fails has sent nothing, so trying the next store is safe for a POST too. */
+static void run_with_each_store(stack__transfer_state *transfer, int64_t deadline_ms)
+{
+    stack_client *client = transfer->call->client;
+    const stack__trust *trust = stack__client_trust(client);
+    transfer->result = CURLE_OUT_OF_MEMORY;
+    if (!trust)
+        return;
+    bool own = !transfer->request->third_party;
+    size_t count = own && client->ca_file ? 1 : trust->count;
+    size_t first = own ? atomic_load(&client->accepted_store) : 0;
+    stack__transfer_state most_telling = *transfer;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = (first + i) % count;
+        transfer->store = &trust->stores[index];
+        run(transfer, deadline_ms);
+        if (own && transfer->result == CURLE_OK)
+            atomic_store(&client->accepted_store, index);
+        if (transfer->result != CURLE_PEER_FAILED_VERIFICATION &&
+            transfer->result != CURLE_SSL_CACERT_BADFILE)
+            return;
+        if (!knows_the_issuer(&most_telling))
+            most_telling = *transfer;
+    }
+    *transfer = most_telling;
+}
+
+stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
+                                  const stack__http_request *request, int64_t deadline_ms)
+{
+    stack__transfer_state transfer = {.call = call, .request = request, .answer = answer};
+    if (stack__proxy_choose(&transfer.proxy, &call->arena, &call->client->proxies, &request->url,
+                            &call->fault) != STACK_OK)
+        return call->fault.status;
+    stack__hide(call, transfer.proxy.password);
+    if (stack__url_is_https(&request->url) || uses_tls_to_proxy(&transfer))
+        run_with_each_store(&transfer, deadline_ms);
+    else
+        run(&transfer, deadline_ms);
+    return transfer.result == CURLE_OK ? STACK_OK : stack__transfer_explain(&transfer);
+}

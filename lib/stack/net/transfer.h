@@ -1,0 +1,22 @@
+/* A libcurl transfer, shared by the file that runs it and the one that explains its failure. */
+#ifndef STACK_NET_TRANSFER_H
+#define STACK_NET_TRANSFER_H
+
+#include "stack/net/http.h"
+
+typedef struct stack__transfer_state {
+    stack__call *call;
+    const stack__http_request *request;
+    stack__http_answer *answer;
+    stack__url proxy;                /* Its host is NULL if there is none. */
+    const stack__trust_store *store; /* NULL without TLS. */
+    CURL *easy;
+    CURLcode result;
+    long tunnel_status; /* The proxy's answer to CONNECT. */
+    char detail[CURL_ERROR_SIZE];
+} stack__transfer_state;
+
+/* Fails the call with what `transfer->result` means. */
+stack_status stack__transfer_explain(const stack__transfer_state *transfer);
+
+#endif

@@ -1,0 +1,102 @@
+/* libcurl's failures as a class, a next step, and whether another attempt can help. */
+#include "stack/net/transfer.h"
+
+#include <string.h>
+
+typedef struct meaning {
+    stack_status status;
+    bool transient;
+    const char *subject;
+    const char *advice;
+} meaning;
+
+static bool mentions(const stack__transfer_state *transfer, const char *words)
+{
+    return strstr(transfer->detail, words) != NULL;
+}
+
+/* libcurl has one code for a handshake that broke and one that was refused, and under TLS 1.3 a
+ * refused client certificate shows only in the first read. The wording tells them apart. */
+static meaning interpret_broken_connection(const stack__transfer_state *transfer)
+{
+    if (mentions(transfer, "wrong version number"))
+        return (meaning){STACK_ERROR_TLS, false, "api_url",
+                         "That port does not speak TLS; check the URL's scheme and port."};
+    if (mentions(transfer, " alert ") && !mentions(transfer, "internal error"))
+        return (meaning){STACK_ERROR_TLS, false, "client_cert_file",
+                         "The server refused the TLS handshake. If it wants a client "
+                         "certificate, set client_cert_file to one that it trusts."};
+    return (meaning){transfer->result == CURLE_SSL_CONNECT_ERROR ? STACK_ERROR_TLS
+                                                                 : STACK_ERROR_NETWORK,
+                     true, NULL, "Check api_url, the network and any proxy."};
+}
+
+static meaning interpret(const stack__transfer_state *transfer)
+{
+    long tunnel = transfer->tunnel_status;
+    if (tunnel >= 400 && tunnel < 500 && tunnel != 408 && tunnel != 429)
+        return (meaning){STACK_ERROR_REFUSED, false, "proxy_url",
+                         tunnel == 407 ? "Put the proxy's user name and password in its URL."
+                                       : "The proxy does not allow this host."};
+    switch (transfer->result) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return (meaning){STACK_ERROR_DNS, true, NULL, "Check the host's name in api_url, and DNS."};
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return (meaning){STACK_ERROR_DNS, true, "proxy_url", "Check the proxy's name, and DNS."};
+    case CURLE_OPERATION_TIMEDOUT:
+        return (meaning){STACK_ERROR_TIMEOUT, true, NULL,
+                         "Check the network and any proxy, or raise the timeout."};
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return (meaning){STACK_ERROR_TLS, false, "ca_file",
+                         "The server's certificate is not trusted for this host. If a private "
+                         "authority issued it, set ca_file to that authority's PEM certificate."};
+    case CURLE_SSL_CACERT_BADFILE:
+        return (meaning){STACK_ERROR_TLS, false, "ca_file",
+                         "No trusted certificates could be loaded; ca_file must name a PEM file."};
+    case CURLE_SSL_CERTPROBLEM:
+        return (meaning){STACK_ERROR_TLS, false, "client_cert_file",
+                         "client_cert_file and client_key_file must hold a PEM certificate and "
+                         "its own key, not encrypted."};
+    case CURLE_BAD_CONTENT_ENCODING:
+        return (meaning){STACK_ERROR_BAD_RESPONSE, false, NULL,
+                         "The answer could not be decompressed; check any proxy."};
+    case CURLE_URL_MALFORMAT:
+    case CURLE_UNSUPPORTED_PROTOCOL:
+        return (meaning){STACK_ERROR_NETWORK, false, "api_url",
+                         "Check that the URL's scheme, host and port are those of an HTTP API."};
+    default:
+        return interpret_broken_connection(transfer);
+    }
+}
+
+static stack_status explain(const stack__transfer_state *transfer)
+{
+    stack__call *call = transfer->call;
+    const stack__buffer *body = &transfer->answer->body;
+    if (transfer->result == CURLE_ABORTED_BY_CALLBACK)
+        return stack__fail_cancelled(&call->fault);
+    if (transfer->result == CURLE_FILESIZE_EXCEEDED || body->too_large)
+        return stack__http_fail(call, transfer->request, STACK_ERROR_LIMIT, NULL,
+                                "answered with more than %zu MiB, which is the limit. Check that "
+                                "api_url is the control plane's.",
+                                transfer->request->limit >> 20);
+    if (transfer->result == CURLE_OUT_OF_MEMORY)
+        return stack__fail_memory(&call->fault);
+
+    meaning found = interpret(transfer);
+    const char *cause = *transfer->detail ? transfer->detail : curl_easy_strerror(transfer->result);
+    char detail[STACK__EXCERPT_SIZE];
+    stack__excerpt(detail, call, cause, strlen(cause));
+    const char *proxy = transfer->proxy.host ? transfer->proxy.origin : "";
+    stack__http_fail(call, transfer->request, found.status, found.subject, "failed%s%.200s: %s. %s",
+                     *proxy ? " through the proxy " : "", proxy, detail, found.advice);
+    call->fault.transient = found.transient;
+    return found.status;
+}
+
+stack_status stack__transfer_explain(const stack__transfer_state *transfer)
+{
+    stack_status status = explain(transfer);
+    transfer->call->fault.http_status = transfer->answer->status;
+    return status;
+}

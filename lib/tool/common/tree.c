@@ -1,0 +1,119 @@
+#include "tool/common/tree.h"
+
+#include "tool/common/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct walk {
+    stack__job *job;
+    stack__tree *tree;
+    const char *root; /* Resolved. */
+} walk;
+
+static bool add_entry(const walk *walking, const char *name, const char *path, unsigned depth);
+
+static bool is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return stack__has_prefix(path, folder) &&
+           (!path[length] || path[length] == '/' || folder[length - 1] == '/');
+}
+
+static bool add_file(const walk *walking, const char *name, const char *path,
+                     const struct stat *status)
+{
+    stack__job *job = walking->job;
+    stack__tree *tree = walking->tree;
+    if (strpbrk(name, "\n\r\\"))
+        return STACK__FAIL(job, "cannot pack %s: its name holds a line break or a backslash", path);
+    if (tree->count == STACK__TREE_MAX_FILES)
+        return STACK__FAIL(job, "%s holds more than %d files", walking->root,
+                           STACK__TREE_MAX_FILES);
+    stack__tree_file *files = stack__job_grow(job, tree->files, tree->count, sizeof *files);
+    if (!files)
+        return false;
+    files[tree->count++] =
+        (stack__tree_file){name, path, status->st_size, (status->st_mode & S_IXUSR) != 0};
+    tree->files = files;
+    return true;
+}
+
+/* Whether `path`, or a folder between the root and it, is to be left out. */
+static bool is_left_out(const walk *walking, const char *path)
+{
+    const stack__tree *tree = walking->tree;
+    for (; tree->leave_out && strlen(path) > strlen(walking->root);
+         path = stack__parent_folder(walking->job, path))
+        if (tree->leave_out(path, tree->context))
+            return true;
+    return false;
+}
+
+static bool add_child(const walk *walking, const char *name, const char *path, unsigned depth)
+{
+    stack__job *job = walking->job;
+    stack__tree *tree = walking->tree;
+    if (tree->leave_out && tree->leave_out(path, tree->context))
+        return stack__strings_add(job, &tree->left_out, name);
+    const char *target = stack__real_path(job, path);
+    if (!target)
+        return false;
+    if (strcmp(target, path) == 0)
+        return add_entry(walking, name, path, depth);
+
+    if (!is_within(target, walking->root))
+        return STACK__FAIL(job, "%s is a link that leads out of %s; put a copy in its place", path,
+                           walking->root);
+    if (is_within(path, target))
+        return STACK__FAIL(job, "%s is a link to a folder that holds it; remove it", path);
+    if (is_left_out(walking, target))
+        return stack__strings_add(job, &tree->left_out, name);
+    return add_entry(walking, name, target, depth);
+}
+
+static bool add_entry(const walk *walking, const char *name, const char *path, unsigned depth)
+{
+    stack__job *job = walking->job;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return STACK__FAIL_ERRNO(job, "cannot read %s", path);
+    if (S_ISREG(status.st_mode))
+        return add_file(walking, name, path, &status);
+    if (!S_ISDIR(status.st_mode))
+        return STACK__FAIL(job, "cannot pack %s: it is neither a file nor a folder", path);
+    if (depth == STACK__TREE_MAX_DEPTH)
+        return STACK__FAIL(job, "%s is more than %d folders deep", path, STACK__TREE_MAX_DEPTH);
+
+    stack__strings names;
+    bool ok = stack__folder_list(job, &names, path);
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = add_child(walking, stack__job_path(job, name, names.items[i]),
+                       stack__job_path(job, path, names.items[i]), depth + 1);
+    return ok;
+}
+
+bool stack__tree_add(stack__job *job, stack__tree *tree, const char *name, const char *path)
+{
+    const walk walking = {job, tree, stack__real_path(job, path)};
+    return walking.root && add_entry(&walking, name, walking.root, 0);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const stack__tree_file *)a)->name, ((const stack__tree_file *)b)->name);
+}
+
+bool stack__tree_sort(stack__job *job, stack__tree *tree)
+{
+    if (tree->count)
+        qsort(tree->files, tree->count, sizeof *tree->files, compare_files);
+    for (size_t i = 1; i < tree->count; i++) {
+        const stack__tree_file *file = &tree->files[i];
+        if (compare_files(file - 1, file) == 0)
+            return STACK__MISUSE(job, "%s and %s would both be packed as %s", file[-1].path,
+                                 file->path, file->name);
+    }
+    return true;
+}

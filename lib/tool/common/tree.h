@@ -1,0 +1,38 @@
+/* The files that go into an archive. */
+#ifndef STACK_TOOL_COMMON_TREE_H
+#define STACK_TOOL_COMMON_TREE_H
+
+#include "tool/common/job.h"
+
+#include <stdint.h>
+
+enum {
+    STACK__TREE_MAX_FILES = 50000,
+    STACK__TREE_MAX_DEPTH = 32
+};
+
+typedef struct stack__tree_file {
+    const char *name; /* In the archive. */
+    const char *path; /* On the disk. */
+    int64_t size;
+    bool executable;
+} stack__tree_file;
+
+typedef struct stack__tree {
+    /* May be NULL. What it picks is not added, and is named in `left_out`. */
+    bool (*leave_out)(const char *path, const void *context);
+    const void *context;
+
+    stack__tree_file *files;
+    size_t count;
+    stack__strings left_out;
+} stack__tree;
+
+/* Adds a file, or the files below a folder, under `name`, which may be "" for a folder. A link
+ * inside the folder stands for what it points at, and must not lead out of it. */
+bool stack__tree_add(stack__job *job, stack__tree *tree, const char *name, const char *path);
+
+/* Sorts by name, and fails if two files have the same one. */
+bool stack__tree_sort(stack__job *job, stack__tree *tree);
+
+#endif

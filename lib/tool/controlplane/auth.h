@@ -1,0 +1,41 @@
+/* Who may use the generation 2 routes. Threads may share one. */
+#ifndef STACK_TOOL_CONTROLPLANE_AUTH_H
+#define STACK_TOOL_CONTROLPLANE_AUTH_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+/* Accepted tokens, one to a line. The file wins, and is read at each use so that it can change. */
+typedef struct stack__token_list {
+    const char *file;
+    const char *text;
+} stack__token_list;
+
+/* Appends the lines. Returns 0 or an errno value. */
+int stack__token_list_read(stack__buffer *lines, const stack__token_list *list);
+bool stack__token_list_has(const stack__token_list *list, const char *token);
+
+/* Takes a time that does not depend on where the two differ. */
+bool stack__secrets_equal(const char *secret, const char *offered);
+
+/* API tokens that the OIDC exchange has given out. They live in memory only. */
+typedef struct stack__issuer stack__issuer;
+
+enum {
+    STACK__ISSUED_TOKEN_SIZE = 49,
+    STACK__ORG_ID_SIZE = 128,
+    STACK__MAX_ISSUED_TOKENS = 4096 /* One more ends the oldest. */
+};
+
+stack__issuer *stack__issuer_new(void);
+void stack__issuer_free(stack__issuer *issuer);
+
+/* False if `org_id` is too long, or the system has no randomness. Times are stack__now_ms. */
+bool stack__issuer_issue(stack__issuer *issuer, char token[STACK__ISSUED_TOKEN_SIZE],
+                         const char *org_id, int64_t expires_ms);
+/* Whether the token is still good, and for which organisation. */
+bool stack__issuer_check(stack__issuer *issuer, char org_id[STACK__ORG_ID_SIZE], const char *token,
+                         int64_t now_ms);
+
+#endif

@@ -1,0 +1,32 @@
+/* Adding a version to a registry folder. It appears whole or not at all. */
+#ifndef STACK_TOOL_REGISTRY_PUBLISH_H
+#define STACK_TOOL_REGISTRY_PUBLISH_H
+
+#include "tool/common/job.h"
+
+typedef struct stack__provider_publication {
+    const char *registry;
+    const char *address;
+    const char *release;    /* A release's folder, or its SHA256SUMS file. */
+    const char *public_key; /* NULL for the key file of the release. */
+
+    /* Results. */
+    const char *version, *fingerprint;
+    stack__strings platforms;
+} stack__provider_publication;
+
+bool stack__publish_provider(stack__job *job, stack__provider_publication *publication);
+
+typedef struct stack__module_publication {
+    const char *registry;
+    const char *address, *version; /* Both are normalised in place. */
+    const char *folder;
+
+    /* Results. */
+    size_t file_count;
+    stack__strings left_out;
+} stack__module_publication;
+
+bool stack__publish_module(stack__job *job, stack__module_publication *publication);
+
+#endif

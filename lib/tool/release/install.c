@@ -1,0 +1,209 @@
+#include "tool/release/install.h"
+
+#include "tool/common/digest.h"
+#include "tool/release/executable.h"
+#include "tool/release/lock_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DEFAULT_MIRROR ".terraform.d/plugins"
+
+typedef struct package {
+    stack__executable executable;
+    stack__provider_address address;
+    const char *version, *file_name, *sha256;
+} package;
+
+static const char *declared_address(stack__job *job, const char *path)
+{
+    stack__text text;
+    stack__json root, key = {0}, schema = {0};
+    if (!stack__executable_schema(job, &text, path, "give its address with --address") ||
+        !stack__parse_json_object(job, &root, text, "the provider's schema"))
+        return NULL;
+    stack__json_next(stack__json_get(root, "provider_schemas"), &key, &schema);
+    return stack__json_decode(&job->arena, key, NULL);
+}
+
+static bool find_address(stack__job *job, package *built, const stack__install *install)
+{
+    if (!stack__executable_inspect(job, &built->executable, install->executable))
+        return false;
+    const char *address =
+        install->address ? install->address : declared_address(job, built->executable.path);
+    return address && stack__provider_address_parse(job, &built->address, address);
+}
+
+static bool describe(stack__job *job, package *built, const stack__install *install)
+{
+    if (!find_address(job, built, install))
+        return false;
+    if (!built->executable.platform)
+        return STACK__FAIL(job, "%s is not an ELF executable for a platform that Terraform runs on",
+                           install->executable);
+    if (!install->version)
+        stack__executable_ask_version(job, &built->executable);
+    const char *version = install->version ? install->version : built->executable.version;
+    if (!version)
+        return STACK__MISUSE(job, "cannot tell the provider's version; give --provider-version");
+    built->version = stack__version_parse(job, version);
+    if (!built->version)
+        return false;
+    built->file_name = stack__job_format(job, STACK__PROVIDER_PREFIX "%s_v%s", built->address.type,
+                                         built->version);
+    built->sha256 = stack__sha256_file(job, built->executable.path);
+    return built->sha256;
+}
+
+static const char *lock_file_of(stack__job *job, const char *module)
+{
+    return stack__job_path(job, module, STACK__LOCK_FILE);
+}
+
+/* Terraform refuses a build whose hash its lock file lacks, even with `init -upgrade`. */
+static bool unlock(stack__job *job, stack__install *install, const package *built,
+                   const char *module)
+{
+    const char *name = lock_file_of(job, module);
+    struct stat status;
+    if (stat(name, &status) != 0)
+        return true;
+    stack__strings lines = {0};
+    stack__text text;
+    if (!stack__strings_add(job, &lines, stack__sum_line(job, built->sha256, built->file_name)) ||
+        !stack__file_read(job, &text, name, STACK__SMALL_FILE_LIMIT))
+        return false;
+    if (strlen(text.data) != text.length)
+        return STACK__FAIL(job, "%s is not UTF-8 text; delete it and run `terraform init`", name);
+    const char *hash = stack__package_hash(job, &lines), *path = stack__real_path(job, name);
+    const char *kept =
+        hash && path ? stack__lock_file_without_stale(job, text.data, &built->address, hash) : NULL;
+    if (!kept)
+        return false;
+    if (strlen(kept) == text.length)
+        return true;
+    return stack__file_write(job, path, (stack__text){kept, strlen(kept)}, status.st_mode & 0777) &&
+           stack__strings_add(job, &install->unlocked, name);
+}
+
+/* Sets `replaced` if another build of this version was there. */
+static bool copy_to_host(stack__job *job, stack__install *install, const package *built,
+                         const char *host_folder, bool *replaced)
+{
+    const char *folder =
+        stack__job_format(job, "%s/%s/%s/%s/%s", host_folder, built->address.owner,
+                          built->address.type, built->version, built->executable.platform);
+    const char *path = stack__job_path(job, folder, built->file_name);
+    if (stack__file_exists(path)) {
+        const char *before = stack__sha256_file(job, path);
+        if (!before)
+            return false;
+        *replaced |= strcmp(before, built->sha256) != 0;
+    }
+    return stack__folder_make(job, folder, 0777) &&
+           stack__file_copy(job, path, built->executable.path, 0777) &&
+           stack__strings_add(job, &install->installed, path);
+}
+
+static const char *quote_path(stack__job *job, const char *path)
+{
+    if (strchr(path, '$'))
+        stack__job_warn(
+            job, "Terraform may take the \"$\" in %s for a variable; use a folder without one",
+            path);
+    return stack__hcl_quote(job, path);
+}
+
+static const char *mirror_config(stack__job *job, const package *built, const char *mirror)
+{
+    const char *source = stack__hcl_quote(job, built->address.source);
+    return stack__job_format(job,
+                             "provider_installation {\n"
+                             "  filesystem_mirror {\n    path    = %s\n    include = [%s]\n  }\n"
+                             "  direct {\n    exclude = [%s]\n  }\n"
+                             "}\n",
+                             quote_path(job, mirror), source, source);
+}
+
+/* A provider_installation block turns the search of the default folder off. */
+static bool hides_default_mirror(stack__job *job, const char *cli_config)
+{
+    stack__buffer text = {.limit = STACK__SMALL_FILE_LIMIT};
+    bool hides = cli_config && stack__buffer_read_file(&text, cli_config) == 0 &&
+                 strstr(stack__buffer_text(&text), "provider_installation") &&
+                 !strstr(stack__buffer_text(&text), DEFAULT_MIRROR);
+    stack__buffer_free(&text);
+    if (hides)
+        stack__job_warn(job,
+                        "%s has a provider_installation block, so ~/" DEFAULT_MIRROR
+                        " is searched only if that block names it",
+                        cli_config);
+    return hides;
+}
+
+static bool default_mirror_is_hidden(stack__job *job)
+{
+    const char *chosen = getenv("TF_CLI_CONFIG_FILE");
+    if (chosen && *chosen)
+        return hides_default_mirror(job, chosen);
+    return hides_default_mirror(job, stack__home_path(job, ".terraformrc")) ||
+           hides_default_mirror(job, stack__home_path(job, ".tofurc"));
+}
+
+bool stack__install_provider(stack__job *job, stack__install *install)
+{
+    for (size_t i = 0; i < install->modules.count; i++)
+        if (!stack__is_folder(install->modules.items[i]))
+            return STACK__MISUSE(job, "%s is not a module's folder", install->modules.items[i]);
+    package built;
+    const char *mirror = install->mirror ? install->mirror : stack__home_path(job, DEFAULT_MIRROR);
+    if (!mirror || !describe(job, &built, install) || !stack__folder_make(job, mirror, 0777))
+        return false;
+
+    bool replaced = false;
+    for (size_t i = 0; i < built.address.hosts.count; i++)
+        if (!copy_to_host(job, install, &built,
+                          stack__job_path(job, mirror, built.address.hosts.items[i]), &replaced))
+            return false;
+    for (size_t i = 0; i < install->modules.count; i++)
+        if (!unlock(job, install, &built, install->modules.items[i]))
+            return false;
+    if (replaced && !install->modules.count)
+        stack__job_warn(job,
+                        "this replaced another build of %s %s, and a module that has locked that "
+                        "build will refuse this one; repeat the command with --module FOLDER to "
+                        "drop the entry from its " STACK__LOCK_FILE,
+                        built.address.source, built.version);
+
+    if (!install->mirror && !default_mirror_is_hidden(job))
+        return true;
+    mirror = stack__real_path(job, mirror);
+    if (mirror)
+        install->cli_config = mirror_config(job, &built, mirror);
+    return mirror;
+}
+
+const char *stack__install_dev_overrides(stack__job *job, const stack__install *install)
+{
+    package built;
+    if (!find_address(job, &built, install))
+        return NULL;
+    const char *type = built.executable.type;
+    if (!type || strcmp(type, built.address.type) != 0) {
+        stack__job_set_error(
+            job, "Terraform looks for a file named " STACK__PROVIDER_PREFIX "%s; rename %s",
+            built.address.type, install->executable);
+        return NULL;
+    }
+    const char *folder = stack__real_path(job, stack__parent_folder(job, install->executable));
+    if (!folder)
+        return NULL;
+    return stack__job_format(job,
+                             "provider_installation {\n"
+                             "  dev_overrides {\n    %s = %s\n  }\n"
+                             "  direct {}\n"
+                             "}\n",
+                             stack__hcl_quote(job, built.address.source), quote_path(job, folder));
+}

@@ -1,0 +1,25 @@
+/* Putting a built provider where Terraform and OpenTofu find it. */
+#ifndef STACK_TOOL_RELEASE_INSTALL_H
+#define STACK_TOOL_RELEASE_INSTALL_H
+
+#include "tool/common/job.h"
+
+typedef struct stack__install {
+    const char *executable;
+    const char *address;    /* NULL to ask the executable. */
+    const char *version;    /* Likewise. */
+    const char *mirror;     /* NULL for the folder that both programs search by default. */
+    stack__strings modules; /* Folders whose lock file is to forget other builds. */
+
+    /* Results. */
+    stack__strings installed;
+    stack__strings unlocked; /* The lock files that changed. */
+    const char *cli_config;  /* What the CLI config needs for `mirror`; else NULL. */
+} stack__install;
+
+bool stack__install_provider(stack__job *job, stack__install *install);
+
+/* The CLI config that runs the executable where it is. Writes nothing. */
+const char *stack__install_dev_overrides(stack__job *job, const stack__install *install);
+
+#endif

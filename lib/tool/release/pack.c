@@ -1,0 +1,174 @@
+#include "tool/release/pack.h"
+
+#include "tool/common/digest.h"
+#include "tool/common/names.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    CHUNK_SIZE = 64 * 1024,
+    MAX_UNPACKED_GIB = 4
+};
+
+typedef struct writer {
+    struct archive *archive;
+    const char *path;
+    int64_t entry_size; /* Bytes given so far for the current entry. */
+} writer;
+
+typedef struct reader {
+    struct archive *archive;
+    const char *name;
+    int64_t unpacked;
+    const char *program_prefix;
+    stack__strings sum_lines;
+    const char *program; /* The first by name, which is the one that Terraform runs. */
+    bool program_is_executable;
+} reader;
+
+static const char *reason(struct archive *archive)
+{
+    const char *text = archive_error_string(archive);
+    return text ? text : "unknown error";
+}
+
+static bool written(stack__job *job, const writer *out, la_ssize_t result)
+{
+    return result >= 0 || STACK__FAIL(job, "cannot write %s: %s", out->path, reason(out->archive));
+}
+
+static bool write_data(stack__job *job, void *context, const void *bytes, size_t length)
+{
+    writer *out = context;
+    out->entry_size += (int64_t)length;
+    return written(job, out, archive_write_data(out->archive, bytes, length));
+}
+
+/* No time, owner or group is set, so each gets its format's zero whatever the time zone. Folders
+ * have no entries: with them, a zip and its unpacked files would hash differently. */
+static bool write_entry(stack__job *job, writer *out, const stack__tree_file *file)
+{
+    struct archive_entry *entry = archive_entry_new();
+    if (!entry)
+        return STACK__FAIL(job, "out of memory");
+    archive_entry_copy_pathname(entry, file->name);
+    archive_entry_set_mode(entry, AE_IFREG | (file->executable ? 0755 : 0644));
+    archive_entry_set_size(entry, file->size);
+    out->entry_size = 0;
+    bool ok = written(job, out, archive_write_header(out->archive, entry)) &&
+              stack__file_stream(job, file->path, write_data, out);
+    archive_entry_free(entry);
+    return ok && (out->entry_size == file->size ||
+                  STACK__FAIL(job, "%s changed while it was being packed", file->path));
+}
+
+static bool choose_format(stack__job *job, const writer *out, stack__pack_format format)
+{
+    struct archive *archive = out->archive;
+    if (format == STACK__PACK_ZIP)
+        return written(job, out, archive_write_set_format_zip(archive));
+    return written(job, out, archive_write_set_format_gnutar(archive)) &&
+           written(job, out, archive_write_add_filter_gzip(archive)) &&
+           written(job, out, archive_write_set_filter_option(archive, "gzip", "timestamp", NULL));
+}
+
+bool stack__pack(stack__job *job, const char *path, stack__pack_format format, stack__tree *tree)
+{
+    if (!stack__tree_sort(job, tree))
+        return false;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return STACK__FAIL_ERRNO(job, "cannot write %s", path);
+    writer out = {.archive = archive_write_new(), .path = path};
+    bool ok = (out.archive || STACK__FAIL(job, "out of memory")) &&
+              choose_format(job, &out, format) &&
+              written(job, &out, archive_write_set_bytes_in_last_block(out.archive, 1)) &&
+              written(job, &out, archive_write_open_fd(out.archive, fd));
+    for (size_t i = 0; ok && i < tree->count; i++)
+        ok = write_entry(job, &out, &tree->files[i]);
+    ok = ok && written(job, &out, archive_write_close(out.archive)) &&
+         (fsync(fd) == 0 || STACK__FAIL_ERRNO(job, "cannot write %s", path));
+    archive_write_free(out.archive);
+    close(fd);
+    return ok;
+}
+
+static bool unreadable(stack__job *job, const reader *in)
+{
+    return STACK__FAIL(job, "%s is not a usable zip: %s", in->name, reason(in->archive));
+}
+
+static bool produce_entry(stack__job *job, void *source, stack__sink *sink, void *context)
+{
+    reader *in = source;
+    char chunk[CHUNK_SIZE];
+    la_ssize_t count;
+    while ((count = archive_read_data(in->archive, chunk, sizeof chunk)) > 0) {
+        in->unpacked += count;
+        if (in->unpacked > (int64_t)MAX_UNPACKED_GIB << 30)
+            return STACK__FAIL(job, "%s unpacks to more than %d GiB", in->name, MAX_UNPACKED_GIB);
+        if (!sink(job, context, chunk, (size_t)count))
+            return false;
+    }
+    return count == 0 || unreadable(job, in);
+}
+
+static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
+{
+    if (archive_entry_filetype(entry) == AE_IFDIR)
+        return true;
+    const char *name = archive_entry_pathname(entry);
+    if (!name || archive_entry_filetype(entry) != AE_IFREG)
+        return STACK__FAIL(job, "%s holds something other than files and folders", in->name);
+    if (in->sum_lines.count == STACK__TREE_MAX_FILES)
+        return STACK__FAIL(job, "%s holds more than %d files", in->name, STACK__TREE_MAX_FILES);
+    if (stack__has_prefix(name, in->program_prefix) && !strchr(name, '/') &&
+        (!in->program || strcmp(name, in->program) < 0)) {
+        in->program = stack__job_copy(job, name, strlen(name));
+        in->program_is_executable = (archive_entry_perm(entry) & S_IXUSR) != 0;
+    }
+    const char *sum = stack__sha256(job, produce_entry, in);
+    return sum && stack__strings_add(job, &in->sum_lines, stack__sum_line(job, sum, name));
+}
+
+static bool read_entries(stack__job *job, reader *in, const char *path)
+{
+    if (archive_read_support_format_zip_seekable(in->archive) != ARCHIVE_OK ||
+        archive_read_open_filename(in->archive, path, CHUNK_SIZE) != ARCHIVE_OK)
+        return unreadable(job, in);
+    struct archive_entry *entry;
+    int result;
+    while ((result = archive_read_next_header(in->archive, &entry)) == ARCHIVE_OK)
+        if (!read_entry(job, in, entry))
+            return false;
+    return result == ARCHIVE_EOF || unreadable(job, in);
+}
+
+const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
+                                    const char *platform)
+{
+    reader in = {
+        .archive = archive_read_new(),
+        .name = stack__base_name(path),
+        .program_prefix = stack__job_format(job, STACK__PROVIDER_PREFIX "%s", type),
+    };
+    /* libarchive converts names to the locale's encoding, and the C locale has only ASCII. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
+    bool ok = (in.archive || STACK__FAIL(job, "out of memory")) && read_entries(job, &in, path);
+    archive_read_free(in.archive);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+
+    if (ok && !in.program)
+        ok = STACK__FAIL(job, "%s has no %s at its top level", in.name, in.program_prefix);
+    if (ok && !in.program_is_executable && !stack__has_prefix(platform, "windows_"))
+        ok = STACK__FAIL(job, "%s in %s is not executable, so Terraform could not run it",
+                         in.program, in.name);
+    return ok ? stack__package_hash(job, &in.sum_lines) : NULL;
+}

@@ -1,0 +1,20 @@
+/* Archives whose bytes depend only on the files' names, contents and execute bits. */
+#ifndef STACK_TOOL_RELEASE_PACK_H
+#define STACK_TOOL_RELEASE_PACK_H
+
+#include "tool/common/tree.h"
+
+typedef enum stack__pack_format {
+    STACK__PACK_ZIP,
+    STACK__PACK_TAR_GZ
+} stack__pack_format;
+
+/* Sorts the tree and writes it to a new file. */
+bool stack__pack(stack__job *job, const char *path, stack__pack_format format, stack__tree *tree);
+
+/* The "h1:" hash of a provider's zip. Fails unless the file that Terraform would run is there
+ * and, outside Windows, executable. */
+const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
+                                    const char *platform);
+
+#endif

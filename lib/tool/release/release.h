@@ -1,0 +1,36 @@
+/* The files that a registry takes for one version of a provider. */
+#ifndef STACK_TOOL_RELEASE_RELEASE_H
+#define STACK_TOOL_RELEASE_RELEASE_H
+
+#include "tool/common/job.h"
+
+/* What follows "terraform-provider-TYPE_VERSION_" in a release's file names. */
+#define STACK__RELEASE_MANIFEST "manifest.json"
+#define STACK__RELEASE_SUMS "SHA256SUMS"
+#define STACK__RELEASE_SIGNATURE "SHA256SUMS.sig"
+#define STACK__RELEASE_KEY "signing-key.asc"
+
+typedef struct stack__release {
+    stack__strings executables; /* Each "PATH" or "OS_ARCH=PATH". */
+    stack__strings includes;    /* Files and folders for every zip. */
+    const char *output;
+    const char *version;     /* NULL to take it from the executables. */
+    const char *protocol;    /* NULL for the SDK's. */
+    const char *signing_key; /* NULL for no signature. */
+    const char *passphrase_file;
+
+    /* Results. */
+    const char *type;
+    const char *fingerprint;
+    stack__strings files;
+    stack__strings lock_hashes; /* Sorted, as in a lock file. */
+} stack__release;
+
+/* Leaves `output` as it was unless every file could be made. */
+bool stack__release_build(stack__job *job, stack__release *release);
+
+/* "terraform-provider-TYPE_VERSION_`suffix`". */
+const char *stack__release_file(stack__job *job, const char *type, const char *version,
+                                const char *suffix);
+
+#endif

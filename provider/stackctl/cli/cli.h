@@ -1,0 +1,98 @@
+/* Commands and options as data. One table drives parsing, --help, the man page and completion. */
+#ifndef STACKCTL_CLI_CLI_H
+#define STACKCTL_CLI_CLI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CLI_OK = 0,
+    CLI_FAILED = 1,
+    CLI_USAGE = 2,
+    CLI_REFUSED = 3,
+    CLI_UNREACHABLE = 4,
+    CLI_INTERRUPTED = 130
+};
+
+enum {
+    CLI_REQUIRED = 1,
+    CLI_REPEATED = 2, /* Of the operands, only the last may repeat. */
+    CLI_FILE = 4,     /* These two steer completion. */
+    CLI_FOLDER = 8
+};
+
+/* An option or an operand. Arrays of them end with {0}. */
+typedef struct cli_option {
+    const char *name;     /* "api-url" for --api-url; an operand's is in capitals. */
+    const char *value;    /* What the help calls the option's value; NULL for a switch. */
+    const char *help;     /* Whole sentences. Completion shows the first. */
+    const char *choices;  /* The only values allowed, with spaces between them. */
+    const char *env;      /* A variable that stands in when the option is not given. */
+    const char *fallback; /* The default. */
+    unsigned flags;
+} cli_option;
+
+typedef struct cli_example {
+    const char *purpose;
+    const char *command; /* May have several lines. */
+} cli_example;
+
+typedef struct cli_args cli_args;
+
+enum {
+    CLI_MAX_OPTION_SETS = 3
+};
+
+/* A command has `run`; a group has `commands`. */
+typedef struct cli_command {
+    const char *name;
+    const char *summary;     /* One line with no full stop. */
+    const char *description; /* Paragraphs, separated by "\n"; they are wrapped for display. */
+    const cli_option *operands;
+    const cli_option *options[CLI_MAX_OPTION_SETS]; /* Several, so that commands can share one. */
+    const cli_example *examples;                    /* Ends with {0}. */
+    const struct cli_command *const *commands;      /* Ends with NULL. */
+    int (*run)(const cli_args *args);               /* Returns the exit status. */
+} cli_command;
+
+/* Parses, runs the command, and turns a failed write to stdout into an error. */
+int cli_main(const cli_command *root, int argc, char **argv);
+
+/* ---- For a running command. Options and operands are named as they were declared. ---- */
+
+/* From the command line, else its variable, else its default, else NULL. */
+const char *cli_value(const cli_args *args, const char *name);
+/* Each value on the command line in turn, then NULL. */
+const char *cli_value_at(const cli_args *args, const char *name, size_t index);
+/* Whether it is on the command line. */
+bool cli_given(const cli_args *args, const char *name);
+/* Leaves `result` alone if there is no value. False after reporting a usage error. */
+bool cli_integer(const cli_args *args, const char *name, int64_t least, int64_t most,
+                 int64_t *result);
+const cli_command *cli_root(const cli_args *args);
+
+/* Each writes "stackctl: MESSAGE" to stderr. The first returns `status`; the second points to the
+ * command's help and returns CLI_USAGE. */
+int cli_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int cli_usage_error(const cli_args *args, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* From the first call on, SIGINT and SIGTERM make this descriptor readable instead of ending the
+ * process. Never read or close it. It is -1, and signals act as usual, if no pipe can be made. */
+int cli_cancel_fd(void);
+/* For servers. Call cli_cancel_fd before announcing the server, so that no signal is missed. */
+void cli_wait_for_signal(void);
+
+/* ---- Walking the table ---- */
+
+/* A command's options in turn, across its sets, then NULL. */
+const cli_option *cli_option_at(const cli_command *command, size_t index);
+
+/* `path` is the words that select the command, such as "stackctl provider new". */
+typedef void cli_visitor(const cli_command *command, const char *path);
+/* Visits `root` and everything below it, parents first. */
+void cli_walk(const cli_command *root, cli_visitor *visit);
+
+#endif

@@ -1,0 +1,56 @@
+#include "cli/table.h"
+
+#include "base/utf8.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static size_t count_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += (*text & 0xC0) != 0x80;
+    return count;
+}
+
+void table_cell(table *rows, const char *format, ...)
+{
+    stack__buffer raw = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    stack__buffer_vformat(&raw, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < raw.length; i++)
+        if (raw.data[i] == '\n' || raw.data[i] == '\t')
+            raw.data[i] = ' ';
+
+    size_t start = rows->cells.length, *widest = &rows->widths[rows->count++ % rows->columns];
+    stack__utf8_append_printable(&rows->cells, stack__buffer_text(&raw), raw.length);
+    size_t width = count_characters(stack__buffer_text(&rows->cells) + start);
+    *widest = width > *widest ? width : *widest;
+    stack__buffer_byte(&rows->cells, '\0');
+    rows->cells.failed |= raw.failed;
+    stack__buffer_free(&raw);
+}
+
+int table_print(table *rows)
+{
+    bool failed = rows->cells.failed;
+    const char *cell = rows->cells.data;
+    size_t padding = 0; /* Written only before more text, so that no line ends in spaces. */
+    for (size_t i = 0; i < rows->count && !failed; i++, cell += strlen(cell) + 1) {
+        size_t column = i % rows->columns;
+        if (*cell) {
+            printf("%*s%s", (int)padding, "", cell);
+            padding = 0;
+        }
+        padding += rows->widths[column] - count_characters(cell) + 2;
+        if (column == rows->columns - 1) {
+            putchar('\n');
+            padding = 0;
+        }
+    }
+    stack__buffer_free(&rows->cells);
+    return failed ? cli_fail(CLI_FAILED, "out of memory") : CLI_OK;
+}

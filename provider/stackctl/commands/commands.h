@@ -1,0 +1,23 @@
+/* The top-level commands, one to a file. */
+#ifndef STACKCTL_COMMANDS_COMMANDS_H
+#define STACKCTL_COMMANDS_COMMANDS_H
+
+#include "cli/cli.h"
+
+extern const cli_command changes_command;
+extern const cli_command check_command;
+extern const cli_command completion_command;
+extern const cli_command config_command;
+extern const cli_command man_command;
+extern const cli_command phone_home_command;
+extern const cli_command reports_command;
+extern const cli_command serve_command;
+
+/* Shared by `serve` and `reports`. */
+extern const cli_option database_options[];
+
+/* Groups, in tooling/. */
+extern const cli_command provider_command;
+extern const cli_command registry_command;
+
+#endif

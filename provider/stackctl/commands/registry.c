@@ -1,0 +1,215 @@
+#include "commands/commands.h"
+#include "commands/tooling.h"
+#include "tool/registry/publish.h"
+#include "tool/registry/server.h"
+
+#include <stdio.h>
+
+static const cli_option folder_options[] = {
+    {.name = "registry",
+     .value = "DIR",
+     .help = "The registry's folder.",
+     .flags = CLI_REQUIRED | CLI_FOLDER},
+    {0},
+};
+
+/* ---- publish provider ---- */
+
+static bool publish_provider(stack__job *job, const cli_args *args)
+{
+    stack__provider_publication request = {
+        .registry = cli_value(args, "registry"),
+        .address = cli_value(args, "ADDRESS"),
+        .release = cli_value(args, "RELEASE"),
+        .public_key = cli_value(args, "public-key-file"),
+    };
+    if (!stack__publish_provider(job, &request))
+        return false;
+    printf("Published %s %s for", request.address, request.version);
+    for (size_t i = 0; i < request.platforms.count; i++)
+        printf(" %s,", request.platforms.items[i]);
+    printf(" signed by %s\n", request.fingerprint);
+    return true;
+}
+
+static int run_publish_provider(const cli_args *args)
+{
+    return run_job(args, publish_provider);
+}
+
+static const cli_option provider_operands[] = {
+    {.name = "ADDRESS",
+     .help = "NAMESPACE/TYPE or HOST/NAMESPACE/TYPE. The mirror files it under that host, or "
+             "under the default hosts of Terraform and OpenTofu.",
+     .flags = CLI_REQUIRED},
+    {.name = "RELEASE",
+     .help = "The release's folder, or its SHA256SUMS file.",
+     .flags = CLI_REQUIRED | CLI_FILE},
+    {0},
+};
+
+static const cli_option provider_options[] = {
+    {.name = "public-key-file",
+     .value = "FILE",
+     .help = "The OpenPGP key that must have signed the release. Without it, the key that comes "
+             "with the release.",
+     .flags = CLI_FILE},
+    {0},
+};
+
+static const cli_example provider_examples[] = {
+    {"Publish what `stackctl provider release` made",
+     "stackctl registry publish provider acme/pets dist --registry registry"},
+    {0},
+};
+
+static const cli_command publish_provider_command = {
+    .name = "provider",
+    .summary = "Publish a provider's release",
+    .description = "Checks the signature and every checksum, then adds the release to the "
+                   "provider registry and the network mirror.",
+    .operands = provider_operands,
+    .options = {folder_options, provider_options},
+    .examples = provider_examples,
+    .run = run_publish_provider,
+};
+
+/* ---- publish module ---- */
+
+static bool publish_module(stack__job *job, const cli_args *args)
+{
+    stack__module_publication request = {
+        .registry = cli_value(args, "registry"),
+        .address = cli_value(args, "ADDRESS"),
+        .version = cli_value(args, "VERSION"),
+        .folder = cli_value(args, "DIR"),
+    };
+    if (!stack__publish_module(job, &request))
+        return false;
+    for (size_t i = 0; i < request.left_out.count; i++)
+        cli_note("left out %s", request.left_out.items[i]);
+    printf("Published %s %s with %zu file%s\n", request.address, request.version,
+           request.file_count, request.file_count == 1 ? "" : "s");
+    return true;
+}
+
+static int run_publish_module(const cli_args *args)
+{
+    return run_job(args, publish_module);
+}
+
+static const cli_option module_operands[] = {
+    {.name = "ADDRESS", .help = "NAMESPACE/NAME/SYSTEM.", .flags = CLI_REQUIRED},
+    {.name = "VERSION", .help = "A semantic version.", .flags = CLI_REQUIRED},
+    {.name = "DIR", .help = "The module's folder.", .flags = CLI_REQUIRED | CLI_FOLDER},
+    {0},
+};
+
+static const cli_example module_examples[] = {
+    {"Publish a stack module",
+     "stackctl registry publish module acme/stack/gcp 1.2.0 gcp --registry registry"},
+    {0},
+};
+
+static const cli_command publish_module_command = {
+    .name = "module",
+    .summary = "Publish a module",
+    .description = "Packs the folder without its state, saved plans, terraform.tfvars, .terraform "
+                   "and .git, and names what it leaves out.",
+    .operands = module_operands,
+    .options = {folder_options},
+    .examples = module_examples,
+    .run = run_publish_module,
+};
+
+static const cli_command *const publish_commands[] = {&publish_provider_command,
+                                                      &publish_module_command, NULL};
+
+static const cli_command publish_command = {
+    .name = "publish",
+    .summary = "Add a version to a registry folder",
+    .description = "A version appears whole or not at all, and is never replaced. A missing or "
+                   "empty folder becomes a registry.",
+    .commands = publish_commands,
+};
+
+/* ---- serve ---- */
+
+static void log_line(const char *line)
+{
+    cli_note("%s", line);
+}
+
+static bool serve(stack__job *job, const cli_args *args)
+{
+    stack__registry_server server = {
+        .folder = cli_value(args, "registry"),
+        .listen = cli_value(args, "listen"),
+        .cert_file = cli_value(args, "tls-cert-file"),
+        .key_file = cli_value(args, "tls-key-file"),
+        .token_file = cli_value(args, "token-file"),
+        .log = log_line,
+    };
+    bool plain = cli_given(args, "no-tls");
+    if (!server.cert_file != plain || !server.key_file != plain)
+        return STACK__MISUSE(job, "Terraform reaches a registry only over HTTPS: give "
+                                  "--tls-cert-file and --tls-key-file, or else --no-tls behind a "
+                                  "proxy that does TLS");
+    cli_cancel_fd();
+    if (!stack__registry_server_start(job, &server))
+        return false;
+    puts(stack__buffer_text(&server.httpd.url));
+    if (fflush(stdout) == 0)
+        cli_wait_for_signal();
+    stack__registry_server_stop(&server);
+    return true;
+}
+
+static int run_serve(const cli_args *args)
+{
+    return run_job(args, serve);
+}
+
+static const cli_option serve_options[] = {
+    {.name = "listen",
+     .value = "HOST:PORT",
+     .help = "Where to listen. Port 0 takes a free one.",
+     .fallback = "127.0.0.1:8443"},
+    {.name = "tls-cert-file",
+     .value = "FILE",
+     .help = "The server's PEM certificate chain.",
+     .flags = CLI_FILE},
+    {.name = "tls-key-file", .value = "FILE", .help = "Its PEM private key.", .flags = CLI_FILE},
+    {.name = "no-tls", .help = "Serve plain HTTP, for use behind a proxy that does TLS."},
+    {.name = "token-file",
+     .value = "FILE",
+     .help = "The bearer token that clients must send. Without it, everyone may read.",
+     .flags = CLI_FILE},
+    {0},
+};
+
+static const cli_example serve_examples[] = {
+    {"Serve to those who have the token",
+     "stackctl registry serve --registry registry --listen 0.0.0.0:8443 \\\n"
+     "  --tls-cert-file cert.pem --tls-key-file key.pem --token-file token"},
+    {0},
+};
+
+static const cli_command serve_registry_command = {
+    .name = "serve",
+    .summary = "Serve a registry folder to Terraform and OpenTofu",
+    .description = "Serves a provider registry, a module registry and, at /mirror/, a network "
+                   "mirror. It prints its URL, logs to standard error, and runs until it gets "
+                   "SIGINT or SIGTERM. New versions show at once.",
+    .options = {folder_options, serve_options},
+    .examples = serve_examples,
+    .run = run_serve,
+};
+
+static const cli_command *const commands[] = {&publish_command, &serve_registry_command, NULL};
+
+const cli_command registry_command = {
+    .name = "registry",
+    .summary = "Publish and serve providers and modules for a closed network",
+    .commands = commands,
+};
