@@ -10,7 +10,8 @@ standalone = get_option('standalone')
 with_sdk = get_option('sdk').disable_auto_if(meson.is_subproject()).allowed()
 with_stackctl = get_option('stackctl').disable_auto_if(meson.is_subproject()).allowed()
 
-add_project_arguments('-D_GNU_SOURCE', '-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version()),
+add_project_arguments('-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version()),
+  '-DSTACK_PRINTF_DIALECT=' + (cc.get_id() == 'gcc' ? 'gnu_printf' : 'printf'),
   cc.get_supported_arguments('-fstack-protector-strong', '-fstack-clash-protection',
                              '-ffunction-sections', '-fdata-sections'),
   language: 'c')
@@ -27,11 +28,15 @@ endif
 
 # For the product's sources; tests build with the default warnings.
 strict_args = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-prototypes',
-  '-Wmissing-prototypes', '-Wcast-qual', '-Wwrite-strings', '-Wformat=2', '-Wvla', '-Wundef')
+  '-Wmissing-prototypes', '-Wcast-qual', '-Wwrite-strings', '-Wformat=2', '-Wvla', '-Wundef',
+  '-Werror=implicit-function-declaration')
 
 public_include = include_directories('include')
 private_include = include_directories('lib')
 threads_dep = dependency('threads')
+
+subdir('lib/base')
+subdir('lib/os')
 
 # Every installed executable takes this.
 program_dep = declare_dependency()
@@ -40,7 +45,6 @@ if standalone
 endif
 jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
 
-subdir('lib/base')
 subdir('lib/stack')
 if with_sdk
   subdir('proto')

@@ -58,7 +58,8 @@ STACK_API const char *stack_error_message(const stack_error *error);
 /* The status of the last HTTP answer, or 0 if there was none. */
 STACK_API int stack_error_http_status(const stack_error *error);
 /* The setting ("api_url", "phone_home_id", "payload") or the path of the config field at fault,
- * or NULL. Settings are named as their setters are. */
+ * or NULL. Settings are named as their setters are; a failed OIDC sign-in that blames no other
+ * setting gives "oidc_token". */
 STACK_API const char *stack_error_subject(const stack_error *error);
 STACK_API void stack_error_free(stack_error *error);
 
@@ -80,6 +81,10 @@ typedef void stack_log_callback(void *context, stack_log_level level, const char
 STACK_API stack_client *stack_client_new(const char *api_url);
 /* Free a client's requests first. */
 STACK_API void stack_client_free(stack_client *client);
+
+/* Whether the text setters of clients and requests take `text` as unset: it is NULL, or holds only
+ * white space and byte-order marks. Since 0.11. */
+STACK_API bool stack_setting_is_blank(const char *text);
 
 /* In every text setter, NULL or a blank string unsets. Credentials are tried in this order:
  * token, token file, then an OIDC ID token, which needs the organisation's id. Files are read

@@ -2,6 +2,8 @@
 #ifndef STACK_BASE_ARENA_H
 #define STACK_BASE_ARENA_H
 
+#include "base/attributes.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,10 +24,9 @@ void *stack__arena_unzeroed(stack__arena *arena, size_t size);
 /* Room for `length` bytes and a NUL, zeroed and unaligned. */
 char *stack__arena_text(stack__arena *arena, size_t length);
 char *stack__arena_copy(stack__arena *arena, const char *text, size_t length);
-char *stack__arena_format(stack__arena *arena, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+char *stack__arena_format(stack__arena *arena, const char *format, ...) STACK__PRINTF(2, 3);
 char *stack__arena_vformat(stack__arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+    STACK__PRINTF(2, 0);
 
 /* Leaves an empty arena with the same limit. */
 void stack__arena_free(stack__arena *arena);

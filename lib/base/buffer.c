@@ -2,13 +2,10 @@
 
 #include "base/wipe.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool fail(stack__buffer *buffer)
 {
@@ -90,33 +87,6 @@ bool stack__buffer_format(stack__buffer *buffer, const char *format, ...)
     return appended;
 }
 
-int stack__buffer_read_fd(stack__buffer *buffer, int fd)
-{
-    char chunk[16384];
-    int problem = 0;
-    while (!problem) {
-        ssize_t count = read(fd, chunk, sizeof chunk);
-        if (count == 0)
-            break;
-        if (count < 0)
-            problem = errno == EINTR ? 0 : errno;
-        else if (!stack__buffer_append(buffer, chunk, (size_t)count))
-            problem = buffer->too_large ? EFBIG : ENOMEM;
-    }
-    stack__wipe(chunk, sizeof chunk);
-    return problem;
-}
-
-int stack__buffer_read_file(stack__buffer *buffer, const char *path)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return errno;
-    int problem = stack__buffer_read_fd(buffer, fd);
-    close(fd);
-    return problem;
-}
-
 const char *stack__buffer_text(const stack__buffer *buffer)
 {
     return buffer->data ? buffer->data : "";
@@ -128,6 +98,14 @@ void stack__buffer_truncate(stack__buffer *buffer, size_t length)
         return;
     stack__wipe(buffer->data + length, buffer->length - length);
     buffer->length = length;
+}
+
+void stack__buffer_drop_front(stack__buffer *buffer, size_t count)
+{
+    if (count == 0)
+        return;
+    memmove(buffer->data, buffer->data + count, buffer->length - count);
+    stack__buffer_truncate(buffer, buffer->length - count);
 }
 
 void stack__buffer_free(stack__buffer *buffer)

@@ -3,6 +3,8 @@
 #ifndef STACK_BASE_BUFFER_H
 #define STACK_BASE_BUFFER_H
 
+#include "base/attributes.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,20 +22,17 @@ bool stack__buffer_reserve(stack__buffer *buffer, size_t more);
 bool stack__buffer_append(stack__buffer *buffer, const void *bytes, size_t length);
 bool stack__buffer_string(stack__buffer *buffer, const char *text);
 bool stack__buffer_byte(stack__buffer *buffer, char byte);
-bool stack__buffer_format(stack__buffer *buffer, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+bool stack__buffer_format(stack__buffer *buffer, const char *format, ...) STACK__PRINTF(2, 3);
 bool stack__buffer_vformat(stack__buffer *buffer, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
-
-/* Append up to the end of the input. Return 0 or an errno value; EFBIG is the buffer's limit. */
-int stack__buffer_read_fd(stack__buffer *buffer, int fd);
-int stack__buffer_read_file(stack__buffer *buffer, const char *path);
+    STACK__PRINTF(2, 0);
 
 /* The contents as a C string; "" when there are none. */
 const char *stack__buffer_text(const stack__buffer *buffer);
 
 /* Wipes what lies past `length` and keeps the memory. */
 void stack__buffer_truncate(stack__buffer *buffer, size_t length);
+/* Removes the first `count` bytes, of which there are at least that many. */
+void stack__buffer_drop_front(stack__buffer *buffer, size_t count);
 
 /* Leaves an empty buffer with the same limit. */
 void stack__buffer_free(stack__buffer *buffer);

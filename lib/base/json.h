@@ -2,17 +2,19 @@
  *
  * jansson refuses a whole document for one integer past 64 bits or one NUL in a key, rounds
  * decimals, and does not survive a failed allocation. Text that users and servers write is read
- * here instead: nothing is allocated, and any value can be passed on byte for byte. */
+ * here instead, and any value can be passed on byte for byte. */
 #ifndef STACK_BASE_JSON_H
 #define STACK_BASE_JSON_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/text.h"
 
 #include <stdint.h>
 
 enum {
-    STACK__JSON_MAX_DEPTH = 256
+    STACK__JSON_MAX_DEPTH = 256,
+    STACK__JSON_DEEPEST = 10000
 };
 
 typedef enum stack__json_kind {
@@ -31,7 +33,23 @@ typedef struct stack__json {
     stack__json_kind kind;
     const char *text;
     size_t length;
+    const struct stack__json_extent *extent; /* NULL unless the document has an index. */
 } stack__json;
+
+/* An index has one of these for each array and object, in the order in which they open. A value's
+ * own is that of the first one that opens at or after it. */
+typedef struct stack__json_extent {
+    uint32_t length, items, nested;
+} stack__json_extent;
+
+/* A zeroed struct gives the defaults. */
+typedef struct stack__json_options {
+    unsigned max_depth; /* STACK__JSON_MAX_DEPTH, or up to STACK__JSON_DEEPEST. */
+    bool first_only;    /* More may follow the value, from root->text + root->length on. */
+    /* An empty buffer that outlasts the values. With it, stepping over a container does not read
+     * it again. If it fails the values have no index, and are only slower. */
+    stack__buffer *index;
+} stack__json_options;
 
 typedef struct stack__json_error {
     const char *reason; /* Static; never quotes the input. */
@@ -44,10 +62,8 @@ typedef struct stack__json_error {
  * NULL. */
 bool stack__json_parse(stack__json *root, const char *text, size_t length,
                        stack__json_error *error);
-
-/* The same for the first value of several; the next starts at root->text + root->length. */
-bool stack__json_parse_first(stack__json *root, const char *text, size_t length,
-                             stack__json_error *error);
+bool stack__json_parse_with(stack__json *root, const char *text, size_t length,
+                            const stack__json_options *options, stack__json_error *error);
 
 /* Steps through an array or object; false at the end, and for any other kind. Start with a
  * zeroed `item`. `key` may be NULL. Duplicate keys all appear. */
@@ -56,6 +72,11 @@ size_t stack__json_count(stack__json container);
 
 /* The last member with this name, or an absent value. Reads the whole object. */
 stack__json stack__json_get(stack__json object, const char *name);
+
+/* Finds several members in one pass, as Go fills a struct: a name matches whatever its case, null
+ * is no value, and the last one wins. `found` has a place for each name. */
+void stack__json_match(stack__json *found, stack__json object, const char *const *names,
+                       size_t count);
 
 /* Whether `value` is a string that decodes to `text`; the second ignores ASCII case. */
 bool stack__json_is(stack__json value, const char *text);
@@ -77,5 +98,16 @@ bool stack__json_write_string(stack__buffer *out, const char *text, size_t lengt
 
 /* Appends `value` with its strings and numbers as written: on one line if `indent` is 0. */
 bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent);
+
+/* Emitting builds a document in a buffer that holds nothing else, for text that must pass through
+ * exactly, stream or be wiped. These place the commas; close a container by appending its bracket.
+ * The first takes an opening bracket, a number, true, false or null. */
+bool stack__emit(stack__buffer *out, const char *format, ...) STACK__PRINTF(2, 3);
+bool stack__emit_string(stack__buffer *out, const char *text, size_t length);
+bool stack__emit_key(stack__buffer *out, const char *name, size_t length);
+/* A key and a string; nothing if `text` is NULL. */
+bool stack__emit_text(stack__buffer *out, const char *name, const char *text);
+/* Copies a key and a value as they were written. Either may be absent. */
+bool stack__emit_copy(stack__buffer *out, stack__json key, stack__json value);
 
 #endif

@@ -1,6 +1,5 @@
 /* Decoding the strings of a checked document. */
-#include "base/json.h"
-
+#include "base/json_lex.h"
 #include "base/utf8.h"
 
 #include <stdlib.h>
@@ -27,12 +26,18 @@ static uint32_t code_unit(const char *escape)
     return (uint32_t)strtoul(digits, NULL, 16);
 }
 
+static char meaning_of(char letter)
+{
+    static const char meanings[128] = {
+        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
+    return (char)(meanings[letter & 0x7F] ? meanings[letter & 0x7F] : letter);
+}
+
 static uint32_t read_escape(decoder *in)
 {
-    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     if (in->at[1] != 'u') {
         in->at += 2;
-        return (uint32_t)meanings[strchr(letters, in->at[-1]) - letters];
+        return (uint32_t)meaning_of(in->at[-1]);
     }
     uint32_t first = code_unit(in->at);
     in->at += 6;
@@ -78,35 +83,38 @@ static bool next_piece(decoder *in)
     return true;
 }
 
-static bool matches(stack__json value, const char *text,
-                    int (*compare)(const char *, const char *, size_t))
+static bool same_bytes(const char *a, const char *b, size_t length, bool any_case)
 {
-    size_t left = strlen(text);
-    for (decoder in = start(value); next_piece(&in); text += in.size, left -= in.size)
-        if (in.size > left || compare(in.piece, text, in.size) != 0)
-            return false;
-    return value.kind == STACK__JSON_STRING && left == 0;
+    return any_case ? stack__equal_nocase(a, b, length) : memcmp(a, b, length) == 0;
 }
 
-static int compare_nocase(const char *a, const char *b, size_t length)
+static inline bool matches(stack__json value, const char *text, bool any_case)
 {
-    /* Not strncasecmp, which follows the host program's locale. */
-    for (size_t i = 0; i < length; i++) {
-        int folded = a[i] | 0x20;
-        if (a[i] != b[i] && !(folded >= 'a' && folded <= 'z' && folded == (b[i] | 0x20)))
-            return 1;
-    }
-    return 0;
+    if (value.kind != STACK__JSON_STRING)
+        return false;
+    /* Most keys are plain ASCII, and most differ from the wanted one at their start. */
+    const char *at = value.text + 1;
+    for (; *at != '"' && *at != '\\' && (unsigned char)*at < 0x80; at++, text++)
+        if (*at != *text && !(any_case && stack__lower(*at) == stack__lower(*text)))
+            return false;
+    if (*at == '"')
+        return !*text;
+    size_t left = strlen(text);
+    decoder in = start(value);
+    for (in.at = at; next_piece(&in); text += in.size, left -= in.size)
+        if (in.size > left || !same_bytes(in.piece, text, in.size, any_case))
+            return false;
+    return left == 0;
 }
 
 bool stack__json_is(stack__json value, const char *text)
 {
-    return matches(value, text, strncmp);
+    return matches(value, text, false);
 }
 
 bool stack__json_is_nocase(stack__json value, const char *text)
 {
-    return matches(value, text, compare_nocase);
+    return matches(value, text, true);
 }
 
 bool stack__json_append_decoded(stack__buffer *out, stack__json string)
@@ -116,18 +124,42 @@ bool stack__json_append_decoded(stack__buffer *out, stack__json string)
     return !out->failed;
 }
 
+/* In place, which works since no escape is shorter than what it stands for. Returns the length. */
+static size_t unescape(char *text, size_t length)
+{
+    char *out = memchr(text, '\\', length);
+    if (!out)
+        return length;
+    for (decoder in = {.at = out, .end = text + length}; in.at < in.end;) {
+        if (*in.at != '\\') {
+            *out++ = *in.at++;
+        } else if (in.at[1] != 'u') {
+            *out++ = meaning_of(in.at[1]);
+            in.at += 2;
+        } else {
+            out += stack__utf8_encode(out, read_escape(&in));
+        }
+    }
+    *out = '\0';
+    return (size_t)(out - text);
+}
+
 char *stack__json_decode(stack__arena *arena, stack__json string, size_t *length)
 {
-    size_t total = 0;
-    for (decoder in = start(string); next_piece(&in);)
-        total += in.size;
-    char *text = stack__arena_text(arena, total);
+    size_t size = string.kind == STACK__JSON_STRING ? string.length - 2 : 0;
+    const char *inside = size ? string.text + 1 : "";
+    char *text;
+    if (stack__utf8_valid(inside, size)) {
+        if ((text = stack__arena_copy(arena, inside, size)))
+            size = unescape(text, size);
+    } else {
+        stack__buffer mended = {0};
+        arena->failed |= !stack__json_append_decoded(&mended, string);
+        size = mended.length;
+        text = mended.failed ? NULL : stack__arena_copy(arena, mended.data, size);
+        stack__buffer_free(&mended);
+    }
     if (length)
-        *length = text ? total : 0;
-    if (!text)
-        return NULL;
-    char *out = text;
-    for (decoder in = start(string); next_piece(&in); out += in.size)
-        memcpy(out, in.piece, in.size);
+        *length = text ? size : 0;
     return text;
 }

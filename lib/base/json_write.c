@@ -1,8 +1,5 @@
-#include "base/json.h"
-
+#include "base/json_lex.h"
 #include "base/utf8.h"
-
-#include <string.h>
 
 static void write_escape(stack__buffer *out, char byte)
 {
@@ -41,13 +38,6 @@ static void start_line(stack__buffer *out, unsigned indent, unsigned depth)
         stack__buffer_format(out, "\n%*s", (int)(indent * depth), "");
 }
 
-static const char *string_end(const char *at)
-{
-    for (at++; *at != '"'; at++)
-        at += *at == '\\';
-    return at + 1;
-}
-
 /* One pass over the text, so that the cost does not grow with depth. */
 bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent)
 {
@@ -56,7 +46,7 @@ bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent)
     unsigned depth = 0;
     char previous = '\0';
     for (const char *at = value.text, *next; at < value.text + value.length; at = next) {
-        next = *at == '"' ? string_end(at) : at + 1;
+        next = *at == '"' ? stack__json_skip_string(at, value.text + value.length) : at + 1;
         if ((unsigned char)*at <= ' ')
             continue;
         bool opened = previous == '{' || previous == '[';
@@ -70,4 +60,46 @@ bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent)
         previous = *at;
     }
     return !out->failed;
+}
+
+/* No whole value ends in one of these. */
+static void separate(stack__buffer *out)
+{
+    if (out->length && !strchr("{[:", out->data[out->length - 1]))
+        stack__buffer_byte(out, ',');
+}
+
+bool stack__emit(stack__buffer *out, const char *format, ...)
+{
+    separate(out);
+    va_list arguments;
+    va_start(arguments, format);
+    stack__buffer_vformat(out, format, arguments);
+    va_end(arguments);
+    return !out->failed;
+}
+
+bool stack__emit_string(stack__buffer *out, const char *text, size_t length)
+{
+    separate(out);
+    return stack__json_write_string(out, text, length);
+}
+
+bool stack__emit_key(stack__buffer *out, const char *name, size_t length)
+{
+    return stack__emit_string(out, name, length) && stack__buffer_byte(out, ':');
+}
+
+bool stack__emit_text(stack__buffer *out, const char *name, const char *text)
+{
+    return !text || (stack__emit_key(out, name, strlen(name)) &&
+                     stack__emit_string(out, text, strlen(text)));
+}
+
+bool stack__emit_copy(stack__buffer *out, stack__json key, stack__json value)
+{
+    separate(out);
+    if (key.kind != STACK__JSON_ABSENT && stack__buffer_append(out, key.text, key.length))
+        stack__buffer_byte(out, ':');
+    return stack__buffer_append(out, value.text, value.length);
 }

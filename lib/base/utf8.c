@@ -46,16 +46,21 @@ static bool is_ascii_run(const char *text)
     return !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U);
 }
 
-bool stack__utf8_valid(const char *text, size_t length)
+size_t stack__utf8_span(const char *text, size_t length)
 {
     for (size_t at = 0; at < length;) {
         while (length - at >= RUN && is_ascii_run(text + at))
             at += RUN;
         for (size_t end = at + RUN, size; at < end && at < length; at += size)
             if ((size = stack__utf8_sequence(text + at, length - at)) == 0)
-                return false;
+                return at;
     }
-    return true;
+    return length;
+}
+
+bool stack__utf8_valid(const char *text, size_t length)
+{
+    return stack__utf8_span(text, length) == length;
 }
 
 static bool is_control(const unsigned char *character)

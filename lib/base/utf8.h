@@ -13,6 +13,8 @@ size_t stack__utf8_sequence(const char *text, size_t length);
 /* Writes a Unicode scalar value, and returns its length. */
 size_t stack__utf8_encode(char bytes[4], uint32_t code);
 
+/* How many bytes from the start are well-formed. */
+size_t stack__utf8_span(const char *text, size_t length);
 bool stack__utf8_valid(const char *text, size_t length);
 
 /* Appends text that is safe in a message: ill-formed bytes, and control characters other than

@@ -10,7 +10,7 @@ void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const cha
         level = STACK_TF_LOG_DEBUG;
     if (!stack__rpc_log_enabled((int)level))
         return;
-    char message[8 * 1024 + 1];
+    char message[8 * 1024 + 4]; /* With room for all of a character that the cut divides. */
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(message, sizeof message, format, arguments);

@@ -1,12 +1,11 @@
 /* The entry point of a provider: the one place in the SDK that acts for the whole process. */
+#include "os/thread.h"
+#include "plugin/rpc/launch.h"
 #include "plugin/tfplugin6/service.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum {
     EXIT_USAGE = 2
@@ -68,19 +67,8 @@ static void print_mistakes(const stack__model *model)
 {
     const char *mistakes = model->mistakes.length ? model->mistakes.data : "Out of memory.\n";
     fprintf(stderr, "The provider cannot start:\n%s", mistakes);
-    if (getenv("TF_PLUGIN_MAGIC_COOKIE"))
+    if (stack__rpc_has_host())
         printf("The provider cannot start: %s", mistakes);
-}
-
-/* By default each worker has a heap of its own, which shrinks after every large value, so that
- * the next call faults the same memory in again. */
-static void reuse_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
 }
 
 int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int argc, char **argv)
@@ -95,7 +83,7 @@ int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int arg
     } else if (argc == 2 && !is_flag(argv[1], "debug")) {
         status = run_flag(&model, argv[1]);
     } else {
-        reuse_freed_memory();
+        stack__threads_share_heap();
         const stack__rpc_service service = stack__tfplugin6_service(&model);
         status = stack__rpc_serve(&service, argc == 2 ? model.declared.address : NULL);
         if (status != EXIT_SUCCESS)

@@ -5,10 +5,11 @@ plugin_sources = rpc_sources + files(
   'value/build.c', 'value/compare.c', 'value/fault.c', 'value/getters.c', 'value/json.c',
   'value/msgpack_read.c', 'value/msgpack_write.c', 'value/number.c', 'value/setters.c',
   'value/type.c', 'value/type_json.c', 'value/type_notation.c', 'value/value.c',
-  'engine/attribute.c', 'engine/attribute_check.c', 'engine/call.c', 'engine/diagnostics.c',
-  'engine/layout.c', 'engine/model.c', 'engine/model_json.c', 'engine/plan.c', 'engine/private.c',
-  'engine/replace.c', 'engine/resource.c', 'engine/session.c', 'engine/shape.c',
-  'engine/stateless.c', 'engine/stored.c', 'engine/validate.c', 'engine/words.c',
+  'model/attribute.c', 'model/attribute_check.c', 'model/layout.c', 'model/model.c',
+  'model/model_json.c',
+  'engine/call.c', 'engine/diagnostics.c', 'engine/plan.c', 'engine/private.c', 'engine/replace.c',
+  'engine/resource.c', 'engine/session.c', 'engine/shape.c', 'engine/stateless.c',
+  'engine/stored.c', 'engine/validate.c',
   'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c', 'tfplugin6/service.c',
   'tfplugin6/stateless_methods.c', 'tfplugin6/wire.c',
 )
@@ -18,7 +19,7 @@ msgpack_dep = dependency('msgpack', 'msgpack-c', include_type: 'system').partial
 plugin_deps = rpc_deps + [proto_dep, msgpack_dep]
 
 plugin_static = static_library('stack-plugin', plugin_sources,
-  objects: [base_objects, proto_lib.extract_all_objects(recursive: false)],
+  objects: [shared_objects, proto_lib.extract_all_objects(recursive: false)],
   include_directories: [public_include, private_include], dependencies: plugin_deps,
   c_args: strict_args, pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
 plugin_static_dep = declare_dependency(link_with: plugin_static,

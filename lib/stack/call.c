@@ -1,12 +1,13 @@
 /* Logging and retrying. */
 #include "stack/call.h"
 
-#include "base/clock.h"
 #include "base/utf8.h"
+#include "os/clock.h"
+#include "os/random.h"
+#include "os/wait.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     FIRST_WAIT_MS = 500,
@@ -35,7 +36,7 @@ static int64_t backoff_ms(int64_t retries_so_far)
     while (retries_so_far-- > 0 && wait < LONGEST_WAIT_MS)
         wait *= 2;
     uint16_t chance;
-    if (getentropy(&chance, sizeof chance) != 0)
+    if (!stack__random(&chance, sizeof chance))
         chance = (uint16_t)stack__now_ms();
     return wait / 2 + chance % (wait / 2 + 1);
 }

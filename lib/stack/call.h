@@ -14,7 +14,7 @@ typedef struct stack__call {
 } stack__call;
 
 void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    STACK__PRINTF(3, 4);
 
 /* Runs `attempt` until it succeeds, fails for good or has used up the client's retries. */
 typedef stack_status stack__attempt(stack__call *call, void *context);

@@ -1,13 +1,12 @@
 #include "stack/client.h"
 
 #include "base/wipe.h"
+#include "os/file.h"
 #include "stack/setting.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_TIMEOUT_MS = 10000,
@@ -24,13 +23,8 @@ stack_client *stack_client_new(const char *api_url)
     stack_client *client = calloc(1, sizeof *client);
     if (!client)
         return NULL;
-    if (!stack__pool_init(&client->pool)) {
-        free(client);
-        return NULL;
-    }
-    if (!stack__monitor_init(&client->session.monitor)) {
-        stack__pool_destroy(&client->pool);
-        free(client);
+    if (!stack__pool_init(&client->pool) || !(client->session.monitor = stack__monitor_new())) {
+        stack_client_free(client);
         return NULL;
     }
     client->timeout_ms = DEFAULT_TIMEOUT_MS;
@@ -44,7 +38,7 @@ void stack_client_free(stack_client *client)
     if (!client)
         return;
     stack__pool_destroy(&client->pool);
-    stack__monitor_destroy(&client->session.monitor);
+    stack__monitor_free(client->session.monitor);
     stack__buffer_free(&client->session.token);
     stack__buffer_free(&client->session.piped);
     stack__trust_free(&client->trust);
@@ -56,7 +50,7 @@ void stack_client_free(stack_client *client)
         client->ssl_cert_file,   client->ssl_cert_dir,      client->client_cert_file,
         client->client_key_file, client->proxies.always,    client->proxies.https,
         client->proxies.http,    client->proxies.exceptions};
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+    for (size_t i = 0; i < STACK__COUNT(settings); i++)
         stack__wipe_free_string(settings[i]);
     free(client);
 }
@@ -72,7 +66,7 @@ static const char *without_user(stack__arena *arena, const char *url)
 
 static bool reaches_into_routes(const char *path)
 {
-    return stack__ends_with(path, "/v1") || strstr(path, "/v1/installs/") ||
+    return stack__has_suffix(path, "/v1") || strstr(path, "/v1/installs/") ||
            strstr(path, "/v1/stack-runs/") || strstr(path, "/v1/stacks/");
 }
 
@@ -211,14 +205,15 @@ static bool check_file(const char *name, const char *path, stack__fault *fault)
 {
     if (!path)
         return true;
-    struct stat about;
+    stack__fs_info info;
+    int problem = stack__fs_check_access(path, STACK__FS_TO_READ);
+    if (!problem && stack__fs_describe(&info, path) == 0 && info.kind == STACK__FS_FOLDER)
+        problem = EISDIR;
     if (strstr(path, "-----BEGIN"))
         stack__fail(fault, STACK_ERROR_INVALID, name,
                     "%s holds PEM text. Give the path of a file instead.", name);
-    else if (access(path, R_OK) != 0 || stat(path, &about) != 0)
-        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, errno);
-    else if (S_ISDIR(about.st_mode))
-        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, EISDIR);
+    else if (problem)
+        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, problem);
     else
         return true;
     return false;
@@ -254,11 +249,11 @@ stack_status stack_client_check(const stack_client *client, stack_error **error)
 const stack__trust *stack__client_trust(stack_client *client)
 {
     stack__trust *trust = &client->trust;
-    pthread_mutex_lock(&client->pool.monitor.lock);
-    bool found = trust->count > 0 || stack__trust_find(trust, client->ca_file,
-                                                       client->ssl_cert_file, client->ssl_cert_dir);
+    stack__monitor_enter(client->pool.monitor);
+    bool found = trust->found || stack__trust_find(trust, client->ca_file, client->ssl_cert_file,
+                                                   client->ssl_cert_dir);
     if (!found)
         stack__trust_free(trust);
-    pthread_mutex_unlock(&client->pool.monitor.lock);
+    stack__monitor_leave(client->pool.monitor);
     return found ? trust : NULL;
 }

@@ -5,23 +5,22 @@
 #include "stack/net/proxy.h"
 #include "stack/net/trust.h"
 
-#include <stdatomic.h>
-
 enum {
     STACK__MAX_TIMEOUT_MS = 3600 * 1000,
     STACK__MAX_RETRIES = 100
 };
 
 /* The API token that an OIDC exchange gave, shared by all of a client's calls. */
-typedef struct stack__session {
-    stack__monitor monitor;
+typedef struct stack__sign_in {
+    stack__monitor *monitor;
     stack__buffer token;
     int64_t renew_at_ms, expires_at_ms;
     bool exchanging;
     unsigned long exchanges; /* How many have ended. */
     stack__fault outcome;    /* Of the last one. */
-    stack__buffer piped;     /* What the token file held, if it is a pipe. */
-} stack__session;
+    bool reading_pipe;
+    stack__buffer piped; /* What the token file held, if it is a pipe. */
+} stack__sign_in;
 
 struct stack_client {
     /* Settings, which calls only read. Text is NULL when unset. */
@@ -42,9 +41,8 @@ struct stack_client {
 
     /* State that calls share. */
     stack__pool pool;
-    stack__session session;
-    stack__trust trust;           /* Filled once, under the pool's lock. */
-    atomic_size_t accepted_store; /* The one that last verified the control plane. */
+    stack__sign_in session;
+    stack__trust trust; /* Filled once, under the pool's lock. */
 };
 
 /* `name` is what an error calls the URL's source. */
@@ -52,7 +50,7 @@ void stack__client_set_api_url(stack_client *client, const char *url, const char
 
 stack_status stack__client_check(const stack_client *client, stack__fault *fault);
 
-/* Looks for the trust stores on first use; NULL when memory runs out. */
+/* Gathers the trusted certificates on first use; NULL when memory runs out. */
 const stack__trust *stack__client_trust(stack_client *client);
 
 #endif

@@ -1,22 +1,16 @@
 /* The only file that reads environment variables. */
+#include "os/environment.h"
 #include "stack/client.h"
 #include "stack/setting.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define HOSTED_API_URL "https://runner.nuon.co"
 
-static const char *lookup(const char *variable)
-{
-    const char *value = getenv(variable);
-    return stack__is_blank(value) ? NULL : value;
-}
-
 static void fill(stack_client *client, char **setting, const char *variable)
 {
     if (!*setting)
-        stack__set_text(setting, variable, lookup(variable), &client->fault);
+        stack__set_text(setting, variable, stack__env(variable), &client->fault);
 }
 
 static void fill_api_url(stack_client *client)
@@ -24,7 +18,7 @@ static void fill_api_url(stack_client *client)
     /* An api_url that was refused must not give way to another. */
     if (client->api_url || client->fault.status != STACK_OK)
         return;
-    const char *url = lookup("NUON_API_URL");
+    const char *url = stack__env("NUON_API_URL");
     stack__client_set_api_url(client, url ? url : HOSTED_API_URL, "NUON_API_URL");
 }
 
@@ -49,7 +43,7 @@ static void fill_tls(stack_client *client)
     fill(client, &client->ssl_cert_file, "SSL_CERT_FILE");
     fill(client, &client->ssl_cert_dir, "SSL_CERT_DIR");
     /* If the environment's certificate is overridden, its key is the wrong one. */
-    if (client->client_cert_file && lookup("NUON_CLIENT_CERT_FILE"))
+    if (client->client_cert_file && stack__env("NUON_CLIENT_CERT_FILE"))
         return;
     fill(client, &client->client_cert_file, "NUON_CLIENT_CERT_FILE");
     fill(client, &client->client_key_file, "NUON_CLIENT_KEY_FILE");
@@ -62,7 +56,7 @@ static void fill_proxies(stack_client *client)
     fill(client, &proxies->https, "HTTPS_PROXY");
     fill(client, &proxies->https, "https_proxy");
     /* Under CGI, whoever sends a Proxy header sets HTTP_PROXY. */
-    if (!lookup("REQUEST_METHOD"))
+    if (!stack__env("REQUEST_METHOD"))
         fill(client, &proxies->http, "HTTP_PROXY");
     fill(client, &proxies->http, "http_proxy");
     fill(client, &proxies->exceptions, "NO_PROXY");
@@ -92,7 +86,8 @@ static int64_t read_decimal(const char *text, int places)
 
 static void fill_limits(stack_client *client)
 {
-    const char *timeout = lookup("NUON_TIMEOUT_SECONDS"), *retries = lookup("NUON_MAX_RETRIES");
+    const char *timeout = stack__env("NUON_TIMEOUT_SECONDS"),
+               *retries = stack__env("NUON_MAX_RETRIES");
     if (timeout && !client->timeout_is_set && client->fault.status == STACK_OK) {
         stack_client_set_timeout_ms(client, read_decimal(timeout, 3));
         if (client->fault.status != STACK_OK)

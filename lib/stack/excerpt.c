@@ -1,8 +1,8 @@
 /* Quoting a server or libcurl without repeating a secret that they echo. */
 #include "base/utf8.h"
 #include "stack/call.h"
-#include "stack/setting.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define HIDDEN "[hidden]"
@@ -117,7 +117,7 @@ void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char
         size_t size = stack__utf8_sequence(text + at, length - at);
         if (over.hidden[at]) {
             if (at == 0 || !over.hidden[at - 1])
-                used = (size_t)(stpcpy(out + used, HIDDEN) - out);
+                used += (size_t)snprintf(out + used, sizeof HIDDEN, HIDDEN);
             at++;
         } else if (size == 0 || (unsigned char)text[at] < ' ') {
             out[used++] = size ? ' ' : '?';
@@ -128,5 +128,5 @@ void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char
             at += size;
         }
     }
-    stpcpy(out + used, at < length ? "..." : "");
+    snprintf(out + used, sizeof "...", "%s", at < length ? "..." : "");
 }

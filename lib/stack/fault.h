@@ -24,7 +24,7 @@ typedef struct stack__fault {
 
 /* Each replaces what `fault` held and returns its status. `subject` may be NULL. */
 stack_status stack__fail(stack__fault *fault, stack_status status, const char *subject,
-                         const char *format, ...) __attribute__((format(printf, 4, 5)));
+                         const char *format, ...) STACK__PRINTF(4, 5);
 stack_status stack__fail_memory(stack__fault *fault);
 stack_status stack__fail_cancelled(stack__fault *fault);
 stack_status stack__fail_file(stack__fault *fault, stack_status status, const char *subject,
@@ -34,8 +34,7 @@ stack_status stack__fail_json(stack__fault *fault, stack_status status, const ch
                               const char *what, const stack__json_error *problem);
 
 /* Adds to the message. */
-void stack__fault_append(stack__fault *fault, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void stack__fault_append(stack__fault *fault, const char *format, ...) STACK__PRINTF(2, 3);
 
 /* Ends a public call: sets `*error`, to NULL if nothing failed, and returns the status. */
 stack_status stack__fault_export(const stack__fault *fault, stack_error **error);

@@ -3,7 +3,7 @@ curl_dep = dependency('libcurl', version: '>=7.87.0', static: standalone)
 stack_deps = [curl_dep, jansson_dep, threads_dep]
 
 stack_sources = files(
-  'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'monitor.c', 'payload.c',
+  'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'payload.c',
   'request.c', 'routes.c', 'setting.c',
   'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
@@ -12,7 +12,7 @@ stack_sources = files(
   'net/trust.c', 'net/url.c',
 )
 
-stack_static = static_library('stack', stack_sources, objects: base_objects,
+stack_static = static_library('stack', stack_sources, objects: shared_objects,
   include_directories: [public_include, private_include], c_args: strict_args,
   dependencies: stack_deps, pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
 stack_static_dep = declare_dependency(link_with: stack_static, dependencies: stack_deps,
@@ -22,7 +22,7 @@ libstack_dep = stack_static_dep
 if not standalone
   # nodelete: a name lookup that was given up on may still be running in libcurl's code.
   stack_shared = shared_library('stack',
-    objects: [stack_static.extract_all_objects(recursive: false), base_objects],
+    objects: [stack_static.extract_all_objects(recursive: false), shared_objects],
     dependencies: stack_deps, version: meson.project_version(), soversion: '0',
     link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libstack.map',
                 '-Wl,-z,nodelete'],

@@ -54,18 +54,6 @@ static bool is_replaced(const stack_request *request, stack__json key)
            (request->last_input && stack__json_is(key, "inputs"));
 }
 
-static void write_payload_members(stack__buffer *body, const stack_request *request)
-{
-    for (stack__json key, item = {0}; stack__json_next(request->payload, &key, &item);) {
-        if (is_replaced(request, key))
-            continue;
-        stack__buffer_byte(body, ',');
-        stack__buffer_append(body, key.text, key.length);
-        stack__buffer_byte(body, ':');
-        stack__buffer_append(body, item.text, item.length);
-    }
-}
-
 /* By name, and then the latest first. */
 static int compare_inputs(const void *left, const void *right)
 {
@@ -83,13 +71,12 @@ static bool write_inputs(stack__buffer *body, const stack__input *last)
     for (const stack__input *input = last; input; input = input->earlier)
         sorted[input->position] = *input;
     qsort(sorted, count, sizeof *sorted, compare_inputs);
+    stack__emit(body, "\"inputs\":{");
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && !strcmp(sorted[i].name, sorted[i - 1].name))
             continue;
-        stack__buffer_string(body, i == 0 ? ",\"inputs\":{" : ",");
-        stack__json_write_string(body, sorted[i].name, strlen(sorted[i].name));
-        stack__buffer_byte(body, ':');
-        stack__json_write_string(body, sorted[i].value, sorted[i].value_length);
+        stack__emit_key(body, sorted[i].name, strlen(sorted[i].name));
+        stack__emit_string(body, sorted[i].value, sorted[i].value_length);
     }
     stack__buffer_byte(body, '}');
     free(sorted);
@@ -107,13 +94,12 @@ stack_status stack__payload_write(stack__buffer *body, const stack_request *requ
                            "A report is a Create, an Update or a Delete; %d is none of them.",
                            (int)kind);
     body->limit = STACK__MAX_DOCUMENT;
-    stack__buffer_format(body, "{\"request_type\":\"%s\"", names[kind]);
-    if (request->phone_home_type.data) {
-        stack__buffer_string(body, ",\"phone_home_type\":");
-        stack__json_write_string(body, request->phone_home_type.data,
-                                 request->phone_home_type.length);
-    }
-    write_payload_members(body, request);
+    stack__emit(body, "{");
+    stack__emit_text(body, "request_type", names[kind]);
+    stack__emit_text(body, "phone_home_type", request->phone_home_type.data);
+    for (stack__json key, item = {0}; stack__json_next(request->payload, &key, &item);)
+        if (!is_replaced(request, key))
+            stack__emit_copy(body, key, item);
     if (request->last_input && !write_inputs(body, request->last_input))
         return stack__fail_memory(fault);
     if (!stack__buffer_byte(body, '}'))

@@ -3,7 +3,6 @@
 #include "stack/auth/auth.h"
 #include "stack/config/config.h"
 #include "stack/net/http.h"
-#include "stack/setting.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -210,13 +209,13 @@ static stack_status address_given_url(stack__http_request *report, stack__call *
                            "user name. Use the one in the install's config.");
     const char *id = stack__url_escape(arena, call->request->install_id);
     const char *ending = id ? stack__arena_format(arena, "/v1/stacks/%s/phone-home", id) : NULL;
-    if (status == STACK_OK && stack__ends_with(url.path, "/"))
+    if (status == STACK_OK && stack__has_suffix(url.path, "/"))
         url.path = stack__arena_copy(arena, url.path, strlen(url.path) - 1);
     bool is_twin = status == STACK_OK && stack__url_twin(&twin, arena, base) &&
                    stack__url_same_origin(&url, &twin);
     if (status != STACK_OK || !ending || arena->failed)
         return stack__fail_memory(&call->fault);
-    if (!stack__ends_with(url.path, ending))
+    if (!stack__has_suffix(url.path, ending))
         return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
                            "phone_home_url must end with %.300s, the report route of install_id. "
                            "Take both from the same config; if its URL ends with a phone-home id, "

@@ -5,58 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_space(char c)
+bool stack_setting_is_blank(const char *text)
 {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-const char *stack__trim(const char *text, size_t *length)
-{
-    const char *end = text + *length;
-    if (*length >= 3 && !memcmp(text, "\xEF\xBB\xBF", 3))
-        text += 3;
-    while (text < end && is_space(*text))
-        text++;
-    while (text < end && is_space(end[-1]))
-        end--;
-    *length = (size_t)(end - text);
-    return text;
-}
-
-bool stack__is_blank(const char *text)
-{
-    if (!text)
-        return true;
-    size_t length = strlen(text);
-    stack__trim(text, &length);
-    return length == 0;
-}
-
-bool stack__has_control(const char *text)
-{
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == '\x7F')
-            return true;
-    return false;
-}
-
-bool stack__ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text), wanted = strlen(suffix);
-    return length >= wanted && !strcmp(text + length - wanted, suffix);
-}
-
-char stack__lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-}
-
-bool stack__equal_nocase(const char *a, const char *b, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        if (stack__lower(a[i]) != stack__lower(b[i]))
-            return false;
-    return true;
+    return stack__is_blank(text);
 }
 
 static char *trimmed_copy(const char *name, const char *value, stack__fault *fault)

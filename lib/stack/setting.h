@@ -1,4 +1,4 @@
-/* Text handling that ignores the host program's locale. */
+/* Storing the text that a client or a request is given. */
 #ifndef STACK_SETTING_H
 #define STACK_SETTING_H
 
@@ -8,15 +8,6 @@ enum {
     /* The most that a setting or a token file may take. */
     STACK__MAX_SETTING = 64 * 1024
 };
-
-/* Narrows `text` to what lies between a byte-order mark or white space and white space. */
-const char *stack__trim(const char *text, size_t *length);
-bool stack__is_blank(const char *text);
-
-bool stack__has_control(const char *text);
-bool stack__ends_with(const char *text, const char *suffix);
-char stack__lower(char c);
-bool stack__equal_nocase(const char *a, const char *b, size_t length);
 
 /* Stores a trimmed copy of `value`, or NULL if it is blank, and wipes the old one. `first_fault`
  * is written only if it holds no failure yet. */

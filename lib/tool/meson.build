@@ -2,9 +2,10 @@ subdir('scaffold')
 
 # The part that needs no outside library, which is all that the credentials helper takes.
 tool_core_lib = static_library('stack-tool-core',
-  files('common/files.c', 'common/job.c', 'common/names.c', 'credentials/store.c'),
-  c_args: strict_args, dependencies: base_dep)
-tool_core_dep = declare_dependency(link_with: tool_core_lib, dependencies: base_dep)
+  files('common/files.c', 'common/input.c', 'common/job.c', 'common/names.c', 'common/strings.c',
+        'credentials/store.c'),
+  c_args: strict_args, dependencies: os_dep)
+tool_core_dep = declare_dependency(link_with: tool_core_lib, dependencies: os_dep)
 
 tool_deps = [
   tool_core_dep,
@@ -15,19 +16,17 @@ tool_deps = [
   dependency('sqlite3', version: '>=3.31', static: standalone),
 ]
 tool_lib = static_library('stack-tool', templates, files(
-    'common/digest.c', 'common/name_set.c', 'common/process.c', 'common/tree.c',
-    'controlplane/auth.c', 'controlplane/encoding.c', 'controlplane/exchange.c',
-    'controlplane/installs.c', 'controlplane/route_config.c', 'controlplane/route_oidc.c',
-    'controlplane/route_report.c', 'controlplane/routes.c', 'controlplane/server.c',
-    'controlplane/store.c',
+    'common/digest.c', 'common/document.c', 'common/hcl.c', 'common/tree.c',
+    'controlplane/auth.c', 'controlplane/installs.c', 'controlplane/route_config.c',
+    'controlplane/route_oidc.c', 'controlplane/route_report.c', 'controlplane/server.c',
+    'controlplane/store.c', 'controlplane/visit.c',
     'docgen/docs.c', 'docgen/page.c',
     'formats/config_text.c',
-    'httpd/httpd.c',
-    'registry/access.c', 'registry/beneath.c', 'registry/mirror.c', 'registry/publish_module.c',
-    'registry/publish_provider.c', 'registry/record.c', 'registry/registry.c', 'registry/routes.c',
-    'registry/server.c',
+    'httpd/exchange.c', 'httpd/httpd.c',
+    'registry/access.c', 'registry/mirror.c', 'registry/publish_module.c',
+    'registry/publish_provider.c', 'registry/record.c', 'registry/registry.c', 'registry/server.c',
     'release/executable.c', 'release/gpg.c', 'release/install.c', 'release/lock_file.c',
-    'release/pack.c', 'release/release.c',
+    'release/pack.c', 'release/process.c', 'release/release.c',
     'scaffold/scaffold.c',
     'tfjson/changes.c', 'tfjson/document.c', 'tfjson/payload.c',
   ), c_args: strict_args, dependencies: tool_deps)

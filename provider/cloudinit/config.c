@@ -8,16 +8,16 @@ struct place {
     size_t declared;
 };
 
-struct text config_text(const stack_tf_value *value, const char *name)
+stack__text config_text(const stack_tf_value *value, const char *name)
 {
-    return (struct text){stack_tf_string(value, name), stack_tf_length(value, name)};
+    return (stack__text){stack_tf_string(value, name), stack_tf_length(value, name)};
 }
 
 /* State from releases up to 2.2.0 has no defaults: it holds nothing, or "", in their place. */
-static struct text text_or(const stack_tf_value *value, const char *name, const char *fallback)
+static stack__text text_or(const stack_tf_value *value, const char *name, const char *fallback)
 {
-    struct text text = config_text(value, name);
-    return text.length ? text : (struct text){fallback, strlen(fallback)};
+    stack__text text = config_text(value, name);
+    return text.length ? text : (stack__text){fallback, strlen(fallback)};
 }
 
 bool config_switch(const stack_tf_value *config, const char *name)

@@ -11,7 +11,7 @@
 
 /* config.c */
 
-struct text config_text(const stack_tf_value *value, const char *name);
+stack__text config_text(const stack_tf_value *value, const char *name);
 /* `gzip` or `base64_encode`, which are on unless set to false. */
 bool config_switch(const stack_tf_value *config, const char *name);
 /* Reads known values, with the parts in their order. False once the call has failed. */

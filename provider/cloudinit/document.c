@@ -2,8 +2,7 @@
  * original's, and has to stay. */
 #include "document.h"
 
-#include "base64.h"
-
+#include <openssl/evp.h>
 #include <string.h>
 
 /* Fills a line of 76 characters, the most that RFC 2045 allows. */
@@ -18,19 +17,19 @@ struct writer {
     size_t length;
 };
 
-static void put_text(struct writer *writer, struct text text)
+static void put_text(struct writer *writer, stack__text text)
 {
     if (writer->output && text.length)
-        memcpy(writer->output + writer->length, text.bytes, text.length);
+        memcpy(writer->output + writer->length, text.data, text.length);
     writer->length += text.length;
 }
 
 static void put(struct writer *writer, const char *literal)
 {
-    put_text(writer, (struct text){literal, strlen(literal)});
+    put_text(writer, (stack__text){literal, strlen(literal)});
 }
 
-static void put_between(struct writer *writer, const char *before, struct text text,
+static void put_between(struct writer *writer, const char *before, stack__text text,
                         const char *after)
 {
     put(writer, before);
@@ -38,17 +37,24 @@ static void put_between(struct writer *writer, const char *before, struct text t
     put(writer, after);
 }
 
-static void put_base64_lines(struct writer *writer, struct text text)
+size_t base64_encode(char *output, stack__text text)
+{
+    if (output)
+        EVP_EncodeBlock((unsigned char *)output, (const unsigned char *)text.data,
+                        (int)text.length);
+    return (text.length + 2) / 3 * 4;
+}
+
+/* More always follows, and covers the NUL. */
+static void put_base64_lines(struct writer *writer, stack__text text)
 {
     for (size_t done = 0; done < text.length; done += BYTES_PER_BASE64_LINE) {
         size_t left = text.length - done;
         size_t taken = left < BYTES_PER_BASE64_LINE ? left : BYTES_PER_BASE64_LINE;
         if (done)
             put(writer, "\r\n");
-        if (writer->output)
-            base64_encode(writer->output + writer->length, (const uint8_t *)text.bytes + done,
-                          taken);
-        writer->length += base64_length(taken);
+        writer->length += base64_encode(writer->output ? writer->output + writer->length : NULL,
+                                        (stack__text){text.data + done, taken});
     }
 }
 
@@ -113,9 +119,9 @@ void document_write(char *output, size_t *piece_ends, const struct document *doc
     put_document(&writer, document);
 }
 
-static bool text_equal(struct text a, struct text b)
+static bool text_equal(stack__text a, stack__text b)
 {
-    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
 static bool part_equal(const struct part *a, const struct part *b)

@@ -2,26 +2,23 @@
 #ifndef CLOUDINIT_DOCUMENT_H
 #define CLOUDINIT_DOCUMENT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-/* May hold NUL. */
-struct text {
-    const char *bytes;
-    size_t length;
-};
+#include "base/text.h"
 
 struct part {
-    struct text content, content_type;
-    struct text filename, merge_type; /* Left out when empty. */
+    stack__text content, content_type;
+    stack__text filename, merge_type; /* Left out when empty. */
     bool base64;
 };
 
 struct document {
-    struct text boundary;
+    stack__text boundary;
     const struct part *parts;
     size_t part_count;
 };
+
+/* Standard, padded base64 of up to 1 GiB. Returns its length; unless `output` is NULL, writes that
+ * much and a NUL. */
+size_t base64_encode(char *output, stack__text text);
 
 /* The number of writes in which the original hands the document to gzip. */
 size_t document_piece_count(const struct document *document);

@@ -1,10 +1,10 @@
 # The part that needs no SDK, which the unit tests link too.
-cloudinit_zlib_dep = dependency('zlib', static: standalone)
-cloudinit_core_dep = declare_dependency(include_directories: '.', dependencies: cloudinit_zlib_dep,
+cloudinit_deps = [base_dep, dependency('libcrypto', static: standalone),
+                  dependency('zlib', static: standalone)]
+cloudinit_core_dep = declare_dependency(include_directories: '.', dependencies: cloudinit_deps,
   link_with: static_library('cloudinit-core',
-    files('base64.c', 'document.c', 'gzip/block.c', 'gzip/gzip.c', 'gzip/huffman.c',
-          'gzip/matcher.c'),
-    c_args: strict_args, dependencies: cloudinit_zlib_dep))
+    files('document.c', 'gzip/block.c', 'gzip/gzip.c', 'gzip/huffman.c', 'gzip/matcher.c'),
+    c_args: strict_args, dependencies: cloudinit_deps))
 
 executable('terraform-provider-cloudinit',
   files('config.c', 'main.c', 'plan.c', 'render.c', 'validate.c'),

@@ -1,4 +1,4 @@
-#include "base64.h"
+#include "base/wipe.h"
 #include "config.h"
 #include "gzip/gzip.h"
 
@@ -7,14 +7,14 @@
 #include <string.h>
 #include <zlib.h>
 
-static struct text compress_document(stack_tf_call *call, const struct gzip_input *input,
+static stack__text compress_document(stack_tf_call *call, const struct gzip_input *input,
                                      size_t length)
 {
     if (length > GZIP_MAX_INPUT) {
         stack_tf_error(call, NULL, "Document too large",
                        "The parts come to %zu bytes, and gzip takes at most %zu.", length,
                        GZIP_MAX_INPUT);
-        return (struct text){0};
+        return (stack__text){0};
     }
     /* Not the call's memory, which is zeroed and wiped whole: most of this is never touched. */
     uint8_t *room = malloc(gzip_bound(length));
@@ -22,18 +22,17 @@ static struct text compress_document(stack_tf_call *call, const struct gzip_inpu
     if (!size) {
         free(room);
         stack_tf_error(call, NULL, "Out of memory", "Cannot compress %zu bytes.", length);
-        return (struct text){0};
+        return (stack__text){0};
     }
     char *output = stack_tf_alloc(call, size);
     if (output)
         memcpy(output, room, size);
-    explicit_bzero(room, size);
-    free(room);
-    return (struct text){output, size};
+    stack__wipe_free(room, size);
+    return (stack__text){output, size};
 }
 
 /* The bytes that reach the machine: after gzip and before base64. */
-static bool build_user_data(struct text *user_data, stack_tf_call *call,
+static bool build_user_data(stack__text *user_data, stack_tf_call *call,
                             const stack_tf_value *config)
 {
     struct document document;
@@ -48,7 +47,7 @@ static bool build_user_data(struct text *user_data, stack_tf_call *call,
 
     struct gzip_input input = {(const uint8_t *)text, piece_ends, piece_count};
     *user_data = config_switch(config, "gzip") ? compress_document(call, &input, length)
-                                               : (struct text){text, length};
+                                               : (stack__text){text, length};
     return !stack_tf_failed(call);
 }
 
@@ -68,7 +67,7 @@ static bool fits(stack_tf_call *call, const stack_tf_value *config, size_t size)
 
 void config_check_size(stack_tf_call *call, const stack_tf_value *config)
 {
-    struct text user_data;
+    stack__text user_data;
     if (stack_tf_kind_of(config, "max_size") == STACK_TF_NUMBER &&
         stack_tf_is_known(config, "part") && stack_tf_is_known(config, "boundary") &&
         stack_tf_is_known(config, "gzip") && build_user_data(&user_data, call, config))
@@ -77,18 +76,16 @@ void config_check_size(stack_tf_call *call, const stack_tf_value *config)
 
 void config_render(stack_tf_call *call, stack_tf_value *self)
 {
-    struct text rendered;
+    stack__text rendered;
     if (!build_user_data(&rendered, call, self) || !fits(call, self, rendered.length))
         return;
     if (config_switch(self, "base64_encode")) {
-        size_t length = base64_length(rendered.length);
-        char *encoded = stack_tf_alloc(call, length);
+        char *encoded = stack_tf_alloc(call, base64_encode(NULL, rendered) + 1);
         if (!encoded)
             return;
-        base64_encode(encoded, (const uint8_t *)rendered.bytes, rendered.length);
-        rendered = (struct text){encoded, length};
+        rendered = (stack__text){encoded, base64_encode(encoded, rendered)};
     }
-    unsigned long checksum = crc32_z(0, (const Bytef *)rendered.bytes, rendered.length);
-    stack_tf_set_text(self, "rendered", rendered.bytes, rendered.length);
+    unsigned long checksum = crc32_z(0, (const Bytef *)rendered.data, rendered.length);
+    stack_tf_set_text(self, "rendered", rendered.data, rendered.length);
     stack_tf_set_string(self, "id", stack_tf_format(call, "%lu", checksum));
 }

@@ -10,14 +10,13 @@ enum {
 
 static void check_boundary(stack_tf_call *call, const stack_tf_value *value)
 {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                  "0123456789'()+_,-./:=? ";
-    struct text boundary = config_text(value, NULL);
-    if (!boundary.bytes)
+    static const char allowed[] = STACK__LETTERS STACK__DIGITS "'()+_,-./:=? ";
+    stack__text boundary = config_text(value, NULL);
+    if (!boundary.data)
         return;
     if (boundary.length == 0 || boundary.length > MAX_BOUNDARY_LENGTH ||
-        strspn(boundary.bytes, allowed) != boundary.length ||
-        boundary.bytes[boundary.length - 1] == ' ')
+        strspn(boundary.data, allowed) != boundary.length ||
+        boundary.data[boundary.length - 1] == ' ')
         stack_tf_error(call, value, "Invalid boundary",
                        "A boundary is 1 to %d ASCII letters, digits, spaces and the characters "
                        "'()+_,-./:=? and does not end in a space.",
@@ -40,22 +39,22 @@ static void check_max_size(stack_tf_call *call, const stack_tf_value *value)
                        "max_size is a number of bytes, at least 1. Leave it out for no limit.");
 }
 
-static bool holds_any(struct text text, const char *characters)
+static bool holds_any(stack__text text, const char *characters)
 {
     for (; text.length && *characters; characters++)
-        if (memchr(text.bytes, *characters, text.length))
+        if (memchr(text.data, *characters, text.length))
             return true;
     return false;
 }
 
-static bool holds_delimiter_line(struct text content, struct text boundary)
+static bool holds_delimiter_line(stack__text content, stack__text boundary)
 {
     for (size_t from = 0; from < content.length;) {
         const char *found =
-            memmem(content.bytes + from, content.length - from, boundary.bytes, boundary.length);
+            stack__find(content.data + from, content.length - from, boundary.data, boundary.length);
         if (!found)
             break;
-        size_t at = (size_t)(found - content.bytes);
+        size_t at = (size_t)(found - content.data);
         if (at >= 2 && found[-1] == '-' && found[-2] == '-' &&
             (at == 2 || found[-3] == '\n' || found[-3] == '\r'))
             return true;
@@ -66,7 +65,7 @@ static bool holds_delimiter_line(struct text content, struct text boundary)
 
 /* The original accepts these inputs, so they cannot be errors, nor be escaped. */
 static void warn_of_damage(stack_tf_call *call, const stack_tf_value *part, size_t index,
-                           struct text boundary)
+                           stack__text boundary)
 {
     static const char *const headers[] = {"content_type", "filename", "merge_type"};
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
@@ -112,7 +111,7 @@ static void check_order(stack_tf_call *call, const stack_tf_value *parts)
                        with, without);
 }
 
-static void check_parts(stack_tf_call *call, const stack_tf_value *parts, struct text boundary)
+static void check_parts(stack_tf_call *call, const stack_tf_value *parts, stack__text boundary)
 {
     size_t count = stack_tf_length(parts, NULL);
     if (count == 0 && stack_tf_kind_of(parts, NULL) != STACK_TF_UNKNOWN)
@@ -120,8 +119,8 @@ static void check_parts(stack_tf_call *call, const stack_tf_value *parts, struct
                        "A cloudinit_config needs at least one part block.");
     for (size_t i = 0; i < count; i++) {
         const stack_tf_value *part = stack_tf_at(parts, i);
-        struct text content_type = config_text(part, "content_type");
-        if (content_type.bytes && content_type.length == 0)
+        stack__text content_type = config_text(part, "content_type");
+        if (content_type.data && content_type.length == 0)
             stack_tf_error(call, stack_tf_get(part, "content_type"), "Empty content_type",
                            "Give part[%zu] a MIME type such as text/cloud-config, or leave "
                            "content_type out for " DEFAULT_CONTENT_TYPE ".",

@@ -1,5 +1,6 @@
 /* A credentials helper for Terraform and OpenTofu, which run it as `[args] VERB HOST`. */
-#include "tool/common/files.h"
+#include "os/environment.h"
+#include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/credentials/store.h"
 
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PROGRAM "terraform-credentials-stack"
 #define DEFAULT_FILE "stackctl/credentials.json"
@@ -34,15 +34,15 @@ static const char help[] =
     "  {\"token\": \"...\"}\n"
     "  END\n";
 
-static void warn(const char *message)
+static void say(const char *line)
 {
-    fprintf(stderr, PROGRAM ": warning: %s\n", message);
+    fprintf(stderr, PROGRAM ": %s\n", line);
 }
 
 static bool get(stack__job *job, const char *path, const char *host)
 {
     stack__json credentials;
-    if (!store_get(job, &credentials, path, host))
+    if (!stack__credentials_get(job, &credentials, path, host))
         return false;
     if (credentials.kind == STACK__JSON_ABSENT)
         puts("{}");
@@ -53,38 +53,34 @@ static bool get(stack__job *job, const char *path, const char *host)
 
 static bool store(stack__job *job, const char *path, const char *host)
 {
-    stack__buffer input = {.limit = MAX_CREDENTIALS_SIZE};
-    int problem = stack__buffer_read_fd(&input, STDIN_FILENO);
-    if (problem) {
-        stack__buffer_free(&input);
-        return problem == EFBIG ? STACK__FAIL(job, "the credentials are larger than %d bytes",
-                                              MAX_CREDENTIALS_SIZE)
-                                : STACK__FAIL(job, "cannot read the input: %s", strerror(problem));
-    }
+    stack__text input;
     stack__json credentials;
-    if (!stack__parse_json_object(job, &credentials, stack__job_take(job, &input),
+    if (!stack__text_read(job, &input, stack__standard_input, STACK__MAX_CREDENTIALS) ||
+        !stack__parse_json_object(job, &credentials, input,
                                   "the input, which should be {\"token\": \"...\"},"))
         return false;
     stack__json_kind token = stack__json_get(credentials, "token").kind;
     if (token == STACK__JSON_ABSENT)
-        stack__job_warn(job, "the credentials have no \"token\", so Terraform will send none");
+        STACK__WARN(job, "the credentials have no \"token\", so Terraform will send none");
     else if (token != STACK__JSON_STRING)
         return STACK__FAIL(job, "\"token\" is %s, and must be a string",
                            stack__json_kind_name(token));
-    return store_set(job, path, host, credentials);
+    return stack__credentials_set(job, path, host, credentials);
 }
 
 static bool forget(stack__job *job, const char *path, const char *host)
 {
-    return store_set(job, path, host, (stack__json){0});
+    return stack__credentials_set(job, path, host, (stack__json){0});
 }
 
 static const char *default_path(stack__job *job)
 {
-    const char *config = getenv("XDG_CONFIG_HOME");
-    if (config && config[0] == '/')
-        return stack__job_path(job, config, DEFAULT_FILE);
-    return stack__home_path(job, ".config/" DEFAULT_FILE);
+    stack__buffer folder = {0};
+    if (stack__settings_folder(&folder))
+        return stack__job_path(job, stack__job_take(job, &folder).data, DEFAULT_FILE);
+    stack__job_fail(job, STACK__FAILED, "%s is not set; name the file with --file",
+                    stack__home_variable);
+    return NULL;
 }
 
 /* In the form in which Terraform asks. The text is not echoed: it may be a misplaced token. */
@@ -95,8 +91,9 @@ static const char *parse_host(stack__job *job, const char *text)
         host = stack__job_copy(job, host, strlen(host) - strlen(":443"));
     if (stack__is_host(host))
         return host;
-    stack__job_set_misuse(job, "the host must be a name and an optional port, such as "
-                               "registry.example.com:8443, without https:// or a path");
+    stack__job_fail(job, STACK__MISUSED,
+                    "the host must be a name and an optional port, such as "
+                    "registry.example.com:8443, without https:// or a path");
     return NULL;
 }
 
@@ -117,7 +114,7 @@ static bool run(stack__job *job, int count, char **words)
     else if (count == 3 && stack__has_prefix(words[0], "--file="))
         path = strchr(words[0], '=') + 1;
 
-    for (size_t i = 0; (path ? *path : count == 2) && i < sizeof verbs / sizeof *verbs; i++) {
+    for (size_t i = 0; (path ? *path : count == 2) && i < STACK__COUNT(verbs); i++) {
         if (strcmp(words[count - 2], verbs[i].name) != 0)
             continue;
         const char *host = parse_host(job, words[count - 1]);
@@ -128,14 +125,16 @@ static bool run(stack__job *job, int count, char **words)
 
 int main(int argc, char **argv)
 {
-    stack__job job = {.warn = warn};
+    stack__job job = {.say = say};
     bool ok = run(&job, argc - 1, argv + 1);
     if (fflush(stdout) != 0)
-        ok = STACK__FAIL_ERRNO(&job, "cannot write to standard output");
+        ok = stack__job_check(&job, errno, "cannot write to standard output");
     const char *error = stack__job_error(&job);
     if (error)
-        fprintf(stderr, PROGRAM ": %s\n", error);
-    int status = job.misuse ? EXIT_USAGE : ok && !error ? EXIT_SUCCESS : EXIT_FAILURE;
+        say(error);
+    int status = job.failure == STACK__MISUSED ? EXIT_USAGE
+                 : ok && !error                ? EXIT_SUCCESS
+                                               : EXIT_FAILURE;
     stack__job_free(&job);
     return status;
 }

@@ -1,7 +1,8 @@
 /* Arguments may be secret: messages give their place and size, never their text. */
 #include "arguments.h"
 
-#include "environment.h"
+#include "base/text.h"
+#include "os/environment.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ void arguments_validate(stack_tf_call *call, const stack_tf_value *list)
 static const struct placeholder *placeholder_at(const struct expansion *expansion, const char *text)
 {
     for (const struct placeholder *one = expansion->placeholders; one->mark; one++)
-        if (strncmp(text, one->mark, strlen(one->mark)) == 0)
+        if (stack__has_prefix(text, one->mark))
             return one;
     return NULL;
 }
@@ -94,12 +95,12 @@ static bool check_expanded(const struct expansion *expansion, size_t index, cons
             cause = stack_tf_format(call, " %s in it stands for %zu bytes.", one->mark, size);
         }
     }
-    if (length <= environment_string_limit())
+    if (length <= stack__env_string_limit())
         return true;
     stack_tf_error(call, expansion->list, "Argument too long",
                    "%s[%zu] is %zu bytes, and the system's limit for one argument is %zu.%s Pass a "
                    "digest or the name of a file instead.",
-                   name, index, length, environment_string_limit(), cause ? cause : "");
+                   name, index, length, stack__env_string_limit(), cause ? cause : "");
     return false;
 }
 

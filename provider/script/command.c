@@ -2,12 +2,11 @@
 
 #include "duration.h"
 #include "environment.h"
-#include "process.h"
+#include "os/child.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define DEFAULT_TIMEOUT "24h"
 
@@ -29,11 +28,17 @@ static const char *program_of(const struct run *run)
     return string_or(stack_tf_at(run->list, 0), NULL, "");
 }
 
-static const char *describe_errno(stack_tf_call *call, int error)
+stack__text command_keep(stack_tf_call *call, stack__buffer *buffer)
 {
-    char buffer[128];
-    const char *text = stack_tf_format(call, "%s", strerror_r(error, buffer, sizeof buffer));
-    return text ? text : "";
+    if (buffer->failed)
+        stack_tf_error(call, NULL, "Out of memory", "The command's output does not fit.");
+    char *copy = buffer->failed ? NULL : stack_tf_alloc(call, buffer->length + 1);
+    stack__text kept = {"", 0};
+    if (copy)
+        kept =
+            (stack__text){memcpy(copy, stack__buffer_text(buffer), buffer->length), buffer->length};
+    stack__buffer_free(buffer);
+    return kept;
 }
 
 static void report(stack_tf_call *call, const struct run *run, const char *summary,
@@ -53,18 +58,15 @@ void command_reject_output(stack_tf_call *call, const struct run *run, const cha
 static bool check_directory(stack_tf_call *call, const struct run *run, const stack_tf_value *self,
                             const char *directory)
 {
-    struct stat status;
-    int error = 0;
-    if (stat(directory, &status) == 0 && !S_ISDIR(status.st_mode))
-        error = ENOTDIR;
-    else if (access(directory, X_OK) != 0)
-        error = errno;
+    stack__fs_info info;
+    bool is_file = stack__fs_describe(&info, directory) == 0 && info.kind != STACK__FS_FOLDER;
+    int error = is_file ? ENOTDIR : stack__fs_check_access(directory, STACK__FS_TO_RUN);
     const char *advice = run->command->if_not_started;
     if (error)
         stack_tf_error(call, stack_tf_get(self, "working_dir"), "Cannot enter working_dir",
                        "The %s command (%s) cannot run in \"%s\": %s. A relative working_dir "
                        "starts from Terraform's directory.%s%s",
-                       run->command->name, program_of(run), directory, describe_errno(call, error),
+                       run->command->name, program_of(run), directory, strerror(error),
                        advice ? "\n\n" : "", advice ? advice : "");
     return !error;
 }
@@ -89,28 +91,26 @@ static const char *launch_hint(int error, const char *program)
     }
 }
 
-static const char *describe_end(stack_tf_call *call, const struct process_result *result,
+static const char *describe_end(stack_tf_call *call, const stack__child_result *result,
                                 const char *program, const char *timeout)
 {
     switch (result->end) {
-    case PROCESS_NOT_STARTED:
-        return stack_tf_format(call, "could not be started: %s.%s",
-                               describe_errno(call, result->code),
+    case STACK__CHILD_NOT_STARTED:
+        return stack_tf_format(call, "could not be started: %s.%s", strerror(result->code),
                                launch_hint(result->code, program));
-    case PROCESS_EXITED:
+    case STACK__CHILD_EXITED:
         return stack_tf_format(call, "ended with exit status %d.", result->code);
-    case PROCESS_SIGNALLED:
+    case STACK__CHILD_SIGNALLED:
         return stack_tf_format(call, "was ended by signal %d (%s).", result->code,
-                               strsignal(result->code));
-    case PROCESS_LOST:
-        return stack_tf_format(call, "could not be waited for: %s.",
-                               describe_errno(call, result->code));
-    case PROCESS_TIMED_OUT:
+                               stack__signal_name(result->code));
+    case STACK__CHILD_LOST:
+        return stack_tf_format(call, "could not be waited for: %s.", strerror(result->code));
+    case STACK__CHILD_TIMED_OUT:
         return stack_tf_format(
             call, "timed out after %s and was stopped. Raise timeout if it needs longer.", timeout);
-    case PROCESS_CANCELLED:
+    case STACK__CHILD_CANCELLED:
         return "was stopped because Terraform was interrupted.";
-    case PROCESS_FLOODED:
+    case STACK__CHILD_FLOODED:
         return stack_tf_format(call,
                                "printed more than %d MiB on stdout. Send progress messages to "
                                "stderr, and print a digest in place of a large value.",
@@ -119,7 +119,7 @@ static const char *describe_end(stack_tf_call *call, const struct process_result
     return NULL;
 }
 
-static const char *stderr_note(stack_tf_call *call, const struct process_output *err)
+static const char *stderr_note(stack_tf_call *call, const stack__buffer *err)
 {
     if (err->length == 0)
         return "";
@@ -129,7 +129,7 @@ static const char *stderr_note(stack_tf_call *call, const struct process_output 
     return note ? note : "";
 }
 
-static void log_stderr(stack_tf_call *call, const struct run *run, const struct process_output *err)
+static void log_stderr(stack_tf_call *call, const struct run *run, const stack__buffer *err)
 {
     const char *line = environment_mask(call, err, STDERR_IN_LOG);
     for (size_t length = 0; *(line += strspn(line, "\r\n")); line += length) {
@@ -139,27 +139,25 @@ static void log_stderr(stack_tf_call *call, const struct run *run, const struct 
     }
 }
 
-static void execute(struct run *run, stack_tf_call *call, const struct process_request *request,
+static void execute(struct run *run, stack_tf_call *call, const stack__child_request *request,
                     const char *timeout)
 {
     const struct command *command = run->command;
-    struct process_result result;
-    process_run(&result, request);
+    stack__child_result result;
+    stack__child_run(&result, request);
     log_stderr(call, run, &result.err);
     run->stderr_note = stderr_note(call, &result.err);
 
-    if (result.end == PROCESS_EXITED && result.code == 0) {
-        char *output = stack_tf_alloc(call, result.out.length + 1);
-        if (output)
-            run->output = (struct text){memcpy(output, result.out.bytes, result.out.length),
-                                        result.out.length};
+    if (result.end == STACK__CHILD_EXITED && result.code == 0) {
+        run->output = command_keep(call, &result.out);
     } else {
-        bool started = result.end != PROCESS_NOT_STARTED;
+        bool started = result.end != STACK__CHILD_NOT_STARTED;
         report(call, run, started ? "Command failed" : "Cannot start a command",
                describe_end(call, &result, program_of(run), timeout),
                started ? command->if_failed : command->if_not_started);
     }
-    process_release(&result);
+    stack__buffer_free(&result.out);
+    stack__buffer_free(&result.err);
 }
 
 bool command_run(struct run *run, stack_tf_call *call, const struct command *command,
@@ -168,7 +166,7 @@ bool command_run(struct run *run, stack_tf_call *call, const struct command *com
     *run = (struct run){command, stack_tf_get(self, command->name), .stderr_note = ""};
     const char *directory = string_or(self, "working_dir", ".");
     const char *timeout = string_or(self, "timeout", DEFAULT_TIMEOUT);
-    const struct process_request request = {
+    const stack__child_request request = {
         .arguments = arguments_expand(call, run->list, command->placeholders, values),
         .environment = environment_build(call, directory),
         .directory = directory,

@@ -17,7 +17,7 @@ struct command {
 struct run {
     const struct command *command;
     const stack_tf_value *list;
-    struct text output;
+    stack__text output;
     const char *stderr_note; /* A paragraph to end a diagnostic with, or "". */
 };
 
@@ -25,6 +25,10 @@ struct run {
  * from `values`. False once the call has failed. */
 bool command_run(struct run *run, stack_tf_call *call, const struct command *command,
                  const stack_tf_value *self, const stack_tf_value *values);
+
+/* Moves the contents into the call's memory, and frees the buffer. Empty once the call has failed.
+ */
+stack__text command_keep(stack_tf_call *call, stack__buffer *buffer);
 
 /* Fails the call. `problem` goes on from "The read command (sh) ", and ends in a full stop. */
 void command_reject_output(stack_tf_call *call, const struct run *run, const char *problem);

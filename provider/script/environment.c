@@ -1,9 +1,10 @@
 #include "environment.h"
 
-#include <stdlib.h>
+#include "base/text.h"
+#include "os/environment.h"
+#include "os/folder.h"
+
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *const map_names[] = {"environment", "sensitive_environment"};
 enum {
@@ -17,11 +18,6 @@ static const char *const handshake_names[] = {
     "PLUGIN_MIN_PORT",        "PLUGIN_MAX_PORT",          "PLUGIN_MULTIPLEX_GRPC",
     "PLUGIN_UNIX_SOCKET_DIR", "PLUGIN_UNIX_SOCKET_GROUP",
 };
-
-size_t environment_string_limit(void)
-{
-    return 32 * (size_t)sysconf(_SC_PAGESIZE) - 1;
-}
 
 static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
 {
@@ -40,11 +36,11 @@ static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
                        "%s holds a NUL byte, which the environment cannot carry. Encode it, for "
                        "example with base64encode().",
                        name);
-    else if (name_length + 1 + length > environment_string_limit())
+    else if (name_length + 1 + length > stack__env_string_limit())
         stack_tf_error(call, variable, "Invalid variable value",
                        "%s is %zu bytes with its name, and the system's limit is %zu. Pass the "
                        "name of a file instead.",
-                       name, name_length + 1 + length, environment_string_limit());
+                       name, name_length + 1 + length, stack__env_string_limit());
 }
 
 void environment_validate(stack_tf_call *call, const stack_tf_value *config)
@@ -66,50 +62,13 @@ void environment_validate(stack_tf_call *call, const stack_tf_value *config)
     }
 }
 
-/* Drops empty, "." and ".." components from an absolute path, without following links. */
-static void tidy_path(char *path)
-{
-    char *out = path;
-    for (const char *in = path; *in;) {
-        in += strspn(in, "/");
-        size_t length = strcspn(in, "/");
-        if (length == 2 && in[0] == '.' && in[1] == '.') {
-            while (out > path && *--out != '/')
-                continue;
-        } else if (length > 1 || (length == 1 && in[0] != '.')) {
-            *out++ = '/';
-            memmove(out, in, length);
-            out += length;
-        }
-        in += length;
-    }
-    if (out == path)
-        *out++ = '/';
-    *out = '\0';
-}
-
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* Keeps the symbolic links in the user's path, as the original and the shell's cd do. */
 static const char *pwd_variable(stack_tf_call *call, const char *directory)
 {
-    char *base = directory[0] == '/' ? NULL : get_current_dir_name();
-    const char *joined = stack_tf_format(call, "%s/%s", base ? base : "", directory);
-    free(base);
-    char *path = joined ? strdup(joined) : NULL;
-    if (path)
-        tidy_path(path);
-    if (!path || !same_file(path, directory)) {
-        free(path);
-        path = realpath(directory, NULL);
-    }
-    const char *variable = stack_tf_format(call, "PWD=%s", path ? path : directory);
-    free(path);
+    stack__buffer path = {0};
+    const char *variable = stack_tf_format(
+        call, "PWD=%s", stack__path_as_typed(&path, directory) == 0 ? path.data : directory);
+    stack__buffer_free(&path);
     return variable;
 }
 
@@ -135,7 +94,7 @@ const char *const *environment_build(stack_tf_call *call, const char *directory)
     size_t room = 2; /* PWD and NULL. */
     for (size_t m = 0; m < MAP_COUNT; m++)
         room += stack_tf_length(config, map_names[m]);
-    for (char **variable = environ; *variable; variable++)
+    for (const char *const *variable = stack__env_all(); *variable; variable++)
         room++;
     const char **variables = stack_tf_alloc(call, room * sizeof *variables);
     if (!variables)
@@ -156,7 +115,7 @@ const char *const *environment_build(stack_tf_call *call, const char *directory)
     if (stack_tf_failed(call))
         return NULL;
     size_t own_count = count;
-    for (char **variable = environ; *variable; variable++)
+    for (const char *const *variable = stack__env_all(); *variable; variable++)
         if (is_inherited(*variable, variables, own_count))
             variables[count++] = *variable;
     return variables;
@@ -180,18 +139,18 @@ size_t environment_mask_margin(stack_tf_call *call)
 }
 
 /* Line by line, since a secret read from a file is often printed without its last newline. */
-static void mark_secret(bool *hidden, const struct process_output *output, const char *secret)
+static void mark_secret(bool *hidden, const stack__buffer *output, const char *secret)
 {
-    const char *end = output->bytes + output->length;
+    const char *end = output->data + output->length;
     for (size_t length = 0; *(secret += strspn(secret, "\r\n")); secret += length) {
         length = strcspn(secret, "\r\n");
-        for (const char *at = output->bytes; (at = memmem(at, (size_t)(end - at), secret, length));
-             at += length)
-            memset(hidden + (at - output->bytes), true, length);
+        for (const char *at = output->data;
+             (at = stack__find(at, (size_t)(end - at), secret, length)); at += length)
+            memset(hidden + (at - output->data), true, length);
     }
 }
 
-const char *environment_mask(stack_tf_call *call, const struct process_output *output, size_t limit)
+const char *environment_mask(stack_tf_call *call, const stack__buffer *output, size_t limit)
 {
     static const char mask[] = "***";
     if (output->length == 0)
@@ -210,9 +169,9 @@ const char *environment_mask(stack_tf_call *call, const struct process_output *o
     char *next = shown;
     for (size_t i = start; i < output->length; i++) {
         if (!hidden[i])
-            *next++ = (char)(output->bytes[i] ? output->bytes[i] : ' ');
+            *next++ = (char)(output->data[i] ? output->data[i] : ' ');
         else if (i == start || !hidden[i - 1])
-            next = stpcpy(next, mask);
+            next = (char *)memcpy(next, mask, strlen(mask)) + strlen(mask);
     }
     return shown;
 }

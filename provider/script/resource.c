@@ -1,5 +1,6 @@
 #include "resource.h"
 
+#include "base/utf8.h"
 #include "command.h"
 #include "duration.h"
 
@@ -67,6 +68,16 @@ void script_validate(stack_tf_call *call, const stack_tf_value *config)
                        DURATION_MAX_HOURS);
 }
 
+static bool is_wrong_type(stack__json field)
+{
+    return field.kind != STACK__JSON_ABSENT && field.kind != STACK__JSON_STRING;
+}
+
+static bool has_id(const struct output_object *object)
+{
+    return object->id.length > strlen("\"\"");
+}
+
 /* Stdout may be secret, so the errors give places and types only. */
 static bool parse_result(struct output_object *object, stack_tf_call *call, const struct run *run)
 {
@@ -80,41 +91,42 @@ static bool parse_result(struct output_object *object, stack_tf_call *call, cons
                                   object->offset, run->output.length);
     else if (object->shape == OUTPUT_TOO_DEEP)
         problem = stack_tf_format(call, "printed JSON nested over %d deep, at byte offset %zu.",
-                                  OUTPUT_MAX_DEPTH, object->offset);
+                                  STACK__JSON_DEEPEST, object->offset);
     else if (object->shape == OUTPUT_NOT_OBJECT)
         problem = "printed JSON that is not an object with \"id\" and \"resource\".";
-    else if (object->id.wrong_type)
+    else if (is_wrong_type(object->id))
         problem = stack_tf_format(call, "printed %s as \"id\", which must be a string.",
-                                  object->id.wrong_type);
+                                  stack__json_kind_name(object->id.kind));
     if (problem)
         command_reject_output(call, run, problem);
     return !stack_tf_failed(call);
 }
 
-static bool check_resource(stack_tf_call *call, const struct run *run, struct output_field resource)
+static bool check_resource(stack_tf_call *call, const struct run *run, stack__json resource)
 {
-    if (resource.wrong_type)
+    if (is_wrong_type(resource))
         command_reject_output(call, run,
                               stack_tf_format(call,
                                               "printed %s as \"resource\", which must be a string. "
                                               "Encode it as one, for example with jq's tojson.",
-                                              resource.wrong_type));
-    return !resource.wrong_type;
+                                              stack__json_kind_name(resource.kind)));
+    return !is_wrong_type(resource);
 }
 
-static struct text decode(stack_tf_call *call, struct output_field field)
+static stack__text decode(stack_tf_call *call, stack__json field)
 {
-    char *bytes = stack_tf_alloc(call, output_unescape(NULL, field.escaped) + 1);
-    return (struct text){bytes, bytes ? output_unescape(bytes, field.escaped) : 0};
+    stack__buffer decoded = {0};
+    stack__json_append_decoded(&decoded, field);
+    return command_keep(call, &decoded);
 }
 
 /* The original may have stored null for "", and that is no change. */
-static void set_resource(stack_tf_call *call, stack_tf_value *self, struct text text)
+static void set_resource(stack_tf_call *call, stack_tf_value *self, stack__text text)
 {
     if (text.length == 0 && stack_tf_is_null(stack_tf_prior(call), "resource"))
         stack_tf_set_null(self, "resource");
     else
-        stack_tf_set_text(self, "resource", text.bytes, text.length);
+        stack_tf_set_text(self, "resource", text.data, text.length);
 }
 
 void script_create(stack_tf_call *call, stack_tf_value *self)
@@ -123,15 +135,15 @@ void script_create(stack_tf_call *call, stack_tf_value *self)
     struct output_object object;
     if (!command_run(&run, call, &create_command, self, self) || !parse_result(&object, call, &run))
         return;
-    if (object.id.escaped.length == 0) {
+    if (!has_id(&object)) {
         command_reject_output(call, &run,
                               "printed no id. It must print an object such as "
                               "{\"id\": \"web-1\", \"resource\": \"size=2\"}.");
         return;
     }
-    struct text id = decode(call, object.id), resource = decode(call, object.resource);
-    stack_tf_set_text(self, "id", id.bytes, id.length);
-    stack_tf_set_text(self, "resource", resource.bytes, resource.length);
+    stack__text id = decode(call, object.id), resource = decode(call, object.resource);
+    stack_tf_set_text(self, "id", id.data, id.length);
+    stack_tf_set_text(self, "resource", resource.data, resource.length);
     if (!check_resource(call, &run, object.resource))
         stack_tf_save_partial(call);
 }
@@ -148,7 +160,7 @@ void script_read(stack_tf_call *call, stack_tf_value *self)
                          "The object is taken to be gone. To say so on purpose, print "
                          "{\"id\": \"\"}; to report a failure, exit with a status other than 0.%s",
                          run.stderr_note);
-    if (object.id.escaped.length == 0)
+    if (!has_id(&object))
         stack_tf_set_null(self, NULL);
     else
         set_resource(call, self, decode(call, object.resource));
@@ -170,7 +182,7 @@ void script_plan(stack_tf_call *call, stack_tf_value *self)
     struct run run;
     if (!command_run(&run, call, &target_command, self, prior))
         return;
-    size_t valid = output_valid_utf8(run.output);
+    size_t valid = stack__utf8_span(run.output.data, run.output.length);
     if (valid < run.output.length)
         command_reject_output(call, &run,
                               stack_tf_format(call,

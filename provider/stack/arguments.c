@@ -17,7 +17,8 @@ void validate_text(stack_tf_call *call, const stack_tf_value *value)
 
 void validate_id(stack_tf_call *call, const stack_tf_value *value)
 {
-    if (strspn(stack_tf_string(value, NULL), " \t\n\v\f\r") == stack_tf_length(value, NULL))
+    const char *text = stack_tf_string(value, NULL);
+    if (stack_setting_is_blank(text) && strlen(text) == stack_tf_length(value, NULL))
         stack_tf_error(call, value, "Blank argument",
                        "%s must not be blank. Check the variable or attribute that supplies it.",
                        stack_tf_key(value, NULL));

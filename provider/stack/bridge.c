@@ -34,8 +34,8 @@ static const char *type_of(const stack_field *field)
         size += strlen(kind_name(level)) + strlen("()");
     char *type = allocate(size, 1), *end = type;
     for (; stack_field_element(field); field = stack_field_element(field), depth++)
-        end = stpcpy(stpcpy(end, kind_name(field)), "(");
-    memset(stpcpy(end, kind_name(field)), ')', depth);
+        end += sprintf(end, "%s(", kind_name(field));
+    memset(end + sprintf(end, "%s", kind_name(field)), ')', depth);
     return type;
 }
 

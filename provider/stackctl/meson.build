@@ -1,9 +1,9 @@
 stackctl = executable('stackctl', files(
     'main.c',
-    'cli/cli.c', 'cli/help.c', 'cli/io.c', 'cli/table.c',
+    'cli/cli.c', 'cli/help.c', 'cli/output.c', 'cli/stop.c', 'cli/table.c', 'cli/walk.c',
     'commands/changes.c', 'commands/check.c', 'commands/completion.c', 'commands/config.c',
     'commands/man.c', 'commands/phone_home.c', 'commands/provider.c', 'commands/registry.c',
-    'commands/remote.c', 'commands/reports.c', 'commands/serve.c', 'commands/tooling.c',
+    'commands/remote.c', 'commands/reports.c', 'commands/serve.c',
   ), c_args: strict_args, dependencies: [tool_dep, program_dep], install: true)
 
 # The program writes these from its table of commands. A cross build that cannot run it goes

@@ -34,7 +34,6 @@ foreach name, library : {
   'libnghttp2': ['nghttp2', ['nghttp2']],
   'libprotobuf-c': ['protobuf-c', ['protobuf-c']],
   'libssl': ['openssl', ['ssl', 'crypto']],
-  'libutf8proc': ['utf8proc', ['utf8proc']],
   'msgpack': ['msgpack-c', ['msgpackc']],
   'sqlite3': ['sqlite3', ['sqlite3']],
   'zlib': ['zlib', ['z']],
@@ -55,7 +54,7 @@ if standalone_arch == 'amd64'
   # Half a megabyte less to store, and to read at each launch. GNU ld 2.40 lacks it on arm64.
   standalone_link_args += '-Wl,-z,pack-relative-relocs'
 endif
-program_dep = declare_dependency(sources: files('process.c'), compile_args: prepared_headers,
+program_dep = declare_dependency(sources: static_start_sources, compile_args: prepared_headers,
   link_args: standalone_link_args)
 
 licenses = get_option('datadir') / 'doc' / meson.project_name() / 'licenses'

@@ -1,6 +1,6 @@
 #include "plugin/engine/call.h"
 
-#include "base/clock.h"
+#include "os/wait.h"
 
 /* Bounds what one request can make the provider allocate. */
 #define CALL_MEMORY_LIMIT ((size_t)1 << 30)

@@ -1,8 +1,6 @@
 #include "base/utf8.h"
 #include "plugin/engine/call.h"
 
-#include <string.h>
-
 enum {
     MAX_TEXT = 64 * 1024,
     /* Of each severity. A mistake inside a loop would otherwise bury the user. */
@@ -13,7 +11,7 @@ enum {
 static const char *printable(stack__arena *arena, const char *text)
 {
     stack__buffer clean = {0};
-    size_t length = text ? strnlen(text, MAX_TEXT) : 0;
+    size_t length = text ? stack__length_within(text, MAX_TEXT) : 0;
     const char *copy = NULL;
     if (stack__utf8_append_printable(&clean, text, length))
         copy = stack__arena_copy(arena, clean.data, clean.length);
@@ -22,9 +20,9 @@ static const char *printable(stack__arena *arena, const char *text)
     return copy;
 }
 
-__attribute__((format(printf, 5, 0))) static void add(stack_tf_call *call, bool is_error,
-                                                      const stack_tf_value *at, const char *summary,
-                                                      const char *format, va_list arguments)
+STACK__PRINTF(5, 0)
+static void add(stack_tf_call *call, bool is_error, const stack_tf_value *at, const char *summary,
+                const char *format, va_list arguments)
 {
     if (++*(is_error ? &call->errors : &call->warnings) > MAX_DIAGNOSTICS)
         return;

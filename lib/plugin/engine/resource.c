@@ -21,7 +21,7 @@ void stack__derive_identity(stack_tf_call *call)
         const stack_tf_value *part = identity->children->at[i], *old = stack__member_at(before, i);
         any_set |= part->state == STACK__KNOWN;
         if (!stack_tf_is_null(old, NULL) && !stack__value_equal(&call->scope.arena, part, old))
-            stack__fault(part, "changed, but it is part of the resource's identity");
+            stack__value_fault(part, "changed, but it is part of the resource's identity");
     }
     call->identity = any_set ? identity : NULL;
 }
@@ -105,7 +105,7 @@ static void create_or_update(stack_tf_call *call)
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
         handler(call, call->self);
     if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
-        stack__fault(call->self, "was set to null or unknown in `create` or `update`");
+        stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
     if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
         keep_prior(call, before);
         return;
@@ -114,7 +114,7 @@ static void create_or_update(stack_tf_call *call)
     stack__finish(call);
     stack__derive_identity(call);
     if (entity->identity && !call->identity && !stack_tf_failed(call))
-        stack__fault(call->self, "has no identity: every IDENTITY attribute is null");
+        stack__value_fault(call->self, "has no identity: every IDENTITY attribute is null");
 }
 
 void stack__apply_resource(stack_tf_call *call)

@@ -2,7 +2,7 @@
 #ifndef STACK_PLUGIN_SESSION_H
 #define STACK_PLUGIN_SESSION_H
 
-#include "plugin/engine/model.h"
+#include "plugin/model/model.h"
 
 #include <stdatomic.h>
 

@@ -27,8 +27,8 @@ stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index)
     return index < stack__value_count(object) ? object->children->at[index] : NULL;
 }
 
-void stack__visit(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
-                  stack__visitor *visit)
+void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
+                         stack_tf_value *value, stack__visitor *visit)
 {
     for (size_t i = 0; i < stack__nested_count(attribute, value); i++) {
         const stack_tf_value *object = stack__nested_at(attribute, value, i);
@@ -37,7 +37,7 @@ void stack__visit(stack_tf_call *call, const stack__attribute *attribute, stack_
             return;
         for (size_t j = 0; j < stack__value_count(object); j++) {
             visit(call, &attribute->children[j], object->children->at[j]);
-            stack__visit(call, &attribute->children[j], object->children->at[j], visit);
+            stack__visit_values(call, &attribute->children[j], object->children->at[j], visit);
         }
     }
 }
@@ -52,7 +52,7 @@ static void apply_default(stack_tf_call *call, const stack__attribute *attribute
 void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
                            stack_tf_value *object)
 {
-    stack__visit(call, root, object, apply_default);
+    stack__visit_values(call, root, object, apply_default);
 }
 
 bool stack__start_from_config(stack_tf_call *call)
@@ -77,14 +77,14 @@ static void tidy_value(stack_tf_call *call, const stack__attribute *attribute,
 
 void stack__tidy(stack_tf_call *call)
 {
-    stack__visit(call, &call->entity->root, call->self, tidy_value);
+    stack__visit_values(call, &call->entity->root, call->self, tidy_value);
 }
 
 static void drop_unknown(stack_tf_value *value, bool is_fault)
 {
     if (value->state == STACK__UNKNOWN) {
         if (is_fault)
-            stack__fault(value, "was left unknown; the handler must set it, if only to null");
+            stack__value_fault(value, "was left unknown; the handler must set it, if only to null");
         stack__value_reset(value, STACK__NULL);
     }
     for (size_t i = 0; i < stack__value_count(value); i++)

@@ -19,8 +19,8 @@ stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index);
 typedef void stack__visitor(stack_tf_call *call, const stack__attribute *attribute,
                             stack_tf_value *value);
 /* Visits each attribute under `value`, parents first. */
-void stack__visit(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
-                  stack__visitor *visit);
+void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
+                         stack_tf_value *value, stack__visitor *visit);
 
 void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
                            stack_tf_value *object);

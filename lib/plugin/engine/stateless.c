@@ -15,7 +15,7 @@ static void look_up(stack_tf_call *call, stack_tf_handler *handler)
     if (stack__start_from_config(call) && stack__require_provider(call))
         handler(call, call->self);
     if (call->deferred && stack__start_from_config(call)) {
-        stack__visit(call, &call->entity->root, call->self, mark_unknown);
+        stack__visit_values(call, &call->entity->root, call->self, mark_unknown);
         return;
     }
     if (!stack_tf_failed(call) && call->self->state == STACK__NULL)

@@ -116,12 +116,12 @@ void stack__validate(stack_tf_call *call)
         stack_tf_warning(call, NULL, "Deprecated", "The %s %s is deprecated. %s",
                          stack__entity_kind_name(entity->kind), entity->name,
                          root->declared.deprecated);
-    stack__visit(call, root, call->self, check_use);
+    stack__visit_values(call, root, call->self, check_use);
     /* Validators count on required values being there. */
     if (stack_tf_failed(call))
         return;
     stack__apply_defaults(call, root, call->self);
-    stack__visit(call, root, call->self, check_arguments);
+    stack__visit_values(call, root, call->self, check_arguments);
     if (root->declared.validate && !stack_tf_failed(call))
         root->declared.validate(call, call->self);
 }

@@ -12,8 +12,8 @@ stack__rpc_call *stack__rpc_call_new(const stack__rpc_service *service)
     if (!call)
         return NULL;
     *call = (stack__rpc_call){
-        .service = service, .reply = {.limit = INT32_MAX}, .cancellation = STACK__RPC_NO_EVENT};
-    if (pthread_mutex_init(&call->lock, NULL) != 0) {
+        .service = service, .reply = {.limit = INT32_MAX}, .cancellation = STACK__NO_EVENT};
+    if (!(call->lock = stack__monitor_new())) {
         free(call);
         return NULL;
     }
@@ -24,8 +24,8 @@ void stack__rpc_call_free(stack__rpc_call *call)
 {
     stack__buffer_free(&call->request);
     stack__buffer_free(&call->reply);
-    stack__rpc_event_close(&call->cancellation);
-    pthread_mutex_destroy(&call->lock);
+    stack__event_close(&call->cancellation);
+    stack__monitor_free(call->lock);
     free(call);
 }
 
@@ -118,20 +118,20 @@ void stack__rpc_call_run(stack__rpc_call *call)
 
 void stack__rpc_call_cancel(stack__rpc_call *call)
 {
-    pthread_mutex_lock(&call->lock);
+    stack__monitor_enter(call->lock);
     if (!call->cancelled && call->cancellation.fd >= 0)
-        stack__rpc_event_raise(&call->cancellation);
+        stack__event_raise(&call->cancellation);
     call->cancelled = true;
-    pthread_mutex_unlock(&call->lock);
+    stack__monitor_leave(call->lock);
 }
 
 int stack__rpc_cancel_fd(stack__rpc_call *call)
 {
-    pthread_mutex_lock(&call->lock);
-    if (call->cancellation.fd < 0 && stack__rpc_event_open(&call->cancellation) && call->cancelled)
-        stack__rpc_event_raise(&call->cancellation);
+    stack__monitor_enter(call->lock);
+    if (call->cancellation.fd < 0 && stack__event_open(&call->cancellation) && call->cancelled)
+        stack__event_raise(&call->cancellation);
     int fd = call->cancellation.fd;
-    pthread_mutex_unlock(&call->lock);
+    stack__monitor_leave(call->lock);
     return fd;
 }
 

@@ -2,10 +2,10 @@
 #ifndef STACK_PLUGIN_RPC_CALL_H
 #define STACK_PLUGIN_RPC_CALL_H
 
-#include "plugin/rpc/event.h"
+#include "os/thread.h"
+#include "os/wait.h"
 #include "plugin/rpc/rpc.h"
 
-#include <pthread.h>
 #include <stdint.h>
 
 enum {
@@ -41,9 +41,9 @@ struct stack__rpc_call {
     const char *problem; /* Static text that explains a status; may be NULL. */
 
     /* Shared. */
-    pthread_mutex_t lock;
+    stack__monitor *lock;
     bool cancelled;
-    stack__rpc_event cancellation;
+    stack__event cancellation;
 };
 
 stack__rpc_call *stack__rpc_call_new(const stack__rpc_service *service);

@@ -107,7 +107,7 @@ static void choose_route(stack__rpc_call *call, const char *path)
         {"/plugin.GRPCStdio/StreamStdio", STACK__RPC_ROUTE_SILENT_STREAM},
         {"/plugin.GRPCBroker/StartStream", STACK__RPC_ROUTE_SILENT_STREAM},
     };
-    for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
+    for (size_t i = 0; i < STACK__COUNT(own); i++) {
         if (strcmp(path, own[i].path) == 0) {
             call->route = own[i].route;
             return;
@@ -284,8 +284,8 @@ static bool start_http2(stack__rpc_channel *channel)
     nghttp2_option_del(option);
     nghttp2_session_callbacks_del(callbacks);
     return channel->http2 &&
-           nghttp2_submit_settings(http2, NGHTTP2_FLAG_NONE, settings,
-                                   sizeof settings / sizeof *settings) == 0 &&
+           nghttp2_submit_settings(http2, NGHTTP2_FLAG_NONE, settings, STACK__COUNT(settings)) ==
+               0 &&
            nghttp2_session_set_local_window_size(http2, NGHTTP2_FLAG_NONE, 0, WINDOW_SIZE) == 0;
 }
 

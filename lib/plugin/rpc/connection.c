@@ -1,20 +1,13 @@
 #include "plugin/rpc/connection.h"
 
-#include "base/clock.h"
 #include "base/wipe.h"
+#include "os/clock.h"
+#include "os/socket.h"
 #include "plugin/rpc/log.h"
 
-#include <errno.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <stdio.h>
-#include <unistd.h>
-
-/* What a transfer returns when it moves no bytes. */
-enum {
-    OVER = -1,
-    LATER = 0
-};
 
 bool stack__rpc_connection_open(stack__rpc_connection *connection, int fd, SSL_CTX *tls,
                                 stack__rpc_dispatcher *dispatcher)
@@ -40,32 +33,26 @@ void stack__rpc_connection_close(stack__rpc_connection *connection)
     if (connection->ssl)
         ERR_clear_error();
     stack__buffer_free(&connection->output);
-    close(connection->fd);
+    stack__socket_close(connection->fd);
 }
 
-static ssize_t tls_outcome(stack__rpc_connection *connection, int result)
+static ptrdiff_t tls_outcome(stack__rpc_connection *connection, int result)
 {
     if (result > 0)
         return result;
     int error = SSL_get_error(connection->ssl, result);
     connection->blocked |= error == SSL_ERROR_WANT_WRITE;
-    return error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE ? LATER : OVER;
-}
-
-static ssize_t plain_outcome(ssize_t result)
-{
-    if (result > 0)
-        return result;
-    return result < 0 && (errno == EAGAIN || errno == EINTR) ? LATER : OVER;
+    return error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE ? STACK__SOCKET_LATER
+                                                                         : STACK__SOCKET_OVER;
 }
 
 static bool shake_hands(stack__rpc_connection *connection)
 {
     connection->blocked = false;
-    ssize_t outcome = tls_outcome(connection, SSL_accept(connection->ssl));
-    if (outcome == LATER)
+    ptrdiff_t outcome = tls_outcome(connection, SSL_accept(connection->ssl));
+    if (outcome == STACK__SOCKET_LATER)
         return true;
-    if (outcome == OVER) {
+    if (outcome == STACK__SOCKET_OVER) {
         const char *reason = ERR_reason_error_string(ERR_peek_error());
         char message[160];
         snprintf(message, sizeof message, "Refused a connection during the TLS handshake: %s",
@@ -80,11 +67,11 @@ static bool shake_hands(stack__rpc_connection *connection)
 static bool read_once(stack__rpc_connection *connection)
 {
     char bytes[SSL3_RT_MAX_PLAIN_LENGTH];
-    ssize_t count = connection->ssl
-                        ? tls_outcome(connection, SSL_read(connection->ssl, bytes, sizeof bytes))
-                        : plain_outcome(read(connection->fd, bytes, sizeof bytes));
+    ptrdiff_t count = connection->ssl
+                          ? tls_outcome(connection, SSL_read(connection->ssl, bytes, sizeof bytes))
+                          : stack__socket_receive(connection->fd, bytes, sizeof bytes);
     if (count <= 0)
-        return count == LATER;
+        return count == STACK__SOCKET_LATER;
     bool understood = stack__rpc_channel_receive(connection->channel, bytes, (size_t)count);
     stack__wipe(bytes, (size_t)count);
     if (!understood)
@@ -111,13 +98,13 @@ bool stack__rpc_connection_read(stack__rpc_connection *connection)
     return true;
 }
 
-static ssize_t write_once(stack__rpc_connection *connection)
+static ptrdiff_t write_once(stack__rpc_connection *connection)
 {
     const char *bytes = connection->output.data + connection->output_sent;
     size_t length = connection->output.length - connection->output_sent;
     if (connection->ssl)
         return tls_outcome(connection, SSL_write(connection->ssl, bytes, (int)length));
-    return plain_outcome(write(connection->fd, bytes, length));
+    return stack__socket_send(connection->fd, bytes, length);
 }
 
 bool stack__rpc_connection_write(stack__rpc_connection *connection)
@@ -134,9 +121,9 @@ bool stack__rpc_connection_write(stack__rpc_connection *connection)
         connection->blocked = connection->output.length > 0;
         if (!connection->blocked)
             return true;
-        ssize_t count = write_once(connection);
+        ptrdiff_t count = write_once(connection);
         if (count <= 0)
-            return count == LATER;
+            return count == STACK__SOCKET_LATER;
         connection->output_sent += (size_t)count;
     }
 }

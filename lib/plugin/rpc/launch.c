@@ -1,20 +1,26 @@
 #include "plugin/rpc/launch.h"
 
 #include "base/json.h"
-#include "plugin/rpc/log.h"
+#include "os/environment.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <openssl/evp.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#define COOKIE "TF_PLUGIN_MAGIC_COOKIE"
+
+bool stack__rpc_has_host(void)
+{
+    return stack__env(COOKIE) != NULL;
+}
 
 bool stack__rpc_launched_by_host(void)
 {
     static const char expected[] =
         "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-    const char *cookie = getenv("TF_PLUGIN_MAGIC_COOKIE");
+    const char *cookie = stack__env(COOKIE);
     if (cookie && strcmp(cookie, expected) == 0)
         return true;
     fputs("This program is a provider plugin: Terraform or OpenTofu starts it when a\n"
@@ -27,7 +33,7 @@ bool stack__rpc_refuse_launch(const char *problem, int cause)
 {
     /* A host shows its user what it gets in place of the handshake; standard error is only logged.
      */
-    FILE *stream = getenv("TF_PLUGIN_MAGIC_COOKIE") ? stdout : stderr;
+    FILE *stream = stack__rpc_has_host() ? stdout : stderr;
     fprintf(stream, "The provider cannot start: %s%s%s\n", problem, cause ? ": " : "",
             cause ? strerror(cause) : "");
     fflush(stream);
@@ -36,12 +42,11 @@ bool stack__rpc_refuse_launch(const char *problem, int cause)
 
 static bool print(stack__buffer *text)
 {
-    bool printed = stack__rpc_write_all(STDOUT_FILENO, text);
-    if (!printed)
-        fprintf(stderr, "The provider cannot print its address: %s\n",
-                strerror(text->failed ? ENOMEM : errno));
+    int problem = text->failed ? ENOMEM : stack__fs_write(STACK__STDOUT, text->data, text->length);
+    if (problem)
+        fprintf(stderr, "The provider cannot print its address: %s\n", strerror(problem));
     stack__buffer_free(text);
-    return printed;
+    return !problem;
 }
 
 /* The host refuses padding. */
@@ -54,44 +59,44 @@ static void append_unpadded_base64(stack__buffer *out, const stack__buffer *byte
     out->length += (bytes->length * 4 + 2) / 3;
 }
 
-bool stack__rpc_announce(const char *socket_path, const stack__buffer *certificate)
+bool stack__rpc_announce(const stack__local_listener *listener, const stack__buffer *certificate)
 {
     stack__buffer line = {0};
-    stack__buffer_format(&line, "1|6|unix|%s|grpc|", socket_path);
+    stack__buffer_format(&line, "1|6|%s|%s|grpc|", listener->network, listener->address);
     append_unpadded_base64(&line, certificate);
     stack__buffer_byte(&line, '\n');
     return print(&line);
 }
 
 static void append_entry(stack__buffer *json, const char *host, const char *address,
-                         const char *socket_path)
+                         const stack__local_listener *listener)
 {
     stack__buffer name = {0};
     json->failed |= !stack__buffer_format(&name, "%s%s", host, address);
-    stack__buffer_byte(json, json->length ? ',' : '{');
-    stack__json_write_string(json, stack__buffer_text(&name), name.length);
-    stack__buffer_format(json,
-                         ":{\"Protocol\":\"grpc\",\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,"
-                         "\"Addr\":{\"Network\":\"unix\",\"String\":",
-                         (long)getpid());
-    stack__json_write_string(json, socket_path, strlen(socket_path));
+    stack__emit_key(json, stack__buffer_text(&name), name.length);
+    stack__emit(json,
+                "{\"Protocol\":\"grpc\",\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,\"Addr\":{",
+                stack__process_id());
+    stack__emit_text(json, "Network", listener->network);
+    stack__emit_text(json, "String", listener->address);
     stack__buffer_string(json, "}}");
     stack__buffer_free(&name);
 }
 
-bool stack__rpc_announce_reattach(const char *socket_path, const char *address)
+bool stack__rpc_announce_reattach(const stack__local_listener *listener, const char *address)
 {
     stack__buffer json = {0}, text = {0};
+    stack__emit(&json, "{");
     if (strchr(address, '/') != strrchr(address, '/')) {
-        append_entry(&json, "", address, socket_path);
+        append_entry(&json, "", address, listener);
     } else {
         bool has_namespace = strchr(address, '/');
         append_entry(&json,
                      has_namespace ? "registry.terraform.io/" : "registry.terraform.io/hashicorp/",
-                     address, socket_path);
+                     address, listener);
         append_entry(&json,
                      has_namespace ? "registry.opentofu.org/" : "registry.opentofu.org/hashicorp/",
-                     address, socket_path);
+                     address, listener);
     }
     text.failed = !stack__buffer_byte(&json, '}');
 

@@ -2,16 +2,12 @@
 #include "plugin/rpc/log.h"
 
 #include "base/json.h"
-#include "base/utf8.h"
+#include "os/clock.h"
+#include "os/environment.h"
+#include "os/file.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <pthread.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
-#include <strings.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     LEVEL_OFF = STACK__RPC_ERROR + 1,
@@ -21,83 +17,48 @@ enum {
 };
 
 static const char *const level_names[] = {"", "trace", "debug", "info", "warn", "error", "off"};
-static pthread_once_t threshold_once = PTHREAD_ONCE_INIT;
-static int threshold;
 
-static void read_threshold(void)
+static int read_threshold(void)
 {
-    const char *setting = getenv("TF_LOG_PROVIDER");
-    if (!setting || !*setting)
-        setting = getenv("TF_LOG");
+    const char *setting = stack__env("TF_LOG_PROVIDER");
+    if (!setting && !(setting = stack__env("TF_LOG")))
+        return LEVEL_OFF;
+    for (int level = STACK__RPC_TRACE; level <= LEVEL_OFF; level++)
+        if (stack__equal_nocase(setting, level_names[level], strlen(level_names[level]) + 1))
+            return level;
     /* Like Terraform, take any other word, such as "json" or "1", for trace. */
-    threshold = setting && *setting ? STACK__RPC_TRACE : LEVEL_OFF;
-    for (int level = STACK__RPC_TRACE; setting && level <= LEVEL_OFF; level++) {
-        if (strcasecmp(setting, level_names[level]) == 0)
-            threshold = level;
-    }
+    return STACK__RPC_TRACE;
 }
 
 bool stack__rpc_log_enabled(int level)
 {
-    pthread_once(&threshold_once, read_threshold);
+    static atomic_int threshold;
+    if (!threshold)
+        threshold = read_threshold();
     return level >= threshold && level <= STACK__RPC_ERROR;
 }
 
-bool stack__rpc_write_all(int fd, const stack__buffer *text)
+static void emit_cut(stack__buffer *line, const char *name, const char *text, size_t limit)
 {
-    if (text->failed)
-        return false;
-    for (size_t done = 0; done < text->length;) {
-        ssize_t count = write(fd, text->data + done, text->length - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-/* The length of `text`, or of the whole characters in its first `limit` bytes. */
-static size_t cut_length(const char *text, size_t limit)
-{
-    size_t length = strnlen(text, limit), last = limit - 1;
-    if (length < limit)
-        return length;
-    while (limit - last < 4 && ((unsigned char)text[last] & 0xC0) == 0x80)
-        last--;
-    return last + stack__utf8_sequence(text + last, limit - last);
-}
-
-static void append_member(stack__buffer *line, const char *name, const char *text, size_t limit)
-{
-    stack__buffer_format(line, ",\"%s\":", name);
-    stack__json_write_string(line, text, cut_length(text, limit));
+    stack__emit_key(line, name, strlen(name));
+    stack__emit_string(line, text, stack__length_within(text, limit));
 }
 
 void stack__rpc_log(int level, const char *subject, const char *message)
 {
     if (!stack__rpc_log_enabled(level))
         return;
-    struct timespec now;
-    struct tm utc;
-    char seconds[32];
-    clock_gettime(CLOCK_REALTIME, &now);
-    strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
+    int64_t now = stack__calendar_us();
+    char seconds[STACK__UTC_TEXT_SIZE];
+    stack__utc_text(seconds, now / 1000000);
 
     stack__buffer line = {0};
-    stack__buffer_format(&line, "{\"@level\":\"%s\",\"@timestamp\":\"%s.%06ldZ\"",
-                         level_names[level], seconds, now.tv_nsec / 1000);
-    append_member(&line, "@message", message, MAX_MESSAGE);
+    stack__emit(&line, "{\"@level\":\"%s\",\"@timestamp\":\"%s.%06dZ\"", level_names[level],
+                seconds, (int)(now % 1000000));
+    emit_cut(&line, "@message", message, MAX_MESSAGE);
     if (subject)
-        append_member(&line, "subject", subject, MAX_SUBJECT);
-    stack__buffer_string(&line, "}\n");
-
-    /* A pipe keeps only short writes whole. */
-    static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&writing);
-    stack__rpc_write_all(STDERR_FILENO, &line);
-    pthread_mutex_unlock(&writing);
+        emit_cut(&line, "subject", subject, MAX_SUBJECT);
+    if (stack__buffer_string(&line, "}\n"))
+        stack__fs_write_alone(STACK__STDERR, line.data, line.length);
     stack__buffer_free(&line);
 }

@@ -11,7 +11,4 @@ enum {
     STACK__RPC_ERROR
 };
 
-/* Writes all of `text`, waiting for room if it must. False if that or building the text failed. */
-bool stack__rpc_write_all(int fd, const stack__buffer *text);
-
 #endif

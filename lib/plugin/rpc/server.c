@@ -1,21 +1,18 @@
 /* The I/O thread: starts the plugin, serves its connections and decides when it ends. */
 #include "plugin/rpc/rpc.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
+#include "os/environment.h"
+#include "os/signals.h"
 #include "plugin/rpc/connection.h"
 #include "plugin/rpc/launch.h"
-#include "plugin/rpc/listener.h"
 #include "plugin/rpc/log.h"
-#include "plugin/rpc/signals.h"
 #include "plugin/rpc/tls.h"
 #include "plugin/rpc/workers.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     MAX_CONNECTIONS = 256,
@@ -33,19 +30,19 @@ enum {
     WATCH_CONNECTIONS
 };
 
-#define NEVER INT64_MAX
+_Static_assert(WATCH_CONNECTIONS + MAX_CONNECTIONS <= STACK__MAX_WATCHES, "too many to wait for");
 
 typedef struct server {
     bool debugging;
     stack__rpc_dispatcher dispatcher;
     stack__rpc_workers *workers;
-    stack__rpc_event wake;
-    stack__rpc_listener listener;
+    stack__event wake;
+    stack__local_listener listener;
     stack__rpc_tls tls;
     int64_t now, accept_after, give_up_at;
     size_t count;
     stack__rpc_connection connections[MAX_CONNECTIONS]; /* Oldest first. */
-    struct pollfd watched[WATCH_CONNECTIONS + MAX_CONNECTIONS];
+    stack__watch watched[WATCH_CONNECTIONS + MAX_CONNECTIONS];
 } server;
 
 /* ---- Connections ---- */
@@ -70,7 +67,8 @@ static size_t oldest_stranger(const server *self)
 static int64_t admission_deadline(const server *self)
 {
     size_t oldest = oldest_stranger(self);
-    return oldest < self->count ? self->connections[oldest].accepted_ms + ADMISSION_MS : NEVER;
+    return oldest < self->count ? self->connections[oldest].accepted_ms + ADMISSION_MS
+                                : STACK__FOREVER;
 }
 
 static void drop(server *self, size_t index)
@@ -86,7 +84,7 @@ static void drop(server *self, size_t index)
 
 static void accept_connection(server *self)
 {
-    int fd = accept4(self->listener.fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    int fd = stack__socket_accept(self->listener.fd);
     if (fd < 0) {
         /* Out of descriptors, the listener stays readable. */
         self->accept_after = self->now + ACCEPT_PAUSE_MS;
@@ -116,62 +114,62 @@ static void finish_calls(server *self)
     }
 }
 
-static int wait_ms(const server *self)
+static int64_t next_deadline(const server *self)
 {
     int64_t deadline = admission_deadline(self);
     if (self->give_up_at < deadline)
         deadline = self->give_up_at;
     if (self->accept_after > self->now && self->accept_after < deadline)
         deadline = self->accept_after;
-    if (deadline == NEVER)
-        return -1;
-    return deadline > self->now ? (int)(deadline - self->now) : 0;
+    return deadline;
 }
 
 static void wait_for_events(server *self)
 {
     bool accepting = self->count < MAX_CONNECTIONS && self->now >= self->accept_after;
     bool hosted = !self->debugging && !self->dispatcher.stopping;
-    struct pollfd *watched = self->watched;
-    watched[WATCH_WAKE] = (struct pollfd){self->wake.fd, POLLIN, 0};
-    watched[WATCH_LISTENER] = (struct pollfd){accepting ? self->listener.fd : -1, POLLIN, 0};
+    stack__watch *watched = self->watched;
+    watched[WATCH_WAKE] = (stack__watch){.fd = self->wake.fd};
+    watched[WATCH_LISTENER] = (stack__watch){.fd = accepting ? self->listener.fd : -1};
     /* The host holds the other end of standard output, even before it connects. */
-    watched[WATCH_HOST] = (struct pollfd){hosted ? STDOUT_FILENO : -1, 0, 0};
+    watched[WATCH_HOST] =
+        (stack__watch){hosted ? stack__output_reader_fd() : -1, STACK__HUNG_UP, false};
     for (size_t i = 0; i < self->count; i++) {
         const stack__rpc_connection *connection = &self->connections[i];
-        watched[WATCH_CONNECTIONS + i] =
-            (struct pollfd){connection->fd, connection->blocked ? POLLIN | POLLOUT : POLLIN, 0};
+        watched[WATCH_CONNECTIONS + i] = (stack__watch){
+            connection->fd, connection->blocked ? STACK__READABLE_OR_WRITABLE : STACK__READABLE,
+            false};
     }
-    poll(watched, WATCH_CONNECTIONS + self->count, wait_ms(self));
+    stack__wait_any(watched, WATCH_CONNECTIONS + self->count, next_deadline(self));
     self->now = stack__now_ms();
 }
 
 static void handle_events(server *self)
 {
-    if (self->watched[WATCH_WAKE].revents) {
-        stack__rpc_event_clear(&self->wake);
+    if (self->watched[WATCH_WAKE].ready) {
+        stack__event_clear(&self->wake);
         finish_calls(self);
     }
     /* Backwards, since dropping one moves those after it. */
     for (size_t i = self->count; i-- > 0;) {
         stack__rpc_connection *connection = &self->connections[i];
-        bool ready = self->watched[WATCH_CONNECTIONS + i].revents;
+        bool ready = self->watched[WATCH_CONNECTIONS + i].ready;
         if ((ready && !stack__rpc_connection_read(connection)) ||
             !stack__rpc_connection_write(connection))
             drop(self, i);
     }
     while (admission_deadline(self) <= self->now)
         drop(self, oldest_stranger(self));
-    if (self->watched[WATCH_LISTENER].revents)
+    if (self->watched[WATCH_LISTENER].ready)
         accept_connection(self);
-    if (self->watched[WATCH_HOST].revents || stack__rpc_signals_ending())
+    if (self->watched[WATCH_HOST].ready || stack__signals_stopping())
         self->dispatcher.stopping = true;
 }
 
 static void begin_stopping(server *self)
 {
     self->give_up_at = self->now + GRACE_MS;
-    stack__rpc_listener_close(&self->listener);
+    stack__local_listener_close(&self->listener);
     for (size_t i = 0; i < self->count; i++) {
         if (self->connections[i].channel)
             stack__rpc_channel_cancel(self->connections[i].channel);
@@ -208,20 +206,19 @@ static void run(server *self)
 
 static bool start(server *self, const char *debug_address)
 {
-    const char *host_certificate = debug_address ? NULL : getenv("PLUGIN_CLIENT_CERT");
-    bool secure = host_certificate && *host_certificate;
+    const char *host_certificate = debug_address ? NULL : stack__env("PLUGIN_CLIENT_CERT");
+    bool secure = host_certificate != NULL;
     if (secure && !stack__rpc_tls_trust(&self->tls, host_certificate))
         return stack__rpc_refuse_launch("PLUGIN_CLIENT_CERT is not a certificate in PEM form", 0);
     if (secure && !stack__rpc_tls_identify(&self->tls))
         return stack__rpc_refuse_launch("OpenSSL could not make a key and certificate", 0);
-    if (!stack__rpc_listener_open(&self->listener))
+    if (!stack__local_listener_open(&self->listener))
         return stack__rpc_refuse_launch(
             "set TMPDIR to a writable folder with a short path; making a socket failed", errno);
 
-    const char *path = self->listener.address.sun_path;
     if (debug_address)
-        return stack__rpc_announce_reattach(path, debug_address);
-    if (!stack__rpc_announce(path, &self->tls.certificate))
+        return stack__rpc_announce_reattach(&self->listener, debug_address);
+    if (!stack__rpc_announce(&self->listener, &self->tls.certificate))
         return false;
     if (secure && !stack__rpc_tls_prepare(&self->tls)) {
         stack__rpc_log(STACK__RPC_ERROR, NULL, "OpenSSL could not set up TLS");
@@ -233,7 +230,7 @@ static bool start(server *self, const char *debug_address)
 static void free_server(server *self)
 {
     stack__rpc_workers_free(self->workers);
-    stack__rpc_event_close(&self->wake);
+    stack__event_close(&self->wake);
     free(self);
 }
 
@@ -243,10 +240,9 @@ static server *new_server(const stack__rpc_service *service, bool debugging)
     if (!self)
         return NULL;
     self->debugging = debugging;
-    self->give_up_at = NEVER;
+    self->give_up_at = STACK__FOREVER;
     self->listener.fd = -1;
-    if (!stack__rpc_event_open(&self->wake) ||
-        !(self->workers = stack__rpc_workers_new(&self->wake))) {
+    if (!stack__event_open(&self->wake) || !(self->workers = stack__rpc_workers_new(&self->wake))) {
         free_server(self);
         return NULL;
     }
@@ -264,18 +260,25 @@ int stack__rpc_serve(const stack__rpc_service *service, const char *debug_addres
         stack__rpc_refuse_launch("it has no memory or no file descriptors", errno);
         return EXIT_FAILURE;
     }
-    stack__rpc_signals_catch(&self->wake, &self->listener, self->debugging);
+    /* Terraform shows its user a plugin's standard error only from a line that starts this way. */
+    static const char notice[] = "panic: the provider crashed. To see where, run it with -debug "
+                                 "under a debugger, or build it with -fsanitize=address.\n";
+    stack__signals_catch(&(stack__signal_plan){.stop = &self->wake,
+                                               .interrupt_stops = self->debugging,
+                                               .hangup_stops = true,
+                                               .crash_notice = notice,
+                                               .listener = &self->listener});
     bool started = start(self, debug_address);
     if (started)
         run(self);
-    stack__rpc_listener_close(&self->listener);
+    stack__local_listener_close(&self->listener);
     stack__rpc_tls_free(&self->tls);
     if (self->dispatcher.running) {
         /* Its worker may yet use the rest, so that stays. */
         stack__rpc_log(STACK__RPC_ERROR, NULL, "Exiting with a call that ignored its cancellation");
         return EXIT_FAILURE;
     }
-    stack__rpc_signals_restore();
+    stack__signals_restore();
     free_server(self);
     return started ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -72,7 +72,7 @@ static bool choose_algorithms(SSL_CTX *context)
     SSL_CTX_set_security_level(context, 2);
     return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
            SSL_CTX_set_max_proto_version(context, 0) && SSL_CTX_set_ciphersuites(context, suites) &&
-           SSL_CTX_set1_groups(context, groups, sizeof groups / sizeof *groups) &&
+           SSL_CTX_set1_groups(context, groups, STACK__COUNT(groups)) &&
            SSL_CTX_set1_sigalgs_list(context, signatures);
 }
 

@@ -2,7 +2,7 @@
 #ifndef STACK_PLUGIN_SERVICE_H
 #define STACK_PLUGIN_SERVICE_H
 
-#include "plugin/engine/model.h"
+#include "plugin/model/model.h"
 #include "plugin/rpc/rpc.h"
 
 /* The model must outlast the service. */

@@ -1,7 +1,6 @@
 /* Validation, the provider's configuration, data sources, ephemeral resources and functions. */
+#include "os/clock.h"
 #include "plugin/tfplugin6/wire.h"
-
-#include <time.h>
 
 static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
                         const Stack__Wire__ClientCapabilities *capabilities)
@@ -51,10 +50,9 @@ static Stack__Wire__Timestamp *renewal_time(stack_tf_call *call)
 {
     Stack__Wire__Timestamp *when = call->renews ? STACK__WIRE_NEW(call, timestamp) : NULL;
     if (when) {
-        struct timespec now;
-        clock_gettime(CLOCK_REALTIME, &now);
-        when->seconds = (int64_t)now.tv_sec + call->renew_seconds;
-        when->nanos = (int32_t)now.tv_nsec;
+        int64_t now = stack__calendar_us();
+        when->seconds = now / 1000000 + call->renew_seconds;
+        when->nanos = (int32_t)(now % 1000000 * 1000);
     }
     return when;
 }

@@ -101,7 +101,7 @@ stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, co
 
 static int compare_keys(const stack_tf_value *a, const stack_tf_value *b)
 {
-    return stack__compare_keys(a->key, a->place, b->key, b->place);
+    return stack__compare_text(a->key, a->place, b->key, b->place);
 }
 
 typedef struct ranked_child {
@@ -144,7 +144,7 @@ static size_t lower_bound(const stack_tf_value *map, const char *key, size_t len
     size_t low = 0, high = map->length;
     for (size_t probe = high - 1; low < high; probe = low + (high - low) / 2) {
         const stack_tf_value *child = map->children->at[probe];
-        if (stack__compare_keys(child->key, child->place, key, length) < 0)
+        if (stack__compare_text(child->key, child->place, key, length) < 0)
             low = probe + 1;
         else
             high = probe;
@@ -157,7 +157,7 @@ stack_tf_value *stack__value_insert(stack__arena *arena, stack_tf_value *map, co
 {
     size_t count = map->length, position = lower_bound(map, key, length);
     stack_tf_value *child = position < count ? map->children->at[position] : NULL;
-    if (child && stack__compare_keys(child->key, child->place, key, length) == 0)
+    if (child && stack__compare_text(child->key, child->place, key, length) == 0)
         return child;
 
     const char *copy = stack__arena_copy(arena, key, length);
@@ -236,4 +236,10 @@ bool stack__value_assign(stack__arena *arena, stack_tf_value *target, const stac
     target->length = from.length;
     target->binary = from.binary;
     return true;
+}
+
+stack_tf_value *stack__value_clone(stack__scope *scope, const stack_tf_value *source)
+{
+    stack_tf_value *copy = stack__value_new(scope, source->type);
+    return copy && stack__value_assign(&scope->arena, copy, source) ? copy : NULL;
 }

@@ -138,7 +138,7 @@ bool stack__value_equal(stack__arena *arena, const stack_tf_value *a, const stac
     for (size_t i = 0, count = stack__value_count(a); i < count; i++) {
         const stack_tf_value *left = a->children->at[i], *right = b->children->at[i];
         if (left->key != right->key &&
-            stack__compare_keys(left->key, left->place, right->key, right->place) != 0)
+            stack__compare_text(left->key, left->place, right->key, right->place) != 0)
             return false;
         if (!stack__value_equal(arena, left, right))
             return false;

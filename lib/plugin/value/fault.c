@@ -1,6 +1,6 @@
 #include "plugin/value/fault.h"
 
-void stack__fault(const stack_tf_value *at, const char *format, ...)
+void stack__value_fault(const stack_tf_value *at, const char *format, ...)
 {
     stack__scope *scope = stack__value_scope(at);
     va_list arguments;
@@ -14,15 +14,15 @@ void stack__fault(const stack_tf_value *at, const char *format, ...)
 void stack__fault_wrong_type(const stack_tf_value *at, const char *wanted)
 {
     if (at->type->kind == STACK__ANY)
-        stack__fault(at, "has no type yet; set it whole, with stack_tf_set_json or "
-                         "stack_tf_set_value");
+        stack__value_fault(at, "has no type yet; set it whole, with stack_tf_set_json or "
+                               "stack_tf_set_value");
     else
-        stack__fault(at, "has the type %s, not %s", stack__kind_name(at->type->kind), wanted);
+        stack__value_fault(at, "has the type %s, not %s", stack__kind_name(at->type->kind), wanted);
 }
 
 void stack__fault_no_attribute(const stack_tf_value *at, const char *name)
 {
-    stack__fault(at, "has no attribute \"%s\"", name);
+    stack__value_fault(at, "has no attribute \"%s\"", name);
 }
 
 void stack__fault_misfit(const stack_tf_value *value)

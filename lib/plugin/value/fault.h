@@ -5,8 +5,7 @@
 #include "plugin/value/value.h"
 
 /* The text completes "The value at PATH ...". */
-void stack__fault(const stack_tf_value *at, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void stack__value_fault(const stack_tf_value *at, const char *format, ...) STACK__PRINTF(2, 3);
 void stack__fault_wrong_type(const stack_tf_value *at, const char *wanted);
 void stack__fault_no_attribute(const stack_tf_value *at, const char *name);
 

@@ -139,7 +139,7 @@ const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index)
                    ? stack__value_phantom(&stack__value_scope(value)->arena, value,
                                           stack__type_simple(STACK__ANY), "", 0)
                    : NULL;
-    stack__fault(value, "has no element at position %zu", index);
+    stack__value_fault(value, "has no element at position %zu", index);
     return NULL;
 }
 

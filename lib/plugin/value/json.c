@@ -135,25 +135,21 @@ bool stack__value_to_json(stack__buffer *out, const stack_tf_value *value)
     if (value->state == STACK__UNKNOWN)
         return stack__misfit(value, "is unknown, which JSON cannot express");
     if (value->state == STACK__NULL)
-        return stack__buffer_string(out, "null");
+        return stack__emit(out, "null");
     if (kind == STACK_TF_STRING)
-        return stack__json_write_string(out, value->text, value->length);
+        return stack__emit_string(out, value->text, value->length);
     if (kind == STACK_TF_BOOL)
-        return stack__buffer_string(out, value->length ? "true" : "false");
+        return stack__emit(out, value->length ? "true" : "false");
     if (kind == STACK_TF_NUMBER)
         return stack__number_is_finite(value->text)
-                   ? stack__buffer_string(out, value->text)
+                   ? stack__emit(out, "%s", value->text)
                    : stack__misfit(value, "is infinite, which JSON cannot express");
 
-    stack__buffer_byte(out, stack__kind_is_keyed(kind) ? '{' : '[');
+    stack__emit(out, stack__kind_is_keyed(kind) ? "{" : "[");
     for (size_t i = 0; i < value->length; i++) {
         const stack_tf_value *child = value->children->at[i];
-        if (i)
-            stack__buffer_byte(out, ',');
-        if (child->key) {
-            stack__json_write_string(out, child->key, child->place);
-            stack__buffer_byte(out, ':');
-        }
+        if (child->key)
+            stack__emit_key(out, child->key, child->place);
         if (!stack__value_to_json(out, child))
             return false;
     }

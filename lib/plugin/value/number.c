@@ -1,8 +1,8 @@
 #include "plugin/value/number.h"
 
 #include "base/json.h"
+#include "os/environment.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,33 +96,38 @@ bool stack__number_to_int(const char *text, int64_t *result)
 }
 
 /* A provider may have called setlocale, and then the decimal point could be a comma. */
-static locale_t enter_c_locale(void)
+typedef struct conversion {
+    const char *from;
+    char *to;
+    double number;
+} conversion;
+
+static void read_double(void *context)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
+    conversion *job = context;
+    job->number = strtod(job->from, NULL);
 }
 
-static void leave_c_locale(locale_t previous)
+static void write_double(void *context)
 {
-    if (previous)
-        freelocale(uselocale(previous));
+    const conversion *job = context;
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(job->to, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, job->number);
+        if (strtod(job->to, NULL) == job->number)
+            break;
+    }
 }
 
 double stack__number_to_double(const char *text)
 {
-    locale_t previous = enter_c_locale();
-    double number = strtod(text, NULL);
-    leave_c_locale(previous);
-    return number;
+    conversion job = {.from = text};
+    stack__in_plain_locale(read_double, &job);
+    return job.number;
 }
 
 void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number)
 {
-    locale_t previous = enter_c_locale();
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            break;
-    }
-    leave_c_locale(previous);
+    conversion job = {.number = number};
+    job.to = text;
+    stack__in_plain_locale(write_double, &job);
 }

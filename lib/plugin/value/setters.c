@@ -35,7 +35,7 @@ stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t
         return NULL;
     }
     if (!key || !stack__utf8_valid(key, length)) {
-        stack__fault(value, "was given a key that is NULL or not valid UTF-8");
+        stack__value_fault(value, "was given a key that is NULL or not valid UTF-8");
         return NULL;
     }
     if (!make_known(value))
@@ -63,7 +63,7 @@ stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index)
         return NULL;
     if (index < stack__value_count(value))
         return value->children->at[index];
-    stack__fault(value, "has no element at position %zu", index);
+    stack__value_fault(value, "has no element at position %zu", index);
     return NULL;
 }
 
@@ -112,7 +112,7 @@ void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text
     if (stack__utf8_valid(text, length))
         hold_copy(value, text, length);
     else
-        stack__fault(value, "was given text that is not valid UTF-8");
+        stack__value_fault(value, "was given text that is not valid UTF-8");
 }
 
 void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text)
@@ -141,8 +141,8 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
     if (!value)
         return;
     if (!isfinite(number)) {
-        stack__fault(value,
-                     "was given NaN or an infinity, and Terraform stores only finite numbers");
+        stack__value_fault(
+            value, "was given NaN or an infinity, and Terraform stores only finite numbers");
         return;
     }
     char text[STACK__DOUBLE_TEXT_SIZE];
@@ -158,8 +158,8 @@ void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json
     stack__json parsed = {0};
     stack__json_error error;
     if (json && !stack__json_parse(&parsed, json, strlen(json), &error))
-        stack__fault(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
-                     error.offset);
+        stack__value_fault(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
+                           error.offset);
     else
         report_unless(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value);
 }

@@ -35,16 +35,10 @@ stack__type *stack__type_with_members(stack__arena *arena, stack_tf_kind kind, s
     return type;
 }
 
-int stack__compare_keys(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
-    return order ? order : (a_length > b_length) - (a_length < b_length);
-}
-
 static int compare_names(const void *left, const void *right)
 {
     const stack__member *a = left, *b = right;
-    return stack__compare_keys(a->name, a->length, b->name, b->length);
+    return stack__compare_text(a->name, a->length, b->name, b->length);
 }
 
 static int compare_members(const void *left, const void *right)

@@ -50,8 +50,6 @@ bool stack__kind_is_keyed(stack_tf_kind kind);    /* Map or object. */
 /* As in Terraform's notation. */
 const char *stack__kind_name(stack_tf_kind kind);
 
-int stack__compare_keys(const char *a, size_t a_length, const char *b, size_t b_length);
-
 /* From Terraform's notation, from its JSON form, and from a plain JSON value. NULL if malformed,
  * nested more than `depth_left` deep, or out of memory. */
 const stack__type *stack__type_parse(stack__arena *arena, const char *text);

@@ -75,22 +75,18 @@ const stack__type *stack__type_infer(stack__arena *arena, stack__json json, int 
 bool stack__type_write_json(stack__buffer *out, const stack__type *type)
 {
     if (type->kind <= STACK_TF_BOOL)
-        return stack__buffer_format(out, "\"%s\"", json_name(type->kind));
-    stack__buffer_format(out, "[\"%s\",", json_name(type->kind));
+        return stack__emit(out, "\"%s\"", json_name(type->kind));
+    stack__emit(out, "[\"%s\"", json_name(type->kind));
     if (type->element) {
         stack__type_write_json(out, type->element);
         return stack__buffer_byte(out, ']');
     }
     bool named = type->kind == STACK_TF_OBJECT;
-    stack__buffer_byte(out, named ? '{' : '[');
+    stack__emit(out, named ? "{" : "[");
     for (size_t i = 0; i < type->count; i++) {
         const stack__member *member = &type->members[i];
-        if (i)
-            stack__buffer_byte(out, ',');
-        if (named) {
-            stack__json_write_string(out, member->name, member->length);
-            stack__buffer_byte(out, ':');
-        }
+        if (named)
+            stack__emit_key(out, member->name, member->length);
         stack__type_write_json(out, member->type);
     }
     return stack__buffer_string(out, named ? "}]" : "]]");

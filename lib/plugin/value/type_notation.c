@@ -70,7 +70,7 @@ static const stack__type *parse_type(parser *in, int depth_left)
     const char *word = take_word(in, &length);
     for (stack_tf_kind kind = STACK__ANY; kind <= STACK_TF_TUPLE; kind++) {
         const char *name = stack__kind_name(kind);
-        if (kind == STACK_TF_UNKNOWN || stack__compare_keys(word, length, name, strlen(name)) != 0)
+        if (kind == STACK_TF_UNKNOWN || stack__compare_text(word, length, name, strlen(name)) != 0)
             continue;
         if (kind <= STACK_TF_BOOL)
             return stack__type_simple(kind);

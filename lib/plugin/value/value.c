@@ -1,6 +1,8 @@
 /* Finding one's way in a tree. */
 #include "plugin/value/value.h"
 
+#include "base/path.h"
+
 #include <stdlib.h>
 
 typedef struct rooted_value {
@@ -16,12 +18,6 @@ stack_tf_value *stack__value_new(stack__scope *scope, const stack__type *type)
     root->scope = scope;
     root->value = (stack_tf_value){.type = type, .dynamic = type->kind == STACK__ANY};
     return &root->value;
-}
-
-stack_tf_value *stack__value_clone(stack__scope *scope, const stack_tf_value *source)
-{
-    stack_tf_value *copy = stack__value_new(scope, source->type);
-    return copy && stack__value_assign(&scope->arena, copy, source) ? copy : NULL;
 }
 
 const stack_tf_value *stack__value_root(const stack_tf_value *value)
@@ -57,15 +53,12 @@ static void write_path(stack__buffer *out, const stack_tf_value *value)
     if (!value->parent)
         return;
     write_path(out, value->parent);
-    if (!value->key) {
-        stack__buffer_format(out, "[%u]", (unsigned)value->place);
-    } else if (value->parent->type->kind == STACK_TF_MAP) {
-        stack__buffer_byte(out, '[');
-        stack__json_write_string(out, value->key, value->place);
-        stack__buffer_byte(out, ']');
-    } else {
-        stack__buffer_format(out, "%s%s", out->length ? "." : "", value->key);
-    }
+    if (!value->key)
+        stack__path_index(out, value->place);
+    else
+        stack__path_key(out, value->key, value->place,
+                        value->parent->type->kind == STACK_TF_MAP ? STACK__PATH_NO_KEYS
+                                                                  : STACK__PATH_WORDS);
 }
 
 const char *stack__value_path(stack__arena *arena, const stack_tf_value *value)
@@ -81,7 +74,7 @@ static int compare_with_child(const void *wanted, const void *slot)
 {
     const stack__member *name = wanted;
     const stack_tf_value *child = *(stack_tf_value *const *)slot;
-    return stack__compare_keys(name->name, name->length, child->key, child->place);
+    return stack__compare_text(name->name, name->length, child->key, child->place);
 }
 
 stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, size_t length)

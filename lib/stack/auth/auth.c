@@ -1,7 +1,7 @@
 /* Choosing the credential, and sharing an exchanged one between calls. */
 #include "stack/auth/auth.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <string.h>
 
@@ -16,12 +16,12 @@ static stack_status copy_session_token(stack__token *token, stack__call *call)
     return stack__token_take(&token->text, call, "api_token", text->data, text->length);
 }
 
-static bool is_good_until(const stack__session *session, int64_t time_ms)
+static bool is_good_until(const stack__sign_in *session, int64_t time_ms)
 {
     return session->token.length > 0 && stack__now_ms() < time_ms;
 }
 
-static stack_status keep(stack__session *session, const char *token, int64_t lifetime_ms,
+static stack_status keep(stack__sign_in *session, const char *token, int64_t lifetime_ms,
                          stack__fault *fault)
 {
     int64_t margin = lifetime_ms / 2 < RENEW_EARLY_MS ? lifetime_ms / 2 : RENEW_EARLY_MS;
@@ -33,12 +33,12 @@ static stack_status keep(stack__session *session, const char *token, int64_t lif
 
 static stack_status exchange(stack__token *token, stack__call *call)
 {
-    stack__session *session = &call->client->session;
+    stack__sign_in *session = &call->client->session;
     session->exchanging = true;
-    pthread_mutex_unlock(&session->monitor.lock);
+    stack__monitor_leave(session->monitor);
     int64_t lifetime_ms = 0;
     stack_status status = stack__oidc_exchange(&token->text, &lifetime_ms, call);
-    pthread_mutex_lock(&session->monitor.lock);
+    stack__monitor_enter(session->monitor);
 
     if (status == STACK_OK) {
         status = keep(session, token->text, lifetime_ms, &call->fault);
@@ -51,14 +51,14 @@ static stack_status exchange(stack__token *token, stack__call *call)
     session->outcome = call->fault;
     session->exchanging = false;
     session->exchanges++;
-    pthread_cond_broadcast(&session->monitor.changed);
+    stack__monitor_wake_all(session->monitor);
     return status;
 }
 
 /* Calls that waited for an exchange share its outcome, unless that was only its own call's. */
 static stack_status session_token(stack__token *token, stack__call *call)
 {
-    stack__session *session = &call->client->session;
+    stack__sign_in *session = &call->client->session;
     for (unsigned long seen = session->exchanges;;) {
         if (session->exchanges != seen) {
             seen = session->exchanges;
@@ -76,7 +76,7 @@ static stack_status session_token(stack__token *token, stack__call *call)
         }
         if (!session->exchanging)
             return exchange(token, call);
-        if (!stack__monitor_wait(&session->monitor, call->request->cancel_fd))
+        if (!stack__monitor_wait_unless(session->monitor, call->request->cancel_fd))
             return stack__fail_cancelled(&call->fault);
     }
 }
@@ -109,17 +109,17 @@ stack_status stack__auth_token(stack__token *token, stack__call *call)
         return stack__fail(&call->fault, STACK_ERROR_AUTH, "org_id",
                            "Signing in with an OIDC ID token needs the organisation's id. Set "
                            "org_id (NUON_ORG_ID), or use api_token (NUON_API_TOKEN).");
-    pthread_mutex_lock(&client->session.monitor.lock);
+    stack__monitor_enter(client->session.monitor);
     stack_status status = session_token(token, call);
-    pthread_mutex_unlock(&client->session.monitor.lock);
+    stack__monitor_leave(client->session.monitor);
     return status;
 }
 
 void stack__auth_forget(stack_client *client, const char *refused)
 {
-    stack__session *session = &client->session;
-    pthread_mutex_lock(&session->monitor.lock);
+    stack__sign_in *session = &client->session;
+    stack__monitor_enter(session->monitor);
     if (!strcmp(stack__buffer_text(&session->token), refused))
         stack__buffer_free(&session->token);
-    pthread_mutex_unlock(&session->monitor.lock);
+    stack__monitor_leave(session->monitor);
 }

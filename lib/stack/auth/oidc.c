@@ -1,11 +1,12 @@
 /* Getting an ID token and trading it for an API token. */
 #include "base/wipe.h"
+#include "os/clock.h"
 #include "stack/auth/auth.h"
 #include "stack/net/http.h"
 
 #include <jansson.h>
+#include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     MAX_ANSWER = 1024 * 1024
@@ -50,7 +51,7 @@ static const char *with_audience(stack__arena *arena, const char *query, const c
     while (*query) {
         const char *parameter = query + 1;
         size_t length = strcspn(parameter, "&");
-        if (length > 0 && strncmp(parameter, name, strlen(name)) != 0)
+        if (length > 0 && !stack__has_prefix(parameter, name))
             stack__buffer_format(&kept, "%.*s&", (int)length, parameter);
         query = parameter + length;
     }
@@ -146,9 +147,7 @@ static int64_t read_lifetime_ms(stack__call *call, stack__json object)
     /* Go writes a time that was never set as year 1. */
     if (!text || !stack__parse_timestamp(&expiry, text) || expiry <= 0)
         return INT32_MAX;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int64_t left = (expiry - now.tv_sec) * 1000 - now.tv_nsec / 1000000;
+    int64_t left = expiry * 1000 - stack__calendar_us() / 1000;
     return left < 0 ? 0 : left < INT32_MAX ? left : INT32_MAX;
 }
 
@@ -207,8 +206,13 @@ static stack_status attempt_exchange(stack__call *call, void *granted)
 stack_status stack__oidc_exchange(const char **token, int64_t *lifetime_ms, stack__call *call)
 {
     grant granted = {0};
-    if (stack__retry(call, attempt_exchange, &granted) != STACK_OK)
-        return call->fault.status;
+    stack_status status = stack__retry(call, attempt_exchange, &granted);
+    /* So that a caller can tell a failed sign-in from a failed request. */
+    if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY &&
+        !*call->fault.subject)
+        snprintf(call->fault.subject, sizeof call->fault.subject, "oidc_token");
+    if (status != STACK_OK)
+        return status;
     stack__log(call, STACK_LOG_INFO, "Exchanged an OIDC ID token for an API token.");
     *token = granted.token;
     *lifetime_ms = granted.lifetime_ms;

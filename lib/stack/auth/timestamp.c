@@ -1,9 +1,8 @@
 /* RFC 3339 times. strptime follows the locale and knows neither fractions nor offsets. */
+#include "os/clock.h"
 #include "stack/auth/auth.h"
-#include "stack/setting.h"
 
 #include <string.h>
-#include <time.h>
 
 /* In `pattern`, 0 stands for any digit. */
 static bool starts_like(const char *text, const char *pattern)
@@ -32,12 +31,12 @@ bool stack__parse_timestamp(int64_t *seconds, const char *text)
                        .tm_sec = two_digits(text + 17)};
     const char *zone = text + strlen(pattern);
     if (*zone == '.')
-        zone += 1 + strspn(zone + 1, "0123456789");
+        zone += 1 + strspn(zone + 1, STACK__DIGITS);
     int offset = 0;
     if (starts_like(zone, "+00:00") || starts_like(zone, "-00:00"))
         offset = (*zone == '-' ? -60 : 60) * (two_digits(zone + 1) * 60 + two_digits(zone + 4));
     else if (!starts_like(zone, "z"))
         return false;
-    *seconds = (int64_t)timegm(&parts) - offset;
+    *seconds = stack__utc_seconds(parts) - offset;
     return true;
 }

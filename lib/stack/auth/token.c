@@ -1,14 +1,12 @@
 /* Tokens from settings, files and pipes. */
-#include "base/clock.h"
+#include "base/encoding.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "stack/auth/auth.h"
 #include "stack/setting.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 stack_status stack__token_take(const char **token, stack__call *call, const char *name,
                                const char *text, size_t length)
@@ -28,42 +26,34 @@ stack_status stack__token_take(const char **token, stack__call *call, const char
     return *token ? STACK_OK : stack__fail_memory(&call->fault);
 }
 
-/* These two return 0 or an errno value. */
-static int read_until_closed(stack__buffer *out, int fd, const stack__call *call)
-{
-    int64_t deadline = stack__now_ms() + call->client->timeout_ms;
-    int problem = EAGAIN;
-    while (problem == EAGAIN) {
-        struct pollfd waits[] = {{.fd = fd, .events = POLLIN},
-                                 {.fd = call->request->cancel_fd, .events = POLLIN}};
-        int64_t left = deadline - stack__now_ms();
-        if (left <= 0)
-            return ETIMEDOUT;
-        if (poll(waits, 2, (int)left) > 0)
-            problem = waits[1].revents ? ECANCELED : stack__buffer_read_fd(out, fd);
-    }
-    return problem;
-}
-
-/* A pipe, such as a shell's <(command), can be read only once, so the client keeps what it gave. */
+/* A pipe, such as a shell's <(command), can be read only once, so one call reads it and the client
+ * keeps what it gave. Returns 0 or an errno value. */
 static int read_pipe(stack__buffer *out, const char *path, const stack__call *call)
 {
-    stack__session *session = &call->client->session;
-    int problem = 0;
-    pthread_mutex_lock(&session->monitor.lock);
-    if (session->piped.length > 0) {
-        problem =
-            stack__buffer_append(out, session->piped.data, session->piped.length) ? 0 : ENOMEM;
-    } else {
-        int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        problem = fd < 0 ? errno : read_until_closed(out, fd, call);
-        if (fd >= 0)
-            close(fd);
-        if (problem == 0 && !stack__buffer_append(&session->piped, out->data, out->length))
-            problem = ENOMEM;
+    stack__sign_in *session = &call->client->session;
+    int64_t deadline = stack__now_ms() + call->client->timeout_ms;
+    int problem = 0, cancel_fd = call->request->cancel_fd;
+    stack__monitor_enter(session->monitor);
+    while (session->reading_pipe && !problem) {
+        if (!stack__monitor_wait_unless(session->monitor, cancel_fd))
+            problem = ECANCELED;
+        else if (stack__now_ms() >= deadline)
+            problem = ETIMEDOUT;
     }
-    pthread_mutex_unlock(&session->monitor.lock);
-    return problem;
+    if (!problem && session->piped.length > 0) {
+        stack__buffer_append(out, session->piped.data, session->piped.length);
+    } else if (!problem) {
+        session->reading_pipe = true;
+        stack__monitor_leave(session->monitor);
+        problem = stack__fs_read_until(out, path, deadline, cancel_fd);
+        stack__monitor_enter(session->monitor);
+        if (!problem && !stack__buffer_append(&session->piped, out->data, out->length))
+            problem = ENOMEM;
+        session->reading_pipe = false;
+        stack__monitor_wake_all(session->monitor);
+    }
+    stack__monitor_leave(session->monitor);
+    return !problem && out->failed ? ENOMEM : problem;
 }
 
 static stack_status fail_to_read(stack__call *call, const char *name, const char *path, int problem)
@@ -83,12 +73,18 @@ stack_status stack__token_read(const char **token, stack__call *call, const char
                                const char *path)
 {
     stack__buffer file = {.limit = STACK__MAX_SETTING};
-    struct stat about;
-    bool is_pipe = stat(path, &about) == 0 && !S_ISREG(about.st_mode);
-    int problem = is_pipe ? read_pipe(&file, path, call) : stack__buffer_read_file(&file, path);
-    stack_status status =
-        problem ? fail_to_read(call, name, path, problem)
-                : stack__token_take(token, call, name, stack__buffer_text(&file), file.length);
+    stack__fs_info info;
+    stack__encoding_error undecodable;
+    bool is_pipe = stack__fs_describe(&info, path) == 0 && info.kind != STACK__FS_REGULAR;
+    int problem = is_pipe ? read_pipe(&file, path, call) : stack__fs_read(&file, path);
+    stack_status status;
+    if (!problem && stack__text_decode(&file, &undecodable))
+        status = stack__token_take(token, call, name, stack__buffer_text(&file), file.length);
+    else if (problem || file.failed)
+        status = fail_to_read(call, name, path, problem ? problem : ENOMEM);
+    else
+        status = stack__fail(&call->fault, STACK_ERROR_INVALID, name, "%s \"%.500s\" is %s.", name,
+                             path, undecodable.reason);
     stack__buffer_free(&file);
     return status;
 }

@@ -30,12 +30,10 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
 /* Marks the text that is secret because of what the config holds, and not because of its field. */
 void stack__config_mark_sensitive(stack_config *config);
 
-/* The order of a map's children. */
-int stack__value_compare_key(const stack_value *child, const char *key, size_t length);
 /* The child of a map or object; `key` may hold NUL. */
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length);
 
 /* Appends the step from a value to its child, the one at `index`. */
-void stack__path_append(stack__buffer *path, const stack_value *child, size_t index);
+void stack__value_step(stack__buffer *path, const stack_value *child, size_t index);
 
 #endif

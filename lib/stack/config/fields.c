@@ -2,7 +2,8 @@
  * reference pages all follow this table. */
 #include "stack/config/fields.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#include "base/attributes.h"
+
 #define FIELD(field_kind, field_name, text) \
     .kind = (field_kind), .name = (field_name), .description = (text)
 #define STRING(name, text) FIELD(STACK_KIND_STRING, name, text)
@@ -10,8 +11,9 @@
 #define INTEGER(name, text) FIELD(STACK_KIND_INTEGER, name, text)
 #define LIST(name, element, text) FIELD(STACK_KIND_LIST, name, text), .children = &(element)
 #define MAP(name, element, text) FIELD(STACK_KIND_MAP, name, text), .children = &(element)
-#define OBJECT(name, members, text) \
-    FIELD(STACK_KIND_OBJECT, name, text), .children = (members), .member_count = COUNT(members)
+#define OBJECT(name, members, text)                              \
+    FIELD(STACK_KIND_OBJECT, name, text), .children = (members), \
+                                          .member_count = STACK__COUNT(members)
 
 /* Each cloud grants the runner one identity for each of three operations. */
 #define EACH_OPERATION(GRANTS)                                         \
@@ -149,10 +151,10 @@ static const stack_field root_members[] = {
 };
 static const stack_field root = {OBJECT("", root_members, "The config of an install's stack.")};
 
-_Static_assert(COUNT(root_members) <= STACK__MAX_MEMBERS &&
-                   COUNT(gcp_members) <= STACK__MAX_MEMBERS &&
-                   COUNT(aws_members) <= STACK__MAX_MEMBERS &&
-                   COUNT(azure_members) <= STACK__MAX_MEMBERS,
+_Static_assert(STACK__COUNT(root_members) <= STACK__MAX_MEMBERS &&
+                   STACK__COUNT(gcp_members) <= STACK__MAX_MEMBERS &&
+                   STACK__COUNT(aws_members) <= STACK__MAX_MEMBERS &&
+                   STACK__COUNT(azure_members) <= STACK__MAX_MEMBERS,
                "raise STACK__MAX_MEMBERS");
 
 const stack_field *stack_field_root(void)

@@ -4,37 +4,24 @@
 
 #include <inttypes.h>
 
-static void write_value(stack__buffer *out, const stack_value *value, bool show_sensitive);
-
-static void write_children(stack__buffer *out, const stack_value *parent, bool show_sensitive)
-{
-    bool is_list = parent->kind == STACK_KIND_LIST;
-    stack__buffer_byte(out, is_list ? '[' : '{');
-    for (size_t i = 0; i < parent->length; i++) {
-        const stack_value *child = &parent->children[i];
-        if (i > 0)
-            stack__buffer_byte(out, ',');
-        if (!is_list) {
-            stack__json_write_string(out, child->key, child->key_length);
-            stack__buffer_byte(out, ':');
-        }
-        write_value(out, child, show_sensitive);
-    }
-    stack__buffer_byte(out, is_list ? ']' : '}');
-}
-
 static void write_value(stack__buffer *out, const stack_value *value, bool show_sensitive)
 {
-    if (value->kind == STACK_KIND_NULL || (value->sensitive && !show_sensitive))
-        stack__buffer_string(out, "null");
-    else if (value->kind == STACK_KIND_STRING)
-        stack__json_write_string(out, value->text, value->length);
-    else if (value->kind == STACK_KIND_BOOL)
-        stack__buffer_string(out, value->number ? "true" : "false");
-    else if (value->kind == STACK_KIND_INTEGER)
-        stack__buffer_format(out, "%" PRId64, value->number);
-    else
-        write_children(out, value, show_sensitive);
+    if (value->key)
+        stack__emit_key(out, value->key, value->key_length);
+    if (value->kind == STACK_KIND_NULL || (value->sensitive && !show_sensitive)) {
+        stack__emit(out, "null");
+    } else if (value->kind == STACK_KIND_STRING) {
+        stack__emit_string(out, value->text, value->length);
+    } else if (value->kind == STACK_KIND_BOOL) {
+        stack__emit(out, value->number ? "true" : "false");
+    } else if (value->kind == STACK_KIND_INTEGER) {
+        stack__emit(out, "%" PRId64, value->number);
+    } else {
+        stack__emit(out, value->kind == STACK_KIND_LIST ? "[" : "{");
+        for (size_t i = 0; i < value->length; i++)
+            write_value(out, &value->children[i], show_sensitive);
+        stack__buffer_byte(out, value->kind == STACK_KIND_LIST ? ']' : '}');
+    }
 }
 
 stack_status stack_config_to_json(char **json, const stack_config *config, unsigned flags,
@@ -70,7 +57,7 @@ static bool visit_pairs(const stack_value *value, stack__buffer *path, stack_pai
     if (count == 0)
         return visit(context, path->data, value);
     for (size_t i = 0; i < count; i++) {
-        stack__path_append(path, &value->children[i], i);
+        stack__value_step(path, &value->children[i], i);
         if (path->failed || !visit_pairs(&value->children[i], path, visit, context))
             return false;
         stack__buffer_truncate(path, parent_length);

@@ -37,7 +37,7 @@ static void write_path(stack__buffer *path, const place *at)
     if (!at->parent)
         return;
     write_path(path, at->parent);
-    stack__path_append(path, at->value, at->index);
+    stack__value_step(path, at->value, at->index);
 }
 
 static bool wrong_type(parser *in, const place *at, const stack_field *field, stack__json json)
@@ -107,12 +107,12 @@ static void park(stack_value *entry, stack__json json)
 
 static stack__json parked(const stack_value *entry)
 {
-    return (stack__json){(stack__json_kind)entry->kind, entry->text, entry->length};
+    return (stack__json){(stack__json_kind)entry->kind, entry->text, entry->length, NULL};
 }
 
 static int compare_keys(const stack_value *a, const stack_value *b)
 {
-    return stack__value_compare_key(a, b->key, b->key_length);
+    return stack__compare_text(a->key, a->key_length, b->key, b->key_length);
 }
 
 /* Equal keys keep the order of the source. */
@@ -180,21 +180,6 @@ static bool read_map(parser *in, const place *at, const stack_field *field, stac
     return true;
 }
 
-/* As in Go, a name matches whatever its case, and the last one given wins. */
-static void find_members(stack__json *found, const stack_field *members, size_t count,
-                         stack__json json)
-{
-    for (stack__json key, item = {0}; stack__json_next(json, &key, &item);) {
-        for (size_t i = 0; i < count && item.kind != STACK__JSON_NULL; i++) {
-            const stack_field *member = &members[i];
-            if (stack__json_is_nocase(key, member->wire_name ? member->wire_name : member->name)) {
-                found[i] = item;
-                break;
-            }
-        }
-    }
-}
-
 /* Older servers send one predefined role, and a module that reads only the list must see it. */
 static bool widen(parser *in, stack_value *list, const stack_value *single)
 {
@@ -210,8 +195,11 @@ static bool widen(parser *in, stack_value *list, const stack_value *single)
 static bool read_object(parser *in, const place *at, const stack_field *field, stack__json json)
 {
     stack__json found[STACK__MAX_MEMBERS];
-    memset(found, 0, field->member_count * sizeof *found);
-    find_members(found, field->children, field->member_count, json);
+    const char *names[STACK__MAX_MEMBERS];
+    for (size_t i = 0; i < field->member_count; i++)
+        names[i] =
+            field->children[i].wire_name ? field->children[i].wire_name : field->children[i].name;
+    stack__json_match(found, json, names, field->member_count);
     if (!make_children(in, at->value, field->member_count))
         return false;
     for (size_t i = 0; i < field->member_count; i++) {
@@ -269,7 +257,8 @@ static bool read_value(parser *in, const place *at, const stack_field *field, st
     return wrong_type(in, at, field, json);
 }
 
-static stack_status unwrap(stack__json *inner, const char *json, size_t length, stack__fault *fault)
+static stack_status unwrap(stack__json *inner, stack__buffer *index, const char *json,
+                           size_t length, stack__fault *fault)
 {
     if (length > STACK__MAX_DOCUMENT)
         return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
@@ -280,22 +269,18 @@ static stack_status unwrap(stack__json *inner, const char *json, size_t length, 
                            "The config is empty; expected {\"config\": {...}}.");
     stack__json document;
     stack__json_error problem;
-    if (!stack__json_parse(&document, json, length, &problem))
+    if (!stack__json_parse_with(&document, json, length, &(stack__json_options){.index = index},
+                                &problem))
         return stack__fail_json(fault, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
-    find_members(inner, &(stack_field){.name = "config"}, 1, document);
+    stack__json_match(inner, document, (const char *[]){"config"}, 1);
     if (inner->kind == STACK__JSON_ABSENT)
         return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
                            "The JSON holds no config; expected {\"config\": {...}}.");
     return STACK_OK;
 }
 
-stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
-                                 stack__fault *fault)
+static stack_status build(stack_config **config, stack__json inner, stack__fault *fault)
 {
-    *config = NULL;
-    stack__json inner = {0};
-    if (unwrap(&inner, json, length, fault) != STACK_OK)
-        return fault->status;
     stack_config *parsed = calloc(1, sizeof *parsed);
     if (!parsed)
         return stack__fail_memory(fault);
@@ -307,6 +292,20 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
     stack__config_mark_sensitive(parsed);
     *config = parsed;
     return STACK_OK;
+}
+
+stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
+                                 stack__fault *fault)
+{
+    *config = NULL;
+    stack__json inner = {0};
+    stack__buffer index = {0};
+    stack_status status = unwrap(&inner, &index, json, length, fault);
+    if (status == STACK_OK)
+        status = index.failed && !index.too_large ? stack__fail_memory(fault)
+                                                  : build(config, inner, fault);
+    stack__buffer_free(&index);
+    return status;
 }
 
 stack_status stack_config_parse(stack_config **config, const char *json, size_t length,

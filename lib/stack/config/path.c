@@ -1,30 +1,15 @@
 /* Writing and following paths: gcp.region, custom_stacks[0].name, install_inputs["a.b"]. */
+#include "base/path.h"
 #include "stack/config/config.h"
 
 #include <string.h>
 
-#define DIGITS "0123456789"
-#define NAME_START "abcdefghijklmnopqrstuvwxyz_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-/* The length of the name that starts `text`, as Terraform would take it after a dot. */
-static size_t name_length(const char *text)
+void stack__value_step(stack__buffer *path, const stack_value *child, size_t index)
 {
-    return *text && strchr(NAME_START, *text) ? strspn(text, NAME_START DIGITS "-") : 0;
-}
-
-void stack__path_append(stack__buffer *path, const stack_value *child, size_t index)
-{
-    if (!child->key) {
-        stack__buffer_format(path, "[%zu]", index);
-    } else if (child->key_length > 0 && name_length(child->key) == child->key_length) {
-        if (path->length > 0)
-            stack__buffer_byte(path, '.');
-        stack__buffer_append(path, child->key, child->key_length);
-    } else {
-        stack__buffer_byte(path, '[');
-        stack__json_write_string(path, child->key, child->key_length);
-        stack__buffer_byte(path, ']');
-    }
+    if (child->key)
+        stack__path_key(path, child->key, child->key_length, STACK__PATH_NAMES);
+    else
+        stack__path_index(path, index);
 }
 
 static const stack_value *follow_quoted(const stack_value *parent, stack__json key)
@@ -44,7 +29,8 @@ static const stack_value *follow_brackets(const stack_value *parent, const char 
 {
     stack__json step;
     const char *inside = *path + 1;
-    if (!stack__json_parse_first(&step, inside, strlen(inside), NULL) ||
+    if (!stack__json_parse_with(&step, inside, strlen(inside),
+                                &(stack__json_options){.first_only = true}, NULL) ||
         step.text[step.length] != ']')
         return NULL;
     *path = step.text + step.length + 1;

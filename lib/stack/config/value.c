@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-int stack__value_compare_key(const stack_value *child, const char *key, size_t length)
-{
-    size_t own = child->key_length;
-    int order = memcmp(child->key, key, own < length ? own : length);
-    return order ? order : (own > length) - (own < length);
-}
-
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length)
 {
     stack_kind kind = stack_value_kind(parent);
@@ -18,9 +11,10 @@ stack_value *stack__value_child(const stack_value *parent, const char *key, size
     /* Only maps are sorted; an object's few members are tried in turn. */
     for (size_t low = 0, high = parent->length; low < high;) {
         size_t probe = kind == STACK_KIND_MAP ? low + (high - low) / 2 : low;
-        int order = stack__value_compare_key(&parent->children[probe], key, length);
+        stack_value *child = &parent->children[probe];
+        int order = stack__compare_text(child->key, child->key_length, key, length);
         if (order == 0)
-            return &parent->children[probe];
+            return child;
         if (order > 0 && kind == STACK_KIND_MAP)
             high = probe;
         else

@@ -1,32 +1,13 @@
 /* What an answer means: success, a redirect to follow, or a failure to explain. */
 #include "stack/net/http.h"
 
-#include "base/clock.h"
-#include "stack/setting.h"
+#include "os/clock.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
     MAX_REDIRECTS = 10
 };
-
-static const char *method(const stack__http_request *request)
-{
-    return request->body ? "POST" : "GET";
-}
-
-stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
-                              stack_status status, const char *subject, const char *format, ...)
-{
-    char rest[sizeof call->fault.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(rest, sizeof rest, format, arguments);
-    va_end(arguments);
-    return stack__fail(&call->fault, status, subject, "%s %.200s%.200s %s", method(request),
-                       request->url.origin, request->shown_path, rest);
-}
 
 /* The text that the control plane's error body has for people, or an absent value. */
 static stack__json error_text(const stack__http_answer *answer)
@@ -34,7 +15,7 @@ static stack__json error_text(const stack__http_answer *answer)
     static const char *const keys[] = {"description", "error"};
     stack__json body;
     stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < STACK__COUNT(keys); i++) {
         stack__json text = stack__json_get(body, keys[i]);
         if (text.kind == STACK__JSON_STRING && !stack__json_is(text, ""))
             return text;
@@ -100,7 +81,7 @@ static stack_status explain_refusal(stack__call *call, const stack__http_request
         char said[STACK__EXCERPT_SIZE];
         quote_body(said, call, answer);
         stack__http_fail(call, request, status, NULL, "answered %d%s%s%s", answer->status,
-                         *said ? ": " : "", said, stack__ends_with(said, ".") ? "" : ".");
+                         *said ? ": " : "", said, stack__has_suffix(said, ".") ? "" : ".");
     }
     if (answer->status == 407)
         stack__fault_append(&call->fault, " Put the proxy's user name and password in its URL.");
@@ -176,8 +157,8 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
         status = stack__http_transfer(answer, call, &hop, started + call->client->timeout_ms);
         if (status != STACK_OK)
             return status;
-        stack__log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.", method(&hop),
-                   hop.url.origin, hop.shown_path, answer->status,
+        stack__log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",
+                   hop.body ? "POST" : "GET", hop.url.origin, hop.shown_path, answer->status,
                    (int)(stack__now_ms() - started));
         if (!is_redirect(answer)) {
             status = answer->status / 100 == 2 ? check_success(call, &hop, answer)

@@ -33,7 +33,7 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
 /* Fails the call with a message that starts with the method and URL, and goes on with `format`. */
 stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
                               stack_status status, const char *subject, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+    STACK__PRINTF(5, 6);
 
 /* Whether the body is the control plane's own error, and not a router's or a proxy's. */
 bool stack__http_has_error_body(const stack__http_answer *answer);

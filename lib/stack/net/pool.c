@@ -1,7 +1,6 @@
 #include "stack/net/pool.h"
 
-#include <signal.h>
-#include <time.h>
+#include "os/signals.h"
 
 enum {
     MAX_IDLE_CONNECTIONS = 64,
@@ -11,54 +10,30 @@ enum {
 /* Lives on its caller's stack, and is in the pool's list until it is done. */
 typedef struct stack__transfer {
     struct stack__transfer *next;
+    stack__pool *pool;
     CURL *easy;
+    int cancel_fd;
     CURLcode result;
     bool started, cancelled, done;
 } transfer;
 
-/* A TLS write to a closed socket raises SIGPIPE, and the process's handler is not ours to set. */
-typedef struct pipe_guard {
-    sigset_t only_pipe, previous;
-    bool was_pending;
-} pipe_guard;
-
-static bool pipe_signal_is_pending(void)
-{
-    sigset_t pending;
-    return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
-}
-
-static void block_pipe_signal(pipe_guard *guard)
-{
-    sigemptyset(&guard->only_pipe);
-    sigaddset(&guard->only_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &guard->only_pipe, &guard->previous);
-    guard->was_pending = pipe_signal_is_pending();
-}
-
-static void restore_pipe_signal(const pipe_guard *guard)
-{
-    if (!guard->was_pending && pipe_signal_is_pending())
-        sigtimedwait(&guard->only_pipe, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &guard->previous, NULL);
-}
-
 bool stack__pool_init(stack__pool *pool)
 {
-    *pool = (stack__pool){0};
-    return stack__monitor_init(&pool->monitor);
+    *pool = (stack__pool){.monitor = stack__monitor_new()};
+    return pool->monitor != NULL;
+}
+
+static void stop_libcurl(void *multi)
+{
+    curl_multi_cleanup(multi);
+    curl_global_cleanup();
 }
 
 void stack__pool_destroy(stack__pool *pool)
 {
-    if (pool->multi) {
-        pipe_guard guard;
-        block_pipe_signal(&guard);
-        curl_multi_cleanup(pool->multi);
-        restore_pipe_signal(&guard);
-        curl_global_cleanup();
-    }
-    stack__monitor_destroy(&pool->monitor);
+    if (pool->multi)
+        stack__signals_guard_writes(stop_libcurl, pool->multi);
+    stack__monitor_free(pool->monitor);
 }
 
 static CURLM *start_libcurl(void)
@@ -75,11 +50,11 @@ static CURLM *start_libcurl(void)
 
 CURL *stack__pool_new_handle(stack__pool *pool)
 {
-    pthread_mutex_lock(&pool->monitor.lock);
+    stack__monitor_enter(pool->monitor);
     if (!pool->multi)
         pool->multi = start_libcurl();
     CURL *easy = pool->multi ? curl_easy_init() : NULL;
-    pthread_mutex_unlock(&pool->monitor.lock);
+    stack__monitor_leave(pool->monitor);
     return easy;
 }
 
@@ -98,7 +73,7 @@ static void finish(stack__pool *pool, CURL *easy, CURLcode result)
     *link = ended->next;
     ended->result = result;
     ended->done = true;
-    pthread_cond_broadcast(&pool->monitor.changed);
+    stack__monitor_wake_all(pool->monitor);
 }
 
 static void start_and_stop_transfers(stack__pool *pool)
@@ -122,18 +97,19 @@ static void collect_results(stack__pool *pool)
             finish(pool, message->easy_handle, message->data.result);
 }
 
-static void drive(stack__pool *pool, transfer *own, int cancel_fd)
+static void drive(stack__pool *pool, transfer *own)
 {
-    struct curl_waitfd cancel = {.fd = cancel_fd, .events = CURL_WAIT_POLLIN};
+    int cancel_fd = own->cancel_fd;
+    struct curl_waitfd cancel = {.fd = (curl_socket_t)cancel_fd, .events = CURL_WAIT_POLLIN};
     for (start_and_stop_transfers(pool); !own->done; start_and_stop_transfers(pool)) {
-        pthread_mutex_unlock(&pool->monitor.lock);
+        stack__monitor_leave(pool->monitor);
         int running;
         CURLMcode code =
             curl_multi_poll(pool->multi, &cancel, cancel_fd >= 0 ? 1 : 0, LONGEST_POLL_MS, NULL);
         if (code == CURLM_OK)
             code = curl_multi_perform(pool->multi, &running);
         bool cancelled = stack__is_cancelled(cancel_fd);
-        pthread_mutex_lock(&pool->monitor.lock);
+        stack__monitor_enter(pool->monitor);
         own->cancelled = cancelled;
         collect_results(pool);
         if (code != CURLM_OK)
@@ -141,28 +117,35 @@ static void drive(stack__pool *pool, transfer *own, int cancel_fd)
     }
 }
 
-CURLcode stack__pool_perform(stack__pool *pool, CURL *easy, int cancel_fd)
+static void perform(void *context)
 {
-    pipe_guard guard;
-    block_pipe_signal(&guard);
-    pthread_mutex_lock(&pool->monitor.lock);
-    transfer own = {.next = pool->transfers, .easy = easy};
-    pool->transfers = &own;
+    transfer *own = context;
+    stack__pool *pool = own->pool;
+    stack__monitor_enter(pool->monitor);
+    own->next = pool->transfers;
+    pool->transfers = own;
     if (pool->has_driver)
         curl_multi_wakeup(pool->multi);
-    while (!own.done && pool->has_driver) {
-        if (!stack__monitor_wait(&pool->monitor, cancel_fd) && !own.cancelled) {
-            own.cancelled = true;
+    while (!own->done && pool->has_driver) {
+        if (!stack__monitor_wait_unless(pool->monitor, own->cancel_fd) && !own->cancelled) {
+            own->cancelled = true;
             curl_multi_wakeup(pool->multi);
         }
     }
-    if (!own.done) {
+    if (!own->done) {
         pool->has_driver = true;
-        drive(pool, &own, cancel_fd);
+        drive(pool, own);
         pool->has_driver = false;
-        pthread_cond_broadcast(&pool->monitor.changed);
+        stack__monitor_wake_all(pool->monitor);
     }
-    pthread_mutex_unlock(&pool->monitor.lock);
-    restore_pipe_signal(&guard);
+    stack__monitor_leave(pool->monitor);
+}
+
+CURLcode stack__pool_perform(stack__pool *pool, CURL *easy, int cancel_fd)
+{
+    transfer own = {.pool = pool, .easy = easy, .cancel_fd = cancel_fd};
+    /* A TLS write to a closed socket raises SIGPIPE, and the process's handler is not ours to set.
+     */
+    stack__signals_guard_writes(perform, &own);
     return own.result;
 }

@@ -6,17 +6,18 @@
 #ifndef STACK_NET_POOL_H
 #define STACK_NET_POOL_H
 
-#include "stack/monitor.h"
+#include "os/thread.h"
 
 #include <curl/curl.h>
 
 typedef struct stack__pool {
-    stack__monitor monitor;
+    stack__monitor *monitor;
     CURLM *multi;
     struct stack__transfer *transfers;
     bool has_driver;
 } stack__pool;
 
+/* Destroy it even if this fails. */
 bool stack__pool_init(stack__pool *pool);
 void stack__pool_destroy(stack__pool *pool);
 

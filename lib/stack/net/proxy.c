@@ -1,6 +1,6 @@
 #include "stack/net/proxy.h"
 
-#include "stack/setting.h"
+#include "os/socket.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +19,8 @@ static bool in_network(const stack__url *target, const char *rule, const char *s
     unsigned char network[16], address[16];
     size_t length = (size_t)(slash - rule);
     long bits = read_number(slash + 1, end);
-    if (bits < 0 || bits > 128 || !stack__parse_address(network, rule, length) ||
-        !stack__parse_address(address, target->host, strlen(target->host)))
+    if (bits < 0 || bits > 128 || !stack__address_parse(network, rule, length) ||
+        !stack__address_parse(address, target->host, strlen(target->host)))
         return false;
     if (!memchr(rule, ':', length))
         bits += 96;
@@ -58,14 +58,14 @@ static bool rule_covers(const stack__url *target, const char *rule, size_t lengt
     const char *port = end;
     while (port > rule && port[-1] != ':')
         port--;
-    if (port > rule && !stack__parse_address(wanted, rule, length)) {
+    if (port > rule && !stack__address_parse(wanted, rule, length)) {
         if (read_number(port, end) != target->port)
             return false;
         length = (size_t)(port - 1 - rule);
     }
-    if (!stack__parse_address(address, target->host, strlen(target->host)))
+    if (!stack__address_parse(address, target->host, strlen(target->host)))
         return in_domain(target->host, rule, length);
-    return stack__parse_address(wanted, rule, length) && !memcmp(wanted, address, sizeof wanted);
+    return stack__address_parse(wanted, rule, length) && !memcmp(wanted, address, sizeof wanted);
 }
 
 static bool is_excepted(const stack__url *target, const char *rules)

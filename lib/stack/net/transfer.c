@@ -1,14 +1,19 @@
 /* Putting one request on the wire with libcurl. */
 #include "stack/net/transfer.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
+#include "os/socket.h"
 
 #include <string.h>
-#include <sys/socket.h>
 
 enum {
     MAX_ERROR_BODY = 64 * 1024,
-    MAX_RETRY_AFTER_SECONDS = 60
+    MAX_RETRY_AFTER_SECONDS = 60,
+    /* RFC 8446, sections 5.1 and 6. */
+    TLS_HEADER_SIZE = 5,
+    TLS_LAST_CONTENT_TYPE = 24,
+    TLS_ALERT_SIZE = 2,
+    TLS_FATAL = 2
 };
 
 /* Keeps the first failure, so that a transfer never runs with a safeguard missing. */
@@ -55,7 +60,7 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
 {
     (void)context;
     (void)purpose;
-    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    return (curl_socket_t)stack__socket_open(address->family, address->socktype, address->protocol);
 }
 
 static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
@@ -137,17 +142,32 @@ static void set_proxy(stack__transfer_state *transfer)
     SET(transfer, CURLOPT_PROXYPASSWORD, proxy->password);
 }
 
-static void set_store(stack__transfer_state *transfer, CURLoption file, CURLoption directory,
-                      CURLoption blob)
+static void set_trust(stack__transfer_state *transfer, const stack__trust *trust, CURLoption file,
+                      CURLoption folders, CURLoption blob)
 {
-    const stack__trust_store *store = transfer->store;
-    if (!store->file && !store->directory && !store->pem)
+    if (!trust->file && !trust->folders.length && !trust->pem.length)
         return;
-    SET(transfer, file, store->file);
-    /* Not every TLS backend knows directories; the next store then gets its turn. */
-    curl_easy_setopt(transfer->easy, directory, store->directory);
-    if (store->pem)
-        SET(transfer, blob, (&(struct curl_blob){store->pem, strlen(store->pem), CURL_BLOB_COPY}));
+    SET(transfer, file, trust->file);
+    /* A TLS library that knows no folders has no default one to turn off. */
+    CURLcode result = curl_easy_setopt(transfer->easy, folders, trust->folders.data);
+    note_result(transfer, trust->folders.length ? result : CURLE_OK);
+    if (trust->pem.length)
+        SET(transfer, blob,
+            (&(struct curl_blob){trust->pem.data, trust->pem.length, CURL_BLOB_NOCOPY}));
+}
+
+/* libcurl has one code for a handshake that broke and one that was refused, and under TLS 1.3 a
+ * refused client certificate shows only in the first read. The peer's records tell them apart. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libcurl's. */
+static int watch_tls(CURL *easy, curl_infotype type, char *bytes, size_t length, void *context)
+{
+    (void)easy;
+    stack__transfer_state *transfer = context;
+    if (type == CURLINFO_SSL_DATA_IN && length == TLS_HEADER_SIZE)
+        transfer->peer_lacks_tls = (unsigned char)bytes[0] > TLS_LAST_CONTENT_TYPE;
+    else if (type == CURLINFO_SSL_DATA_IN && length == TLS_ALERT_SIZE && bytes[0] == TLS_FATAL)
+        transfer->alert = (unsigned char)bytes[1];
+    return 0;
 }
 
 static bool uses_tls_to_proxy(const stack__transfer_state *transfer)
@@ -157,14 +177,24 @@ static bool uses_tls_to_proxy(const stack__transfer_state *transfer)
 
 static void set_tls(stack__transfer_state *transfer)
 {
-    const stack_client *client = transfer->call->client;
+    stack_client *client = transfer->call->client;
+    bool own = !transfer->request->third_party;
+    const stack__trust pinned = {.file = client->ca_file};
+    const stack__trust *trust = own && client->ca_file ? &pinned : stack__client_trust(client);
+    if (!trust) {
+        note_result(transfer, CURLE_OUT_OF_MEMORY);
+        return;
+    }
     SET(transfer, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
-    set_store(transfer, CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB);
+    set_trust(transfer, trust, CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB);
     if (uses_tls_to_proxy(transfer))
-        set_store(transfer, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH, CURLOPT_PROXY_CAINFO_BLOB);
-    if (!transfer->store->keep_parsed)
-        curl_easy_setopt(transfer->easy, CURLOPT_CA_CACHE_TIMEOUT, 0L);
-    if (client->client_cert_file && !transfer->request->third_party) {
+        set_trust(transfer, trust, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH,
+                  CURLOPT_PROXY_CAINFO_BLOB);
+    /* With a callback, being verbose prints nothing. */
+    SET(transfer, CURLOPT_DEBUGFUNCTION, watch_tls);
+    SET(transfer, CURLOPT_DEBUGDATA, transfer);
+    SET(transfer, CURLOPT_VERBOSE, 1L);
+    if (own && client->client_cert_file) {
         SET(transfer, CURLOPT_SSLCERT, client->client_cert_file);
         SET(transfer, CURLOPT_SSLKEY, client->client_key_file);
         /* Otherwise OpenSSL asks the terminal for the passphrase of an encrypted key. */
@@ -213,7 +243,7 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
     set_basics(transfer, deadline_ms);
     set_message(transfer);
     set_proxy(transfer);
-    if (transfer->store)
+    if (stack__url_is_https(&transfer->request->url) || uses_tls_to_proxy(transfer))
         set_tls(transfer);
     if (transfer->result == CURLE_OK && !call->arena.failed) {
         transfer->result =
@@ -225,40 +255,6 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
     curl_easy_cleanup(transfer->easy);
 }
 
-/* If one store knows the issuer, its complaint (expired, another name) is the one to report. */
-static bool knows_the_issuer(const stack__transfer_state *transfer)
-{
-    return transfer->result == CURLE_PEER_FAILED_VERIFICATION &&
-           !strstr(transfer->detail, "issuer") && !strstr(transfer->detail, "signed");
-}
-
-/* A handshake that fails has sent nothing, so trying the next store is safe for a POST too. */
-static void run_with_each_store(stack__transfer_state *transfer, int64_t deadline_ms)
-{
-    stack_client *client = transfer->call->client;
-    const stack__trust *trust = stack__client_trust(client);
-    transfer->result = CURLE_OUT_OF_MEMORY;
-    if (!trust)
-        return;
-    bool own = !transfer->request->third_party;
-    size_t count = own && client->ca_file ? 1 : trust->count;
-    size_t first = own ? atomic_load(&client->accepted_store) : 0;
-    stack__transfer_state most_telling = *transfer;
-    for (size_t i = 0; i < count; i++) {
-        size_t index = (first + i) % count;
-        transfer->store = &trust->stores[index];
-        run(transfer, deadline_ms);
-        if (own && transfer->result == CURLE_OK)
-            atomic_store(&client->accepted_store, index);
-        if (transfer->result != CURLE_PEER_FAILED_VERIFICATION &&
-            transfer->result != CURLE_SSL_CACERT_BADFILE)
-            return;
-        if (!knows_the_issuer(&most_telling))
-            most_telling = *transfer;
-    }
-    *transfer = most_telling;
-}
-
 stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
                                   const stack__http_request *request, int64_t deadline_ms)
 {
@@ -267,9 +263,6 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
                             &call->fault) != STACK_OK)
         return call->fault.status;
     stack__hide(call, transfer.proxy.password);
-    if (stack__url_is_https(&request->url) || uses_tls_to_proxy(&transfer))
-        run_with_each_store(&transfer, deadline_ms);
-    else
-        run(&transfer, deadline_ms);
+    run(&transfer, deadline_ms);
     return transfer.result == CURLE_OK ? STACK_OK : stack__transfer_explain(&transfer);
 }

@@ -8,11 +8,12 @@ typedef struct stack__transfer_state {
     stack__call *call;
     const stack__http_request *request;
     stack__http_answer *answer;
-    stack__url proxy;                /* Its host is NULL if there is none. */
-    const stack__trust_store *store; /* NULL without TLS. */
+    stack__url proxy; /* Its host is NULL if there is none. */
     CURL *easy;
     CURLcode result;
     long tunnel_status; /* The proxy's answer to CONNECT. */
+    bool peer_lacks_tls;
+    int alert; /* The fatal TLS alert that the peer sent, or 0. */
     char detail[CURL_ERROR_SIZE];
 } stack__transfer_state;
 

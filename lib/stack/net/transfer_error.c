@@ -1,7 +1,12 @@
 /* libcurl's failures as a class, a next step, and whether another attempt can help. */
 #include "stack/net/transfer.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum {
+    TLS_INTERNAL_ERROR = 80 /* The one alert that another attempt may not get. */
+};
 
 typedef struct meaning {
     stack_status status;
@@ -10,19 +15,25 @@ typedef struct meaning {
     const char *advice;
 } meaning;
 
-static bool mentions(const stack__transfer_state *transfer, const char *words)
+stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
+                              stack_status status, const char *subject, const char *format, ...)
 {
-    return strstr(transfer->detail, words) != NULL;
+    char rest[sizeof call->fault.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    return stack__fail(&call->fault, status, subject, "%s %.200s%.200s %s",
+                       request->body ? "POST" : "GET", request->url.origin, request->shown_path,
+                       rest);
 }
 
-/* libcurl has one code for a handshake that broke and one that was refused, and under TLS 1.3 a
- * refused client certificate shows only in the first read. The wording tells them apart. */
 static meaning interpret_broken_connection(const stack__transfer_state *transfer)
 {
-    if (mentions(transfer, "wrong version number"))
+    if (transfer->peer_lacks_tls)
         return (meaning){STACK_ERROR_TLS, false, "api_url",
                          "That port does not speak TLS; check the URL's scheme and port."};
-    if (mentions(transfer, " alert ") && !mentions(transfer, "internal error"))
+    if (transfer->alert && transfer->alert != TLS_INTERNAL_ERROR)
         return (meaning){STACK_ERROR_TLS, false, "client_cert_file",
                          "The server refused the TLS handshake. If it wants a client "
                          "certificate, set client_cert_file to one that it trusts."};

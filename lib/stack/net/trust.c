@@ -1,139 +1,142 @@
+/* libcurl keeps a parsed file between connections only if that is the whole store. Otherwise it
+ * parses `pem` for each one, so that is cut down to what the hashed folders lack: on most systems
+ * they hold all of the system's bundle. */
 #include "stack/net/trust.h"
 
-#include "base/buffer.h"
+#include "base/text.h"
+#include "os/environment.h"
+#include "os/file.h"
+#include "os/folder.h"
 
-#include <dirent.h>
+#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    SMALL_FILE = 32 * 1024,
-    MAX_LOOSE_CERTIFICATES = 8 * 1024 * 1024
+    MAX_PEM_BYTES = 16 * 1024 * 1024
 };
 
-static const char system_directory[] = "/etc/ssl/certs";
-static const char *const system_bundles[] = {
-    "/etc/ssl/certs/ca-certificates.crt",                /* Debian, Alpine */
-    "/etc/pki/tls/certs/ca-bundle.crt",                  /* Red Hat */
-    "/etc/ssl/ca-bundle.pem",                            /* SUSE */
-    "/etc/pki/tls/cacert.pem",                           /* OpenELEC */
-    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", /* Red Hat */
-    "/etc/ssl/cert.pem",                                 /* Alpine, BSD */
-};
+typedef struct gathering {
+    stack__trust *trust;
+    stack__buffer hashed, loose; /* The text of the files in hashed folders, and of all others. */
+    size_t file_count;           /* Of those that were named one by one. */
+} gathering;
 
-/* -1 unless `path` is a file that can be read. */
-static off_t file_size(const char *path)
+/* As in Go, what cannot be read is passed over. */
+static bool append_file(stack__buffer *text, const char *path)
 {
-    struct stat about;
-    bool usable = stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, R_OK) == 0;
-    return usable ? about.st_size : -1;
-}
-
-static void add(stack__trust *trust, stack__trust_store store)
-{
-    if (trust->count < STACK__MAX_TRUST_STORES)
-        trust->stores[trust->count++] = store;
-}
-
-static void add_file(stack__trust *trust, const char *path)
-{
-    add(trust, (stack__trust_store){.file = path, .keep_parsed = true});
-}
-
-static bool has_hashed_names(const char *path)
-{
-    DIR *directory = opendir(path);
-    if (!directory)
-        return false;
-    bool found = false;
-    for (const struct dirent *entry; !found && (entry = readdir(directory));)
-        found = strspn(entry->d_name, "0123456789abcdef") == 8 && !strcmp(entry->d_name + 8, ".0");
-    closedir(directory);
-    return found;
-}
-
-/* Go reads every file of a directory, whatever its name. A bundle among them stays a store of its
- * own, so that it is not parsed again for each connection. */
-static void add_loose_files(stack__trust *trust, const char *path)
-{
-    DIR *directory = opendir(path);
-    if (!directory)
-        return;
-    stack__buffer pem = {.limit = MAX_LOOSE_CERTIFICATES};
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        const char *file = stack__arena_format(&trust->arena, "%s/%s", path, entry->d_name);
-        off_t size = file ? file_size(file) : -1;
-        if (size > SMALL_FILE)
-            add_file(trust, file);
-        else if (size > 0 && stack__buffer_read_file(&pem, file) == 0)
-            stack__buffer_byte(&pem, '\n');
+    int fd;
+    stack__buffer file = {.limit = MAX_PEM_BYTES - text->length};
+    bool usable = file.limit > 0 && stack__fs_open(&fd, path) == 0;
+    if (usable) {
+        int problem = stack__fs_read_fd(&file, fd);
+        stack__fs_close(fd);
+        text->failed |= problem == ENOMEM;
+        usable = !problem && file.length > 0 && stack__buffer_append(text, file.data, file.length);
     }
-    closedir(directory);
-    for (size_t i = 0; i < pem.length; i++)
-        if (pem.data[i] == '\0')
-            pem.data[i] = '\n';
-    if (pem.failed && !pem.too_large)
-        trust->arena.failed = true;
-    else if (pem.length > 0)
-        add(trust,
-            (stack__trust_store){.pem = stack__arena_copy(&trust->arena, pem.data, pem.length)});
-    stack__buffer_free(&pem);
+    stack__buffer_free(&file);
+    return usable;
 }
 
-static void add_directories(stack__trust *trust, const char *list)
+static bool add_file(gathering *all, const char *path)
 {
-    while (*list) {
-        size_t length = strcspn(list, ":");
-        const char *path = stack__arena_copy(&trust->arena, list, length);
-        if (!path)
-            return;
-        if (has_hashed_names(path))
-            add(trust, (stack__trust_store){.directory = path});
-        else
-            add_loose_files(trust, path);
-        list += length + (list[length] == ':');
+    bool added = path && append_file(&all->loose, path);
+    all->file_count += added;
+    if (added)
+        all->trust->file = path;
+    return added;
+}
+
+static bool is_hashed_name(const char *name)
+{
+    return strspn(name, STACK__DIGITS "abcdef") == 8 && !strcmp(name + 8, ".0");
+}
+
+/* Returns whether the folder has hashed names. Go reads every file, whatever its name. */
+static bool add_folder(gathering *all, const char *folder, size_t length, bool takes_loose)
+{
+    stack__buffer path = {0}, names = {0};
+    int fd = -1;
+    bool hashed = false;
+    if (stack__buffer_append(&path, folder, length) && stack__dir_open(&fd, path.data) == 0)
+        stack__dir_list(&names, fd);
+    stack__fs_close(fd);
+    for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1)
+        hashed |= is_hashed_name(names.data + at);
+    for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1) {
+        stack__buffer_truncate(&path, length);
+        if ((hashed ? is_hashed_name(names.data + at) : takes_loose) &&
+            stack__buffer_format(&path, "/%s", names.data + at))
+            append_file(hashed ? &all->hashed : &all->loose, path.data);
     }
+    stack__buffer *folders = &all->trust->folders;
+    if (hashed)
+        stack__buffer_format(folders, "%s%.*s", folders->length ? stack__list_separator : "",
+                             (int)length, folder);
+    all->loose.failed |= path.failed || names.failed;
+    stack__buffer_free(&path);
+    stack__buffer_free(&names);
+    return hashed;
 }
 
-static void add_system_bundle(stack__trust *trust)
+static const char *find(const char *from, const char *end, const char *wanted)
 {
-    for (size_t i = 0; i < sizeof system_bundles / sizeof *system_bundles; i++) {
-        if (file_size(system_bundles[i]) > 0) {
-            add_file(trust, system_bundles[i]);
-            return;
-        }
+    return stack__find(from, (size_t)(end - from), wanted, strlen(wanted));
+}
+
+static void keep_new_certificates(gathering *all)
+{
+    const char *at = stack__buffer_text(&all->loose), *end = at + all->loose.length, *last;
+    for (; (last = find(at, end, "-----END ")); at = last + 1) {
+        const char *first = NULL, *past = find(last + 1, end, "-----");
+        for (const char *next = at; (next = find(next, last, "-----BEGIN ")); next++)
+            first = next;
+        if (!first || !past || !find(last, past, "CERTIFICATE"))
+            continue;
+        size_t length = (size_t)(past - first) + strlen("-----");
+        if (stack__find(all->hashed.data, all->hashed.length, first, length))
+            continue;
+        stack__buffer_append(&all->hashed, first, length);
+        stack__buffer_format(&all->trust->pem, "%.*s\n", (int)length, first);
     }
 }
 
 bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cert_file,
-                       const char *cert_directories)
+                       const char *cert_folders)
 {
-    if (ca_file)
-        add_file(trust, ca_file);
-    off_t size = cert_file ? file_size(cert_file) : -1;
-    /* libcurl keeps one parsed file, and a few certificates must not displace the system's. */
-    if (size > 0)
-        add(trust, (stack__trust_store){.file = cert_file, .keep_parsed = size > SMALL_FILE});
+    gathering all = {.trust = trust};
+    const char *system = stack__system_certificate_folder;
+    bool hashed = !cert_folders && add_folder(&all, system, strlen(system), false);
+    for (const char *list = cert_folders; list && *list; list += *list != '\0') {
+        size_t length = strcspn(list, stack__list_separator);
+        add_folder(&all, list, length, true);
+        list += length;
+    }
+    bool has_folders = trust->folders.length > 0 || all.loose.length > 0;
+    add_file(&all, ca_file);
+    add_file(&all, cert_file);
+    /* With SSL_CERT_FILE alone, Go still finds the system's bundle in the system's folder. */
+    if (!cert_file || (!cert_folders && !hashed))
+        for (const char *const *file = stack__system_certificate_files; *file; file++)
+            if (add_file(&all, *file))
+                break;
 
-    bool hashed = !cert_directories && has_hashed_names(system_directory);
-    if (cert_directories)
-        add_directories(trust, cert_directories);
-    else if (hashed)
-        add(trust, (stack__trust_store){.directory = system_directory});
-    /* With SSL_CERT_FILE alone, Go still finds the system's bundle in the system's directory. */
-    if (!cert_file || (!cert_directories && !hashed))
-        add_system_bundle(trust);
-
-    if (trust->count == 0 && cert_file)
-        add_file(trust, cert_file);
-    else if (trust->count == 0)
-        add(trust, (stack__trust_store){.keep_parsed = true});
-    return !trust->arena.failed;
+    if (has_folders || all.file_count > 1) {
+        trust->file = NULL;
+        keep_new_certificates(&all);
+    }
+    /* If nothing is left, a file that was asked for fails, and no default takes its place. */
+    if (!trust->file && !trust->folders.length && !trust->pem.length)
+        trust->file = cert_file;
+    trust->found =
+        !all.hashed.failed && !all.loose.failed && !trust->folders.failed && !trust->pem.failed;
+    stack__buffer_free(&all.hashed);
+    stack__buffer_free(&all.loose);
+    return trust->found;
 }
 
 void stack__trust_free(stack__trust *trust)
 {
-    stack__arena_free(&trust->arena);
-    trust->count = 0;
+    stack__buffer_free(&trust->folders);
+    stack__buffer_free(&trust->pem);
+    *trust = (stack__trust){0};
 }

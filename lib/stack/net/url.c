@@ -1,14 +1,12 @@
 #include "stack/net/url.h"
 
+#include "base/text.h"
 #include "base/wipe.h"
-#include "stack/setting.h"
+#include "os/socket.h"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const unsigned char ipv4_prefix[12] = {[10] = 0xFF, [11] = 0xFF};
 
 static int usual_port(const char *scheme)
 {
@@ -24,18 +22,22 @@ static const char *make_origin(stack__arena *arena, const stack__url *url)
     return stack__arena_format(arena, "%s://%s:%d", url->scheme, url->host, url->port);
 }
 
+/* Moves what libcurl allocated into the arena. */
+static char *keep(stack__arena *arena, char *text)
+{
+    char *copy = stack__arena_copy(arena, text, strlen(text));
+    stack__wipe(text, strlen(text));
+    curl_free(text);
+    return copy;
+}
+
 /* NULL if the URL has no such part. */
 static char *get_part(CURLU *parsed, stack__arena *arena, CURLUPart part, unsigned flags)
 {
     char *text = NULL;
     if (curl_url_get(parsed, part, &text, flags) == CURLUE_OUT_OF_MEMORY)
         arena->failed = true;
-    if (!text)
-        return NULL;
-    char *copy = stack__arena_copy(arena, text, strlen(text));
-    stack__wipe(text, strlen(text));
-    curl_free(text);
-    return copy;
+    return text ? keep(arena, text) : NULL;
 }
 
 static stack_status take_apart(stack__url *url, stack__arena *arena, CURLU *parsed)
@@ -78,7 +80,7 @@ static stack_status parse(stack__url *url, stack__arena *arena, const char *text
 /* Stricter than libcurl, which takes http:/host and http:///host too. */
 static bool starts_with_scheme(const char *text, const char *start)
 {
-    return stack__equal_nocase(text, start, strlen(start)) && text[strlen(start)] != '/';
+    return stack__has_prefix_nocase(text, start) && text[strlen(start)] != '/';
 }
 
 stack_status stack__url_parse(stack__url *url, stack__arena *arena, const char *text)
@@ -100,7 +102,7 @@ stack_status stack__url_parse_proxy(stack__url *url, stack__arena *arena, const 
 bool stack__url_twin(stack__url *twin, stack__arena *arena, const stack__url *url)
 {
     static const char label[] = "runner.";
-    if (strncmp(url->host, label, strlen(label)) != 0 || url->host[strlen(label)] == '\0')
+    if (!stack__has_prefix(url->host, label) || url->host[strlen(label)] == '\0')
         return false;
     *twin = *url;
     twin->host = stack__arena_format(arena, "stack.%s", url->host + strlen(label));
@@ -116,13 +118,11 @@ bool stack__url_is_https(const stack__url *url)
 bool stack__url_is_loopback(const stack__url *url)
 {
     /* libcurl answers these names itself, so no resolver can point them elsewhere. */
-    if (!strcmp(url->host, "localhost") || stack__ends_with(url->host, ".localhost"))
+    if (!strcmp(url->host, "localhost") || stack__has_suffix(url->host, ".localhost"))
         return true;
-    static const unsigned char ipv6_loopback[16] = {[15] = 1};
     unsigned char address[16];
-    return stack__parse_address(address, url->host, strlen(url->host)) &&
-           (!memcmp(address, ipv6_loopback, sizeof address) ||
-            (!memcmp(address, ipv4_prefix, sizeof ipv4_prefix) && address[12] == 127));
+    return stack__address_parse(address, url->host, strlen(url->host)) &&
+           stack__address_is_loopback(address);
 }
 
 bool stack__url_same_origin(const stack__url *a, const stack__url *b)
@@ -132,32 +132,7 @@ bool stack__url_same_origin(const stack__url *a, const stack__url *b)
 
 const char *stack__url_escape(stack__arena *arena, const char *text)
 {
-    static const char hex[] = "0123456789ABCDEF";
-    char *escaped = stack__arena_text(arena, 3 * strlen(text));
-    for (char *out = escaped; escaped && *text; text++) {
-        char letter = stack__lower(*text);
-        if ((letter >= 'a' && letter <= 'z') || strchr("0123456789-._~", letter)) {
-            *out++ = *text;
-        } else {
-            *out++ = '%';
-            *out++ = hex[(unsigned char)*text >> 4];
-            *out++ = hex[*text & 15];
-        }
-    }
-    return escaped;
-}
-
-bool stack__parse_address(unsigned char address[16], const char *text, size_t length)
-{
-    if (length >= 2 && text[0] == '[' && text[length - 1] == ']') {
-        text++;
-        length -= 2;
-    }
-    char copy[INET6_ADDRSTRLEN] = "";
-    if (length >= sizeof copy)
-        return false;
-    memcpy(copy, text, length);
-    memcpy(address, ipv4_prefix, sizeof ipv4_prefix);
-    return inet_pton(AF_INET, copy, address + sizeof ipv4_prefix) == 1 ||
-           inet_pton(AF_INET6, copy, address) == 1;
+    char *escaped = curl_easy_escape(NULL, text, 0);
+    arena->failed |= !escaped;
+    return escaped ? keep(arena, escaped) : NULL;
 }

@@ -33,7 +33,4 @@ bool stack__url_same_origin(const stack__url *a, const stack__url *b);
 /* Escapes all but unreserved characters; NULL when memory runs out. */
 const char *stack__url_escape(stack__arena *arena, const char *text);
 
-/* Reads an IP address, with or without brackets. IPv4 comes out in its IPv6 form. */
-bool stack__parse_address(unsigned char address[16], const char *text, size_t length);
-
 #endif

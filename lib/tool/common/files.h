@@ -2,64 +2,44 @@
 #ifndef STACK_TOOL_COMMON_FILES_H
 #define STACK_TOOL_COMMON_FILES_H
 
-#include "base/json.h"
-#include "tool/common/job.h"
-
-#include <sys/types.h>
-
-enum {
-    /* For the text files that are read whole: sums, keys, lock files, examples, pages. */
-    STACK__SMALL_FILE_LIMIT = 16 * 1024 * 1024
-};
+#include "os/file.h"
+#include "os/folder.h"
+#include "tool/common/strings.h"
 
 /* Takes one piece of a file; false stops the reading. */
 typedef bool stack__sink(stack__job *job, void *context, const void *bytes, size_t length);
 
-bool stack__file_exists(const char *path);
 bool stack__is_folder(const char *path);
-const char *stack__base_name(const char *path);
 const char *stack__parent_folder(stack__job *job, const char *path);
 
 /* The path with its links resolved; it must exist. */
 const char *stack__real_path(stack__job *job, const char *path);
 
-/* $HOME/`name`. */
+/* `name` in the user's home folder. */
 const char *stack__home_path(stack__job *job, const char *name);
-
-bool stack__file_read(stack__job *job, stack__text *text, const char *path, size_t limit);
-
-/* A small file of UTF-8 text, without its byte-order mark and with LF line ends. */
-const char *stack__file_read_text(stack__job *job, const char *path);
-
-/* `origin` names the text in an error. */
-bool stack__parse_json_object(stack__job *job, stack__json *root, stack__text text,
-                              const char *origin);
 
 /* Only for regular files. */
 bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context);
 
 /* `mode` is narrowed by the umask. */
-bool stack__file_write(stack__job *job, const char *path, stack__text text, mode_t mode);
+bool stack__file_write(stack__job *job, const char *path, stack__text text, unsigned mode);
 bool stack__file_write_string(stack__job *job, const char *path, const char *text);
-bool stack__file_copy(stack__job *job, const char *to, const char *from, mode_t mode);
+bool stack__file_copy(stack__job *job, const char *to, const char *from, unsigned mode);
 
 /* Renames, and waits until the new name is on the disk. */
 bool stack__file_move(stack__job *job, const char *to, const char *from);
 
 /* Waits up to `seconds` for other processes. Returns a descriptor whose closing unlocks, or -1. */
-int stack__file_lock(stack__job *job, const char *path, mode_t mode, unsigned seconds);
+int stack__file_lock(stack__job *job, const char *path, unsigned mode, unsigned seconds);
 
 /* With its parents; one that exists is fine. */
-bool stack__folder_make(stack__job *job, const char *path, mode_t mode);
+bool stack__folder_make(stack__job *job, const char *path, unsigned mode);
 
 /* A new private folder inside `parent`, with a hidden name. */
 const char *stack__folder_make_temporary(stack__job *job, const char *parent);
 
-/* Sorted names, without "." and "..". The second closes `fd`. */
+/* Sorted names, without "." and "..". The second takes one that is open. */
 bool stack__folder_list(stack__job *job, stack__strings *names, const char *path);
 bool stack__folder_list_fd(stack__job *job, stack__strings *names, int fd, const char *path);
-
-/* Removes as much as it can, and follows no link. */
-void stack__folder_remove(const char *path);
 
 #endif

@@ -2,55 +2,51 @@
 
 #include "base/utf8.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+struct stack__taken {
+    struct stack__taken *next;
+    stack__buffer buffer;
+};
+
 /* Messages quote file names and other programs' output, which must not steer a terminal. */
-__attribute__((format(printf, 2, 0))) static const char *
-message(stack__job *job, const char *format, va_list arguments)
+STACK__PRINTF(2, 0)
+static const char *message(stack__job *job, const char *format, va_list arguments)
 {
     const char *raw = stack__arena_vformat(&job->arena, format, arguments);
-    stack__buffer clean = {0};
-    if (raw)
-        stack__utf8_append_printable(&clean, raw, strlen(raw));
-    return stack__job_take(job, &clean).data;
+    return raw ? stack__job_printable(job, raw, strlen(raw)) : "";
 }
 
-void stack__job_set_error(stack__job *job, const char *format, ...)
+void stack__job_fail(stack__job *job, stack__failure failure, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!job->error)
+    if (!stack__job_error(job)) {
         job->error = message(job, format, arguments);
-    va_end(arguments);
-}
-
-void stack__job_set_errno(stack__job *job, const char *format, ...)
-{
-    int code = errno;
-    va_list arguments;
-    va_start(arguments, format);
-    if (!job->error)
-        job->error =
-            stack__job_format(job, "%s: %s", message(job, format, arguments), strerror(code));
-    va_end(arguments);
-}
-
-void stack__job_set_misuse(stack__job *job, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (!job->error) {
-        job->error = message(job, format, arguments);
-        job->misuse = !job->arena.failed;
+        job->failure = failure;
     }
     va_end(arguments);
 }
 
-void stack__job_exhaust(stack__job *job)
+bool stack__job_check(stack__job *job, int problem, const char *format, ...)
 {
-    job->arena.failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    if (problem)
+        stack__job_fail(job, STACK__FAILED, "%s: %s", message(job, format, arguments),
+                        strerror(problem));
+    va_end(arguments);
+    return !problem;
+}
+
+bool stack__job_explain(stack__job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (job->error)
+        job->error = stack__job_format(job, "%s: %s", message(job, format, arguments), job->error);
+    va_end(arguments);
+    return false;
 }
 
 const char *stack__job_error(const stack__job *job)
@@ -58,13 +54,14 @@ const char *stack__job_error(const stack__job *job)
     return job->arena.failed ? "out of memory" : job->error;
 }
 
-void stack__job_warn(stack__job *job, const char *format, ...)
+void stack__job_note(stack__job *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (job->warn)
-        job->warn(message(job, format, arguments));
+    const char *line = message(job, format, arguments);
     va_end(arguments);
+    if (job->say)
+        job->say(job->arena.failed ? stack__job_error(job) : line);
 }
 
 const char *stack__job_format(stack__job *job, const char *format, ...)
@@ -88,15 +85,42 @@ const char *stack__job_path(stack__job *job, const char *folder, const char *nam
     return stack__job_format(job, "%s%s%s", folder, separated ? "" : "/", name);
 }
 
+const char *stack__job_trim(stack__job *job, const char *text)
+{
+    size_t length = strlen(text);
+    text = stack__trim(text, &length);
+    return stack__job_copy(job, text, length);
+}
+
+const char *stack__job_lowercase(stack__job *job, const char *text)
+{
+    char *copy = stack__arena_copy(&job->arena, text, strlen(text));
+    for (char *at = copy; at && *at; at++)
+        *at = stack__lower(*at);
+    return copy ? copy : "";
+}
+
+const char *stack__job_printable(stack__job *job, const char *text, size_t length)
+{
+    stack__buffer clean = {0};
+    job->arena.failed |= !stack__utf8_append_printable(&clean, text, length);
+    const char *copy = stack__job_copy(job, clean.data, clean.length);
+    stack__buffer_free(&clean);
+    return copy;
+}
+
 stack__text stack__job_take(stack__job *job, stack__buffer *buffer)
 {
-    if (buffer->failed)
-        stack__job_exhaust(job);
-    stack__text text = {stack__job_copy(job, stack__buffer_text(buffer), buffer->length), 0};
-    if (!job->arena.failed)
-        text.length = buffer->length;
-    stack__buffer_free(buffer);
-    return text;
+    struct stack__taken *taken = stack__arena_alloc(&job->arena, sizeof *taken);
+    job->arena.failed |= buffer->failed;
+    if (!taken || job->arena.failed) {
+        stack__buffer_free(buffer);
+        return (stack__text){"", 0};
+    }
+    *taken = (struct stack__taken){job->taken, *buffer};
+    job->taken = taken;
+    *buffer = (stack__buffer){0};
+    return (stack__text){stack__buffer_text(&taken->buffer), taken->buffer.length};
 }
 
 void *stack__job_grow(stack__job *job, void *items, size_t count, size_t size)
@@ -112,76 +136,8 @@ void *stack__job_grow(stack__job *job, void *items, size_t count, size_t size)
 
 void stack__job_free(stack__job *job)
 {
+    for (struct stack__taken *taken = job->taken; taken; taken = taken->next)
+        stack__buffer_free(&taken->buffer);
     stack__arena_free(&job->arena);
-    job->error = NULL;
-    job->misuse = false;
-}
-
-bool stack__strings_add(stack__job *job, stack__strings *list, const char *text)
-{
-    const char **items = stack__job_grow(job, list->items, list->count, sizeof *items);
-    if (!items || job->arena.failed)
-        return false;
-    items[list->count++] = text;
-    list->items = items;
-    return true;
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-void stack__strings_sort(stack__strings *list)
-{
-    if (list->count)
-        qsort(list->items, list->count, sizeof *list->items, compare_strings);
-}
-
-bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text, char separator)
-{
-    *pieces = (stack__strings){0};
-    for (;;) {
-        const char *end = strchr(text, separator);
-        size_t length = end ? (size_t)(end - text) : strlen(text);
-        if (!stack__strings_add(job, pieces, stack__job_copy(job, text, length)))
-            return false;
-        if (!end)
-            return true;
-        text = end + 1;
-    }
-}
-
-bool stack__has_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-bool stack__has_suffix(const char *text, const char *suffix)
-{
-    size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && strcmp(text + length - tail, suffix) == 0;
-}
-
-const char *stack__job_trim(stack__job *job, const char *text)
-{
-    static const char blank[] = " \t\r\n", mark[] = "\xEF\xBB\xBF";
-    if (stack__has_prefix(text, mark))
-        text += strlen(mark);
-    text += strspn(text, blank);
-    size_t length = strlen(text);
-    while (length && strchr(blank, text[length - 1]))
-        length--;
-    return stack__job_copy(job, text, length);
-}
-
-const char *stack__job_lowercase(stack__job *job, const char *text)
-{
-    char *copy = stack__arena_copy(&job->arena, text, strlen(text));
-    if (!copy)
-        return "";
-    for (char *at = copy; *at; at++)
-        if (*at >= 'A' && *at <= 'Z')
-            *at = (char)(*at - 'A' + 'a');
-    return copy;
+    *job = (stack__job){.say = job->say};
 }

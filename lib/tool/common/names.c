@@ -1,6 +1,5 @@
 #include "tool/common/names.h"
 
-#include <regex.h>
 #include <string.h>
 
 enum {
@@ -9,51 +8,92 @@ enum {
     MAX_HOST = 255
 };
 
-#define NUMBER "(0|[1-9][0-9]{0,8})"
-#define PRERELEASE_PART "(" NUMBER "|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
-#define HOST_LABEL "[a-z0-9]([a-z0-9_-]*[a-z0-9])?"
+#define LOWER_WORD STACK__LOWER_CASE STACK__DIGITS
 
-static bool matches(const char *text, size_t limit, const char *pattern)
+typedef bool part_test(const char *part, size_t length);
+
+/* How many parts `separator` divides the text into; 0 if one fails the test. */
+static size_t count_parts(const char *text, size_t length, char separator, part_test *is_valid)
 {
-    regex_t compiled;
-    if (strlen(text) > limit || regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return false;
-    bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return found;
+    const char *next = memchr(text, separator, length);
+    size_t first = next ? (size_t)(next - text) : length;
+    if (first == 0 || !is_valid(text, first))
+        return 0;
+    size_t rest = next ? count_parts(next + 1, length - first - 1, separator, is_valid) : 0;
+    return next && !rest ? 0 : 1 + rest;
+}
+
+static bool is_number(const char *part, size_t length)
+{
+    return strspn(part, STACK__DIGITS) >= length && length <= 9 && (*part != '0' || length == 1);
+}
+
+static bool is_prerelease(const char *part, size_t length)
+{
+    return strspn(part, STACK__DIGITS) >= length
+               ? is_number(part, length)
+               : strspn(part, STACK__LETTERS STACK__DIGITS "-") >= length;
+}
+
+static bool is_word(const char *part, size_t length)
+{
+    return strspn(part, LOWER_WORD) >= length;
+}
+
+static bool is_label(const char *part, size_t length)
+{
+    return strspn(part, LOWER_WORD "_-") >= length && is_word(part, 1) &&
+           is_word(part + length - 1, 1);
+}
+
+static bool is_short_label(const char *part, size_t length)
+{
+    return length <= MAX_NAME && is_label(part, length);
+}
+
+static size_t count_name_parts(const char *text, char separator, part_test *is_valid)
+{
+    return strlen(text) <= MAX_NAME ? count_parts(text, strlen(text), separator, is_valid) : 0;
 }
 
 bool stack__is_version(const char *text)
 {
-    return matches(text, MAX_NAME,
-                   "^" NUMBER "[.]" NUMBER "[.]" NUMBER "(-" PRERELEASE_PART "([.]" PRERELEASE_PART
-                   ")*)?$");
+    size_t core = strcspn(text, "-");
+    return strlen(text) <= MAX_NAME && count_parts(text, core, '.', is_number) == 3 &&
+           (!text[core] || count_name_parts(text + core + 1, '.', is_prerelease));
 }
 
 bool stack__is_provider_name(const char *text)
 {
-    return matches(text, MAX_NAME, "^[a-z0-9]+(-[a-z0-9]+)*$");
+    return count_name_parts(text, '-', is_word) > 0;
 }
 
 bool stack__is_host(const char *text)
 {
-    return matches(text, MAX_HOST,
-                   "^(" HOST_LABEL "([.]" HOST_LABEL ")*|\\[[0-9a-f:.]+])(:[0-9]{1,5})?$");
+    bool bracketed = *text == '[';
+    size_t name = bracketed ? 1 + strspn(text + 1, STACK__DIGITS "abcdef:.") : strcspn(text, ":");
+    if (strlen(text) > MAX_HOST ||
+        (bracketed ? name == 1 || text[name] != ']' : !count_parts(text, name, '.', is_label)))
+        return false;
+    const char *port = text + name + bracketed;
+    return !*port || (*port == ':' && port[1] && strlen(port) <= strlen(":65535") &&
+                      stack__has_only(port + 1, STACK__DIGITS));
 }
 
 bool stack__is_platform(const char *text)
 {
-    return matches(text, MAX_NAME, "^[a-z0-9]+_[a-z0-9]+$");
+    return count_name_parts(text, '_', is_word) == 2;
 }
 
 bool stack__is_protocol(const char *text)
 {
-    return matches(text, MAX_NAME, "^" NUMBER "[.]" NUMBER "$");
+    return count_name_parts(text, '.', is_number) == 2;
 }
 
 bool stack__is_identifier(const char *text)
 {
-    return matches(text, MAX_IDENTIFIER, "^[A-Za-z0-9_][A-Za-z0-9_-]*$");
+    return *text && *text != '-' && strlen(text) <= MAX_IDENTIFIER &&
+           stack__has_only(text, STACK__LETTERS STACK__DIGITS "_-");
 }
 
 bool stack__provider_address_parse(stack__job *job, stack__provider_address *address,
@@ -89,13 +129,14 @@ bool stack__provider_address_parse(stack__job *job, stack__provider_address *add
 const char *stack__module_address_parse(stack__job *job, const char *text)
 {
     const char *address = stack__job_lowercase(job, text);
-    if (matches(address, MAX_IDENTIFIER,
-                "^([a-z0-9]([a-z0-9_-]{0,62}[a-z0-9])?/){2}[a-z0-9]{1,64}$"))
+    if (strlen(address) <= MAX_IDENTIFIER &&
+        count_parts(address, strlen(address), '/', is_short_label) == 3 &&
+        stack__has_only(strrchr(address, '/') + 1, LOWER_WORD))
         return address;
-    stack__job_set_misuse(job,
-                          "\"%s\" is not a module address; write NAMESPACE/NAME/SYSTEM without a "
-                          "host, such as acme/install-stack/gcp",
-                          text);
+    stack__job_fail(job, STACK__MISUSED,
+                    "\"%s\" is not a module address; write NAMESPACE/NAME/SYSTEM without a "
+                    "host, such as acme/install-stack/gcp",
+                    text);
     return NULL;
 }
 
@@ -104,25 +145,9 @@ const char *stack__version_parse(stack__job *job, const char *text)
     const char *version = text + (text[0] == 'v');
     if (stack__is_version(version))
         return version;
-    stack__job_set_misuse(job,
-                          "\"%s\" is not a version; write MAJOR.MINOR.PATCH, such as 1.2.0 or "
-                          "1.2.0-rc.1, without a \"+\" part",
-                          text);
+    stack__job_fail(job, STACK__MISUSED,
+                    "\"%s\" is not a version; write MAJOR.MINOR.PATCH, such as 1.2.0 or "
+                    "1.2.0-rc.1, without a \"+\" part",
+                    text);
     return NULL;
-}
-
-const char *stack__hcl_quote(stack__job *job, const char *text)
-{
-    stack__buffer out = {0};
-    stack__buffer_byte(&out, '"');
-    for (const char *at = text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            stack__buffer_format(&out, "\\%c", *at);
-        else if ((unsigned char)*at < ' ' || (*at == '$' && at[1] == '{'))
-            stack__buffer_format(&out, "\\u%04x", (unsigned)*at);
-        else
-            stack__buffer_byte(&out, *at);
-    }
-    stack__buffer_byte(&out, '"');
-    return stack__job_take(job, &out).data;
 }

@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_COMMON_NAMES_H
 #define STACK_TOOL_COMMON_NAMES_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 #define STACK__PROVIDER_PREFIX "terraform-provider-"
 
@@ -41,8 +41,5 @@ bool stack__is_protocol(const char *text);
 
 /* The name of a resource, a data source or a function. */
 bool stack__is_identifier(const char *text);
-
-/* `text` as a quoted string for a CLI config file. */
-const char *stack__hcl_quote(stack__job *job, const char *text);
 
 #endif

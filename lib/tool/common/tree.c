@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct walk {
     stack__job *job;
@@ -22,7 +21,7 @@ static bool is_within(const char *path, const char *folder)
 }
 
 static bool add_file(const walk *walking, const char *name, const char *path,
-                     const struct stat *status)
+                     const stack__fs_info *info)
 {
     stack__job *job = walking->job;
     stack__tree *tree = walking->tree;
@@ -34,8 +33,7 @@ static bool add_file(const walk *walking, const char *name, const char *path,
     stack__tree_file *files = stack__job_grow(job, tree->files, tree->count, sizeof *files);
     if (!files)
         return false;
-    files[tree->count++] =
-        (stack__tree_file){name, path, status->st_size, (status->st_mode & S_IXUSR) != 0};
+    files[tree->count++] = (stack__tree_file){name, path, info->size, info->executable};
     tree->files = files;
     return true;
 }
@@ -76,12 +74,12 @@ static bool add_child(const walk *walking, const char *name, const char *path, u
 static bool add_entry(const walk *walking, const char *name, const char *path, unsigned depth)
 {
     stack__job *job = walking->job;
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return STACK__FAIL_ERRNO(job, "cannot read %s", path);
-    if (S_ISREG(status.st_mode))
-        return add_file(walking, name, path, &status);
-    if (!S_ISDIR(status.st_mode))
+    stack__fs_info info;
+    if (!stack__job_check(job, stack__fs_describe(&info, path), "cannot read %s", path))
+        return false;
+    if (info.kind == STACK__FS_REGULAR)
+        return add_file(walking, name, path, &info);
+    if (info.kind != STACK__FS_FOLDER)
         return STACK__FAIL(job, "cannot pack %s: it is neither a file nor a folder", path);
     if (depth == STACK__TREE_MAX_DEPTH)
         return STACK__FAIL(job, "%s is more than %d folders deep", path, STACK__TREE_MAX_DEPTH);

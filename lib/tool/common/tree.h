@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_COMMON_TREE_H
 #define STACK_TOOL_COMMON_TREE_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 #include <stdint.h>
 

@@ -1,18 +1,14 @@
 #include "tool/controlplane/auth.h"
 
 #include "base/wipe.h"
-#include "tool/controlplane/encoding.h"
+#include "os/random.h"
+#include "os/thread.h"
+#include "tool/common/input.h"
+#include "tool/httpd/exchange.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-
-enum {
-    MAX_TOKEN_FILE_SIZE = 1024 * 1024
-};
 
 typedef struct issued_token {
     char token[STACK__ISSUED_TOKEN_SIZE];
@@ -21,61 +17,48 @@ typedef struct issued_token {
 } issued_token;
 
 struct stack__issuer {
-    pthread_mutex_t lock;
+    stack__monitor *lock;
     size_t issued;
     issued_token ring[STACK__MAX_ISSUED_TOKENS];
 };
 
-bool stack__secrets_equal(const char *secret, const char *offered)
+bool stack__token_list_check(stack__job *job, const stack__token_list *list)
 {
-    size_t length = strlen(secret);
-    if (length == 0 || length != strlen(offered))
-        return false;
-    volatile unsigned char difference = 0;
-    for (size_t i = 0; i < length; i++)
-        difference |= (unsigned char)(secret[i] ^ offered[i]);
-    return difference == 0;
-}
-
-int stack__token_list_read(stack__buffer *lines, const stack__token_list *list)
-{
-    lines->limit = MAX_TOKEN_FILE_SIZE;
     if (!list->file)
-        return stack__buffer_string(lines, list->text ? list->text : "") ? 0 : ENOMEM;
-    int problem = stack__buffer_read_file(lines, list->file);
-    return problem ? problem : stack__recode_to_utf8(lines);
+        return true;
+    const char *text = stack__lines_read(job, list->file);
+    return (text && (!stack__is_blank(text) || STACK__FAIL(job, "%s is empty", list->file))) ||
+           stack__job_explain(job, "cannot use the token file");
 }
 
 bool stack__token_list_has(const stack__token_list *list, const char *token)
 {
-    stack__buffer lines = {0};
+    stack__job job = {0};
+    stack__strings lines = {0};
+    const char *text = list->file ? stack__lines_read(&job, list->file) : list->text;
+    if (text)
+        stack__strings_split(&job, &lines, text, '\n');
     bool found = false;
-    if (stack__token_list_read(&lines, list) == 0 && lines.data) {
-        char *rest = NULL;
-        for (char *line = strtok_r(lines.data, "\r\n", &rest); line;
-             line = strtok_r(NULL, "\r\n", &rest)) {
-            for (char *end = line + strlen(line); end > line && strchr(" \t", end[-1]);)
-                *--end = '\0';
-            found |= stack__secrets_equal(line + strspn(line, " \t"), token);
-        }
-    }
-    stack__buffer_free(&lines);
+    for (size_t i = 0; i < lines.count; i++)
+        found |= stack__secrets_equal(stack__job_trim(&job, lines.items[i]), token);
+    stack__job_free(&job);
     return found;
 }
 
 stack__issuer *stack__issuer_new(void)
 {
     stack__issuer *issuer = calloc(1, sizeof *issuer);
-    if (issuer)
-        pthread_mutex_init(&issuer->lock, NULL);
-    return issuer;
+    if (issuer && (issuer->lock = stack__monitor_new()))
+        return issuer;
+    free(issuer);
+    return NULL;
 }
 
 void stack__issuer_free(stack__issuer *issuer)
 {
     if (!issuer)
         return;
-    pthread_mutex_destroy(&issuer->lock);
+    stack__monitor_free(issuer->lock);
     stack__wipe_free(issuer, sizeof *issuer);
 }
 
@@ -83,18 +66,18 @@ bool stack__issuer_issue(stack__issuer *issuer, char token[STACK__ISSUED_TOKEN_S
                          const char *org_id, int64_t expires_ms)
 {
     unsigned char random[STACK__ISSUED_TOKEN_SIZE / 2];
-    if (strlen(org_id) >= STACK__ORG_ID_SIZE || getentropy(random, sizeof random) != 0)
+    if (strlen(org_id) >= STACK__ORG_ID_SIZE || !stack__random(random, sizeof random))
         return false;
     for (size_t i = 0; i < sizeof random; i++)
         snprintf(token + 2 * i, 3, "%02x", random[i]);
     stack__wipe(random, sizeof random);
 
-    pthread_mutex_lock(&issuer->lock);
+    stack__monitor_enter(issuer->lock);
     issued_token *slot = &issuer->ring[issuer->issued++ % STACK__MAX_ISSUED_TOKENS];
     memcpy(slot->token, token, sizeof slot->token);
     memcpy(slot->org_id, org_id, strlen(org_id) + 1);
     slot->expires_ms = expires_ms;
-    pthread_mutex_unlock(&issuer->lock);
+    stack__monitor_leave(issuer->lock);
     return true;
 }
 
@@ -102,13 +85,13 @@ bool stack__issuer_check(stack__issuer *issuer, char org_id[STACK__ORG_ID_SIZE],
                          int64_t now_ms)
 {
     bool found = false;
-    pthread_mutex_lock(&issuer->lock);
+    stack__monitor_enter(issuer->lock);
     for (size_t i = 0; i < issuer->issued && i < STACK__MAX_ISSUED_TOKENS && !found; i++) {
         const issued_token *slot = &issuer->ring[i];
         found = now_ms < slot->expires_ms && stack__secrets_equal(slot->token, token);
         if (found)
             memcpy(org_id, slot->org_id, sizeof slot->org_id);
     }
-    pthread_mutex_unlock(&issuer->lock);
+    stack__monitor_leave(issuer->lock);
     return found;
 }

@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_CONTROLPLANE_AUTH_H
 #define STACK_TOOL_CONTROLPLANE_AUTH_H
 
-#include "base/buffer.h"
+#include "tool/common/job.h"
 
 #include <stdint.h>
 
@@ -12,12 +12,10 @@ typedef struct stack__token_list {
     const char *text;
 } stack__token_list;
 
-/* Appends the lines. Returns 0 or an errno value. */
-int stack__token_list_read(stack__buffer *lines, const stack__token_list *list);
+/* Fails unless the file, if there is one, can be read and is not blank. */
+bool stack__token_list_check(stack__job *job, const stack__token_list *list);
+/* A file that cannot be read has no tokens. */
 bool stack__token_list_has(const stack__token_list *list, const char *token);
-
-/* Takes a time that does not depend on where the two differ. */
-bool stack__secrets_equal(const char *secret, const char *offered);
 
 /* API tokens that the OIDC exchange has given out. They live in memory only. */
 typedef struct stack__issuer stack__issuer;

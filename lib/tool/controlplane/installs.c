@@ -1,116 +1,287 @@
+/* Only the ids of each file are kept, for as long as its details stay the same. The one file that a
+ * request wants is read anew. */
 #include "tool/controlplane/installs.h"
 
-#include "tool/controlplane/encoding.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "tool/common/files.h"
+#include "tool/common/input.h"
+#include "tool/httpd/exchange.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static int is_config_name(const struct dirent *entry)
-{
-    const char *extension = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && extension && strcasecmp(extension, ".json") == 0;
-}
+enum {
+    MAX_FILE_SIZE = 64 * 1024 * 1024,
+    /* Two changes this close may get one time stamp, by whether it has fractions of a second. */
+    FINE_TICK_US = 50000,
+    COARSE_TICK_US = 2000000
+};
 
-static const char *read_text(stack__install *install, const char *folder)
-{
-    const char *path = stack__arena_format(&install->arena, "%s/%s", folder, install->file);
-    /* Without O_NONBLOCK, a named pipe would hold the request up for good. */
-    int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    if (fd < 0)
-        return strerror(errno);
-    struct stat status;
-    const char *problem = "it is not a regular file";
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
-        install->text.limit = (size_t)STACK__MAX_CONFIG_FILE_MIB << 20;
-        int number = stack__buffer_reserve(&install->text, (size_t)status.st_size)
-                         ? stack__buffer_read_fd(&install->text, fd)
-                         : ENOMEM;
-        number = number ? number : stack__recode_to_utf8(&install->text);
-        problem = number ? stack__read_problem(number) : NULL;
-    }
-    close(fd);
-    return install->text.too_large ? stack__arena_format(&install->arena, "it is over %d MiB",
-                                                         STACK__MAX_CONFIG_FILE_MIB)
-                                   : problem;
-}
+/* A zeroed struct matches no file. */
+typedef struct stamp {
+    stack__fs_info info;
+    bool is_settled; /* Any later change will alter `info`. */
+} stamp;
+
+typedef struct entry {
+    const char *name;
+    stamp seen;
+    stack__install_ids ids; /* There is no install id if the file is of no use. */
+    stack__buffer id_text;
+} entry;
+
+struct stack__installs {
+    const char *folder;
+    stack__monitor *lock;
+    stamp listed;
+    stack__job listing; /* Holds the entries, in order of name, and their names. */
+    entry *entries;
+    size_t count;
+};
+
+/* ---- One file ---- */
 
 /* The last segment of a generation 1 report URL. */
-static const char *phone_home_id_in(stack__arena *arena, stack__json url)
+static const char *phone_home_id_in(stack__job *job, stack__json url)
 {
     static const char marker[] = "/phone-home/";
-    char *text = stack__json_decode(arena, url, NULL);
+    char *text = stack__json_decode(&job->arena, url, NULL);
     char *route = text ? strstr(text, "/v1/installs/") : NULL;
     char *id = route ? strstr(route, marker) : NULL;
     if (!id)
-        return "";
+        return NULL;
     id += strlen(marker);
     id[strcspn(id, "/?#")] = '\0';
     MHD_http_unescape(id);
     return id;
 }
 
-static const char *parse(stack__install *install)
+static const char *string_in(stack__job *job, stack__json object, const char *name)
 {
-    stack__arena *arena = &install->arena;
+    stack__json value = stack__json_get(object, name);
+    return value.kind == STACK__JSON_STRING ? stack__job_decode(job, value) : NULL;
+}
+
+/* Errors call the file "it", since its name may be a secret. */
+static bool load(stack__job *job, stack__install_file *file, const char *folder, const char *name)
+{
+    *file = (stack__install_file){.name = name, .text = {"", 0}};
+    stack__buffer bytes = {.limit = MAX_FILE_SIZE};
+    int fd, problem = stack__fs_open(&fd, stack__job_path(job, folder, name));
+    if (problem == EINVAL)
+        return STACK__FAIL(job, "it is not a regular file");
+    if (!problem)
+        problem = stack__fs_read_fd(&bytes, fd);
+    stack__fs_close(fd);
     stack__json root;
-    stack__json_error error;
-    if (!stack__json_parse(&root, stack__buffer_text(&install->text), install->text.length, &error))
-        return stack__arena_format(arena, "it is not JSON (line %zu, column %zu: %s)", error.line,
-                                   error.column, error.reason);
-    install->config = stack__json_get(root, "config");
-    if (install->config.kind != STACK__JSON_OBJECT)
-        return "it has no \"config\" object";
-    install->install_id =
-        stack__json_decode(arena, stack__json_get(install->config, "install_id"), NULL);
-    if (install->install_id && !*install->install_id)
-        return "its config has no \"install_id\" string";
-    stack__json stated = stack__json_get(root, "phone_home_id");
-    install->phone_home_id =
-        stated.kind == STACK__JSON_STRING
-            ? stack__json_decode(arena, stated, NULL)
-            : phone_home_id_in(arena, stack__json_get(install->config, "phone_home_url"));
-    return NULL;
+    if (!stack__text_take(job, &file->text, &bytes, problem, "it") ||
+        !stack__parse_json_object(job, &root, file->text, "it"))
+        return false;
+    file->config = stack__json_get(root, "config");
+    if (file->config.kind != STACK__JSON_OBJECT)
+        return STACK__FAIL(job, "it has no \"config\" object");
+    stack__install_ids ids = {string_in(job, file->config, "install_id"),
+                              string_in(job, root, "phone_home_id"),
+                              string_in(job, file->config, "org_id")};
+    if (!ids.install_id || !*ids.install_id)
+        return STACK__FAIL(job, "its config has no \"install_id\" string");
+    if (!ids.phone_home_id)
+        ids.phone_home_id = phone_home_id_in(job, stack__json_get(file->config, "phone_home_url"));
+    file->ids = ids;
+    return !job->arena.failed;
 }
 
-/* False when memory runs out. */
-static bool load(stack__install *install, const char *folder, const char *name)
+static bool matches(stack__install_ids held, stack__install_ids wanted)
 {
-    *install = (stack__install){.install_id = "", .phone_home_id = ""};
-    install->file = stack__arena_copy(&install->arena, name, strlen(name));
-    if (install->file && !(install->problem = read_text(install, folder)))
-        install->problem = parse(install);
-    return !install->arena.failed;
+    if (!held.install_id || (wanted.install_id && strcmp(held.install_id, wanted.install_id) != 0))
+        return false;
+    if (wanted.phone_home_id)
+        return held.phone_home_id && stack__secrets_equal(held.phone_home_id, wanted.phone_home_id);
+    return !wanted.org_id || !held.org_id || strcmp(held.org_id, wanted.org_id) == 0;
 }
 
-int stack__installs_scan(const char *folder, stack__install_visitor *visit, void *context)
+/* People name a file after the id that fetches it. */
+static const char *name_for_log(stack__job *job, const char *name, const char *secret)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_config_name, alphasort);
-    if (count < 0)
-        return errno;
-    int problem = 0;
-    for (int i = 0; i < count; i++) {
-        stack__install install;
-        if (!load(&install, folder, entries[i]->d_name))
-            problem = ENOMEM;
-        if (problem || !visit(context, &install))
-            stack__install_free(&install);
-        free(entries[i]);
+    return secret && *secret && strstr(name, secret) ? "a file named after its phone-home id"
+                                                     : stack__job_format(job, "%s", name);
+}
+
+/* ---- Keeping up with the folder. These need the lock. ---- */
+
+static bool is_unchanged(stamp *seen, const stack__fs_info *now)
+{
+    if (seen->is_settled && seen->info.changed_ns == now->changed_ns &&
+        seen->info.size == now->size && seen->info.number == now->number &&
+        seen->info.device == now->device)
+        return true;
+    int64_t tick = now->changed_ns % 1000000000 ? FINE_TICK_US : COARSE_TICK_US;
+    *seen = (stamp){*now, stack__calendar_us() - now->changed_ns / 1000 > tick};
+    return false;
+}
+
+static bool is_config_name(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    return name[0] != '.' && extension && stack__equal_nocase(extension, ".json", sizeof ".json");
+}
+
+static void forget_entries(stack__installs *installs)
+{
+    for (size_t i = 0; i < installs->count; i++)
+        stack__buffer_free(&installs->entries[i].id_text);
+    stack__job_free(&installs->listing);
+}
+
+static bool list_again(stack__job *job, stack__installs *installs, int folder)
+{
+    stack__job listing = {0};
+    stack__strings names = {0};
+    entry *entries = stack__folder_list_fd(&listing, &names, folder, installs->folder)
+                         ? stack__arena_array(&listing.arena, names.count + 1, sizeof *entries)
+                         : NULL;
+    if (!entries) {
+        stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&listing));
+        stack__job_free(&listing);
+        installs->listed.is_settled = false;
+        return false;
     }
-    free(entries);
-    return problem;
+    size_t count = 0, old = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        int order = 1;
+        while (old < installs->count &&
+               (order = strcmp(installs->entries[old].name, names.items[i])) < 0)
+            old++;
+        if (order == 0) {
+            entries[count] = installs->entries[old];
+            installs->entries[old].id_text = (stack__buffer){0};
+        }
+        if (is_config_name(names.items[i]))
+            entries[count++].name = names.items[i];
+    }
+    forget_entries(installs);
+    installs->listing = listing;
+    installs->entries = entries;
+    installs->count = count;
+    return true;
 }
 
-void stack__install_free(stack__install *install)
+static void keep_ids(entry *kept, stack__install_ids ids)
 {
-    stack__buffer_free(&install->text);
-    stack__arena_free(&install->arena);
-    *install = (stack__install){0};
+    const char **each[] = {&ids.install_id, &ids.phone_home_id, &ids.org_id};
+    stack__buffer *text = &kept->id_text;
+    size_t room = 0;
+    for (size_t i = 0; i < STACK__COUNT(each); i++)
+        room += *each[i] ? strlen(*each[i]) + 1 : 0;
+    stack__buffer_free(text);
+    stack__buffer_reserve(text, room);
+    for (size_t i = 0; i < STACK__COUNT(each); i++) {
+        size_t start = text->length;
+        if (*each[i])
+            *each[i] = stack__buffer_append(text, *each[i], strlen(*each[i]) + 1)
+                           ? text->data + start
+                           : NULL;
+    }
+    kept->ids = ids;
+}
+
+static bool refresh(stack__job *job, stack__installs *installs, bool announce)
+{
+    stack__fs_info info;
+    int folder, problem = stack__dir_open(&folder, installs->folder);
+    bool ok = stack__job_check(job, problem ? problem : stack__fs_describe_fd(&info, folder),
+                               "cannot read the folder %s", installs->folder) &&
+              (is_unchanged(&installs->listed, &info) || list_again(job, installs, folder));
+    for (size_t i = 0; ok && i < installs->count; i++) {
+        entry *each = &installs->entries[i];
+        stack__fs_describe_in(&info, folder, each->name);
+        if (is_unchanged(&each->seen, &info))
+            continue;
+        stack__job reading = {0};
+        stack__install_file file;
+        if (!load(&reading, &file, installs->folder, each->name) && announce)
+            stack__job_note(job, "skipped %s: %s", each->name, stack__job_error(&reading));
+        keep_ids(each, file.ids);
+        ok = !(reading.arena.failed || each->id_text.failed) || STACK__EXHAUST(job);
+        /* What could not be read, perhaps for lack of a descriptor, is tried again. */
+        each->seen.is_settled &= ok && file.text.length > 0;
+        stack__job_free(&reading);
+    }
+    stack__fs_close(folder);
+    return ok;
+}
+
+/* Only the log says this: an answer would let a stranger probe the file's text. */
+static void note_broken_file(stack__job *job, const stack__installs *installs,
+                             stack__install_ids wanted)
+{
+    const char *id = wanted.phone_home_id ? wanted.phone_home_id : wanted.install_id;
+    bool noted = false;
+    for (size_t i = 0; i < installs->count && !noted; i++) {
+        const entry *each = &installs->entries[i];
+        stack__job reading = {0};
+        stack__install_file file;
+        noted = !each->ids.install_id && !load(&reading, &file, installs->folder, each->name) &&
+                strstr(file.text.data, id);
+        if (noted)
+            stack__job_note(job, "skipped %s: %s",
+                            name_for_log(job, each->name, wanted.phone_home_id),
+                            stack__job_error(&reading));
+        stack__job_free(&reading);
+    }
+}
+
+/* ---- The interface ---- */
+
+stack__installs *stack__installs_open(stack__job *job, const char *folder)
+{
+    stack__installs *installs = stack__arena_alloc(&job->arena, sizeof *installs);
+    if (!installs)
+        return NULL;
+    *installs = (stack__installs){.folder = folder, .lock = stack__monitor_new()};
+    if (!(installs->lock || STACK__EXHAUST(job)) || !refresh(job, installs, true)) {
+        stack__installs_close(installs);
+        return NULL;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < installs->count; i++)
+        count += installs->entries[i].ids.install_id != NULL;
+    stack__job_note(job, "%zu config%s in %s", count, count == 1 ? "" : "s", folder);
+    return installs;
+}
+
+void stack__installs_close(stack__installs *installs)
+{
+    if (!installs)
+        return;
+    forget_entries(installs);
+    stack__monitor_free(installs->lock);
+}
+
+bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
+                          stack__install_file *found, const char **twin)
+{
+    const char *name = *twin = NULL;
+    stack__monitor_enter(installs->lock);
+    bool ok = refresh(job, installs, false);
+    for (size_t i = 0; ok && i < installs->count; i++) {
+        const entry *each = &installs->entries[i];
+        if (name && matches(each->ids, wanted))
+            *twin = name_for_log(job, each->name, each->ids.phone_home_id);
+        else if (!name && matches(each->ids, wanted))
+            name = stack__job_format(job, "%s", each->name);
+    }
+    if (ok && !name)
+        note_broken_file(job, installs, wanted);
+    stack__monitor_leave(installs->lock);
+
+    if (name && load(job, found, installs->folder, name) && matches(found->ids, wanted)) {
+        found->name = name_for_log(job, name, found->ids.phone_home_id);
+        return true;
+    }
+    *found = (stack__install_file){0};
+    return ok && (!name || STACK__FAIL(job, "a config changed while it was being read"));
 }

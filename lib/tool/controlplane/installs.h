@@ -1,30 +1,32 @@
 /* Installs, as a folder of JSON files. An id is matched against what the files hold and never
- * becomes part of a path. */
+ * becomes part of a path. Threads may share the folder. */
 #ifndef STACK_TOOL_CONTROLPLANE_INSTALLS_H
 #define STACK_TOOL_CONTROLPLANE_INSTALLS_H
 
 #include "base/json.h"
+#include "tool/common/job.h"
 
-enum {
-    STACK__MAX_CONFIG_FILE_MIB = 64
-};
+typedef struct stack__installs stack__installs;
 
-typedef struct stack__install {
-    const char *file;          /* Its name in the folder. */
-    const char *problem;       /* Why the file is of no use, or NULL. */
-    const char *install_id;    /* Never empty, unless there is a problem. */
-    const char *phone_home_id; /* "" if it has none. */
+typedef struct stack__install_ids {
+    const char *install_id, *phone_home_id, *org_id; /* Each is NULL if there is none. */
+} stack__install_ids;
+
+typedef struct stack__install_file {
+    const char *name; /* In the folder; for the log, where it is not a secret. */
+    stack__install_ids ids;
+    stack__text text;
     stack__json config;
-    stack__buffer text;
-    stack__arena arena;
-} stack__install;
+} stack__install_file;
 
-/* Return true to keep the install, and free it later. */
-typedef bool stack__install_visitor(void *context, const stack__install *install);
+/* Notes how many configs there are, and each *.json file that is of no use. The job and
+ * `folder` must outlast the result. */
+stack__installs *stack__installs_open(stack__job *job, const char *folder);
+void stack__installs_close(stack__installs *installs);
 
-/* Visits each file named *.json, in order of name. Returns 0 or the errno value for the folder. */
-int stack__installs_scan(const char *folder, stack__install_visitor *visit, void *context);
-
-void stack__install_free(stack__install *install);
+/* Leaves `found->name` NULL if no file has the ids now, and sets `twin` to the name of a second one
+ * that has, or NULL. With a phone-home id the organisation does not count. */
+bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
+                          stack__install_file *found, const char **twin);
 
 #endif

@@ -1,71 +1,66 @@
 /* Serves a stored config as it is, but for the report URL and the inputs reported since. It knows
  * nothing of libstack's table of fields, so that it can catch a mistake there. */
-#include "tool/controlplane/exchange.h"
+#include "tool/controlplane/visit.h"
 
-#include <ctype.h>
+#include <curl/curl.h>
 #include <string.h>
 
-static void append_segment(stack__buffer *url, const char *before, const char *id)
+/* A report URL on the origin that the client used is one that it will trust with its token. */
+static const char *base_url(const stack__visit *visit)
 {
-    stack__buffer_string(url, before);
-    for (const unsigned char *c = (const unsigned char *)id; *c; c++)
-        stack__buffer_format(
-            url, (*c < 0x80 && isalnum(*c)) || strchr("-._~", *c) ? "%c" : "%%%02X", *c);
+    const stack__httpd *httpd = &visit->plane->httpd;
+    const char *url = visit->plane->public_url, *host = stack__exchange_header(visit->http, "Host");
+    if (!url && host && *host && stack__has_only(host, STACK__LETTERS STACK__DIGITS ".-_:[]"))
+        url = stack__job_format(visit->job, "%s://%s", httpd->cert_pem ? "https" : "http", host);
+    size_t length = strlen(url = url ? url : httpd->url);
+    while (length && url[length - 1] == '/')
+        length--;
+    return stack__job_copy(visit->job, url, length);
 }
 
-static void write_report_url(stack__buffer *out, const stack__exchange *exchange)
+static const char *escape(stack__job *job, const char *id)
 {
-    stack__buffer url = {0};
-    stack__buffer_string(&url, exchange->request->base_url);
-    if (exchange->phone_home_id) {
-        append_segment(&url, "/v1/installs/", exchange->install.install_id);
-        append_segment(&url, "/phone-home/", exchange->phone_home_id);
-    } else {
-        append_segment(&url, "/v1/stacks/", exchange->install.install_id);
-        stack__buffer_string(&url, "/phone-home");
-    }
-    stack__buffer_string(out, "\"phone_home_url\":");
-    stack__json_write_string(out, stack__buffer_text(&url), url.length);
-    out->failed |= url.failed;
-    stack__buffer_free(&url);
+    char *escaped = curl_easy_escape(NULL, id, 0);
+    job->arena.failed |= !escaped;
+    const char *copy = escaped ? stack__job_format(job, "%s", escaped) : "";
+    curl_free(escaped);
+    return copy;
 }
 
-static bool write_config(stack__buffer *out, const stack__exchange *exchange,
-                         stack__buffer *problem)
+static const char *report_url(const stack__visit *visit)
 {
-    const stack__plane *plane = exchange->plane;
-    const stack__install *install = &exchange->install;
-    const char *separator = "";
-    stack__buffer_string(out, "{\"config\":{");
-    if (!plane->keep_phone_home_url) {
-        write_report_url(out, exchange);
-        separator = ",";
-    }
-    for (stack__json key, value = {0}; stack__json_next(install->config, &key, &value);) {
-        if (!plane->keep_phone_home_url && stack__json_is_nocase(key, "phone_home_url"))
-            continue;
-        stack__buffer_string(out, separator);
-        stack__buffer_append(out, key.text, key.length);
-        stack__buffer_byte(out, ':');
-        separator = ",";
-        if (value.kind != STACK__JSON_OBJECT || !stack__json_is(key, "install_inputs"))
-            stack__buffer_append(out, value.text, value.length);
-        else if (!stack__store_write_inputs(plane->store, out, install->install_id, value, problem))
-            return false;
-    }
-    stack__buffer_string(out, "}}");
-    return true;
+    stack__job *job = visit->job;
+    const char *install_id = escape(job, visit->install.ids.install_id);
+    if (!visit->ids.phone_home_id)
+        return stack__job_format(job, "%s/v1/stacks/%s/phone-home", base_url(visit), install_id);
+    return stack__job_format(job, "%s/v1/installs/%s/phone-home/%s", base_url(visit), install_id,
+                             escape(job, visit->ids.phone_home_id));
 }
 
-void stack__route_config(stack__exchange *exchange)
+void stack__route_config(stack__visit *visit)
 {
-    if (!(exchange->phone_home_id || stack__exchange_authorize(exchange)) ||
-        !stack__exchange_find_install(exchange))
+    if (!(visit->ids.phone_home_id || stack__visit_authorize(visit)) ||
+        !stack__visit_find_install(visit))
         return;
-    stack__buffer problem = {0};
-    exchange->answer->status = 200;
-    if (!write_config(&exchange->answer->body, exchange, &problem))
-        stack__exchange_refuse(exchange, 500, "database error", "cannot read reported inputs: %s",
-                               stack__buffer_text(&problem));
-    stack__buffer_free(&problem);
+    stack__job *job = visit->job;
+    const stack__plane *plane = visit->plane;
+    stack__buffer out = {0};
+    stack__emit(&out, "{\"config\":{");
+    stack__emit_text(&out, "phone_home_url", plane->keep_phone_home_url ? NULL : report_url(visit));
+    bool ok = true;
+    for (stack__json key, value = {0};
+         ok && stack__json_next(visit->install.config, &key, &value);) {
+        if (value.kind == STACK__JSON_OBJECT && stack__json_is(key, "install_inputs")) {
+            stack__emit_copy(&out, key, (stack__json){0});
+            ok = stack__store_write_inputs(job, plane->store, &out, visit->install.ids.install_id,
+                                           value) ||
+                 stack__job_explain(job, "cannot read reported inputs");
+        } else if (plane->keep_phone_home_url || !stack__json_is_nocase(key, "phone_home_url")) {
+            stack__emit_copy(&out, key, value);
+        }
+    }
+    stack__buffer_string(&out, "}}");
+    stack__exchange_answer(visit->http, 200, stack__job_take(job, &out).data);
+    if (!ok)
+        stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
 }

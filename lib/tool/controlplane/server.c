@@ -1,112 +1,80 @@
-#include "tool/controlplane/server.h"
+#include "tool/controlplane/visit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static const char *header(struct MHD_Connection *connection, const char *name)
+enum {
+    MAX_REQUEST_MIB = 16
+};
+
+static const struct route {
+    const char *method, *pattern;
+    void (*handle)(stack__visit *visit);
+} routes[] = {
+    {"GET", "/v1/stack-runs/{phone_home_id}/config", stack__route_config},
+    {"POST", "/v1/installs/{install_id}/phone-home/{phone_home_id}", stack__route_report},
+    {"GET", "/v1/stacks/{install_id}/config", stack__route_config},
+    {"POST", "/v1/stacks/{install_id}/phone-home", stack__route_report},
+    {"POST", "/v1/oidc/token", stack__route_oidc},
+};
+
+/* Nothing that the client sent is logged: any part of a mistaken path could be a secret. */
+static void take_route(stack__exchange *http, const stack__plane *plane, const struct route *route)
 {
-    const char *value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-    return value ? value : "";
+    stack__job *job = &http->job;
+    stack__visit visit = {
+        job, http, plane,
+        .ids = {.install_id = stack__exchange_argument(http, "{install_id}"),
+                .phone_home_id = stack__exchange_argument(http, "{phone_home_id}")}};
+    if (http->body.too_large)
+        stack__visit_refuse(&visit, 413, "request too large",
+                            stack__job_format(job, "the body is over %d MiB", MAX_REQUEST_MIB));
+    else if (!http->body.failed)
+        route->handle(&visit);
+    if (!http->status || job->arena.failed)
+        stack__exchange_answer(http, 500, "{\"error\":\"out of memory\"}");
+    const char *install_id = visit.install.ids.install_id;
+    stack__job_note(job, "%u %s %s%s%s%s%s", http->status, route->method, route->pattern,
+                    install_id ? " " : "", install_id ? install_id : "", visit.refusal ? ": " : "",
+                    visit.refusal ? visit.refusal : "");
 }
 
-/* A report URL on the origin that the client used is one that it will trust with its token. */
-static void write_base_url(stack__buffer *url, const stack__plane_server *server, const char *host)
+static void handle(stack__exchange *http, void *plane)
 {
-    static const char allowed[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789.-_:[]";
-    if (server->public_url)
-        stack__buffer_string(url, server->public_url);
-    else if (*host && !host[strspn(host, allowed)])
-        stack__buffer_format(url, "%s://%s", server->httpd.cert_pem ? "https" : "http", host);
-    else
-        stack__buffer_string(url, server->httpd.url.data);
-    while (url->length && url->data[url->length - 1] == '/')
-        stack__buffer_truncate(url, url->length - 1);
-}
-
-static void free_buffer(void *buffer)
-{
-    if (buffer)
-        stack__buffer_free(buffer);
-    free(buffer);
-}
-
-static enum MHD_Result send_answer(struct MHD_Connection *connection, stack__plane_answer *answer)
-{
-    stack__buffer *body = malloc(sizeof *body);
-    if (!body) {
-        stack__buffer_free(&answer->body);
-        return MHD_NO;
+    for (const struct route *route = routes; route < routes + STACK__COUNT(routes); route++) {
+        if (strcmp(route->method, http->method) == 0 &&
+            stack__exchange_matches(http, route->pattern)) {
+            take_route(http, plane, route);
+            return;
+        }
     }
-    *body = answer->body;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
-        body->length, body->data, free_buffer, body);
-    if (!response) {
-        free_buffer(body);
-        return MHD_NO;
-    }
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, answer->content_type);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
-    if (answer->status == MHD_HTTP_UNAUTHORIZED)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
-    enum MHD_Result result = MHD_queue_response(connection, answer->status, response);
-    MHD_destroy_response(response);
-    return result;
+    stack__exchange_answer(http, 404, "404 page not found");
+    http->content_type = "text/plain";
+    stack__job_note(&http->job, "404 no such route");
 }
 
-/* Runs once for the headers, once for each piece of the body, and once at its end. */
-static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
-                                  const char *path, const char *method, const char *version,
-                                  const char *piece, size_t *piece_length, void **state)
+bool stack__plane_start(stack__job *job, stack__plane *plane)
 {
-    (void)version;
-    const stack__plane_server *server = context;
-    stack__buffer *body = *state;
-    if (!body) {
-        if (!(*state = body = calloc(1, sizeof *body)))
-            return MHD_NO;
-        body->limit = (size_t)STACK__MAX_REQUEST_MIB << 20;
-        return MHD_YES;
-    }
-    if (*piece_length) {
-        /* Past the limit the rest is dropped: a client that is still sending reads no answer. */
-        stack__buffer_append(body, piece, *piece_length);
-        *piece_length = 0;
-        return MHD_YES;
-    }
-
-    stack__buffer base_url = {0};
-    write_base_url(&base_url, server, header(connection, MHD_HTTP_HEADER_HOST));
-    if (base_url.failed) {
-        stack__buffer_free(&base_url);
-        return MHD_NO;
-    }
-    stack__plane_request request = {
-        .method = method,
-        .path = path,
-        .base_url = stack__buffer_text(&base_url),
-        .authorization = header(connection, MHD_HTTP_HEADER_AUTHORIZATION),
-        .user_agent = header(connection, MHD_HTTP_HEADER_USER_AGENT),
-        .body = body,
-    };
-    stack__plane_answer answer;
-    stack__plane_handle(&answer, &server->plane, &request);
-    stack__buffer_free(&base_url);
-    return send_answer(connection, &answer);
+    const char *url = plane->public_url;
+    if (url && !stack__has_prefix(url, "http://") && !stack__has_prefix(url, "https://"))
+        return STACK__MISUSE(job, "--public-url must start with http:// or https://");
+    plane->httpd.body_limit = (size_t)MAX_REQUEST_MIB << 20;
+    plane->httpd.handle = handle;
+    plane->httpd.context = plane;
+    if (!stack__httpd_prepare(job, &plane->httpd) ||
+        !stack__token_list_check(job, &plane->api_tokens) ||
+        !stack__token_list_check(job, &plane->oidc_tokens) ||
+        !(plane->installs = stack__installs_open(job, plane->configs_folder)))
+        return false;
+    if (!(plane->store = stack__store_open(job, plane->database, true)))
+        return stack__job_explain(job, "cannot use the database %s", plane->database);
+    plane->issuer = stack__issuer_new();
+    return (plane->issuer || STACK__EXHAUST(job)) && stack__httpd_start(job, &plane->httpd);
 }
 
-static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
-                           enum MHD_RequestTerminationCode reason)
+void stack__plane_stop(stack__plane *plane)
 {
-    (void)context, (void)connection, (void)reason;
-    free_buffer(*state);
-    *state = NULL;
-}
-
-bool stack__plane_server_start(stack__plane_server *server, stack__buffer *problem)
-{
-    server->httpd.on_request = on_request;
-    server->httpd.on_request_end = on_request_end;
-    server->httpd.context = server;
-    return stack__httpd_start(&server->httpd, problem);
+    stack__httpd_stop(&plane->httpd);
+    stack__issuer_free(plane->issuer);
+    stack__store_close(plane->store);
+    stack__installs_close(plane->installs);
 }

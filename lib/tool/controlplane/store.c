@@ -1,13 +1,13 @@
 #include "tool/controlplane/store.h"
 
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/thread.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define APPLICATION_ID 1398033227 /* "STCK" */
 #define SCHEMA_VERSION 1
@@ -41,32 +41,30 @@ static const char schema[] =
 
 struct stack__store {
     sqlite3 *db;
-    pthread_mutex_t lock; /* A transaction belongs to the connection, not to a thread. */
+    stack__monitor *lock; /* A transaction belongs to the connection, not to a thread. */
 };
 
 /* Passes `ok` on, and explains a failure while SQLite still knows the reason. */
-static bool check(stack__store *store, bool ok, stack__buffer *problem)
+static bool check(stack__job *job, stack__store *store, bool ok)
 {
-    if (!ok)
-        stack__buffer_string(problem, sqlite3_errmsg(store->db));
-    return ok;
+    return ok || STACK__FAIL(job, "%s", sqlite3_errmsg(store->db));
 }
 
-static bool run(stack__store *store, const char *sql, stack__buffer *problem)
+static bool run(stack__job *job, stack__store *store, const char *sql)
 {
-    return check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK, problem);
+    return check(job, store, sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK);
 }
 
-static sqlite3_stmt *prepare(stack__store *store, const char *sql, stack__buffer *problem)
+static sqlite3_stmt *prepare(stack__job *job, stack__store *store, const char *sql)
 {
     sqlite3_stmt *statement = NULL;
-    check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) == SQLITE_OK, problem);
+    check(job, store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) == SQLITE_OK);
     return statement;
 }
 
-static bool finish_transaction(stack__store *store, bool ok, stack__buffer *problem)
+static bool finish_transaction(stack__job *job, stack__store *store, bool ok)
 {
-    if (ok && run(store, "COMMIT", problem))
+    if (ok && run(job, store, "COMMIT"))
         return true;
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     return false;
@@ -89,89 +87,77 @@ static bool bind_decoded(sqlite3_stmt *statement, int index, stack__json string)
 
 /* ---- Opening ---- */
 
-static bool check_format(stack__store *store, bool *is_empty, stack__buffer *problem)
+static bool check_format(stack__job *job, stack__store *store, bool *is_empty)
 {
-    sqlite3_stmt *query = prepare(store,
+    sqlite3_stmt *query = prepare(job, store,
                                   "SELECT application_id, user_version,"
                                   " (SELECT count(*) FROM sqlite_master)"
-                                  " FROM pragma_application_id, pragma_user_version",
-                                  problem);
-    bool ok = query && check(store, sqlite3_step(query) == SQLITE_ROW, problem);
+                                  " FROM pragma_application_id, pragma_user_version");
+    bool ok = query && check(job, store, sqlite3_step(query) == SQLITE_ROW);
     if (ok) {
         int application = sqlite3_column_int(query, 0), version = sqlite3_column_int(query, 1);
         *is_empty = !application && !version && !sqlite3_column_int(query, 2);
         ok = *is_empty || (application == APPLICATION_ID && version == SCHEMA_VERSION);
         if (!ok && application == APPLICATION_ID && version > SCHEMA_VERSION)
-            stack__buffer_format(problem,
-                                 "it has schema version %d and this stackctl knows only version "
-                                 "%d; use a newer stackctl",
-                                 version, SCHEMA_VERSION);
+            stack__job_fail(job, STACK__FAILED,
+                            "it has schema version %d and this stackctl knows only version "
+                            "%d; use a newer stackctl",
+                            version, SCHEMA_VERSION);
         else if (!ok)
-            stack__buffer_string(problem, "it belongs to another program; choose another file");
+            stack__job_fail(job, STACK__FAILED,
+                            "it belongs to another program; choose another file");
     }
     sqlite3_finalize(query);
     return ok;
 }
 
-static bool check_system(bool ok, stack__buffer *problem)
+static bool check_system(stack__job *job, int code)
 {
-    if (!ok)
-        stack__buffer_string(problem, strerror(errno));
-    return ok;
+    return !code ||
+           STACK__FAIL(job, "%s", code == EINVAL ? "it is not a regular file" : strerror(code));
 }
 
 /* SQLite would create it readable by all. Its journal takes the same mode. */
-static bool touch_private(const char *path, bool create, stack__buffer *problem)
+static bool touch_private(stack__job *job, const char *path, bool create)
 {
-    int fd = open(path, (create ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC | O_NONBLOCK, 0600);
-    if (!check_system(fd >= 0, problem))
-        return false;
-    struct stat status;
-    bool regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    close(fd);
-    if (!regular)
-        stack__buffer_string(problem, "it is not a regular file");
-    return regular;
+    int fd = -1, code = create ? stack__fs_create_private(path) : stack__fs_open(&fd, path);
+    stack__fs_close(fd);
+    return check_system(job, code);
 }
 
-static bool prepare_for_writing(stack__store *store, const char *path, stack__buffer *problem)
+static bool prepare_for_writing(stack__job *job, stack__store *store, const char *path)
 {
     /* EXTRA also syncs the folder once the journal is gone, which is the moment of the commit. */
-    if (!check_system(chmod(path, 0600) == 0, problem) ||
-        !run(store, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE", problem))
+    if (!check_system(job, stack__fs_make_private(path)) ||
+        !run(job, store, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE"))
         return false;
     bool is_empty = false; /* Asked again under the lock: two servers may start at once. */
-    bool ok = check_format(store, &is_empty, problem) && (!is_empty || run(store, schema, problem));
-    return finish_transaction(store, ok, problem);
+    bool ok = check_format(job, store, &is_empty) && (!is_empty || run(job, store, schema));
+    return finish_transaction(job, store, ok);
 }
 
-static bool connect_to(stack__store *store, const char *path, stack__buffer *problem)
+static bool connect_to(stack__job *job, stack__store *store, const char *path)
 {
     /* A reader also opens it for writing, to roll back what a killed server left half done.
      * "./" keeps SQLite from reading a meaning into names such as ":memory:" and "file:x". */
-    stack__buffer name = {0};
+    const char *name =
+        stack__job_format(job, "%s%s", stack__path_is_absolute(path) ? "" : "./", path);
     bool ok =
-        stack__buffer_format(&name, "%s%s", path[0] == '/' ? "" : "./", path) &&
-        sqlite3_open_v2(name.data, &store->db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
+        *name && sqlite3_open_v2(name, &store->db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
         sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS) == SQLITE_OK;
-    stack__buffer_free(&name);
-    return check(store, ok, problem);
+    return check(job, store, ok);
 }
 
-stack__store *stack__store_open(const char *path, bool create, stack__buffer *problem)
+stack__store *stack__store_open(stack__job *job, const char *path, bool create)
 {
     stack__store *store = calloc(1, sizeof *store);
-    if (!check_system(store != NULL, problem))
-        return NULL;
-    pthread_mutex_init(&store->lock, NULL);
     bool is_empty = false;
-    bool ok = touch_private(path, create, problem) && connect_to(store, path, problem) &&
-              check_format(store, &is_empty, problem) &&
-              (!create || prepare_for_writing(store, path, problem));
-    if (ok && is_empty && !create)
-        stack__buffer_string(problem, "no server has used it yet");
-    else if (ok)
+    bool ok = ((store && (store->lock = stack__monitor_new())) || STACK__EXHAUST(job)) &&
+              touch_private(job, path, create) && connect_to(job, store, path) &&
+              check_format(job, store, &is_empty) &&
+              (!create || prepare_for_writing(job, store, path));
+    if (ok && (create || !is_empty || STACK__FAIL(job, "no server has used it yet")))
         return store;
     stack__store_close(store);
     return NULL;
@@ -182,20 +168,18 @@ void stack__store_close(stack__store *store)
     if (!store)
         return;
     sqlite3_close(store->db);
-    pthread_mutex_destroy(&store->lock);
+    stack__monitor_free(store->lock);
     free(store);
 }
 
 /* ---- Writing ---- */
 
-static bool insert_report(stack__store *store, const stack__stored_report *report,
-                          stack__buffer *problem)
+static bool insert_report(stack__job *job, stack__store *store, const stack__stored_report *report)
 {
     sqlite3_stmt *insert =
-        prepare(store,
+        prepare(job, store,
                 "INSERT INTO reports (received_at, install_id, generation, request_type,"
-                " user_agent, body) VALUES (strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), ?, ?, ?, ?, ?)",
-                problem);
+                " user_agent, body) VALUES (strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), ?, ?, ?, ?, ?)");
     if (!insert)
         return false;
     bool ok = bind_text(insert, 1, report->install_id) &&
@@ -205,35 +189,35 @@ static bool insert_report(stack__store *store, const stack__stored_report *repor
               sqlite3_bind_blob64(insert, 5, report->body, report->body_length, SQLITE_STATIC) ==
                   SQLITE_OK &&
               sqlite3_step(insert) == SQLITE_DONE;
-    check(store, ok, problem);
+    check(job, store, ok);
     sqlite3_finalize(insert);
     return ok;
 }
 
-static bool merge_inputs(stack__store *store, const char *install_id, stack__json inputs,
-                         stack__buffer *problem)
+static bool merge_inputs(stack__job *job, stack__store *store, const char *install_id,
+                         stack__json inputs)
 {
     sqlite3_stmt *insert = prepare(
-        store, "INSERT OR REPLACE INTO inputs (install_id, name, value) VALUES (?, ?, ?)", problem);
+        job, store, "INSERT OR REPLACE INTO inputs (install_id, name, value) VALUES (?, ?, ?)");
     if (!insert)
         return false;
     bool ok = bind_text(insert, 1, install_id);
     for (stack__json name, value = {0}; ok && stack__json_next(inputs, &name, &value);)
         ok = bind_decoded(insert, 2, name) && bind_decoded(insert, 3, value) &&
              sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
-    check(store, ok, problem);
+    check(job, store, ok);
     sqlite3_finalize(insert);
     return ok;
 }
 
-bool stack__store_add(stack__store *store, const stack__stored_report *report, stack__json inputs,
-                      stack__buffer *problem)
+bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_report *report,
+                      stack__json inputs)
 {
-    pthread_mutex_lock(&store->lock);
-    bool ok = run(store, "BEGIN IMMEDIATE", problem) && insert_report(store, report, problem) &&
-              merge_inputs(store, report->install_id, inputs, problem);
-    ok = finish_transaction(store, ok, problem);
-    pthread_mutex_unlock(&store->lock);
+    stack__monitor_enter(store->lock);
+    bool ok = run(job, store, "BEGIN IMMEDIATE") && insert_report(job, store, report) &&
+              merge_inputs(job, store, report->install_id, inputs);
+    ok = finish_transaction(job, store, ok);
+    stack__monitor_leave(store->lock);
     return ok;
 }
 
@@ -241,13 +225,9 @@ bool stack__store_add(stack__store *store, const stack__stored_report *report, s
 
 static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json defaults)
 {
-    const char *separator = "";
     stack__buffer_byte(out, '{');
     for (stack__json name, value = {0}; stack__json_next(defaults, &name, &value);) {
-        stack__buffer_string(out, separator);
-        stack__buffer_append(out, name.text, name.length);
-        stack__buffer_byte(out, ':');
-        separator = ",";
+        stack__emit_copy(out, name, (stack__json){0});
         int step = bind_decoded(query, 2, name) ? sqlite3_step(query) : SQLITE_NOMEM;
         const char *reported = step == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : 0;
         if (reported)
@@ -262,18 +242,18 @@ static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json de
     return true;
 }
 
-bool stack__store_write_inputs(stack__store *store, stack__buffer *out, const char *install_id,
-                               stack__json defaults, stack__buffer *problem)
+bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
+                               const char *install_id, stack__json defaults)
 {
-    pthread_mutex_lock(&store->lock);
+    stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
-        prepare(store, "SELECT value FROM inputs WHERE install_id = ? AND name = ?", problem);
-    bool ok = query && run(store, "BEGIN", problem) &&
-              check(store, bind_text(query, 1, install_id) && write_inputs(query, out, defaults),
-                    problem);
+        prepare(job, store, "SELECT value FROM inputs WHERE install_id = ? AND name = ?");
+    bool ok =
+        query && run(job, store, "BEGIN") &&
+        check(job, store, bind_text(query, 1, install_id) && write_inputs(query, out, defaults));
     sqlite3_finalize(query);
-    ok = finish_transaction(store, ok, problem);
-    pthread_mutex_unlock(&store->lock);
+    ok = finish_transaction(job, store, ok);
+    stack__monitor_leave(store->lock);
     return ok;
 }
 
@@ -297,27 +277,25 @@ static bool read_report(stack__stored_report *report, stack__arena *arena, sqlit
     return !arena->failed;
 }
 
-bool stack__store_next(stack__store *store, stack__stored_report *report, stack__arena *arena,
-                       int64_t after, const char *install_id, stack__buffer *problem)
+bool stack__store_next(stack__job *job, stack__store *store, stack__stored_report *report,
+                       int64_t after, const char *install_id)
 {
     *report = (stack__stored_report){0};
-    pthread_mutex_lock(&store->lock);
+    stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
-        prepare(store,
+        prepare(job, store,
                 "SELECT id, received_at, install_id, generation, request_type, user_agent, body"
                 " FROM reports WHERE id > ?1 AND (?2 IS NULL OR install_id = ?2)"
-                " ORDER BY id LIMIT 1",
-                problem);
-    bool ok = query && check(store,
+                " ORDER BY id LIMIT 1");
+    bool ok = query && check(job, store,
                              sqlite3_bind_int64(query, 1, after) == SQLITE_OK &&
-                                 bind_text(query, 2, install_id),
-                             problem);
+                                 bind_text(query, 2, install_id));
     if (ok) {
         int step = sqlite3_step(query);
-        ok = step == SQLITE_ROW ? check_system(read_report(report, arena, query), problem)
-                                : check(store, step == SQLITE_DONE, problem);
+        ok = step == SQLITE_ROW ? read_report(report, &job->arena, query)
+                                : check(job, store, step == SQLITE_DONE);
     }
     sqlite3_finalize(query);
-    pthread_mutex_unlock(&store->lock);
+    stack__monitor_leave(store->lock);
     return ok;
 }

@@ -1,31 +1,36 @@
 #include "tool/credentials/store.h"
 
+#include "base/encoding.h"
+#include "base/utf8.h"
 #include "tool/common/files.h"
+#include "tool/common/input.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     FORMAT_VERSION = 1,
     LOCK_SECONDS = 60
 };
 
-/* Leaves `hosts` absent if there is no file, or an empty one. */
-static bool load(stack__job *job, stack__json *hosts, const char *path)
+/* Leaves `hosts` absent if there is no file, or a blank one. */
+static bool load(stack__job *job, stack__json *hosts, stack__encoding_error *not_text,
+                 const char *path)
 {
     *hosts = (stack__json){0};
-    stack__text text;
+    stack__buffer bytes = {.limit = STACK__SMALL_FILE_LIMIT};
+    int problem = stack__input_load(&bytes, path);
+    /* Release 0.10 stored any bytes, and one such entry must not lock the user out of the rest. */
+    bool decoded = !problem && stack__text_decode(&bytes, not_text);
+    if (problem)
+        stack__buffer_free(&bytes);
+    stack__text text = stack__job_take(job, &bytes);
+    if (problem == ENOENT || (decoded && stack__is_blank(text.data)))
+        return !job->arena.failed;
     stack__json root;
     int64_t version;
-    if (access(path, F_OK) != 0 && errno == ENOENT)
-        return true;
-    if (!stack__file_read(job, &text, path, STACK__SMALL_FILE_LIMIT))
-        return false;
-    if (strlen(text.data) == text.length && !*stack__job_trim(job, text.data))
-        return !stack__job_error(job);
-    if (!stack__parse_json_object(job, &root, text, path))
+    if (!stack__job_check(job, problem, "cannot read %s", path) ||
+        !stack__parse_json_object(job, &root, text, path))
         return false;
     if (!stack__json_integer(stack__json_get(root, "format_version"), &version) ||
         version != FORMAT_VERSION)
@@ -38,11 +43,13 @@ static bool load(stack__job *job, stack__json *hosts, const char *path)
            STACK__FAIL(job, "%s has no \"credentials\" object; repair or delete it", path);
 }
 
-bool store_get(stack__job *job, stack__json *credentials, const char *path, const char *host)
+bool stack__credentials_get(stack__job *job, stack__json *credentials, const char *path,
+                            const char *host)
 {
     stack__json hosts, key, value = {0};
+    stack__encoding_error not_text;
     *credentials = (stack__json){0};
-    if (!load(job, &hosts, path))
+    if (!load(job, &hosts, &not_text, path))
         return false;
     while (stack__json_next(hosts, &key, &value))
         if (stack__json_is_nocase(key, host))
@@ -50,37 +57,37 @@ bool store_get(stack__job *job, stack__json *credentials, const char *path, cons
     if (credentials->kind == STACK__JSON_ABSENT)
         return true;
 
-    struct stat status;
-    if (stat(path, &status) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO)))
-        stack__job_warn(job, "other users have access to %s; run chmod 600 on it", path);
+    if (!stack__utf8_valid(credentials->text, credentials->length))
+        return STACK__FAIL(job, "%s is %s", path, not_text.reason);
+    stack__fs_info info;
+    if (stack__fs_describe(&info, path) == 0 && info.shared)
+        STACK__WARN(job, "other users have access to %s; run chmod 600 on it", path);
     return credentials->kind == STACK__JSON_OBJECT ||
            STACK__FAIL(job, "the entry for %s in %s is not an object; store it again", host, path);
 }
 
-static void write_entry(stack__buffer *out, bool *first, stack__json key, stack__json value)
+/* One host to a line, and nothing between the parts of its entry, since `get` prints that. */
+static void write_entry(stack__buffer *out, stack__json key, stack__json value)
 {
-    stack__buffer_string(out, *first ? "\n    " : ",\n    ");
-    stack__json_write(out, key, 0);
-    stack__buffer_string(out, ": ");
+    stack__emit(out, "\n    %.*s: ", (int)key.length, key.text);
     stack__json_write(out, value, 0);
-    *first = false;
 }
 
 static bool rewrite(stack__job *job, const char *path, const char *host, stack__json credentials)
 {
     stack__json hosts, key, value = {0};
-    if (!load(job, &hosts, path))
+    stack__encoding_error not_text;
+    if (!load(job, &hosts, &not_text, path))
         return false;
     stack__buffer out = {0};
-    bool first = true;
     stack__buffer_format(&out, "{\n  \"format_version\": %d,\n  \"credentials\": {",
                          FORMAT_VERSION);
     while (stack__json_next(hosts, &key, &value))
         if (!stack__json_is_nocase(key, host))
-            write_entry(&out, &first, key, value);
+            write_entry(&out, key, value);
     if (credentials.kind != STACK__JSON_ABSENT) {
         const char *quoted = stack__job_format(job, "\"%s\"", host);
-        write_entry(&out, &first, (stack__json){STACK__JSON_STRING, quoted, strlen(quoted)},
+        write_entry(&out, (stack__json){STACK__JSON_STRING, quoted, strlen(quoted), NULL},
                     credentials);
     }
     stack__buffer_string(&out, "\n  }\n}\n");
@@ -94,9 +101,10 @@ static bool rewrite(stack__job *job, const char *path, const char *host, stack__
     return stack__file_write(job, path, text, 0600);
 }
 
-bool store_set(stack__job *job, const char *path, const char *host, stack__json credentials)
+bool stack__credentials_set(stack__job *job, const char *path, const char *host,
+                            stack__json credentials)
 {
-    bool exists = stack__file_exists(path);
+    bool exists = stack__fs_exists(path);
     if (!exists && credentials.kind == STACK__JSON_ABSENT)
         return true;
     /* A link, as a dotfile manager makes, stays one. */
@@ -108,6 +116,6 @@ bool store_set(stack__job *job, const char *path, const char *host, stack__json 
     if (lock < 0)
         return false;
     bool ok = rewrite(job, path, host, credentials);
-    close(lock);
+    stack__fs_close(lock);
     return ok;
 }

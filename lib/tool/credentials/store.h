@@ -1,4 +1,5 @@
-/* The credentials file, which docs/registry.md describes. */
+/* The credentials file, which docs/registry.md describes. Its entries are their users' own JSON and
+ * come back as they were stored, so jansson, which refuses some numbers, does not read it. */
 #ifndef STACK_TOOL_CREDENTIALS_STORE_H
 #define STACK_TOOL_CREDENTIALS_STORE_H
 
@@ -6,13 +7,15 @@
 #include "tool/common/job.h"
 
 enum {
-    MAX_CREDENTIALS_SIZE = 64 * 1024
+    STACK__MAX_CREDENTIALS = 64 * 1024
 };
 
 /* Leaves `credentials` absent for an unknown host. */
-bool store_get(stack__job *job, stack__json *credentials, const char *path, const char *host);
+bool stack__credentials_get(stack__job *job, stack__json *credentials, const char *path,
+                            const char *host);
 
 /* Absent `credentials` forget the host. A file that cannot be understood is never replaced. */
-bool store_set(stack__job *job, const char *path, const char *host, stack__json credentials);
+bool stack__credentials_set(stack__job *job, const char *path, const char *host,
+                            stack__json credentials);
 
 #endif

@@ -1,12 +1,12 @@
 #include "tool/docgen/docs.h"
 
 #include "tool/common/files.h"
+#include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/docgen/page.h"
 #include "tool/release/executable.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define SCHEMA_COMMAND "`terraform providers schema -json`"
 
@@ -14,8 +14,10 @@ typedef struct generator {
     stack__job *job;
     stack__docs *docs;
     stack__provider_address address;
-    stack__json provider, identities;
+    stack__json provider;
+    stack__schema_items identities;
     stack__strings paths, pages; /* Side by side. */
+    stack__name_set wanted;      /* The paths again. */
 } generator;
 
 typedef struct section {
@@ -43,13 +45,21 @@ static bool is_program(stack__job *job, const char *path)
 {
     stack__job trial = {0};
     stack__executable executable;
-    bool program = access(path, X_OK) == 0 &&
+    bool program = stack__fs_check_access(path, STACK__FS_TO_RUN) == 0 &&
                    stack__executable_inspect(&trial, &executable, path) &&
                    (executable.platform || executable.type) && !stack__has_suffix(path, ".json");
-    if (trial.arena.failed)
-        stack__job_exhaust(job);
+    job->arena.failed |= trial.arena.failed;
     stack__job_free(&trial);
     return program;
+}
+
+static bool read_file(stack__job *job, stack__text *text, const char *path)
+{
+    stack__buffer bytes = {.limit = STACK__LARGE_FILE_LIMIT};
+    int problem = stack__input_load(&bytes, path);
+    if (stack__has_prefix(stack__buffer_text(&bytes), "\177ELF"))
+        stack__job_fail(job, STACK__FAILED, "%s is not executable; run chmod +x on it", path);
+    return stack__text_take(job, text, &bytes, problem, path) && !job->error;
 }
 
 static bool read_schema(stack__job *job, stack__json *root, const char *input)
@@ -60,10 +70,8 @@ static bool read_schema(stack__job *job, stack__json *root, const char *input)
         if (!path || !stack__executable_schema(job, &text, path,
                                                "give a file with the output of " SCHEMA_COMMAND))
             return false;
-    } else if (!stack__file_read(job, &text, input, STACK__SCHEMA_LIMIT)) {
+    } else if (!read_file(job, &text, input)) {
         return false;
-    } else if (stack__has_prefix(text.data, "\177ELF")) {
-        return STACK__FAIL(job, "%s is not executable; run chmod +x on it", input);
     }
     if (!stack__parse_json_object(job, root, text, input))
         return false;
@@ -79,7 +87,7 @@ static bool choose_provider(generator *work, stack__json root)
     const char *input = work->docs->input;
     const char *wanted =
         work->docs->address ? stack__job_lowercase(job, work->docs->address) : NULL;
-    stack__members all = stack__sorted_members(job, stack__json_get(root, "provider_schemas"));
+    stack__schema_items all = stack__sorted_items(job, stack__json_get(root, "provider_schemas"));
     if (!all.count)
         return STACK__FAIL(job, "%s has no provider_schemas; give the output of " SCHEMA_COMMAND,
                            input);
@@ -101,7 +109,8 @@ static bool choose_provider(generator *work, stack__json root)
     if (work->provider.kind != STACK__JSON_OBJECT)
         return STACK__FAIL(job, "the schema of %s in %s is not an object", all.items[chosen].name,
                            input);
-    work->identities = stack__json_get(work->provider, "resource_identity_schemas");
+    work->identities =
+        stack__sorted_items(job, stack__json_get(work->provider, "resource_identity_schemas"));
     return stack__provider_address_parse(job, &work->address, all.items[chosen].name);
 }
 
@@ -112,7 +121,7 @@ static const char *example(const generator *work, const char *folder, const char
     if (!work->docs->examples)
         return "";
     const char *path = stack__job_format(job, "%s/%s/%s", work->docs->examples, folder, name);
-    const char *text = stack__file_exists(path) ? stack__file_read_text(job, path) : NULL;
+    const char *text = stack__fs_exists(path) ? stack__lines_read(job, path) : NULL;
     return text ? stack__job_trim(job, text) : "";
 }
 
@@ -128,7 +137,7 @@ static void write_import(const generator *work, stack__page *page, const char *f
                          const char *name)
 {
     const char *command = example(work, folder, "import.sh");
-    stack__json identity = stack__json_get(work->identities, name);
+    stack__json identity = stack__sorted_find(work->identities, name);
     if (*command || identity.kind == STACK__JSON_OBJECT)
         stack__buffer_string(&page->text, "\n## Import\n");
     if (*command)
@@ -137,21 +146,12 @@ static void write_import(const generator *work, stack__page *page, const char *f
         stack__page_identity(page, identity);
 }
 
-static bool is_wanted(const generator *work, const char *path)
-{
-    for (size_t i = 0; i < work->paths.count; i++)
-        if (strcmp(work->paths.items[i], path) == 0)
-            return true;
-    return false;
-}
-
 static bool keep_page(generator *work, const char *name, stack__page *page)
 {
     stack__job *job = work->job;
     const char *text = stack__job_take(job, &page->text).data;
     const char *path = stack__job_path(job, work->docs->output, name);
-    if (is_wanted(work, path))
-        return STACK__FAIL(job, "two entries of the schema would both be written to %s", path);
+    stack__name_set_add(job, &work->wanted, path, strlen(path));
     return !stack__job_error(job) && stack__strings_add(job, &work->paths, path) &&
            stack__strings_add(job, &work->pages, text);
 }
@@ -165,7 +165,7 @@ static const char *page_name(const generator *work, const section *kind, const c
     return stack__job_format(work->job, "%s/%s.md", kind->folder, name);
 }
 
-static bool render_entry(generator *work, const section *kind, stack__member entry)
+static bool render_entry(generator *work, const section *kind, stack__schema_item entry)
 {
     stack__job *job = work->job;
     if (!stack__is_identifier(entry.name))
@@ -209,8 +209,8 @@ static bool render_all(generator *work)
 
     bool ok = true;
     for (const section *kind = sections; kind < sections + SECTION_COUNT; kind++) {
-        stack__members entries =
-            stack__sorted_members(job, stack__json_get(work->provider, kind->schema_key));
+        stack__schema_items entries =
+            stack__sorted_items(job, stack__json_get(work->provider, kind->schema_key));
         if (entries.count)
             stack__buffer_format(&index.text, "\n## %ss\n\n", kind->title);
         for (size_t i = 0; ok && i < entries.count; i++) {
@@ -222,6 +222,17 @@ static bool render_all(generator *work)
     return keep_page(work, "index.md", &index) && ok;
 }
 
+static bool check_paths(generator *work)
+{
+    const stack__name_set *paths = &work->wanted;
+    stack__name_set_sort(&work->wanted);
+    for (size_t i = 1; i < paths->count; i++)
+        if (strcmp(paths->names[i - 1].data, paths->names[i].data) == 0)
+            return STACK__FAIL(work->job, "two entries of the schema would both be written to %s",
+                               paths->names[i].data);
+    return true;
+}
+
 static bool is_generated(const char *page)
 {
     return stack__has_prefix(page, "---\n" STACK__PAGE_MARK);
@@ -230,13 +241,13 @@ static bool is_generated(const char *page)
 static bool update_page(const generator *work, const char *path, const char *page)
 {
     stack__job *job = work->job;
-    if (stack__file_exists(path)) {
-        const char *present = stack__file_read_text(job, path);
+    if (stack__fs_exists(path)) {
+        const char *present = stack__lines_read(job, path);
         if (!present)
             return false;
         if (!is_generated(present)) {
-            stack__job_warn(
-                job, "%s was not generated, and is kept; delete it to have it generated", path);
+            STACK__WARN(job, "%s was not generated, and is kept; delete it to have it generated",
+                        path);
             return true;
         }
         if (strcmp(present, page) == 0)
@@ -256,17 +267,19 @@ static bool remove_obsolete(const generator *work, const section *kind)
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = stack__job_path(job, folder, names.items[i]);
-        if (!stack__has_suffix(path, ".md") || names.items[i][0] == '.' || is_wanted(work, path))
+        if (!stack__has_suffix(path, ".md") || names.items[i][0] == '.' ||
+            stack__name_set_has(&work->wanted, path, strlen(path)))
             continue;
-        const char *present = stack__file_read_text(job, path);
+        const char *present = stack__lines_read(job, path);
         if (!present)
             return false;
         if (!is_generated(present))
             continue;
         if (!stack__strings_add(job, &work->docs->obsolete, path))
             return false;
-        if (!work->docs->check && unlink(path) != 0)
-            return STACK__FAIL_ERRNO(job, "cannot remove %s", path);
+        if (!work->docs->check &&
+            !stack__job_check(job, stack__fs_remove(path), "cannot remove %s", path))
+            return false;
     }
     return true;
 }
@@ -279,7 +292,7 @@ bool stack__docs_generate(stack__job *job, stack__docs *docs)
     if (docs->examples && !stack__is_folder(docs->examples))
         return STACK__MISUSE(job, "%s is not a folder of examples", docs->examples);
     if (!read_schema(job, &root, docs->input) || !choose_provider(&work, root) ||
-        !render_all(&work))
+        !render_all(&work) || !check_paths(&work))
         return false;
     for (size_t i = 0; i < work.paths.count; i++)
         if (!update_page(&work, work.paths.items[i], work.pages.items[i]))

@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_DOCGEN_DOCS_H
 #define STACK_TOOL_DOCGEN_DOCS_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 typedef struct stack__docs {
     const char *input;    /* An SDK provider's executable, or a schema as JSON. */

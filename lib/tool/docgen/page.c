@@ -1,8 +1,5 @@
 #include "tool/docgen/page.h"
 
-#include "base/utf8.h"
-
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,10 +45,7 @@ static const char *printable(stack__job *job, stack__json string)
 {
     size_t length = 0;
     const char *raw = stack__json_decode(&job->arena, string, &length);
-    stack__buffer clean = {0};
-    if (raw)
-        stack__utf8_append_printable(&clean, raw, length);
-    return stack__job_trim(job, stack__job_take(job, &clean).data);
+    return raw ? stack__job_trim(job, stack__job_printable(job, raw, length)) : "";
 }
 
 const char *stack__page_string(stack__job *job, stack__json object, const char *name)
@@ -59,22 +53,31 @@ const char *stack__page_string(stack__job *job, stack__json object, const char *
     return printable(job, stack__json_get(object, name));
 }
 
-/* For members and fields, which both start with their name. */
+/* For items and fields, which both start with their name. */
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-stack__members stack__sorted_members(stack__job *job, stack__json object)
+stack__schema_items stack__sorted_items(stack__job *job, stack__json object)
 {
     size_t count = object.kind == STACK__JSON_OBJECT ? stack__json_count(object) : 0;
-    stack__members members = {stack__arena_array(&job->arena, count + 1, sizeof(stack__member)), 0};
+    stack__schema_items members = {
+        stack__arena_array(&job->arena, count + 1, sizeof(stack__schema_item)), 0};
     if (!members.items || !count)
         return members;
     for (stack__json key, value = {0}; stack__json_next(object, &key, &value);)
-        members.items[members.count++] = (stack__member){printable(job, key), value};
+        members.items[members.count++] = (stack__schema_item){printable(job, key), value};
     qsort(members.items, members.count, sizeof *members.items, compare_names);
     return members;
+}
+
+stack__json stack__sorted_find(stack__schema_items sorted, const char *name)
+{
+    const stack__schema_item *found =
+        sorted.count ? bsearch(&name, sorted.items, sorted.count, sizeof *found, compare_names)
+                     : NULL;
+    return found ? found->value : (stack__json){0};
 }
 
 static size_t longest_backtick_run(const char *text)
@@ -221,7 +224,7 @@ static field typed_field(stack__job *job, const char *name, stack__json type)
     return result;
 }
 
-static field attribute_field(stack__job *job, stack__member attribute)
+static field attribute_field(stack__job *job, stack__schema_item attribute)
 {
     stack__json details = attribute.value, nested = stack__json_get(details, "nested_type");
     field result = typed_field(job, attribute.name, stack__json_get(details, "type"));
@@ -238,18 +241,18 @@ static field attribute_field(stack__job *job, stack__member attribute)
     return result;
 }
 
-static int64_t bound_of(stack__job *job, stack__member block, const char *name)
+static int64_t bound_of(stack__job *job, stack__schema_item block, const char *name)
 {
     int64_t bound = 0;
     stack__json value = stack__json_get(block.value, name);
     if (value.kind != STACK__JSON_ABSENT && value.kind != STACK__JSON_NULL &&
         !stack__json_integer(value, &bound))
-        stack__job_set_error(job, "%s of the block %s must be written as a whole number", name,
-                             block.name);
+        stack__job_fail(job, STACK__FAILED, "%s of the block %s must be written as a whole number",
+                        name, block.name);
     return bound;
 }
 
-static field block_field(stack__job *job, stack__member block)
+static field block_field(stack__job *job, stack__schema_item block)
 {
     int64_t least = bound_of(job, block, "min_items"), most = bound_of(job, block, "max_items");
     const char *collection = collection_of(job, block.value);
@@ -265,16 +268,16 @@ static field block_field(stack__job *job, stack__member block)
 static fields children_of(stack__job *job, const field *parent)
 {
     bool types = parent->children_are_types;
-    stack__members attributes = stack__sorted_members(
+    stack__schema_items attributes = stack__sorted_items(
         job, types ? parent->children : stack__json_get(parent->children, "attributes"));
-    stack__members blocks = stack__sorted_members(
+    stack__schema_items blocks = stack__sorted_items(
         job, types ? (stack__json){0} : stack__json_get(parent->children, "block_types"));
     fields list = {
         stack__arena_array(&job->arena, attributes.count + blocks.count + 1, sizeof(field)), 0};
     if (!list.items)
         return list;
     for (size_t i = 0; i < attributes.count; i++) {
-        stack__member member = attributes.items[i];
+        stack__schema_item member = attributes.items[i];
         list.items[list.count++] =
             types ? typed_field(job, member.name, member.value) : attribute_field(job, member);
     }
@@ -299,7 +302,7 @@ static const char *anchor(stack__job *job, const char *path)
     stack__buffer out = {0};
     stack__buffer_string(&out, "nested--");
     for (; *path; path++) {
-        if (isalnum((unsigned char)*path) || *path == '_')
+        if (strchr(STACK__LETTERS STACK__DIGITS "_", *path))
             stack__buffer_byte(&out, *path);
         else
             stack__buffer_string(&out, "--");

@@ -2,22 +2,28 @@
 #ifndef STACK_TOOL_FORMATS_CONFIG_TEXT_H
 #define STACK_TOOL_FORMATS_CONFIG_TEXT_H
 
-#include "base/buffer.h"
+#include "tool/common/job.h"
 
 #include <stack/stack.h>
 
+typedef struct stack__config_text {
+    stack__job *job;
+    const stack_config *config;
+    bool show_sensitive;
+    stack__buffer out; /* What the functions below append to. */
+} stack__config_text;
+
 /* One variable for each top-level field. Withheld text is null. */
-void write_tfvars(stack__buffer *out, const stack_config *config, bool show_sensitive);
+void stack__config_write_tfvars(stack__config_text *self);
 
 /* A `path = value` line for each pair. */
-void write_pairs(stack__buffer *out, const stack_config *config, bool show_sensitive);
+void stack__config_write_pairs(stack__config_text *self);
 
-/* An `export NAME='value'` line for each scalar that is not withheld. False, with the reason in
- * `problem`, for a config that variables cannot carry. */
-bool write_env(stack__buffer *out, const stack_config *config, bool show_sensitive,
-               const char *prefix, stack__buffer *problem);
+/* An `export NAME='value'` line for each scalar that is not withheld. Fails for a config that
+ * variables cannot carry. */
+bool stack__config_write_env(stack__config_text *self, const char *prefix);
 
-/* How many values are withheld unless they are asked for. */
-size_t count_sensitive(const stack_config *config);
+/* How many values at or below this one are withheld unless they are asked for. */
+size_t stack__count_sensitive(const stack_value *value);
 
 #endif

@@ -1,13 +1,12 @@
 #include "tool/httpd/httpd.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
+#include "os/file.h"
+#include "os/socket.h"
+#include "tool/common/input.h"
+
+#include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     MAX_HOST = 255,
@@ -16,92 +15,112 @@ enum {
     THREAD_STACK_SIZE = 1024 * 1024
 };
 
-typedef struct endpoint {
-    char host[MAX_HOST + 1];
-    const char *port;
-} endpoint;
-
-static bool split_address(endpoint *place, const char *text)
+static bool split_address(stack__job *job, stack__httpd *server)
 {
-    const char *colon = strrchr(text, ':');
+    const char *text = server->listen, *colon = strrchr(text, ':');
     if (!colon)
         return false;
     bool bracketed = text[0] == '[' && colon[-1] == ']';
     const char *host = text + bracketed;
     size_t length = (size_t)(colon - host) - bracketed;
-    if (!length || length > MAX_HOST || (!bracketed && memchr(host, ':', length)))
-        return false;
-    memcpy(place->host, host, length);
-    place->host[length] = '\0';
-    place->port = colon + 1;
-    char *end;
-    return *place->port >= '0' && *place->port <= '9' &&
-           strtoul(place->port, &end, 10) <= UINT16_MAX && !*end;
+    server->host = stack__job_copy(job, host, length);
+    server->port = colon + 1;
+    return length && length <= MAX_HOST && (bracketed || !strchr(server->host, ':')) && colon[1] &&
+           stack__has_only(server->port, STACK__DIGITS) &&
+           strtoul(server->port, NULL, 10) <= UINT16_MAX;
 }
 
-bool stack__httpd_is_address(const char *listen)
+bool stack__httpd_prepare(stack__job *job, stack__httpd *server)
 {
-    endpoint place;
-    return split_address(&place, listen);
+    if (!split_address(job, server))
+        return STACK__MISUSE(job, "--listen takes HOST:PORT, such as 127.0.0.1:8443 or [::1]:0");
+    if (!server->cert_file != !server->key_file)
+        return STACK__MISUSE(job, "give both --tls-cert-file and --tls-key-file, or neither");
+    server->log = job->say;
+    return !server->cert_file || ((server->cert_pem = stack__lines_read(job, server->cert_file)) &&
+                                  (server->key_pem = stack__lines_read(job, server->key_file)));
 }
 
-static bool describe_socket(stack__httpd *server, int fd)
+static struct MHD_Response *new_response(const stack__exchange *exchange)
 {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } bound = {.v6 = {0}};
-    socklen_t size = sizeof bound;
-    if (getsockname(fd, &bound.any, &size) != 0)
-        return false;
-    bool is_v6 = bound.any.sa_family == AF_INET6;
-    server->is_loopback = is_v6 ? IN6_IS_ADDR_LOOPBACK(&bound.v6.sin6_addr)
-                                : ntohl(bound.v4.sin_addr.s_addr) >> 24 == 127;
-    return stack__buffer_format(&server->url, "%s://%.*s:%u", server->cert_pem ? "https" : "http",
-                                (int)(strrchr(server->listen, ':') - server->listen),
-                                server->listen,
-                                (unsigned)ntohs(is_v6 ? bound.v6.sin6_port : bound.v4.sin_port));
-}
-
-static int listen_on(stack__httpd *server, const struct addrinfo *place)
-{
-    int yes = 1, fd = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd < 0)
-        return -1;
-    if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
-        bind(fd, place->ai_addr, place->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0 &&
-        describe_socket(server, fd))
-        return fd;
-    int problem = errno;
-    close(fd);
-    errno = problem;
-    return -1;
-}
-
-static int open_socket(stack__httpd *server, stack__buffer *problem)
-{
-    endpoint wanted;
-    if (!split_address(&wanted, server->listen)) {
-        stack__buffer_format(problem, "\"%s\" is not HOST:PORT", server->listen);
-        return -1;
+    if (exchange->file < 0) {
+        void *bytes; /* Only read. */
+        memcpy(&bytes, &exchange->answer.data, sizeof bytes);
+        return MHD_create_response_from_buffer(exchange->answer.length, bytes,
+                                               MHD_RESPMEM_PERSISTENT);
     }
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *places;
-    int fd = -1, unresolved = getaddrinfo(wanted.host, wanted.port, &hints, &places);
-    const char *reason = unresolved ? gai_strerror(unresolved) : "";
-    if (!unresolved) {
-        for (const struct addrinfo *place = places; place && fd < 0; place = place->ai_next) {
-            fd = listen_on(server, place);
-            reason = strerror(errno);
-            if (errno == EADDRINUSE) /* Another address would share the name with a stranger. */
-                break;
-        }
-        freeaddrinfo(places);
+    stack__fs_info info;
+    struct MHD_Response *response = NULL;
+    if (stack__fs_describe_fd(&info, exchange->file) == 0)
+        response = MHD_create_response_from_fd64((uint64_t)info.size, exchange->file);
+    if (!response)
+        stack__fs_close(exchange->file);
+    return response;
+}
+
+static enum MHD_Result send_answer(const stack__exchange *exchange)
+{
+    const char *const headers[][2] = {
+        {MHD_HTTP_HEADER_CACHE_CONTROL, "no-store"},
+        {MHD_HTTP_HEADER_CONTENT_TYPE, exchange->content_type},
+        {MHD_HTTP_HEADER_WWW_AUTHENTICATE,
+         exchange->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : NULL},
+        {exchange->header, exchange->header_value},
+    };
+    struct MHD_Response *response = new_response(exchange);
+    if (!response)
+        return MHD_NO;
+    bool ok = true;
+    for (size_t i = 0; i < STACK__COUNT(headers); i++)
+        ok = ok &&
+             (!headers[i][1] || MHD_add_response_header(response, headers[i][0], headers[i][1]));
+    ok = ok && MHD_queue_response(exchange->connection, exchange->status, response);
+    MHD_destroy_response(response);
+    return ok ? MHD_YES : MHD_NO;
+}
+
+/* Runs once for the headers, once for each piece of the body, and once at its end. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *piece, size_t *piece_length, void **state)
+{
+    (void)version;
+    const stack__httpd *server = context;
+    stack__exchange *exchange = *state;
+    if (!exchange) {
+        if (!(*state = exchange = malloc(sizeof *exchange)))
+            return MHD_NO;
+        *exchange = (stack__exchange){.job.say = server->log,
+                                      .method = method,
+                                      .path = path,
+                                      .body.limit = server->body_limit,
+                                      .connection = connection,
+                                      .file = -1};
+        return MHD_YES;
     }
-    if (fd < 0)
-        stack__buffer_format(problem, "cannot listen on %s port %s: %s; choose another --listen",
-                             wanted.host, wanted.port, reason);
-    return fd;
+    if (*piece_length) {
+        /* Past the limit the rest is dropped: a client that is still sending reads no answer. */
+        if (server->body_limit)
+            stack__buffer_append(&exchange->body, piece, *piece_length);
+        *piece_length = 0;
+        return MHD_YES;
+    }
+    stack__exchange_begin(exchange);
+    server->handle(exchange, server->context);
+    return send_answer(exchange);
+}
+
+static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_RequestTerminationCode reason)
+{
+    (void)context, (void)connection, (void)reason;
+    stack__exchange *exchange = *state;
+    if (exchange) {
+        stack__buffer_free(&exchange->body);
+        stack__job_free(&exchange->job);
+    }
+    free(exchange);
+    *state = NULL;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libmicrohttpd's. */
@@ -111,19 +130,27 @@ static size_t leave_encoded(void *context, struct MHD_Connection *connection, ch
     return strlen(path);
 }
 
-bool stack__httpd_start(stack__httpd *server, stack__buffer *problem)
+bool stack__httpd_start(stack__job *job, stack__httpd *server)
 {
-    int fd = open_socket(server, problem);
-    if (fd < 0)
-        return false;
+    stack__tcp_listener listener;
+    const char *reason = stack__tcp_listen(&listener, server->host, server->port);
+    if (reason)
+        return STACK__FAIL(job, "cannot listen on %s port %s: %s; choose another --listen",
+                           server->host, server->port, reason);
+    server->url =
+        stack__job_format(job, "%s://%.*s%u", server->cert_pem ? "https" : "http",
+                          (int)(server->port - server->listen), server->listen, listener.port);
+    if (!server->cert_pem && !listener.is_loopback)
+        STACK__WARN(
+            job, "other machines can connect, and without --tls-cert-file secrets travel in clear");
     /* Without a certificate the list ends before the last two options. */
     /* clang-format off */
     server->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
             (server->cert_pem ? MHD_USE_TLS : 0),
-        0, NULL, NULL, server->on_request, server->context,
-        MHD_OPTION_LISTEN_SOCKET, fd,
-        MHD_OPTION_NOTIFY_COMPLETED, server->on_request_end, server->context,
+        0, NULL, NULL, on_request, server,
+        MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener.fd,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
         MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
@@ -137,13 +164,11 @@ bool stack__httpd_start(stack__httpd *server, stack__buffer *problem)
 
     /* The socket is not closed here: libmicrohttpd closes it on most of its failures. */
     if (!server->cert_pem)
-        stack__buffer_string(problem, "cannot start the HTTP server");
-    else if (MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES)
-        stack__buffer_string(problem, "this build's libmicrohttpd has no TLS");
-    else
-        stack__buffer_string(problem, "cannot start HTTPS; the certificate and its key must be "
-                                      "PEM, belong together and need no passphrase");
-    return false;
+        return STACK__FAIL(job, "cannot start the HTTP server");
+    if (MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES)
+        return STACK__FAIL(job, "this build's libmicrohttpd has no TLS");
+    return STACK__FAIL(job, "cannot start HTTPS; the certificate and its key must be PEM, belong "
+                            "together and need no passphrase");
 }
 
 void stack__httpd_stop(stack__httpd *server)
@@ -151,5 +176,4 @@ void stack__httpd_stop(stack__httpd *server)
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
     server->daemon = NULL;
-    stack__buffer_free(&server->url);
 }

@@ -2,27 +2,25 @@
 #ifndef STACK_TOOL_HTTPD_HTTPD_H
 #define STACK_TOOL_HTTPD_HTTPD_H
 
-#include "base/buffer.h"
+#include "tool/httpd/exchange.h"
 
-#include <microhttpd.h>
-
-/* Fill in the settings, which are borrowed until the server stops, and zero the rest. */
+/* Fill in the settings and zero the rest. They and the job are borrowed until the server stops. */
 typedef struct stack__httpd {
-    const char *listen;             /* "HOST:PORT" or "[IPV6]:PORT"; port 0 takes a free one. */
-    const char *cert_pem, *key_pem; /* NULL for plain HTTP. */
-    MHD_AccessHandlerCallback on_request;        /* Gets the path still percent-encoded. */
-    MHD_RequestCompletedCallback on_request_end; /* May be NULL. */
+    const char *listen;               /* "HOST:PORT" or "[IPV6]:PORT"; port 0 takes a free one. */
+    const char *cert_file, *key_file; /* NULL for plain HTTP. */
+    size_t body_limit;                /* With 0, bodies are dropped. */
+    void (*handle)(stack__exchange *exchange, void *context);
     void *context;
 
-    stack__buffer url;
-    bool is_loopback;
+    const char *host, *port, *cert_pem, *key_pem;
+    const char *url;
+    void (*log)(const char *line);
     struct MHD_Daemon *daemon;
 } stack__httpd;
 
-bool stack__httpd_is_address(const char *listen);
-
-/* False after appending the reason to `problem`. */
-bool stack__httpd_start(stack__httpd *server, stack__buffer *problem);
+/* The first checks the settings and reads the files, so that a mistake shows before other work. */
+bool stack__httpd_prepare(stack__job *job, stack__httpd *server);
+bool stack__httpd_start(stack__job *job, stack__httpd *server);
 
 /* Waits for requests that are being handled. Fine for a server that did not start. */
 void stack__httpd_stop(stack__httpd *server);

@@ -1,14 +1,14 @@
 #include "tool/registry/access.h"
 
+#include "os/random.h"
 #include "tool/common/digest.h"
+#include "tool/common/input.h"
+#include "tool/httpd/exchange.h"
 
 #include <inttypes.h>
-#include <openssl/crypto.h>
 #include <openssl/hmac.h>
-#include <openssl/rand.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_TOKEN = 4096
@@ -16,7 +16,7 @@ enum {
 
 bool stack__access_require_token(stack__job *job, stack__access *access, const char *token_file)
 {
-    const char *text = stack__file_read_text(job, token_file);
+    const char *text = stack__lines_read(job, token_file);
     if (!text)
         return false;
     const char *token = stack__job_trim(job, text), *end = token;
@@ -28,7 +28,7 @@ bool stack__access_require_token(stack__job *job, stack__access *access, const c
                            "`openssl rand -hex 32` makes one",
                            token_file, MAX_TOKEN);
     access->token = token;
-    return RAND_bytes(access->key, sizeof access->key) == 1 ||
+    return stack__random(access->key, sizeof access->key) ||
            STACK__FAIL(job, "cannot get random bytes from the system");
 }
 
@@ -39,26 +39,13 @@ static const char *sign(stack__job *job, const stack__access *access, const char
     if (HMAC(EVP_sha256(), access->key, sizeof access->key, (const unsigned char *)text,
              strlen(text), code, &length))
         return stack__hex(job, code, length);
-    stack__job_exhaust(job);
+    job->arena.failed = true;
     return NULL;
 }
 
-/* Compares codes of the two, which takes the same time whatever their lengths and contents. */
-static bool same_secret(stack__job *job, const stack__access *access, const char *a, const char *b)
+bool stack__access_accepts_token(const stack__access *access, const char *bearer)
 {
-    const char *first = sign(job, access, a), *second = sign(job, access, b);
-    return first && second && CRYPTO_memcmp(first, second, STACK__SHA256_HEX_LENGTH) == 0;
-}
-
-bool stack__access_accepts_token(stack__job *job, const stack__access *access,
-                                 const char *authorization)
-{
-    static const char scheme[] = "Bearer ";
-    if (!access->token)
-        return true;
-    return authorization && strncasecmp(authorization, scheme, strlen(scheme)) == 0 &&
-           same_secret(job, access, stack__job_trim(job, authorization + strlen(scheme)),
-                       access->token);
+    return !access->token || (bearer && stack__secrets_equal(access->token, bearer));
 }
 
 static const char *link_signature(stack__job *job, const stack__access *access, const char *path,
@@ -85,5 +72,5 @@ bool stack__access_accepts_link(stack__job *job, const stack__access *access, co
     char *end;
     int64_t deadline = strtoll(expires, &end, 10);
     const char *expected = link_signature(job, access, path, deadline);
-    return !*end && now <= deadline && expected && same_secret(job, access, signature, expected);
+    return !*end && now <= deadline && expected && stack__secrets_equal(expected, signature);
 }

@@ -3,7 +3,7 @@
 #ifndef STACK_TOOL_REGISTRY_ACCESS_H
 #define STACK_TOOL_REGISTRY_ACCESS_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 #include <stdint.h>
 
@@ -19,9 +19,8 @@ typedef struct stack__access {
 
 bool stack__access_require_token(stack__job *job, stack__access *access, const char *token_file);
 
-/* `authorization` is the header's value, or NULL. */
-bool stack__access_accepts_token(stack__job *job, const stack__access *access,
-                                 const char *authorization);
+/* `bearer` may be NULL. */
+bool stack__access_accepts_token(const stack__access *access, const char *bearer);
 
 /* The query, with its "?", that opens `path` for a while; "" if everyone is let in. */
 const char *stack__access_query(stack__job *job, const stack__access *access, const char *path,

@@ -5,8 +5,6 @@
 #include "tool/registry/record.h"
 #include "tool/registry/registry.h"
 
-#include <unistd.h>
-
 typedef struct mirror {
     stack__job *job;
     const char *root, *provider;
@@ -21,14 +19,14 @@ static const char *host_folder(const mirror *target, const char *host)
 
 static bool link_or_copy(stack__job *job, const char *to, const char *from)
 {
-    return link(from, to) == 0 || stack__file_copy(job, to, from, 0666);
+    return stack__fs_link(to, from) == 0 || stack__file_copy(job, to, from, 0666);
 }
 
 static bool place_version(stack__job *job, const char *folder, const char *source,
                           const char *version, const stack__record *record)
 {
     const char *listing = stack__job_format(job, "%s/%s.json", folder, version);
-    if (stack__file_exists(listing))
+    if (stack__fs_exists(listing))
         return true;
     if (!stack__folder_make(job, folder, 0777))
         return false;
@@ -40,7 +38,7 @@ static bool place_version(stack__job *job, const char *folder, const char *sourc
             !stack__strings_add(job, &urls, name))
             return false;
     }
-    return stack__json_save(job, listing, stack__record_mirror_listing(job, record, &urls));
+    return stack__document_save(job, listing, stack__record_mirror_listing(job, record, &urls));
 }
 
 static bool note_version(const mirror *target, const char *host, const char *version)
@@ -49,17 +47,15 @@ static bool note_version(const mirror *target, const char *host, const char *ver
         json_object_set_new(target->versions_by_host, host, json_object());
     json_t *versions = json_object_get(target->versions_by_host, host);
     return json_object_set_new(versions, version, json_object()) == 0 ||
-           STACK__FAIL(target->job, "out of memory");
+           STACK__EXHAUST(target->job);
 }
 
 static bool add_version(const mirror *target, const char *source, const char *version)
 {
     stack__job *job = target->job;
     const char *path = stack__job_path(job, source, STACK__REGISTRY_RECORD);
-    stack__text text;
     stack__record record;
-    if (!stack__file_read(job, &text, path, STACK__SMALL_FILE_LIMIT) ||
-        !stack__record_parse(job, &record, text, path))
+    if (!stack__record_take(job, &record, stack__document_read(job, path), path))
         return false;
     for (size_t i = 0; i < record.mirror_hosts.count; i++) {
         const char *host = record.mirror_hosts.items[i];
@@ -76,9 +72,9 @@ static bool write_indexes(const mirror *target)
     json_t *versions;
     json_object_foreach(target->versions_by_host, host, versions)
     {
-        if (!stack__json_save(target->job,
-                              stack__job_path(target->job, host_folder(target, host), "index.json"),
-                              json_pack("{sO}", "versions", versions)))
+        if (!stack__document_save(
+                target->job, stack__job_path(target->job, host_folder(target, host), "index.json"),
+                json_pack("{sO}", "versions", versions)))
             return false;
     }
     return true;
@@ -90,7 +86,7 @@ bool stack__registry_update_mirror(stack__job *job, const stack__registry *regis
     const char *folder =
         stack__job_format(job, "%s/" STACK__REGISTRY_PROVIDERS "/%s", registry->path, provider);
     stack__strings versions;
-    if (!stack__file_exists(folder))
+    if (!stack__fs_exists(folder))
         return true;
     const mirror target = {job, registry->path, provider, json_object()};
     bool ok = stack__folder_list(job, &versions, folder);

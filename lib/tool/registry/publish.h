@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_REGISTRY_PUBLISH_H
 #define STACK_TOOL_REGISTRY_PUBLISH_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 typedef struct stack__provider_publication {
     const char *registry;

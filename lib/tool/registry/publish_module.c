@@ -4,7 +4,6 @@
 #include "tool/registry/registry.h"
 #include "tool/release/pack.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* These can hold secrets, and Terraform reads none of them in a module that another calls. */
@@ -26,10 +25,20 @@ static const char *const private_names[] = {
     ".env",
 };
 
+/* A pattern may start with a star, and may then end with one. */
+static bool fits(const char *pattern, const char *name)
+{
+    if (*pattern != '*')
+        return strcmp(name, pattern) == 0;
+    if (stack__has_suffix(pattern, "*"))
+        return stack__find(name, strlen(name), pattern + 1, strlen(pattern) - 2) != NULL;
+    return stack__has_suffix(name, pattern + 1);
+}
+
 static bool is_private(const char *path, const void *registry_path)
 {
-    for (size_t i = 0; i < sizeof private_names / sizeof *private_names; i++)
-        if (fnmatch(private_names[i], stack__base_name(path), 0) == 0)
+    for (size_t i = 0; i < STACK__COUNT(private_names); i++)
+        if (fits(private_names[i], stack__path_base(path)))
             return true;
     return strcmp(path, registry_path) == 0;
 }
@@ -38,7 +47,7 @@ static bool holds_configuration(const stack__tree *tree)
 {
     static const char *const endings[] = {".tf", ".tf.json", ".tofu", ".tofu.json"};
     for (size_t file = 0; file < tree->count; file++)
-        for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        for (size_t i = 0; i < STACK__COUNT(endings); i++)
             if (stack__has_suffix(tree->files[file].name, endings[i]))
                 return true;
     return false;

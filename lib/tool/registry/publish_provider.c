@@ -1,5 +1,6 @@
 /* Each file is copied first and checked afterwards, so what is checked is what is published. */
 #include "tool/common/digest.h"
+#include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/registry/publish.h"
 #include "tool/registry/record.h"
@@ -42,7 +43,7 @@ static bool find_release(publisher *work)
     stack__strings names = {0};
     if (is_folder ? !stack__folder_list(job, &names, given)
                   : !stack__real_path(job, given) ||
-                        !stack__strings_add(job, &names, stack__base_name(given)))
+                        !stack__strings_add(job, &names, stack__path_base(given)))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *found = version_in(work, names.items[i]);
@@ -86,13 +87,13 @@ static bool stage_signed_sums(publisher *work)
 {
     stack__job *job = work->job;
     const char *signature = source_path(work, STACK__RELEASE_SIGNATURE);
-    if (!stack__file_exists(signature))
+    if (!stack__fs_exists(signature))
         return STACK__FAIL(job,
                            "%s is missing, and Terraform installs only signed releases from a "
                            "registry; make the release with --signing-key",
                            signature);
     const char *key = work->publication->public_key;
-    if (!key && !stack__file_exists(key = source_path(work, STACK__RELEASE_KEY)))
+    if (!key && !stack__fs_exists(key = source_path(work, STACK__RELEASE_KEY)))
         return STACK__MISUSE(job, "the release comes without its signer's public key; give that "
                                   "with --public-key-file");
     stack__signer signer;
@@ -119,26 +120,23 @@ static bool add_manifest(publisher *work, const char *sha256)
 {
     stack__job *job = work->job;
     const char *origin = source_path(work, STACK__RELEASE_MANIFEST);
-    stack__text text;
-    stack__json root;
-    if (!stack__file_exists(origin))
+    if (!stack__fs_exists(origin))
         return STACK__FAIL(job, "%s is missing; it tells which protocol the provider speaks",
                            origin);
+    stack__text text;
     if (!stage_checked(work, STACK__RELEASE_MANIFEST, sha256) ||
-        !stack__file_read(job, &text, staged_path(work, STACK__RELEASE_MANIFEST),
-                          STACK__SMALL_FILE_LIMIT) ||
-        !stack__parse_json_object(job, &root, text, origin))
+        !stack__text_read(job, &text, staged_path(work, STACK__RELEASE_MANIFEST),
+                          STACK__SMALL_FILE_LIMIT))
         return false;
-    stack__json versions = stack__json_get(stack__json_get(root, "metadata"), "protocol_versions");
-    for (stack__json item = {0}; stack__json_next(versions, NULL, &item);) {
-        const char *protocol = stack__json_decode(&job->arena, item, NULL);
-        if (!protocol || !stack__is_protocol(protocol))
-            return STACK__FAIL(job, "%s: protocol_versions must hold strings such as \"6.0\"",
-                               origin);
-        if (!stack__strings_add(job, &work->record.protocols, protocol))
-            return false;
-    }
-    return true;
+    json_t *manifest = stack__document_parse(job, text, origin);
+    const json_t *versions =
+        json_object_get(json_object_get(manifest, "metadata"), "protocol_versions");
+    bool ok = json_is_object(manifest) &&
+              (!versions || json_is_null(versions) ||
+               stack__document_strings(job, &work->record.protocols, versions, stack__is_protocol));
+    json_decref(manifest);
+    return ok ||
+           STACK__FAIL(job, "%s: protocol_versions must hold strings such as \"6.0\"", origin);
 }
 
 static bool add_zip(publisher *work, const char *suffix, const char *sha256)
@@ -149,18 +147,18 @@ static bool add_zip(publisher *work, const char *suffix, const char *sha256)
     if (!stack__is_platform(platform))
         return true;
     /* Whoever carries a release into a closed network often takes only some platforms. */
-    if (!stack__file_exists(source_path(work, suffix))) {
-        stack__job_warn(job, "the release's %s zip is not in %s, and is left out", platform,
-                        work->source);
+    if (!stack__fs_exists(source_path(work, suffix))) {
+        STACK__WARN(job, "the release's %s zip is not in %s, and is left out", platform,
+                    work->source);
         return true;
     }
     const char *path = staged_path(work, suffix);
-    if (stack__file_exists(path))
-        return STACK__FAIL(job, "the SHA256SUMS file lists %s twice", stack__base_name(path));
+    if (stack__fs_exists(path))
+        return STACK__FAIL(job, "the SHA256SUMS file lists %s twice", stack__path_base(path));
     if (!stage_checked(work, suffix, sha256) || !stack__strings_split(job, &parts, platform, '_'))
         return false;
     const stack__record_package package = {
-        parts.items[0], parts.items[1], stack__base_name(path), sha256,
+        parts.items[0], parts.items[1], stack__path_base(path), sha256,
         stack__zip_package_hash(job, path, work->address.type, platform)};
     return package.h1 && stack__record_add_package(job, &work->record, &package) &&
            stack__strings_add(job, &work->publication->platforms, platform);
@@ -185,7 +183,7 @@ static bool add_listed_file(publisher *work, const char *line, size_t number)
 static bool stage_listed_files(publisher *work)
 {
     stack__job *job = work->job;
-    const char *sums = stack__file_read_text(job, staged_path(work, STACK__RELEASE_SUMS));
+    const char *sums = stack__lines_read(job, staged_path(work, STACK__RELEASE_SUMS));
     stack__strings lines;
     if (!sums || !stack__strings_split(job, &lines, sums, '\n'))
         return false;

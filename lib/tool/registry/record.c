@@ -1,26 +1,8 @@
 #include "tool/registry/record.h"
 
-#include "tool/common/files.h"
 #include "tool/common/names.h"
-#include "tool/registry/registry.h"
 
 #include <string.h>
-
-json_t *stack__json_push(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *stack__json_strings(const stack__strings *list)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        array = stack__json_push(array, json_string(list->items[i]));
-    return array;
-}
 
 bool stack__record_add_package(stack__job *job, stack__record *record,
                                const stack__record_package *package)
@@ -40,65 +22,45 @@ bool stack__record_save(stack__job *job, const char *path, const stack__record *
     for (size_t i = 0; i < record->package_count; i++) {
         const stack__record_package *package = &record->packages[i];
         packages =
-            stack__json_push(packages, json_pack("{ss,ss,ss,ss,ss}", "os", package->os, "arch",
-                                                 package->arch, "filename", package->file_name,
-                                                 "sha256", package->sha256, "h1", package->h1));
+            stack__document_push(packages, json_pack("{ss,ss,ss,ss,ss}", "os", package->os, "arch",
+                                                     package->arch, "filename", package->file_name,
+                                                     "sha256", package->sha256, "h1", package->h1));
     }
-    return stack__json_save(job, path,
-                            json_pack("{so,so,so}", "protocols",
-                                      stack__json_strings(&record->protocols), "mirror_hosts",
-                                      stack__json_strings(&record->mirror_hosts), "packages",
-                                      packages));
+    return stack__document_save(job, path,
+                                json_pack("{so,so,so}", "protocols",
+                                          stack__document_list(&record->protocols), "mirror_hosts",
+                                          stack__document_list(&record->mirror_hosts), "packages",
+                                          packages));
 }
 
-static const char *text_of(stack__job *job, stack__json value)
+static bool read_package(stack__job *job, stack__record *record, json_t *item)
 {
-    const char *text = stack__json_decode(&job->arena, value, NULL);
-    return text ? text : "";
-}
-
-static bool read_list(stack__job *job, stack__strings *list, stack__json array,
-                      bool (*is_valid)(const char *))
-{
-    for (stack__json item = {0}; stack__json_next(array, NULL, &item);) {
-        const char *text = text_of(job, item);
-        if (!is_valid(text) || !stack__strings_add(job, list, text))
-            return false;
-    }
-    return array.kind == STACK__JSON_ARRAY;
-}
-
-static bool read_packages(stack__job *job, stack__record *record, stack__json array)
-{
-    for (stack__json item = {0}; stack__json_next(array, NULL, &item);) {
-        const stack__record_package package = {
-            .os = text_of(job, stack__json_get(item, "os")),
-            .arch = text_of(job, stack__json_get(item, "arch")),
-            .file_name = text_of(job, stack__json_get(item, "filename")),
-            .sha256 = text_of(job, stack__json_get(item, "sha256")),
-            .h1 = text_of(job, stack__json_get(item, "h1")),
-        };
-        if (!stack__has_prefix(package.file_name, STACK__PROVIDER_PREFIX) ||
-            strchr(package.file_name, '/') || !stack__record_add_package(job, record, &package))
-            return false;
-    }
-    return record->package_count > 0;
-}
-
-bool stack__record_parse(stack__job *job, stack__record *record, stack__text text,
-                         const char *origin)
-{
-    stack__json root;
-    *record = (stack__record){0};
-    if (!stack__parse_json_object(job, &root, text, origin))
+    stack__record_package package;
+    if (json_unpack(item, "{ss,ss,ss,ss,ss}", "os", &package.os, "arch", &package.arch, "filename",
+                    &package.file_name, "sha256", &package.sha256, "h1", &package.h1) != 0)
         return false;
-    if (read_list(job, &record->protocols, stack__json_get(root, "protocols"),
-                  stack__is_protocol) &&
-        read_list(job, &record->mirror_hosts, stack__json_get(root, "mirror_hosts"),
-                  stack__is_host) &&
-        read_packages(job, record, stack__json_get(root, "packages")))
-        return true;
-    return STACK__FAIL(job, "%s is damaged; restore it from a backup", origin);
+    const char **texts[] = {&package.os, &package.arch, &package.file_name, &package.sha256,
+                            &package.h1};
+    for (size_t i = 0; i < STACK__COUNT(texts); i++)
+        *texts[i] = stack__job_format(job, "%s", *texts[i]);
+    return stack__has_prefix(package.file_name, STACK__PROVIDER_PREFIX) &&
+           !strchr(package.file_name, '/') && stack__record_add_package(job, record, &package);
+}
+
+bool stack__record_take(stack__job *job, stack__record *record, json_t *document,
+                        const char *origin)
+{
+    *record = (stack__record){0};
+    const json_t *packages = json_object_get(document, "packages");
+    bool ok = json_array_size(packages) > 0 &&
+              stack__document_strings(job, &record->protocols,
+                                      json_object_get(document, "protocols"), stack__is_protocol) &&
+              stack__document_strings(job, &record->mirror_hosts,
+                                      json_object_get(document, "mirror_hosts"), stack__is_host);
+    for (size_t i = 0; ok && i < json_array_size(packages); i++)
+        ok = read_package(job, record, json_array_get(packages, i));
+    json_decref(document);
+    return ok || STACK__FAIL(job, "%s is damaged; restore it from a backup", origin);
 }
 
 json_t *stack__record_mirror_listing(stack__job *job, const stack__record *record,
@@ -111,7 +73,7 @@ json_t *stack__record_mirror_listing(stack__job *job, const stack__record *recor
                                 stack__job_format(job, "%s_%s", package->os, package->arch),
                                 json_pack("{ss,s[s,s+]}", "url", urls->items[i], "hashes",
                                           package->h1, "zh:", package->sha256)) != 0)
-            stack__job_exhaust(job);
+            job->arena.failed = true;
     }
     return json_pack("{so}", "archives", archives);
 }

@@ -1,9 +1,9 @@
 #include "tool/registry/registry.h"
 
+#include "tool/common/document.h"
 #include "tool/common/files.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define MARKER "registry.json"
 
@@ -12,47 +12,20 @@ enum {
     LOCK_SECONDS = 600
 };
 
-static int append_json(const char *bytes, size_t length, void *buffer)
-{
-    return stack__buffer_append(buffer, bytes, length) ? 0 : -1;
-}
-
-bool stack__json_dump(stack__job *job, stack__text *text, json_t *document)
-{
-    stack__buffer out = {0};
-    if (!document || json_dump_callback(document, append_json, &out, JSON_INDENT(2)) != 0)
-        stack__job_exhaust(job);
-    json_decref(document);
-    stack__buffer_byte(&out, '\n');
-    *text = stack__job_take(job, &out);
-    return !job->arena.failed;
-}
-
-bool stack__json_save(stack__job *job, const char *path, json_t *document)
-{
-    stack__text text;
-    return stack__json_dump(job, &text, document) && stack__file_write(job, path, text, 0666);
-}
-
 bool stack__registry_check(stack__job *job, const char *path)
 {
     const char *marker = stack__job_path(job, path, MARKER);
-    if (!stack__file_exists(marker))
+    if (!stack__fs_exists(marker))
         return STACK__FAIL(job,
                            "%s is not a registry: it has no " MARKER "; `stackctl registry "
                            "publish` makes one of a new or empty folder",
                            path);
-    stack__text text;
-    stack__json root;
-    int64_t version;
-    if (!stack__file_read(job, &text, marker, STACK__SMALL_FILE_LIMIT) ||
-        !stack__parse_json_object(job, &root, text, marker))
-        return false;
-    if (!stack__json_integer(stack__json_get(root, "format_version"), &version) ||
-        version != FORMAT_VERSION)
-        return STACK__FAIL(job, "%s does not have format_version %d; use a newer stackctl", marker,
-                           FORMAT_VERSION);
-    return true;
+    json_t *document = stack__document_read(job, marker);
+    json_int_t version = json_integer_value(json_object_get(document, "format_version"));
+    json_decref(document);
+    return version == FORMAT_VERSION ||
+           STACK__FAIL(job, "%s does not have format_version %d; use a newer stackctl", marker,
+                       FORMAT_VERSION);
 }
 
 /* What version control and a fresh file system leave there does not count. */
@@ -73,8 +46,8 @@ bool stack__registry_open(stack__job *job, stack__registry *registry, const char
         return false;
     /* Publishers that race to create a registry all write the same marker. */
     if (is_empty(job, path) &&
-        !stack__json_save(job, stack__job_path(job, path, MARKER),
-                          json_pack("{si}", "format_version", FORMAT_VERSION)))
+        !stack__document_save(job, stack__job_path(job, path, MARKER),
+                              json_pack("{si}", "format_version", FORMAT_VERSION)))
         return false;
     if (!stack__registry_check(job, path))
         return false;
@@ -86,25 +59,26 @@ bool stack__registry_open(stack__job *job, stack__registry *registry, const char
     };
     if (registry->lock < 0)
         return false;
-    stack__folder_remove(registry->staging); /* What a killed publisher left. */
-    if (stack__file_exists(registry->staging))
-        stack__job_set_error(job, "cannot remove %s, left by an earlier run", registry->staging);
+    stack__dir_remove(registry->staging); /* What a killed publisher left. */
+    if (stack__fs_exists(registry->staging))
+        stack__job_fail(job, STACK__FAILED, "cannot remove %s, left by an earlier run",
+                        registry->staging);
     else if (stack__folder_make(job, registry->staging, 0777))
         return true;
-    close(registry->lock);
+    stack__fs_close(registry->lock);
     return false;
 }
 
 void stack__registry_close(stack__registry *registry)
 {
-    stack__folder_remove(registry->staging);
-    close(registry->lock);
+    stack__dir_remove(registry->staging);
+    stack__fs_close(registry->lock);
 }
 
 bool stack__registry_check_free(stack__job *job, const stack__registry *registry, const char *entry,
                                 const char *title)
 {
-    return !stack__file_exists(stack__job_path(job, registry->path, entry)) ||
+    return !stack__fs_exists(stack__job_path(job, registry->path, entry)) ||
            STACK__FAIL(job, "%s is already published and is never replaced; publish a new version",
                        title);
 }

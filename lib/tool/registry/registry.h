@@ -4,8 +4,6 @@
 
 #include "tool/common/job.h"
 
-#include <jansson.h>
-
 #define STACK__REGISTRY_PROVIDERS "providers"
 #define STACK__REGISTRY_MODULES "modules"
 #define STACK__REGISTRY_MIRROR "mirror"
@@ -36,9 +34,5 @@ bool stack__registry_commit(stack__job *job, const stack__registry *registry, co
 /* Adds to the mirror whatever it lacks of the provider "NAMESPACE/TYPE". */
 bool stack__registry_update_mirror(stack__job *job, const stack__registry *registry,
                                    const char *provider);
-
-/* Takes the reference to `document`, which is NULL if it could not be built. */
-bool stack__json_dump(stack__job *job, stack__text *text, json_t *document);
-bool stack__json_save(stack__job *job, const char *path, json_t *document);
 
 #endif

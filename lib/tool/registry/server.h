@@ -1,25 +1,22 @@
-/* Serves a registry folder. */
+/* Serves a registry folder: the provider registry, module registry and network mirror protocols. */
 #ifndef STACK_TOOL_REGISTRY_SERVER_H
 #define STACK_TOOL_REGISTRY_SERVER_H
 
 #include "tool/httpd/httpd.h"
-#include "tool/registry/routes.h"
+#include "tool/registry/access.h"
 
-/* Fill in the settings and zero the rest. The job must outlive the server. */
+/* Fill in the settings, with where `httpd` listens, and zero the rest. */
 typedef struct stack__registry_server {
     const char *folder;
-    const char *listen;
-    const char *cert_file, *key_file; /* NULL for plain HTTP. */
-    const char *token_file;           /* NULL to let everyone in. */
-    void (*log)(const char *line);    /* Called from many threads. */
-
-    stack__site site;
+    const char *token_file; /* NULL to let everyone in. */
     stack__httpd httpd;
+
+    int root; /* The folder, open. */
+    stack__access access;
 } stack__registry_server;
 
+/* The job must outlive the server. Stop it whether or not it started. */
 bool stack__registry_server_start(stack__job *job, stack__registry_server *server);
-
-/* Only for a server that started. */
 void stack__registry_server_stop(stack__registry_server *server);
 
 #endif

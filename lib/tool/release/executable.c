@@ -1,18 +1,32 @@
 #include "tool/release/executable.h"
 
 #include "tool/common/files.h"
+#include "tool/common/input.h"
 #include "tool/common/names.h"
-#include "tool/common/process.h"
+#include "tool/release/process.h"
 
-#include <elf.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     ANSWER_SECONDS = 60,
     VERSION_LIMIT = 64 * 1024
+};
+
+/* Offsets and values from the System V ABI. Those of the program headers depend on the class. */
+enum {
+    ELF_HEADER_SIZE = 64,
+    ELF_CLASS_AT = 4,
+    ELF_BYTE_ORDER_AT = 5,
+    ELF_SYSTEM_AT = 7,
+    ELF_MACHINE_AT = 18,
+    ELF_32_BITS = 1,
+    ELF_64_BITS = 2,
+    ELF_LITTLE_ENDIAN = 1,
+    ELF_SYSTEM_V = 0,
+    ELF_LINUX = 3,
+    ELF_FREEBSD = 9,
+    ELF_INTERPRETER = 3
 };
 
 /* Little-endian machines, by the names that Terraform uses. */
@@ -20,9 +34,8 @@ static const struct {
     unsigned machine, width;
     const char *name;
 } machines[] = {
-    {EM_X86_64, ELFCLASS64, "amd64"},  {EM_AARCH64, ELFCLASS64, "arm64"},
-    {EM_386, ELFCLASS32, "386"},       {EM_ARM, ELFCLASS32, "arm"},
-    {EM_PPC64, ELFCLASS64, "ppc64le"}, {EM_RISCV, ELFCLASS64, "riscv64"},
+    {62, ELF_64_BITS, "amd64"}, {183, ELF_64_BITS, "arm64"},  {3, ELF_32_BITS, "386"},
+    {40, ELF_32_BITS, "arm"},   {21, ELF_64_BITS, "ppc64le"}, {243, ELF_64_BITS, "riscv64"},
 };
 
 static uint64_t little_endian(const unsigned char *bytes, size_t size)
@@ -33,42 +46,44 @@ static uint64_t little_endian(const unsigned char *bytes, size_t size)
     return value;
 }
 
-#define FIELD(header, type, member) \
-    little_endian((header) + offsetof(type, member), sizeof(((type *)0)->member))
-#define HEADER_FIELD(header, member)                                      \
-    ((header)[EI_CLASS] == ELFCLASS64 ? FIELD(header, Elf64_Ehdr, member) \
-                                      : FIELD(header, Elf32_Ehdr, member))
+static bool read_exactly(int fd, uint64_t offset, unsigned char *bytes, size_t size)
+{
+    size_t count = size;
+    return offset <= INT32_MAX && stack__fs_read_at(fd, (int64_t)offset, bytes, &count) == 0 &&
+           count == size;
+}
 
 /* Only a program that loads shared libraries names a loader. */
 static bool names_loader(int fd, const unsigned char *header)
 {
-    uint64_t offset = HEADER_FIELD(header, e_phoff);
-    for (uint64_t left = HEADER_FIELD(header, e_phnum); left && offset <= INT32_MAX; left--) {
-        unsigned char kind[sizeof(Elf64_Word)];
-        if (pread(fd, kind, sizeof kind, (off_t)offset) != sizeof kind)
-            break;
-        if (little_endian(kind, sizeof kind) == PT_INTERP)
+    bool wide = header[ELF_CLASS_AT] == ELF_64_BITS;
+    uint64_t offset = wide ? little_endian(header + 32, 8) : little_endian(header + 28, 4);
+    const unsigned char *entry_size = header + (wide ? 54 : 42), *entry_count = entry_size + 2;
+    unsigned char kind[4];
+    for (uint64_t left = little_endian(entry_count, 2);
+         left && read_exactly(fd, offset, kind, sizeof kind); left--) {
+        if (little_endian(kind, sizeof kind) == ELF_INTERPRETER)
             return true;
-        offset += HEADER_FIELD(header, e_phentsize);
+        offset += little_endian(entry_size, 2);
     }
     return false;
 }
 
 static void read_headers(stack__job *job, stack__executable *executable, int fd)
 {
-    unsigned char header[sizeof(Elf64_Ehdr)];
-    if (pread(fd, header, sizeof header, 0) != sizeof header ||
-        memcmp(header, ELFMAG, SELFMAG) != 0 || header[EI_DATA] != ELFDATA2LSB)
+    unsigned char header[ELF_HEADER_SIZE];
+    if (!read_exactly(fd, 0, header, sizeof header) || memcmp(header, "\177ELF", 4) != 0 ||
+        header[ELF_BYTE_ORDER_AT] != ELF_LITTLE_ENDIAN)
         return;
     executable->needs_libraries = names_loader(fd, header);
 
-    unsigned abi = header[EI_OSABI];
-    const char *system = abi == ELFOSABI_SYSV || abi == ELFOSABI_LINUX ? "linux"
-                         : abi == ELFOSABI_FREEBSD                     ? "freebsd"
-                                                                       : NULL;
-    for (size_t i = 0; system && i < sizeof machines / sizeof *machines; i++)
-        if (machines[i].machine == HEADER_FIELD(header, e_machine) &&
-            machines[i].width == header[EI_CLASS])
+    unsigned abi = header[ELF_SYSTEM_AT];
+    const char *system = abi == ELF_SYSTEM_V || abi == ELF_LINUX ? "linux"
+                         : abi == ELF_FREEBSD                    ? "freebsd"
+                                                                 : NULL;
+    for (size_t i = 0; system && i < STACK__COUNT(machines); i++)
+        if (machines[i].machine == little_endian(header + ELF_MACHINE_AT, 2) &&
+            machines[i].width == header[ELF_CLASS_AT])
             executable->platform = stack__job_format(job, "%s_%s", system, machines[i].name);
 }
 
@@ -92,18 +107,18 @@ bool stack__executable_inspect(stack__job *job, stack__executable *executable, c
     *executable = (stack__executable){.path = stack__real_path(job, path)};
     if (!executable->path)
         return false;
-    int fd = open(executable->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return STACK__FAIL_ERRNO(job, "cannot read %s", path);
-    struct stat status;
-    bool usable = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    int fd, problem = stack__fs_open(&fd, executable->path);
+    if (problem != EINVAL && !stack__job_check(job, problem, "cannot read %s", path))
+        return false;
+    stack__fs_info info;
+    bool usable = !problem && stack__fs_describe_fd(&info, fd) == 0 && info.size > 0;
     if (usable)
         read_headers(job, executable, fd);
-    close(fd);
+    stack__fs_close(fd);
     if (!usable)
         return STACK__FAIL(job, "%s is not a provider's executable; name the built file", path);
 
-    const char *name = stack__base_name(path);
+    const char *name = stack__path_base(path);
     if (stack__has_suffix(name, ".zip"))
         return STACK__FAIL(job, "%s is an archive; name the executable inside it", path);
     if (stack__has_suffix(name, ".exe"))
@@ -125,8 +140,8 @@ void stack__executable_ask_version(stack__job *job, stack__executable *executabl
     if (stack__process_run(&asking, &process) && process.succeeded)
         read_identity(job, executable, stack__job_trim(job, process.output.data), ' ');
     if (process.signal)
-        stack__job_warn(job, "%s crashes when it is run here (%s)", executable->path,
-                        strsignal(process.signal));
+        STACK__WARN(job, "%s crashes when it is run here (%s)", executable->path,
+                    stack__signal_name(process.signal));
     stack__job_free(&asking);
 }
 
@@ -136,7 +151,7 @@ bool stack__executable_schema(stack__job *job, stack__text *schema, const char *
     stack__process process = {.arguments = (const char *[]){path, "-schema", NULL},
                               .input = "",
                               .seconds = ANSWER_SECONDS,
-                              .output_limit = STACK__SCHEMA_LIMIT};
+                              .output_limit = STACK__LARGE_FILE_LIMIT};
     if (!stack__process_run(job, &process))
         return false;
     if (!process.succeeded || process.output.data[0] != '{')

@@ -2,11 +2,7 @@
 #ifndef STACK_TOOL_RELEASE_EXECUTABLE_H
 #define STACK_TOOL_RELEASE_EXECUTABLE_H
 
-#include "tool/common/job.h"
-
-enum {
-    STACK__SCHEMA_LIMIT = 256 * 1024 * 1024
-};
+#include "tool/common/strings.h"
 
 typedef struct stack__executable {
     const char *path;     /* Resolved. */

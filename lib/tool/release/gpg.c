@@ -1,9 +1,11 @@
 #include "tool/release/gpg.h"
 
+#include "base/encoding.h"
+#include "os/environment.h"
 #include "tool/common/files.h"
-#include "tool/common/process.h"
+#include "tool/common/input.h"
+#include "tool/release/process.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -27,11 +29,9 @@ static bool run_gpg(stack__job *job, stack__process *process, const char *home,
     process->arguments = line.items;
     process->seconds = GPG_SECONDS;
     process->output_limit = STACK__SMALL_FILE_LIMIT;
-    if (stack__process_run(job, process))
-        return true;
-    if (process->not_found)
-        job->error = "cannot find gpg on PATH; install GnuPG (the package is usually \"gnupg\")";
-    return false;
+    process->if_missing =
+        "cannot find gpg on PATH; install GnuPG (the package is usually \"gnupg\")";
+    return stack__process_run(job, process);
 }
 
 /* Field `index` of the status line that starts with `keyword`, which is field 0; or NULL. */
@@ -65,7 +65,7 @@ static bool export_key(stack__job *job, stack__signer *signer, const char *home)
 /* gpg would take a byte-order mark or a carriage return for part of the passphrase. */
 static const char *first_line(stack__job *job, const char *path)
 {
-    const char *text = stack__file_read_text(job, path);
+    const char *text = stack__lines_read(job, path);
     return text ? stack__job_copy(job, text, strcspn(text, "\n")) : NULL;
 }
 
@@ -98,16 +98,23 @@ bool stack__gpg_sign(stack__job *job, stack__signer *signer, const char *signatu
 
 static bool import_key(stack__job *job, const char *home, const char *key_file)
 {
-    stack__text key;
+    stack__buffer bytes = {.limit = STACK__SMALL_FILE_LIMIT};
     stack__process process = {0};
-    if (!stack__file_read(job, &key, key_file, STACK__SMALL_FILE_LIMIT))
+    int problem = stack__input_load(&bytes, key_file);
+    /* A key is armoured text, or else packets that gpg takes as they are. */
+    stack__encoding_error not_text;
+    if (!problem)
+        stack__text_decode(&bytes, &not_text);
+    bool readable = stack__job_check(job, problem, "cannot read %s", key_file);
+    stack__text key = stack__job_take(job, &bytes);
+    if (!readable)
         return false;
     if (strstr(key.data, "PRIVATE KEY BLOCK"))
         return STACK__FAIL(job,
                            "%s holds a private key; give the public one, from "
                            "`gpg --armor --export`",
                            key_file);
-    /* gpg does not find the armour behind a byte-order mark, or in an indented key. */
+    /* gpg does not find the armour in an indented key. */
     stack__strings lines;
     stack__buffer armour = {0};
     if (strstr(key.data, "-----BEGIN PGP") && stack__strings_split(job, &lines, key.data, '\n')) {
@@ -131,7 +138,7 @@ static bool check_signature(stack__job *job, stack__signer *signer, const char *
     if (!run_gpg(job, &process, home,
                  (const char *[]){"--status-fd=1", "--verify", "--", signature, file, NULL}))
         return false;
-    const char *name = stack__base_name(file);
+    const char *name = stack__path_base(file);
     const char *unknown_key = status_field(job, &process, "NO_PUBKEY", 1);
     if (unknown_key)
         return STACK__FAIL(job, "%s was signed by the key %s, which is not in %s", name,
@@ -149,7 +156,7 @@ static bool check_signature(stack__job *job, stack__signer *signer, const char *
                            name);
     /* Terraform accepts it, and old releases outlive their keys. */
     if (expired)
-        stack__job_warn(job, "the signing key %s has expired", signer->fingerprint);
+        STACK__WARN(job, "the signing key %s has expired", signer->fingerprint);
     return true;
 }
 
@@ -157,22 +164,20 @@ bool stack__gpg_verify(stack__job *job, stack__signer *signer, const char *signa
                        const char *file, const char *key_file)
 {
     stack__text bytes;
-    if (!stack__file_read(job, &bytes, signature, STACK__SMALL_FILE_LIMIT))
+    if (!stack__bytes_read(job, &bytes, signature, STACK__SMALL_FILE_LIMIT))
         return false;
     if (strstr(bytes.data, "-----BEGIN PGP"))
         return STACK__FAIL(job,
                            "%s is ASCII-armoured, which Terraform refuses; convert it with "
                            "`gpg --dearmor`",
-                           stack__base_name(signature));
+                           stack__path_base(signature));
 
-    const char *temporary = getenv("TMPDIR");
-    const char *home =
-        stack__folder_make_temporary(job, temporary && *temporary ? temporary : "/tmp");
+    const char *home = stack__folder_make_temporary(job, stack__temporary_folder());
     if (!home)
         return false;
     bool ok = import_key(job, home, key_file) &&
               check_signature(job, signer, home, signature, file, key_file) &&
               export_key(job, signer, home);
-    stack__folder_remove(home);
+    stack__dir_remove(home);
     return ok;
 }

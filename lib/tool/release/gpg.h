@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_RELEASE_GPG_H
 #define STACK_TOOL_RELEASE_GPG_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 typedef struct stack__signer {
     const char *fingerprint;

@@ -1,12 +1,13 @@
 #include "tool/release/install.h"
 
+#include "os/environment.h"
 #include "tool/common/digest.h"
+#include "tool/common/hcl.h"
+#include "tool/common/input.h"
 #include "tool/release/executable.h"
 #include "tool/release/lock_file.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DEFAULT_MIRROR ".terraform.d/plugins"
 
@@ -24,7 +25,7 @@ static const char *declared_address(stack__job *job, const char *path)
         !stack__parse_json_object(job, &root, text, "the provider's schema"))
         return NULL;
     stack__json_next(stack__json_get(root, "provider_schemas"), &key, &schema);
-    return stack__json_decode(&job->arena, key, NULL);
+    return stack__job_decode(job, key);
 }
 
 static bool find_address(stack__job *job, package *built, const stack__install *install)
@@ -67,13 +68,13 @@ static bool unlock(stack__job *job, stack__install *install, const package *buil
                    const char *module)
 {
     const char *name = lock_file_of(job, module);
-    struct stat status;
-    if (stat(name, &status) != 0)
+    stack__fs_info info;
+    if (stack__fs_describe(&info, name) != 0)
         return true;
     stack__strings lines = {0};
     stack__text text;
     if (!stack__strings_add(job, &lines, stack__sum_line(job, built->sha256, built->file_name)) ||
-        !stack__file_read(job, &text, name, STACK__SMALL_FILE_LIMIT))
+        !stack__bytes_read(job, &text, name, STACK__SMALL_FILE_LIMIT))
         return false;
     if (strlen(text.data) != text.length)
         return STACK__FAIL(job, "%s is not UTF-8 text; delete it and run `terraform init`", name);
@@ -84,7 +85,7 @@ static bool unlock(stack__job *job, stack__install *install, const package *buil
         return false;
     if (strlen(kept) == text.length)
         return true;
-    return stack__file_write(job, path, (stack__text){kept, strlen(kept)}, status.st_mode & 0777) &&
+    return stack__file_write(job, path, (stack__text){kept, strlen(kept)}, info.mode) &&
            stack__strings_add(job, &install->unlocked, name);
 }
 
@@ -96,7 +97,7 @@ static bool copy_to_host(stack__job *job, stack__install *install, const package
         stack__job_format(job, "%s/%s/%s/%s/%s", host_folder, built->address.owner,
                           built->address.type, built->version, built->executable.platform);
     const char *path = stack__job_path(job, folder, built->file_name);
-    if (stack__file_exists(path)) {
+    if (stack__fs_exists(path)) {
         const char *before = stack__sha256_file(job, path);
         if (!before)
             return false;
@@ -107,18 +108,25 @@ static bool copy_to_host(stack__job *job, stack__install *install, const package
            stack__strings_add(job, &install->installed, path);
 }
 
+static const char *quote(stack__job *job, const char *text)
+{
+    stack__buffer out = {0};
+    stack__hcl_quote(&out, text, strlen(text), STACK__HCL_CLI_CONFIG);
+    return stack__job_take(job, &out).data;
+}
+
 static const char *quote_path(stack__job *job, const char *path)
 {
     if (strchr(path, '$'))
-        stack__job_warn(
-            job, "Terraform may take the \"$\" in %s for a variable; use a folder without one",
-            path);
-    return stack__hcl_quote(job, path);
+        STACK__WARN(job,
+                    "Terraform may take the \"$\" in %s for a variable; use a folder without one",
+                    path);
+    return quote(job, path);
 }
 
 static const char *mirror_config(stack__job *job, const package *built, const char *mirror)
 {
-    const char *source = stack__hcl_quote(job, built->address.source);
+    const char *source = quote(job, built->address.source);
     return stack__job_format(job,
                              "provider_installation {\n"
                              "  filesystem_mirror {\n    path    = %s\n    include = [%s]\n  }\n"
@@ -130,23 +138,22 @@ static const char *mirror_config(stack__job *job, const package *built, const ch
 /* A provider_installation block turns the search of the default folder off. */
 static bool hides_default_mirror(stack__job *job, const char *cli_config)
 {
-    stack__buffer text = {.limit = STACK__SMALL_FILE_LIMIT};
-    bool hides = cli_config && stack__buffer_read_file(&text, cli_config) == 0 &&
-                 strstr(stack__buffer_text(&text), "provider_installation") &&
-                 !strstr(stack__buffer_text(&text), DEFAULT_MIRROR);
-    stack__buffer_free(&text);
+    stack__job reading = {0};
+    const char *text = cli_config ? stack__lines_read(&reading, cli_config) : NULL;
+    bool hides = text && strstr(text, "provider_installation") && !strstr(text, DEFAULT_MIRROR);
+    stack__job_free(&reading);
     if (hides)
-        stack__job_warn(job,
-                        "%s has a provider_installation block, so ~/" DEFAULT_MIRROR
-                        " is searched only if that block names it",
-                        cli_config);
+        STACK__WARN(job,
+                    "%s has a provider_installation block, so ~/" DEFAULT_MIRROR
+                    " is searched only if that block names it",
+                    cli_config);
     return hides;
 }
 
 static bool default_mirror_is_hidden(stack__job *job)
 {
-    const char *chosen = getenv("TF_CLI_CONFIG_FILE");
-    if (chosen && *chosen)
+    const char *chosen = stack__env("TF_CLI_CONFIG_FILE");
+    if (chosen)
         return hides_default_mirror(job, chosen);
     return hides_default_mirror(job, stack__home_path(job, ".terraformrc")) ||
            hides_default_mirror(job, stack__home_path(job, ".tofurc"));
@@ -171,11 +178,11 @@ bool stack__install_provider(stack__job *job, stack__install *install)
         if (!unlock(job, install, &built, install->modules.items[i]))
             return false;
     if (replaced && !install->modules.count)
-        stack__job_warn(job,
-                        "this replaced another build of %s %s, and a module that has locked that "
-                        "build will refuse this one; repeat the command with --module FOLDER to "
-                        "drop the entry from its " STACK__LOCK_FILE,
-                        built.address.source, built.version);
+        STACK__WARN(job,
+                    "this replaced another build of %s %s, and a module that has locked that "
+                    "build will refuse this one; repeat the command with --module FOLDER to "
+                    "drop the entry from its " STACK__LOCK_FILE,
+                    built.address.source, built.version);
 
     if (!install->mirror && !default_mirror_is_hidden(job))
         return true;
@@ -192,9 +199,9 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
         return NULL;
     const char *type = built.executable.type;
     if (!type || strcmp(type, built.address.type) != 0) {
-        stack__job_set_error(
-            job, "Terraform looks for a file named " STACK__PROVIDER_PREFIX "%s; rename %s",
-            built.address.type, install->executable);
+        stack__job_fail(job, STACK__FAILED,
+                        "Terraform looks for a file named " STACK__PROVIDER_PREFIX "%s; rename %s",
+                        built.address.type, install->executable);
         return NULL;
     }
     const char *folder = stack__real_path(job, stack__parent_folder(job, install->executable));
@@ -205,5 +212,5 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
                              "  dev_overrides {\n    %s = %s\n  }\n"
                              "  direct {}\n"
                              "}\n",
-                             stack__hcl_quote(job, built.address.source), quote_path(job, folder));
+                             quote(job, built.address.source), quote_path(job, folder));
 }

@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_RELEASE_INSTALL_H
 #define STACK_TOOL_RELEASE_INSTALL_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 typedef struct stack__install {
     const char *executable;

@@ -1,14 +1,12 @@
 #include "tool/release/pack.h"
 
+#include "os/environment.h"
 #include "tool/common/digest.h"
 #include "tool/common/names.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <locale.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     CHUNK_SIZE = 64 * 1024,
@@ -22,8 +20,10 @@ typedef struct writer {
 } writer;
 
 typedef struct reader {
+    stack__job *job;
     struct archive *archive;
-    const char *name;
+    const char *path, *name;
+    bool is_read;
     int64_t unpacked;
     const char *program_prefix;
     stack__strings sum_lines;
@@ -55,7 +55,7 @@ static bool write_entry(stack__job *job, writer *out, const stack__tree_file *fi
 {
     struct archive_entry *entry = archive_entry_new();
     if (!entry)
-        return STACK__FAIL(job, "out of memory");
+        return STACK__EXHAUST(job);
     archive_entry_copy_pathname(entry, file->name);
     archive_entry_set_mode(entry, AE_IFREG | (file->executable ? 0755 : 0644));
     archive_entry_set_size(entry, file->size);
@@ -81,20 +81,19 @@ bool stack__pack(stack__job *job, const char *path, stack__pack_format format, s
 {
     if (!stack__tree_sort(job, tree))
         return false;
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return STACK__FAIL_ERRNO(job, "cannot write %s", path);
+    int fd;
+    if (!stack__job_check(job, stack__fs_create(&fd, path, 0666), "cannot write %s", path))
+        return false;
     writer out = {.archive = archive_write_new(), .path = path};
-    bool ok = (out.archive || STACK__FAIL(job, "out of memory")) &&
-              choose_format(job, &out, format) &&
+    bool ok = (out.archive || STACK__EXHAUST(job)) && choose_format(job, &out, format) &&
               written(job, &out, archive_write_set_bytes_in_last_block(out.archive, 1)) &&
               written(job, &out, archive_write_open_fd(out.archive, fd));
     for (size_t i = 0; ok && i < tree->count; i++)
         ok = write_entry(job, &out, &tree->files[i]);
     ok = ok && written(job, &out, archive_write_close(out.archive)) &&
-         (fsync(fd) == 0 || STACK__FAIL_ERRNO(job, "cannot write %s", path));
+         stack__job_check(job, stack__fs_sync(fd), "cannot write %s", path);
     archive_write_free(out.archive);
-    close(fd);
+    stack__fs_close(fd);
     return ok;
 }
 
@@ -130,16 +129,16 @@ static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
     if (stack__has_prefix(name, in->program_prefix) && !strchr(name, '/') &&
         (!in->program || strcmp(name, in->program) < 0)) {
         in->program = stack__job_copy(job, name, strlen(name));
-        in->program_is_executable = (archive_entry_perm(entry) & S_IXUSR) != 0;
+        in->program_is_executable = (archive_entry_perm(entry) & 0100) != 0;
     }
     const char *sum = stack__sha256(job, produce_entry, in);
     return sum && stack__strings_add(job, &in->sum_lines, stack__sum_line(job, sum, name));
 }
 
-static bool read_entries(stack__job *job, reader *in, const char *path)
+static bool read_entries(stack__job *job, reader *in)
 {
     if (archive_read_support_format_zip_seekable(in->archive) != ARCHIVE_OK ||
-        archive_read_open_filename(in->archive, path, CHUNK_SIZE) != ARCHIVE_OK)
+        archive_read_open_filename(in->archive, in->path, CHUNK_SIZE) != ARCHIVE_OK)
         return unreadable(job, in);
     struct archive_entry *entry;
     int result;
@@ -149,22 +148,26 @@ static bool read_entries(stack__job *job, reader *in, const char *path)
     return result == ARCHIVE_EOF || unreadable(job, in);
 }
 
+static void read_archive(void *context)
+{
+    reader *in = context;
+    in->archive = archive_read_new();
+    in->is_read = (in->archive || STACK__EXHAUST(in->job)) && read_entries(in->job, in);
+    archive_read_free(in->archive);
+}
+
 const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
                                     const char *platform)
 {
     reader in = {
-        .archive = archive_read_new(),
-        .name = stack__base_name(path),
+        .job = job,
+        .path = path,
+        .name = stack__path_base(path),
         .program_prefix = stack__job_format(job, STACK__PROVIDER_PREFIX "%s", type),
     };
     /* libarchive converts names to the locale's encoding, and the C locale has only ASCII. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
-    bool ok = (in.archive || STACK__FAIL(job, "out of memory")) && read_entries(job, &in, path);
-    archive_read_free(in.archive);
-    uselocale(before);
-    if (utf8)
-        freelocale(utf8);
-
+    stack__in_utf8_locale(read_archive, &in);
+    bool ok = in.is_read;
     if (ok && !in.program)
         ok = STACK__FAIL(job, "%s has no %s at its top level", in.name, in.program_prefix);
     if (ok && !in.program_is_executable && !stack__has_prefix(platform, "windows_"))

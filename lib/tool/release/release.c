@@ -1,13 +1,13 @@
 #include "tool/release/release.h"
 
 #include "tool/common/digest.h"
+#include "tool/common/document.h"
 #include "tool/common/names.h"
 #include "tool/release/executable.h"
 #include "tool/release/gpg.h"
 #include "tool/release/pack.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct builder {
     stack__job *job;
@@ -44,10 +44,10 @@ static bool inspect_operand(stack__job *job, stack__executable *executable, cons
     if (named)
         executable->platform = platform;
     if (executable->needs_libraries)
-        stack__job_warn(job,
-                        "%s needs shared libraries, and will not start on a machine that lacks "
-                        "them; release a static build (meson setup -Dstandalone=true)",
-                        path);
+        STACK__WARN(job,
+                    "%s needs shared libraries, and will not start on a machine that lacks "
+                    "them; release a static build (meson setup -Dstandalone=true)",
+                    path);
     return true;
 }
 
@@ -67,8 +67,8 @@ static bool settle_version(stack__job *job, stack__release *release, const char 
         return STACK__MISUSE(job, "cannot tell the provider's version; give --provider-version");
     release->version = stack__version_parse(job, release->version ? release->version : own);
     if (release->version && own && strcmp(own, release->version) != 0)
-        stack__job_warn(job, "the executable calls itself version %s, and is released as %s", own,
-                        release->version);
+        STACK__WARN(job, "the executable calls itself version %s, and is released as %s", own,
+                    release->version);
     return release->version;
 }
 
@@ -103,7 +103,7 @@ static bool add_include(stack__job *job, stack__tree *tree, const char *path)
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/')
         length--;
-    const char *name = stack__base_name(stack__job_copy(job, path, length));
+    const char *name = stack__path_base(stack__job_copy(job, path, length));
     if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return STACK__MISUSE(job, "cannot include \"%s\"; give a path that ends in a name", path);
     if (stack__has_prefix(name, STACK__PROVIDER_PREFIX))
@@ -129,7 +129,7 @@ static bool record_sum(builder *build, const char *path)
     const char *sum = stack__sha256_file(job, path);
     if (!sum)
         return false;
-    stack__buffer_string(&build->sums, stack__sum_line(job, sum, stack__base_name(path)));
+    stack__buffer_string(&build->sums, stack__sum_line(job, sum, stack__path_base(path)));
     return stack__strings_add(job, &build->release->lock_hashes,
                               stack__job_format(job, "zh:%s", sum));
 }
@@ -177,10 +177,12 @@ static bool write_zips(builder *build)
 static bool write_manifest(builder *build)
 {
     const char *path = stage(build, STACK__RELEASE_MANIFEST);
-    const char *manifest = stack__job_format(
-        build->job, "{\"version\":1,\"metadata\":{\"protocol_versions\":[\"%s\"]}}\n",
-        build->release->protocol);
-    return stack__file_write_string(build->job, path, manifest) && record_sum(build, path);
+    stack__text manifest =
+        stack__document_dump(build->job,
+                             json_pack("{si,s{s[s]}}", "version", 1, "metadata",
+                                       "protocol_versions", build->release->protocol),
+                             0);
+    return stack__file_write(build->job, path, manifest, 0666) && record_sum(build, path);
 }
 
 static bool write_sums(builder *build)
@@ -207,7 +209,7 @@ static bool deliver(const builder *build)
     /* An earlier build's signature would not match the new sums. */
     const char *signature =
         stack__release_file(job, release->type, release->version, STACK__RELEASE_SIGNATURE);
-    unlink(stack__job_path(job, release->output, signature));
+    stack__fs_remove(stack__job_path(job, release->output, signature));
     for (size_t i = 0; i < release->files.count; i++) {
         const char *name = release->files.items[i];
         if (!stack__file_move(job, stack__job_path(job, release->output, name),
@@ -235,6 +237,6 @@ bool stack__release_build(stack__job *job, stack__release *release)
     bool ok = write_zips(&build) && write_manifest(&build) && write_sums(&build) && deliver(&build);
     stack__strings_sort(&release->lock_hashes);
     stack__buffer_free(&build.sums);
-    stack__folder_remove(build.staging);
+    stack__dir_remove(build.staging);
     return ok;
 }

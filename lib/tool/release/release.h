@@ -2,7 +2,7 @@
 #ifndef STACK_TOOL_RELEASE_RELEASE_H
 #define STACK_TOOL_RELEASE_RELEASE_H
 
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 /* What follows "terraform-provider-TYPE_VERSION_" in a release's file names. */
 #define STACK__RELEASE_MANIFEST "manifest.json"

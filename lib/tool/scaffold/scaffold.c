@@ -10,7 +10,7 @@ static stack__text expand(stack__job *job, const char *text, const stack__provid
     const struct {
         const char *marker, *value;
     } variables[] = {{"@ADDRESS@", address->source}, {"@TYPE@", address->type}};
-    const size_t count = sizeof variables / sizeof *variables;
+    const size_t count = STACK__COUNT(variables);
 
     stack__buffer out = {0};
     while (*text) {
@@ -48,7 +48,7 @@ bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold)
 
     for (const stack__template *file = stack__templates; file->name; file++) {
         const char *path = path_of(job, scaffold, file, &address);
-        if (stack__file_exists(path))
+        if (stack__fs_exists(path))
             return STACK__FAIL(job, "%s already exists; move it away or choose another folder",
                                path);
     }

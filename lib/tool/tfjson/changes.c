@@ -1,5 +1,7 @@
 #include "tool/tfjson/changes.h"
 
+#include "tool/common/input.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,46 +20,27 @@ static bool is(const char *text, const char *wanted)
     return strcmp(text, wanted) == 0;
 }
 
-/* The arena remembers a failure, so "" can stand in until the end. */
-static const char *text_of(tf_changes *changes, stack__json string)
+static const char *member_text(stack__job *job, stack__json object, const char *name)
 {
-    const char *text = stack__json_decode(&changes->arena, string, NULL);
-    return text ? text : "";
+    return stack__job_decode(job, stack__json_get(object, name));
 }
 
-static const char *member_text(tf_changes *changes, stack__json object, const char *name)
+static const char *stream_word(stack__job *job, stack__json object, const char *name)
 {
-    return text_of(changes, stack__json_get(object, name));
-}
-
-static const char *stream_word(tf_changes *changes, stack__json object, const char *name)
-{
-    const char *word = member_text(changes, object, name);
-    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++)
+    const char *word = member_text(job, object, name);
+    for (size_t i = 0; i < STACK__COUNT(synonyms); i++)
         if (is(word, synonyms[i][0]))
             return synonyms[i][1];
     return word;
 }
 
-static const char *keep(tf_changes *changes, stack__buffer *text)
+static stack__tf_change new_change(const char *address)
 {
-    const char *kept = stack__arena_copy(&changes->arena, stack__buffer_text(text), text->length);
-    changes->arena.failed |= text->failed;
-    stack__buffer_free(text);
-    return kept ? kept : "";
+    return (stack__tf_change){
+        .address = address, .previous_address = "", .reason = "", .deposed_key = ""};
 }
 
-static tf_change new_change(const char *address)
-{
-    static const char *no_paths[] = {NULL};
-    return (tf_change){.address = address,
-                       .previous_address = "",
-                       .reason = "",
-                       .deposed_key = "",
-                       .replace_paths = no_paths};
-}
-
-static void count(tf_changes *changes, const tf_change *change)
+static void count(stack__tf_changes *changes, const stack__tf_change *change)
 {
     bool replaces = is(change->action, "replace");
     changes->counts.add += replaces || strstr(change->action, "create");
@@ -68,7 +51,8 @@ static void count(tf_changes *changes, const tf_change *change)
     changes->counts.import += change->importing;
 }
 
-static void add(tf_changes *changes, tf_section section, tf_change change)
+static void add(stack__job *job, stack__tf_changes *changes, stack__tf_section section,
+                stack__tf_change change)
 {
     if (is(change.previous_address, change.address))
         change.previous_address = "";
@@ -77,19 +61,20 @@ static void add(tf_changes *changes, tf_section section, tf_change change)
             return;
         change.action = change.importing ? "import" : "move";
     }
-    tf_change *kept = stack__arena_alloc(&changes->arena, sizeof *kept);
-    if (!kept)
+    size_t *listed = &changes->sections[section].count;
+    stack__tf_change *items =
+        stack__job_grow(job, changes->sections[section].items, *listed, sizeof *items);
+    if (!items)
         return;
-    *kept = change;
-    kept->next = changes->first[section];
-    changes->first[section] = kept;
-    if (section == TF_RESOURCES)
-        count(changes, kept);
+    items[(*listed)++] = change;
+    changes->sections[section].items = items;
+    if (section == STACK__TF_RESOURCES)
+        count(changes, &change);
 }
 
 /* ---- show -json PLAN ---- */
 
-static void read_actions(tf_changes *changes, tf_change *change, stack__json detail)
+static void read_actions(stack__job *job, stack__tf_change *change, stack__json detail)
 {
     stack__buffer joined = {0};
     stack__json actions = stack__json_get(detail, "actions");
@@ -97,212 +82,169 @@ static void read_actions(tf_changes *changes, tf_change *change, stack__json det
         stack__buffer_string(&joined, joined.length ? "+" : "");
         stack__json_append_decoded(&joined, action);
     }
-    change->action = keep(changes, &joined);
+    change->action = stack__job_take(job, &joined).data;
     change->create_before_destroy = is(change->action, "create+delete");
     if (change->create_before_destroy || is(change->action, "delete+create"))
         change->action = "replace";
 }
 
-static void read_replace_paths(tf_changes *changes, tf_change *change, stack__json paths)
+static void read_replace_paths(stack__job *job, stack__tf_change *change, stack__json paths)
 {
-    const char **next =
-        stack__arena_array(&changes->arena, stack__json_count(paths) + 1, sizeof *next);
-    if (!next)
-        return;
-    change->replace_paths = next;
     for (stack__json steps = {0}; stack__json_next(paths, NULL, &steps);) {
         stack__buffer path = {0};
         for (stack__json step = {0}; stack__json_next(steps, NULL, &step);)
-            tf_path_append(&path, step);
-        *next++ = keep(changes, &path);
+            stack__tf_path_append(&path, step);
+        stack__strings_add(job, &change->replace_paths, stack__job_take(job, &path).data);
     }
 }
 
-static void read_planned_resources(tf_changes *changes, tf_section section, stack__json list)
+static void read_planned_resources(stack__job *job, stack__tf_changes *changes,
+                                   stack__tf_section section, stack__json list)
 {
     for (stack__json entry = {0}; stack__json_next(list, NULL, &entry);) {
         stack__json detail = stack__json_get(entry, "change");
-        tf_change change = new_change(member_text(changes, entry, "address"));
-        change.previous_address = member_text(changes, entry, "previous_address");
-        change.reason = member_text(changes, entry, "action_reason");
-        change.deposed_key = member_text(changes, entry, "deposed");
+        stack__tf_change change = new_change(member_text(job, entry, "address"));
+        change.previous_address = member_text(job, entry, "previous_address");
+        change.reason = member_text(job, entry, "action_reason");
+        change.deposed_key = member_text(job, entry, "deposed");
         change.importing = stack__json_get(detail, "importing").kind == STACK__JSON_OBJECT;
-        read_actions(changes, &change, detail);
-        read_replace_paths(changes, &change, stack__json_get(detail, "replace_paths"));
-        add(changes, section, change);
+        read_actions(job, &change, detail);
+        read_replace_paths(job, &change, stack__json_get(detail, "replace_paths"));
+        add(job, changes, section, change);
     }
 }
 
-static void read_plan(tf_changes *changes, stack__json plan, stack__buffer *problem)
+static void read_plan(stack__job *job, stack__tf_changes *changes, stack__json plan)
 {
-    read_planned_resources(changes, TF_RESOURCES, stack__json_get(plan, "resource_changes"));
-    read_planned_resources(changes, TF_DRIFT, stack__json_get(plan, "resource_drift"));
+    read_planned_resources(job, changes, STACK__TF_RESOURCES,
+                           stack__json_get(plan, "resource_changes"));
+    read_planned_resources(job, changes, STACK__TF_DRIFT, stack__json_get(plan, "resource_drift"));
     stack__json outputs = stack__json_get(plan, "output_changes");
     for (stack__json name = {0}, detail = {0}; stack__json_next(outputs, &name, &detail);) {
-        tf_change change = new_change(text_of(changes, name));
-        read_actions(changes, &change, detail);
+        stack__tf_change change = new_change(stack__job_decode(job, name));
+        read_actions(job, &change, detail);
         change.sensitive = stack__json_get(detail, "before_sensitive").kind == STACK__JSON_TRUE ||
                            stack__json_get(detail, "after_sensitive").kind == STACK__JSON_TRUE;
-        add(changes, TF_OUTPUT_CHANGES, change);
+        add(job, changes, STACK__TF_OUTPUT_CHANGES, change);
     }
-    changes->errored = stack__json_get(plan, "errored").kind == STACK__JSON_TRUE;
-    if (changes->errored)
-        tf_problem(problem, "planning failed");
+    if (stack__json_get(plan, "errored").kind == STACK__JSON_TRUE)
+        changes->failure = "planning failed";
 }
 
 /* ---- plan -json, apply -json ---- */
 
-static void read_streamed_resource(tf_changes *changes, tf_section section, stack__json detail)
+static void read_streamed_resource(stack__job *job, stack__tf_changes *changes,
+                                   stack__tf_section section, stack__json detail)
 {
-    tf_change change =
-        new_change(member_text(changes, stack__json_get(detail, "resource"), "addr"));
+    stack__tf_change change =
+        new_change(member_text(job, stack__json_get(detail, "resource"), "addr"));
     change.previous_address =
-        member_text(changes, stack__json_get(detail, "previous_resource"), "addr");
-    change.action = stream_word(changes, detail, "action");
-    change.reason = stream_word(changes, detail, "reason");
+        member_text(job, stack__json_get(detail, "previous_resource"), "addr");
+    change.action = stream_word(job, detail, "action");
+    change.reason = stream_word(job, detail, "reason");
     change.importing = stack__json_get(detail, "importing").kind == STACK__JSON_OBJECT;
-    add(changes, section, change);
+    add(job, changes, section, change);
 }
 
-static void read_streamed_outputs(tf_changes *changes, stack__json outputs)
+static void read_streamed_outputs(stack__job *job, stack__tf_changes *changes, stack__json outputs)
 {
     for (stack__json name = {0}, detail = {0}; stack__json_next(outputs, &name, &detail);) {
-        tf_change change = new_change(text_of(changes, name));
-        change.action = stream_word(changes, detail, "action");
+        stack__tf_change change = new_change(stack__job_decode(job, name));
+        change.action = stream_word(job, detail, "action");
         change.sensitive = stack__json_get(detail, "sensitive").kind == STACK__JSON_TRUE;
         if (*change.action) /* Those that end an apply have values instead. */
-            add(changes, TF_OUTPUT_CHANGES, change);
+            add(job, changes, STACK__TF_OUTPUT_CHANGES, change);
     }
 }
 
-static bool read_stream(tf_changes *changes, const tf_document *document, stack__buffer *problem)
+static bool read_stream(stack__job *job, stack__tf_changes *changes,
+                        const stack__tf_document *document)
 {
-    changes->errored = !tf_check_run(document, problem);
-    if (!changes->errored && !document->run.planned && !document->run.applied.kind)
-        return tf_problem(problem, "it is cut off before the summary of changes");
-    for (stack__json message = {0}; tf_next_message(document, &message);) {
+    changes->failure = stack__tf_run_failure(job, document);
+    if (!changes->failure && !document->run.planned && !document->run.applied.kind)
+        return STACK__FAIL(job, "it is cut off before the summary of changes");
+    for (stack__json message = {0}; stack__tf_next_message(document, &message);) {
         stack__json type = stack__json_get(message, "type");
         if (stack__json_is(type, "planned_change"))
-            read_streamed_resource(changes, TF_RESOURCES, stack__json_get(message, "change"));
+            read_streamed_resource(job, changes, STACK__TF_RESOURCES,
+                                   stack__json_get(message, "change"));
         else if (stack__json_is(type, "resource_drift"))
-            read_streamed_resource(changes, TF_DRIFT, stack__json_get(message, "change"));
+            read_streamed_resource(job, changes, STACK__TF_DRIFT,
+                                   stack__json_get(message, "change"));
         else if (stack__json_is(type, "outputs"))
-            read_streamed_outputs(changes, stack__json_get(message, "outputs"));
+            read_streamed_outputs(job, changes, stack__json_get(message, "outputs"));
     }
     return true;
 }
 
 static int compare_changes(const void *left, const void *right)
 {
-    const tf_change *a = *(tf_change *const *)left, *b = *(tf_change *const *)right;
+    const stack__tf_change *a = left, *b = right;
     int order = strcmp(a->address, b->address);
     order = order ? order : strcmp(a->deposed_key, b->deposed_key);
     return order ? order : strcmp(a->action, b->action);
 }
 
-/* A stream's order differs from run to run. */
-static void sort_list(stack__arena *arena, tf_change **list)
+bool stack__tf_changes_read(stack__job *job, stack__tf_changes *changes,
+                            const stack__tf_document *document)
 {
-    size_t length = 0;
-    for (const tf_change *change = *list; change; change = change->next)
-        length++;
-    tf_change **sorted = length ? stack__arena_array(arena, length, sizeof *sorted) : NULL;
-    if (!sorted)
-        return;
-    tf_change **slot = sorted;
-    for (tf_change *change = *list; change; change = change->next)
-        *slot++ = change;
-    qsort(sorted, length, sizeof *sorted, compare_changes);
-    for (size_t i = 0; i < length; i++) {
-        *list = sorted[i];
-        list = &sorted[i]->next;
-    }
-    *list = NULL;
-}
-
-static bool is_well_formed(const tf_changes *changes)
-{
-    for (size_t section = 0; section < TF_SECTION_COUNT; section++)
-        for (const tf_change *change = changes->first[section]; change; change = change->next)
-            if (!*change->address || !*change->action)
-                return false;
-    return true;
-}
-
-bool tf_changes_read(tf_changes *changes, const tf_document *document, stack__buffer *problem)
-{
-    *changes = (tf_changes){0};
-    if (document->kind == TF_PLAN)
-        read_plan(changes, document->root, problem);
-    else if (document->kind != TF_STREAM)
-        return tf_problem(problem, "it is not a plan; give the output of `terraform show -json "
-                                   "PLAN` or `terraform plan -json`");
-    else if (!read_stream(changes, document, problem))
+    *changes = (stack__tf_changes){0};
+    if (document->kind == STACK__TF_PLAN)
+        read_plan(job, changes, document->root);
+    else if (document->kind != STACK__TF_STREAM)
+        return STACK__FAIL(job, "it is not a plan; give the output of `terraform show -json "
+                                "PLAN` or `terraform plan -json`");
+    else if (!read_stream(job, changes, document))
         return false;
-    for (size_t section = 0; section < TF_SECTION_COUNT; section++)
-        sort_list(&changes->arena, &changes->first[section]);
-    if (!changes->arena.failed && is_well_formed(changes))
-        return true;
-    stack__buffer_free(problem);
-    return tf_problem(problem, changes->arena.failed ? "out of memory"
-                                                     : "a change in it has no address or action");
+    for (size_t section = 0; section < STACK__TF_SECTION_COUNT; section++) {
+        stack__tf_change *items = changes->sections[section].items;
+        size_t length = changes->sections[section].count;
+        for (size_t i = 0; i < length; i++)
+            if (!*items[i].address || !*items[i].action)
+                return STACK__FAIL(job, "a change in it has no address or action");
+        /* A stream's order differs from run to run. */
+        if (length)
+            qsort(items, length, sizeof *items, compare_changes);
+    }
+    return !job->arena.failed;
 }
 
 /* ---- Our JSON ---- */
 
-static void write_member(stack__buffer *out, const char *before, const char *name, const char *text)
+static const char *or_null(const char *text)
 {
-    stack__buffer_format(out, "%s\"%s\":", before, name);
-    if (*text)
-        stack__json_write_string(out, text, strlen(text));
-    else
-        stack__buffer_string(out, "null");
+    return *text ? text : NULL;
 }
 
-static const char *truth(bool value)
+static json_t *change_json(stack__tf_section section, const stack__tf_change *change)
 {
-    return value ? "true" : "false";
+    if (section == STACK__TF_OUTPUT_CHANGES)
+        return json_pack("{ss,ss,sb}", "name", change->address, "action", change->action,
+                         "sensitive", change->sensitive);
+    if (section == STACK__TF_DRIFT)
+        return json_pack("{ss,ss,ss?}", "address", change->address, "action", change->action,
+                         "previous_address", or_null(change->previous_address));
+    return json_pack("{ss,ss,ss?,ss?,ss?,sb,sb,so}", "address", change->address, "action",
+                     change->action, "previous_address", or_null(change->previous_address),
+                     "reason", or_null(change->reason), "deposed_key", or_null(change->deposed_key),
+                     "importing", change->importing, "create_before_destroy",
+                     change->create_before_destroy, "replace_paths",
+                     stack__document_list(&change->replace_paths));
 }
 
-static void write_change(stack__buffer *out, tf_section section, const tf_change *change)
+json_t *stack__tf_changes_json(const stack__tf_changes *changes)
 {
-    write_member(out, "{", section == TF_OUTPUT_CHANGES ? "name" : "address", change->address);
-    write_member(out, ",", "action", change->action);
-    if (section == TF_OUTPUT_CHANGES)
-        stack__buffer_format(out, ",\"sensitive\":%s", truth(change->sensitive));
-    else
-        write_member(out, ",", "previous_address", change->previous_address);
-    if (section == TF_RESOURCES) {
-        write_member(out, ",", "reason", change->reason);
-        write_member(out, ",", "deposed_key", change->deposed_key);
-        stack__buffer_format(out,
-                             ",\"importing\":%s,\"create_before_destroy\":%s,\"replace_paths\":[",
-                             truth(change->importing), truth(change->create_before_destroy));
-        for (const char **path = change->replace_paths; *path; path++) {
-            stack__buffer_string(out, path == change->replace_paths ? "" : ",");
-            stack__json_write_string(out, *path, strlen(*path));
-        }
-        stack__buffer_byte(out, ']');
+    json_t *lists[STACK__TF_SECTION_COUNT];
+    for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++) {
+        lists[section] = json_array();
+        for (size_t i = 0; i < changes->sections[section].count; i++)
+            lists[section] = stack__document_push(
+                lists[section], change_json(section, &changes->sections[section].items[i]));
     }
-    stack__buffer_byte(out, '}');
-}
-
-void tf_changes_write_json(stack__buffer *out, const tf_changes *changes)
-{
-    static const char *const names[TF_SECTION_COUNT] = {"resources", "drift", "outputs"};
-    stack__buffer_format(out,
-                         "{\"errored\":%s,\"summary\":{\"add\":%zu,\"change\":%zu,\"remove\":%zu,"
-                         "\"move\":%zu,\"import\":%zu,\"forget\":%zu}",
-                         truth(changes->errored), changes->counts.add, changes->counts.change,
-                         changes->counts.remove, changes->counts.move, changes->counts.import,
-                         changes->counts.forget);
-    for (tf_section section = 0; section < TF_SECTION_COUNT; section++) {
-        stack__buffer_format(out, ",\"%s\":[", names[section]);
-        for (const tf_change *change = changes->first[section]; change; change = change->next) {
-            write_change(out, section, change);
-            stack__buffer_string(out, change->next ? "," : "");
-        }
-        stack__buffer_byte(out, ']');
-    }
-    stack__buffer_byte(out, '}');
+    return json_pack("{sb,s{si,si,si,si,si,si},so,so,so}", "errored", changes->failure != NULL,
+                     "summary", "add", changes->counts.add, "change", changes->counts.change,
+                     "remove", changes->counts.remove, "move", changes->counts.move, "import",
+                     changes->counts.import, "forget", changes->counts.forget, "resources",
+                     lists[STACK__TF_RESOURCES], "drift", lists[STACK__TF_DRIFT], "outputs",
+                     lists[STACK__TF_OUTPUT_CHANGES]);
 }

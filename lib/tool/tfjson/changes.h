@@ -2,37 +2,40 @@
 #ifndef STACK_TOOL_TFJSON_CHANGES_H
 #define STACK_TOOL_TFJSON_CHANGES_H
 
+#include "tool/common/document.h"
 #include "tool/tfjson/document.h"
 
-typedef enum tf_section {
-    TF_RESOURCES,
-    TF_DRIFT,
-    TF_OUTPUT_CHANGES,
-    TF_SECTION_COUNT
-} tf_section;
+typedef enum stack__tf_section {
+    STACK__TF_RESOURCES,
+    STACK__TF_DRIFT,
+    STACK__TF_OUTPUT_CHANGES,
+    STACK__TF_SECTION_COUNT
+} stack__tf_section;
 
 /* Text that a change lacks is "". */
-typedef struct tf_change {
-    struct tf_change *next;
+typedef struct stack__tf_change {
     const char *address; /* An output's is its name. */
     const char *action;
     const char *previous_address, *reason, *deposed_key;
-    const char **replace_paths; /* Ends with NULL. */
+    stack__strings replace_paths;
     bool importing, create_before_destroy, sensitive;
-} tf_change;
+} stack__tf_change;
 
-typedef struct tf_changes {
-    stack__arena arena;
-    tf_change *first[TF_SECTION_COUNT]; /* Each list is sorted by address. */
+typedef struct stack__tf_changes {
     struct {
-        size_t add, change, remove, move, import, forget;
+        stack__tf_change *items; /* Sorted by address. */
+        size_t count;
+    } sections[STACK__TF_SECTION_COUNT];
+    struct {
+        int add, change, remove, move, import, forget;
     } counts;
-    bool errored; /* The run failed, so there may be more than is listed. */
-} tf_changes;
+    const char *failure; /* If not NULL, why there may be more than is listed. */
+} stack__tf_changes;
 
-/* When it succeeds with `errored` set, `problem` says why. Free `changes->arena` either way. */
-bool tf_changes_read(tf_changes *changes, const tf_document *document, stack__buffer *problem);
+bool stack__tf_changes_read(stack__job *job, stack__tf_changes *changes,
+                            const stack__tf_document *document);
 
-void tf_changes_write_json(stack__buffer *out, const tf_changes *changes);
+/* A new reference, or NULL when memory runs out. */
+json_t *stack__tf_changes_json(const stack__tf_changes *changes);
 
 #endif

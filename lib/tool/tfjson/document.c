@@ -1,19 +1,14 @@
 #include "tool/tfjson/document.h"
 
+#include "base/path.h"
+#include "os/file.h"
+#include "os/signals.h"
+#include "tool/common/input.h"
+
 #include <string.h>
 
-bool tf_problem(stack__buffer *problem, const char *format, ...)
+void stack__tf_path_append(stack__buffer *path, stack__json step)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    stack__buffer_vformat(problem, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-void tf_path_append(stack__buffer *path, stack__json step)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     if (step.kind != STACK__JSON_STRING) {
         stack__buffer_byte(path, '[');
         stack__json_write(path, step, 0);
@@ -22,13 +17,7 @@ void tf_path_append(stack__buffer *path, stack__json step)
     }
     stack__buffer key = {0};
     stack__json_append_decoded(&key, step);
-    if (key.length && strspn(key.data, plain) == key.length) {
-        stack__buffer_format(path, "%s%s", path->length ? "." : "", key.data);
-    } else {
-        stack__buffer_byte(path, '[');
-        stack__json_write_string(path, stack__buffer_text(&key), key.length);
-        stack__buffer_byte(path, ']');
-    }
+    stack__path_key(path, stack__buffer_text(&key), key.length, STACK__PATH_WORDS);
     path->failed |= key.failed;
     stack__buffer_free(&key);
 }
@@ -40,8 +29,8 @@ void tf_path_append(stack__buffer *path, stack__json step)
 static const char *skip_to_value(const char *at, const char *end, size_t *skipped_lines)
 {
     for (;;) {
-        while (at < end && (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n'))
-            at++;
+        size_t left = (size_t)(end - at);
+        at = stack__trim(at, &left);
         const char *line_end = at;
         while (line_end < end && *line_end != '\n' && *line_end != '{' && *line_end != '}')
             line_end++;
@@ -52,34 +41,33 @@ static const char *skip_to_value(const char *at, const char *end, size_t *skippe
     }
 }
 
-static size_t line_number(const char *text, const char *at)
-{
-    size_t line = 1;
-    for (; text < at; text++)
-        line += *text == '\n';
-    return line;
-}
-
-static bool parse_object(stack__json *value, const char *text, const char *at, const char *end,
-                         stack__buffer *problem)
+/* Only the first value gets an index: any that follow are a stream's, and short. */
+static bool parse_object(stack__job *job, stack__json *value, const char *text, const char *at,
+                         const char *end)
 {
     stack__json_error error;
-    if (!stack__json_parse_first(value, at, (size_t)(end - at), &error))
-        return tf_problem(problem, "it is %s (line %zu: %s)",
-                          error.cut_off ? "cut off" : "not Terraform's JSON output",
-                          line_number(text, at + error.offset), error.reason);
+    stack__buffer index = {0};
+    const stack__json_options options = {.first_only = true, .index = value->kind ? NULL : &index};
+    bool parsed = stack__json_parse_with(value, at, (size_t)(end - at), &options, &error);
+    if (options.index && !stack__job_keep_index(job, &index))
+        return false;
+    if (!parsed)
+        return STACK__FAIL(job, "it is %s (line %zu: %s)",
+                           error.cut_off ? "cut off" : "not Terraform's JSON output",
+                           stack__line_number(text, at + error.offset), error.reason);
     return value->kind == STACK__JSON_OBJECT ||
-           tf_problem(problem, "it is not Terraform's JSON output (line %zu: %s, not an object)",
-                      line_number(text, at), stack__json_kind_name(value->kind));
+           STACK__FAIL(job, "it is not Terraform's JSON output (line %zu: %s, not an object)",
+                       stack__line_number(text, at), stack__json_kind_name(value->kind));
 }
 
-bool tf_next_message(const tf_document *document, stack__json *message)
+bool stack__tf_next_message(const stack__tf_document *document, stack__json *message)
 {
     size_t skipped_lines = 0;
     const char *at =
         message->kind == STACK__JSON_ABSENT ? document->root.text : message->text + message->length;
     at = skip_to_value(at, document->end, &skipped_lines);
-    return stack__json_parse_first(message, at, (size_t)(document->end - at), NULL);
+    return stack__json_parse_with(message, at, (size_t)(document->end - at),
+                                  &(stack__json_options){.first_only = true}, NULL);
 }
 
 /* ---- Telling the kinds apart ---- */
@@ -90,48 +78,48 @@ static bool has(stack__json object, const char *name, stack__json_kind kind)
 }
 
 /* A new major version may mark secrets or failures in ways that we would miss. */
-static bool check_version(stack__json version, stack__buffer *problem)
+static bool check_version(stack__job *job, stack__json version)
 {
     return version.kind != STACK__JSON_STRING ||
            (version.length > 3 && (version.text[1] == '0' || version.text[1] == '1') &&
             version.text[2] == '.') ||
-           tf_problem(problem, "its format is newer than version 1; use a newer stackctl");
+           STACK__FAIL(job, "its format is newer than version 1; use a newer stackctl");
 }
 
-static bool classify(tf_document *document, stack__buffer *problem)
+static bool classify(stack__job *job, stack__tf_document *document)
 {
     stack__json root = document->root;
     /* An output may have any name, but its entry is always an object. */
     stack__json version = stack__json_get(root, "format_version");
     if (has(root, "@level", STACK__JSON_STRING)) {
-        document->kind = TF_STREAM;
+        document->kind = STACK__TF_STREAM;
         return stack__json_is(stack__json_get(root, "type"), "version") ||
-               tf_problem(problem, "the start of the stream is missing");
+               STACK__FAIL(job, "the start of the stream is missing");
     }
     if (version.kind == STACK__JSON_STRING) {
         bool is_plan = has(root, "planned_values", STACK__JSON_OBJECT) ||
                        has(root, "resource_changes", STACK__JSON_ARRAY) ||
                        has(root, "errored", STACK__JSON_TRUE);
-        document->kind = is_plan ? TF_PLAN : TF_STATE;
-        return check_version(version, problem);
+        document->kind = is_plan ? STACK__TF_PLAN : STACK__TF_STATE;
+        return check_version(job, version);
     }
     if (has(root, "lineage", STACK__JSON_STRING))
-        return tf_problem(problem, "it is a state file; give the output of `terraform show -json`");
-    document->kind = TF_OUTPUTS;
+        return STACK__FAIL(job, "it is a state file; give the output of `terraform show -json`");
+    document->kind = STACK__TF_OUTPUTS;
     for (stack__json entry = {0}; stack__json_next(root, NULL, &entry);)
         if (has(entry, "value", STACK__JSON_ABSENT) || has(entry, "sensitive", STACK__JSON_ABSENT))
-            return tf_problem(problem, "it is JSON, but not from `terraform output -json` (with no "
-                                       "name), `show -json`, `plan -json` or `apply -json`");
+            return STACK__FAIL(job, "it is JSON, but not from `terraform output -json` (with no "
+                                    "name), `show -json`, `plan -json` or `apply -json`");
     return true;
 }
 
-static bool follow_run(tf_document *document, stack__json message, stack__buffer *problem)
+static bool follow_run(stack__job *job, stack__tf_document *document, stack__json message)
 {
     stack__json type = stack__json_get(message, "type");
     if (stack__json_is(type, "version")) {
         document->root = message;
         memset(&document->run, 0, sizeof document->run);
-        return check_version(stack__json_get(message, "ui"), problem);
+        return check_version(job, stack__json_get(message, "ui"));
     }
     stack__json diagnostic = stack__json_get(message, "diagnostic");
     if (stack__json_is(stack__json_get(diagnostic, "severity"), "error")) {
@@ -153,44 +141,96 @@ static bool follow_run(tf_document *document, stack__json message, stack__buffer
     return true;
 }
 
-bool tf_read(tf_document *document, const char *text, size_t length, stack__buffer *problem)
+bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text whole)
 {
-    const char *end = text + length;
-    *document = (tf_document){.end = end};
-    if (length >= 4 && memcmp(text, "PK\3\4", 4) == 0)
-        return tf_problem(problem, "it is a saved plan; give the output of `terraform show -json "
-                                   "PLAN`");
+    const char *text = whole.data, *end = text + whole.length;
+    *document = (stack__tf_document){.end = end};
     stack__json value = {0};
     for (const char *at = text; (at = skip_to_value(at, end, &document->skipped_lines)) < end;
          at = value.text + value.length) {
-        if (!parse_object(&value, text, at, end, problem))
+        if (!parse_object(job, &value, text, at, end))
             return false;
         if (document->root.kind == STACK__JSON_ABSENT) {
             document->root = value;
-            if (!classify(document, problem))
+            if (!classify(job, document))
                 return false;
-        } else if (document->kind != TF_STREAM || !has(value, "@level", STACK__JSON_STRING)) {
-            return tf_problem(problem, "a second document starts on line %zu; give one at a time",
-                              line_number(text, at));
+        } else if (document->kind != STACK__TF_STREAM ||
+                   !has(value, "@level", STACK__JSON_STRING)) {
+            return STACK__FAIL(job, "a second document starts on line %zu; give one at a time",
+                               stack__line_number(text, at));
         }
-        if (document->kind == TF_STREAM && !follow_run(document, value, problem))
+        if (document->kind == STACK__TF_STREAM && !follow_run(job, document, value))
             return false;
     }
     return document->root.kind != STACK__JSON_ABSENT ||
-           tf_problem(problem, document->skipped_lines
-                                   ? "it holds no JSON object; run terraform with -json"
-                                   : "it is empty; did the command that wrote it fail?");
+           STACK__FAIL(job, document->skipped_lines
+                                ? "it holds no JSON object; run terraform with -json"
+                                : "it is empty; did the command that wrote it fail?");
 }
 
-bool tf_check_run(const tf_document *document, stack__buffer *problem)
+typedef struct loading {
+    stack__buffer bytes;
+    const char *path;
+    int problem;
+} loading;
+
+static void load(void *context)
 {
-    if (!document->run.failed)
-        return true;
-    /* The detail stays out: it can quote a command's output. */
-    stack__buffer_string(problem, "the run failed");
-    if (document->run.error.kind == STACK__JSON_STRING) {
-        stack__buffer_string(problem, ": ");
-        stack__json_append_decoded(problem, document->run.error);
+    loading *input = context;
+    input->problem = stack__input_load(&input->bytes, input->path);
+}
+
+bool stack__tf_read_file(stack__job *job, stack__tf_document *document, const char *path)
+{
+    loading input = {.bytes.limit = STACK__LARGE_FILE_LIMIT, .path = path};
+    stack__fs_info info;
+    /* Ctrl-C reaches a piped apply too. It needs its reader while it stops: a broken pipe would
+     * kill it before it has saved its state. So once it has begun to write, Ctrl-C waits. */
+    if (path == stack__standard_input && stack__fs_describe_fd(&info, STACK__STDIN) == 0 &&
+        info.kind == STACK__FS_PIPE) {
+        stack__fs_await_input();
+        stack__signals_defer_interrupt(load, &input);
+    } else {
+        load(&input);
     }
-    return false;
+    if (stack__has_prefix(stack__buffer_text(&input.bytes), "PK\3\4")) {
+        stack__buffer_free(&input.bytes);
+        return STACK__FAIL(
+            job,
+            "cannot use %s: it is a saved plan; give the output of `terraform show -json PLAN`",
+            path);
+    }
+    stack__text text;
+    if (!stack__text_take(job, &text, &input.bytes, input.problem, path))
+        return false;
+    if (!stack__tf_read(job, document, text))
+        return stack__job_explain(job, "cannot use %s", path);
+    if (document->skipped_lines)
+        stack__job_note(job, "skipped %zu line%s of plain text in %s", document->skipped_lines,
+                        document->skipped_lines == 1 ? "" : "s", path);
+    return true;
+}
+
+bool stack__tf_is_document(stack__text text)
+{
+    stack__job trial = {0};
+    stack__tf_document document;
+    bool found = stack__tf_read(&trial, &document, text) && stack__json_count(document.root) > 0;
+    /* A payload of the user's own may well have a format_version. */
+    if (found && document.kind == STACK__TF_STATE)
+        found = has(document.root, "terraform_version", STACK__JSON_STRING) &&
+                has(document.root, "values", STACK__JSON_OBJECT);
+    /* What could not be looked at is not let through. */
+    found |= trial.arena.failed;
+    stack__job_free(&trial);
+    return found;
+}
+
+const char *stack__tf_run_failure(stack__job *job, const stack__tf_document *document)
+{
+    /* The detail stays out: it can quote a command's output. */
+    const char *summary = stack__job_decode(job, document->run.error);
+    return document->run.failed
+               ? stack__job_format(job, "the run failed%s%s", *summary ? ": " : "", summary)
+               : NULL;
 }

@@ -1,17 +1,20 @@
 #include "tool/tfjson/payload.h"
 
-#include "tool/common/name_set.h"
+#include "base/path.h"
 
 #include <string.h>
 
+enum {
+    MAX_NAMED_WITHHELD_LENGTH = 2000
+};
+
 typedef struct builder {
-    const tf_payload_options *options;
-    stack__buffer *payload, *withheld, *problem;
-    stack__buffer path, scratch;
-    stack__arena arena;
+    stack__job *job;
+    const stack__tf_payload_options *options;
+    stack__buffer payload, withheld, path, scratch;
     bool *resource_found, *revealed_found;
-    name_set marked;  /* The paths that the resource in hand marks sensitive. */
-    name_set secrets; /* The strings under those of them that are withheld. */
+    stack__name_set marked;  /* The paths that the resource in hand marks sensitive. */
+    stack__name_set secrets; /* The strings under those of them that are withheld. */
 } builder;
 
 /* ---- Paths ---- */
@@ -30,9 +33,9 @@ static bool next_child(builder *self, stack__json container, child *at)
     if (!stack__json_next(container, &at->key, &at->value))
         return false;
     if (container.kind == STACK__JSON_OBJECT)
-        tf_path_append(&self->path, at->key);
+        stack__tf_path_append(&self->path, at->key);
     else
-        stack__buffer_format(&self->path, "[%zu]", at->index);
+        stack__path_index(&self->path, at->index);
     at->index++;
     return true;
 }
@@ -40,9 +43,10 @@ static bool next_child(builder *self, stack__json container, child *at)
 /* Whether the user named the current path or one above it. */
 static bool is_revealed(builder *self)
 {
-    const char *path = stack__buffer_text(&self->path), *name;
+    const char *path = stack__buffer_text(&self->path);
     bool revealed = false;
-    for (size_t i = 0; (name = self->options->revealed[i]); i++) {
+    for (size_t i = 0; i < self->options->revealed.count; i++) {
+        const char *name = self->options->revealed.items[i];
         size_t length = strlen(name);
         if (length && strncmp(path, name, length) == 0 && strchr(".[", path[length]))
             revealed = self->revealed_found[i] = true;
@@ -52,18 +56,13 @@ static bool is_revealed(builder *self)
 
 static void note_withheld(builder *self)
 {
-    stack__buffer_format(self->withheld, "%s%s", self->withheld->length ? ", " : "",
+    stack__buffer_format(&self->withheld, "%s%s", self->withheld.length ? ", " : "",
                          stack__buffer_text(&self->path));
 }
 
-static void begin_item(stack__buffer *out, stack__json key)
+static bool is_in(const stack__name_set *set, const stack__buffer *name)
 {
-    if (out->length && !strchr("{[", out->data[out->length - 1]))
-        stack__buffer_byte(out, ',');
-    if (key.kind == STACK__JSON_STRING) {
-        stack__buffer_append(out, key.text, key.length);
-        stack__buffer_byte(out, ':');
-    }
+    return stack__name_set_has(set, name->data, name->length);
 }
 
 static const stack__buffer *decoded(builder *self, stack__json string)
@@ -83,13 +82,13 @@ static bool add_outputs(builder *self, stack__json outputs)
         if (!is_revealed(self) && !is_public) {
             note_withheld(self);
         } else if (value.kind != STACK__JSON_ABSENT) {
-            begin_item(self->payload, at.key);
-            stack__json_write(self->payload, value, 0);
+            stack__emit_copy(&self->payload, at.key, (stack__json){0});
+            stack__json_write(&self->payload, value, 0);
         } else if (!is_public) {
-            return tf_problem(self->problem,
-                              "a stream leaves out the value of the sensitive output %s; use "
-                              "`terraform output -json`",
-                              stack__buffer_text(&self->path));
+            return STACK__FAIL(self->job,
+                               "a stream leaves out the value of the sensitive output %s; use "
+                               "`terraform output -json`",
+                               stack__buffer_text(&self->path));
         }
     }
     return true;
@@ -100,7 +99,7 @@ static bool add_outputs(builder *self, stack__json outputs)
 static void collect_marks(builder *self, stack__json mask)
 {
     if (mask.kind == STACK__JSON_TRUE)
-        name_set_add(&self->marked, &self->path);
+        stack__name_set_add(self->job, &self->marked, self->path.data, self->path.length);
     for (child at = {0}; next_child(self, mask, &at);)
         collect_marks(self, at.value);
 }
@@ -108,37 +107,33 @@ static void collect_marks(builder *self, stack__json mask)
 /* Terraform does not mark a provider's copy of a secret, such as terraform_data's `output`. */
 static void collect_secrets(builder *self, stack__json value, bool is_secret)
 {
-    is_secret = is_secret || (name_set_has(&self->marked, &self->path) && !is_revealed(self));
+    is_secret = is_secret || (is_in(&self->marked, &self->path) && !is_revealed(self));
     if (is_secret && value.kind == STACK__JSON_STRING && decoded(self, value)->length)
-        name_set_add(&self->secrets, &self->scratch);
+        stack__name_set_add(self->job, &self->secrets, self->scratch.data, self->scratch.length);
     for (child at = {0}; next_child(self, value, &at);)
         collect_secrets(self, at.value, is_secret);
 }
 
 static bool must_withhold(builder *self, stack__json value)
 {
-    return !is_revealed(self) && (name_set_has(&self->marked, &self->path) ||
-                                  (value.kind == STACK__JSON_STRING &&
-                                   name_set_has(&self->secrets, decoded(self, value))));
+    return !is_revealed(self) &&
+           (is_in(&self->marked, &self->path) ||
+            (value.kind == STACK__JSON_STRING && is_in(&self->secrets, decoded(self, value))));
 }
 
 static void add_value(builder *self, stack__json key, stack__json value)
 {
-    stack__buffer *out = self->payload;
+    stack__buffer *out = &self->payload;
     bool is_object = value.kind == STACK__JSON_OBJECT;
     if (must_withhold(self, value)) {
         note_withheld(self);
-        if (key.kind == STACK__JSON_ABSENT) { /* The items after it keep their places. */
-            begin_item(out, key);
-            stack__buffer_string(out, "null");
-        }
+        if (key.kind == STACK__JSON_ABSENT) /* The items after it keep their places. */
+            stack__emit(out, "null");
         return;
     }
-    begin_item(out, key);
-    if (!is_object && value.kind != STACK__JSON_ARRAY) {
-        stack__buffer_append(out, value.text, value.length);
+    stack__emit_copy(out, key, value.kind < STACK__JSON_ARRAY ? value : (stack__json){0});
+    if (value.kind < STACK__JSON_ARRAY)
         return;
-    }
     stack__buffer_byte(out, is_object ? '{' : '[');
     for (child at = {0}; next_child(self, value, &at);)
         add_value(self, is_object ? at.key : (stack__json){0}, at.value);
@@ -151,16 +146,14 @@ static bool add_resource(builder *self, stack__json address, stack__json resourc
     stack__json mask = stack__json_get(resource, "sensitive_values");
     if (values.kind != STACK__JSON_OBJECT ||
         (mask.kind != STACK__JSON_OBJECT && mask.kind != STACK__JSON_TRUE))
-        return tf_problem(self->problem, "%s lacks values or sensitive_values",
-                          stack__buffer_text(&self->path));
+        return STACK__FAIL(self->job, "%s lacks values or sensitive_values",
+                           stack__buffer_text(&self->path));
     collect_marks(self, mask);
-    name_set_sort(&self->marked);
+    stack__name_set_sort(&self->marked);
     collect_secrets(self, values, false);
-    name_set_sort(&self->secrets);
+    stack__name_set_sort(&self->secrets);
     add_value(self, address, values);
-    self->arena.failed |= self->marked.arena.failed || self->secrets.arena.failed;
-    name_set_free(&self->marked);
-    name_set_free(&self->secrets);
+    self->marked = self->secrets = (stack__name_set){0};
     return true;
 }
 
@@ -172,11 +165,11 @@ static bool consider_resource(builder *self, stack__json resource)
     bool is_deposed = stack__json_get(resource, "deposed_key").kind == STACK__JSON_STRING;
     if (!self->options->is_delete &&
         (is_deposed || stack__json_get(resource, "tainted").kind == STACK__JSON_TRUE))
-        return tf_problem(self->problem, "%s is %s, so the last apply did not finish; apply again",
-                          stack__buffer_text(&self->path), is_deposed ? "deposed" : "tainted");
+        return STACK__FAIL(self->job, "%s is %s, so the last apply did not finish; apply again",
+                           stack__buffer_text(&self->path), is_deposed ? "deposed" : "tainted");
     bool is_wanted = false;
-    for (size_t i = 0; self->options->resources[i] && !is_deposed; i++)
-        if (stack__json_is(address, self->options->resources[i]))
+    for (size_t i = 0; i < self->options->resources.count && !is_deposed; i++)
+        if (stack__json_is(address, self->options->resources.items[i]))
             is_wanted = self->resource_found[i] = true;
     return !is_wanted || add_resource(self, address, resource);
 }
@@ -202,83 +195,77 @@ static bool is_positive(stack__json counts, const char *name)
     return stack__json_integer(stack__json_get(counts, name), &count) && count > 0;
 }
 
-static bool check_stream(const tf_document *document, bool is_delete, stack__buffer *problem)
+static bool check_stream(stack__job *job, const stack__tf_document *document, bool is_delete)
 {
     stack__json counts = document->run.applied;
-    if (!tf_check_run(document, problem))
-        return false;
+    if (document->run.failed)
+        return STACK__FAIL(job, "%s", stack__tf_run_failure(job, document));
     if (counts.kind == STACK__JSON_ABSENT)
-        return tf_problem(problem, "no apply finishes in it: it is cut off, or is only a plan");
+        return STACK__FAIL(job, "no apply finishes in it: it is cut off, or is only a plan");
     if (stack__json_is(stack__json_get(counts, "operation"), "destroy"))
-        return is_delete || tf_problem(problem, "it is a destroy; report it as delete");
+        return is_delete || STACK__FAIL(job, "it is a destroy; report it as delete");
     if (document->run.applied_outputs.kind != STACK__JSON_OBJECT)
-        return tf_problem(problem, "it is cut off before the apply's outputs");
+        return STACK__FAIL(job, "it is cut off before the apply's outputs");
     /* Applying a saved destroy plan calls itself an apply, and leaves no outputs. */
     bool left_something = is_positive(counts, "add") || is_positive(counts, "change") ||
                           stack__json_count(document->run.applied_outputs) > 0;
     return !is_delete || !left_something ||
-           tf_problem(problem, "it is an apply that leaves the stack in place; report it as create "
-                               "or update");
+           STACK__FAIL(job, "it is an apply that leaves the stack in place; report it as create "
+                            "or update");
 }
 
-static bool add_document(builder *self, const tf_document *document)
+static bool add_document(builder *self, const stack__tf_document *document)
 {
     bool is_delete = self->options->is_delete;
-    if (document->kind == TF_PLAN)
-        return tf_problem(self->problem, "it is a plan, which does not show that anything was "
-                                         "applied; give `terraform show -json` with no plan file");
-    if (document->kind != TF_STATE && self->options->resources[0])
-        return tf_problem(self->problem, "--resource needs the output of `terraform show -json`");
-    if (document->kind == TF_STREAM)
-        return check_stream(document, is_delete, self->problem) &&
+    if (document->kind == STACK__TF_PLAN)
+        return STACK__FAIL(self->job, "it is a plan, which does not show that anything was "
+                                      "applied; give `terraform show -json` with no plan file");
+    if (document->kind != STACK__TF_STATE && self->options->resources.count)
+        return STACK__FAIL(self->job, "--resource needs the output of `terraform show -json`");
+    if (document->kind == STACK__TF_STREAM)
+        return check_stream(self->job, document, is_delete) &&
                add_outputs(self, document->run.applied_outputs);
 
-    stack__json top =
-        document->kind == TF_STATE ? stack__json_get(document->root, "values") : document->root;
+    stack__json top = document->kind == STACK__TF_STATE ? stack__json_get(document->root, "values")
+                                                        : document->root;
     if (!is_delete && stack__json_count(top) == 0)
-        return tf_problem(self->problem, "it has nothing in it, as when there is no state; run "
-                                         "terraform where the stack was applied, or use --payload");
-    if (document->kind == TF_OUTPUTS)
+        return STACK__FAIL(self->job, "it has nothing in it, as when there is no state; run "
+                                      "terraform where the stack was applied, or use --payload");
+    if (document->kind == STACK__TF_OUTPUTS)
         return add_outputs(self, top);
     return add_outputs(self, stack__json_get(top, "outputs")) &&
            walk_module(self, stack__json_get(top, "root_module"));
 }
 
-static bool *new_flags(stack__arena *arena, const char *const *names)
+static bool check_found(stack__job *job, const stack__strings *names, const bool *found,
+                        const char *option)
 {
-    size_t count = 1;
-    while (*names++)
-        count++;
-    return stack__arena_array(arena, count, sizeof(bool));
-}
-
-static bool check_found(const char *const *names, const bool *found, const char *option,
-                        stack__buffer *problem)
-{
-    for (size_t i = 0; names[i]; i++)
+    for (size_t i = 0; i < names->count; i++)
         if (!found[i])
-            return tf_problem(problem, "%s %s matches nothing in it", option, names[i]);
+            return STACK__FAIL(job, "%s %s matches nothing in it", option, names->items[i]);
     return true;
 }
 
-bool tf_payload(stack__buffer *payload, stack__buffer *withheld, const tf_document *document,
-                const tf_payload_options *options, stack__buffer *problem)
+bool stack__tf_payload(stack__job *job, stack__text *payload, const stack__tf_document *document,
+                       const stack__tf_payload_options *options)
 {
-    builder self = {
-        .options = options, .payload = payload, .withheld = withheld, .problem = problem};
-    self.resource_found = new_flags(&self.arena, options->resources);
-    self.revealed_found = new_flags(&self.arena, options->revealed);
-    stack__buffer_byte(payload, '{');
+    builder self = {job, options,
+                    .resource_found =
+                        stack__arena_array(&job->arena, options->resources.count + 1, sizeof(bool)),
+                    .revealed_found =
+                        stack__arena_array(&job->arena, options->revealed.count + 1, sizeof(bool))};
+    stack__emit(&self.payload, "{");
     bool ok = self.resource_found && self.revealed_found && add_document(&self, document) &&
-              check_found(options->resources, self.resource_found, "--resource", problem) &&
-              check_found(options->revealed, self.revealed_found, "--include-sensitive", problem);
-    stack__buffer_byte(payload, '}');
-    if (self.arena.failed || self.path.failed || self.scratch.failed || payload->failed) {
-        stack__buffer_free(problem);
-        ok = tf_problem(problem, "out of memory");
-    }
-    stack__buffer_free(&self.path);
-    stack__buffer_free(&self.scratch);
-    stack__arena_free(&self.arena);
-    return ok;
+              check_found(job, &options->resources, self.resource_found, "--resource") &&
+              check_found(job, &options->revealed, self.revealed_found, "--include-sensitive");
+    stack__buffer_byte(&self.payload, '}');
+    *payload = stack__job_take(job, &self.payload);
+    stack__job_take(job, &self.path);
+    stack__job_take(job, &self.scratch);
+    stack__text withheld = stack__job_take(job, &self.withheld);
+    if (ok && withheld.length)
+        stack__job_note(job, "withheld as sensitive (--include-sensitive NAME sends one): %.*s%s",
+                        MAX_NAMED_WITHHELD_LENGTH, withheld.data,
+                        withheld.length > MAX_NAMED_WITHHELD_LENGTH ? "..." : "");
+    return ok && !job->arena.failed;
 }

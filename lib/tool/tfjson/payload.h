@@ -2,18 +2,18 @@
 #ifndef STACK_TOOL_TFJSON_PAYLOAD_H
 #define STACK_TOOL_TFJSON_PAYLOAD_H
 
+#include "tool/common/strings.h"
 #include "tool/tfjson/document.h"
 
-/* Both lists end with NULL. */
-typedef struct tf_payload_options {
+typedef struct stack__tf_payload_options {
     bool is_delete;
-    const char *const *resources; /* Addresses, whose values join the outputs. */
-    const char *const *revealed;  /* Paths at or under which sensitive values are sent. */
-} tf_payload_options;
+    stack__strings resources; /* Addresses, whose values join the outputs. */
+    stack__strings revealed;  /* Paths at or under which sensitive values are sent. */
+} stack__tf_payload_options;
 
-/* Appends a JSON object to `payload`, and the paths that it leaves out, with ", " between them, to
- * `withheld`. Refuses a document that shows a failed or unfinished run. */
-bool tf_payload(stack__buffer *payload, stack__buffer *withheld, const tf_document *document,
-                const tf_payload_options *options, stack__buffer *problem);
+/* Makes a JSON object, and notes the paths that it leaves out. Refuses a document that shows a
+ * failed or unfinished run. */
+bool stack__tf_payload(stack__job *job, stack__text *payload, const stack__tf_document *document,
+                       const stack__tf_payload_options *options);
 
 #endif

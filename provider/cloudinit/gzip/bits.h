@@ -14,11 +14,7 @@ struct bit_writer {
 /* Converts between the host's byte order and little-endian, in either direction. */
 static inline uint64_t bits_little_endian(uint64_t word)
 {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return __builtin_bswap64(word);
-#else
-    return word;
-#endif
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
 /* At most 56 bits. */

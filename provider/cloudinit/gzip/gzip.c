@@ -1,5 +1,6 @@
 #include "gzip.h"
 
+#include "base/wipe.h"
 #include "block.h"
 #include "matcher.h"
 
@@ -110,7 +111,7 @@ size_t gzip_compress(uint8_t *output, const struct gzip_input *input)
         bits_write(&encoder.writer, crc32_z(0, input->text, length), 32);
         bits_write(&encoder.writer, length, 32);
         size = (size_t)(encoder.writer.next - output);
-        explicit_bzero(encoder.block.tokens, token_room * sizeof(struct token));
+        stack__wipe(encoder.block.tokens, token_room * sizeof(struct token));
     }
     free(encoder.block.tokens);
     matcher_free(encoder.matcher);

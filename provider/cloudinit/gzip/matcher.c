@@ -7,6 +7,7 @@
  * the results with those of the plain rule. */
 #include "matcher.h"
 
+#include "base/wipe.h"
 #include "bits.h"
 
 #include <stdbool.h>
@@ -127,7 +128,7 @@ void matcher_free(struct matcher *matcher)
 {
     /* Much of the text can be worked out from its hashes. */
     if (matcher)
-        explicit_bzero(matcher, matcher->size);
+        stack__wipe(matcher, matcher->size);
     free(matcher);
 }
 

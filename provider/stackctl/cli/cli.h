@@ -2,17 +2,12 @@
 #ifndef STACKCTL_CLI_CLI_H
 #define STACKCTL_CLI_CLI_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tool/common/strings.h"
+
 #include <stdint.h>
 
 enum {
-    CLI_OK = 0,
-    CLI_FAILED = 1,
-    CLI_USAGE = 2,
-    CLI_REFUSED = 3,
-    CLI_UNREACHABLE = 4,
-    CLI_INTERRUPTED = 130
+    CLI_INTERRUPTED = 130 /* The exit status. */
 };
 
 enum {
@@ -53,39 +48,8 @@ typedef struct cli_command {
     const cli_option *options[CLI_MAX_OPTION_SETS]; /* Several, so that commands can share one. */
     const cli_example *examples;                    /* Ends with {0}. */
     const struct cli_command *const *commands;      /* Ends with NULL. */
-    int (*run)(const cli_args *args);               /* Returns the exit status. */
+    bool (*run)(stack__job *job, const cli_args *args);
 } cli_command;
-
-/* Parses, runs the command, and turns a failed write to stdout into an error. */
-int cli_main(const cli_command *root, int argc, char **argv);
-
-/* ---- For a running command. Options and operands are named as they were declared. ---- */
-
-/* From the command line, else its variable, else its default, else NULL. */
-const char *cli_value(const cli_args *args, const char *name);
-/* Each value on the command line in turn, then NULL. */
-const char *cli_value_at(const cli_args *args, const char *name, size_t index);
-/* Whether it is on the command line. */
-bool cli_given(const cli_args *args, const char *name);
-/* Leaves `result` alone if there is no value. False after reporting a usage error. */
-bool cli_integer(const cli_args *args, const char *name, int64_t least, int64_t most,
-                 int64_t *result);
-const cli_command *cli_root(const cli_args *args);
-
-/* Each writes "stackctl: MESSAGE" to stderr. The first returns `status`; the second points to the
- * command's help and returns CLI_USAGE. */
-int cli_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-int cli_usage_error(const cli_args *args, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* From the first call on, SIGINT and SIGTERM make this descriptor readable instead of ending the
- * process. Never read or close it. It is -1, and signals act as usual, if no pipe can be made. */
-int cli_cancel_fd(void);
-/* For servers. Call cli_cancel_fd before announcing the server, so that no signal is missed. */
-void cli_wait_for_signal(void);
-
-/* ---- Walking the table ---- */
 
 /* A command's options in turn, across its sets, then NULL. */
 const cli_option *cli_option_at(const cli_command *command, size_t index);
@@ -94,5 +58,23 @@ const cli_option *cli_option_at(const cli_command *command, size_t index);
 typedef void cli_visitor(const cli_command *command, const char *path);
 /* Visits `root` and everything below it, parents first. */
 void cli_walk(const cli_command *root, cli_visitor *visit);
+
+/* Parses, runs the command in a job, reports its error and returns the exit status. */
+int cli_main(const cli_command *root, int argc, char **argv);
+
+/* ---- For a running command. Options and operands are named as they were declared. ---- */
+
+/* From the command line, else its variable, else its default, else NULL. */
+const char *cli_value(const cli_args *args, const char *name);
+/* The same for a file to read, with stack__standard_input for "-". */
+const char *cli_input(const cli_args *args, const char *name);
+/* Every value on the command line. */
+stack__strings cli_values(stack__job *job, const cli_args *args, const char *name);
+/* Whether it is on the command line. */
+bool cli_given(const cli_args *args, const char *name);
+/* Leaves `result` alone if there is no value. */
+bool cli_integer(stack__job *job, const cli_args *args, const char *name, int64_t least,
+                 int64_t most, int64_t *result);
+const cli_command *cli_root(const cli_args *args);
 
 #endif

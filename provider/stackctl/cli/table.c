@@ -1,7 +1,6 @@
 #include "cli/table.h"
 
 #include "base/utf8.h"
-#include "cli/cli.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -34,12 +33,22 @@ void table_cell(table *rows, const char *format, ...)
     stack__buffer_free(&raw);
 }
 
-int table_print(table *rows)
+table table_new(const char *headings)
 {
-    bool failed = rows->cells.failed;
-    const char *cell = rows->cells.data;
+    table rows = {0};
+    size_t length;
+    for (const char *list = headings; stack__next_word(&list, &length);)
+        rows.columns++;
+    for (const char *word; (word = stack__next_word(&headings, &length));)
+        table_cell(&rows, "%.*s", (int)length, word);
+    return rows;
+}
+
+bool table_print(stack__job *job, table *rows)
+{
+    const char *cell = stack__job_take(job, &rows->cells).data;
     size_t padding = 0; /* Written only before more text, so that no line ends in spaces. */
-    for (size_t i = 0; i < rows->count && !failed; i++, cell += strlen(cell) + 1) {
+    for (size_t i = 0; i < rows->count && !job->arena.failed; i++, cell += strlen(cell) + 1) {
         size_t column = i % rows->columns;
         if (*cell) {
             printf("%*s%s", (int)padding, "", cell);
@@ -51,6 +60,5 @@ int table_print(table *rows)
             padding = 0;
         }
     }
-    stack__buffer_free(&rows->cells);
-    return failed ? cli_fail(CLI_FAILED, "out of memory") : CLI_OK;
+    return !job->arena.failed;
 }

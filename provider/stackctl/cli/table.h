@@ -1,8 +1,8 @@
-/* Text in aligned columns. Start with a zeroed struct and set `columns`. */
+/* Text in aligned columns.  */
 #ifndef STACKCTL_CLI_TABLE_H
 #define STACKCTL_CLI_TABLE_H
 
-#include "base/buffer.h"
+#include "tool/common/job.h"
 
 enum {
     TABLE_MAX_COLUMNS = 8
@@ -14,10 +14,13 @@ typedef struct table {
     stack__buffer cells; /* Each ends in a NUL. */
 } table;
 
-/* Adds the next cell, row by row. Control characters in it are made harmless. */
-void table_cell(table *rows, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* `headings` has a space between them. */
+table table_new(const char *headings);
 
-/* Writes to stdout and frees. Returns the exit status. */
-int table_print(table *rows);
+/* Adds the next cell, row by row. Control characters in it are made harmless. */
+void table_cell(table *rows, const char *format, ...) STACK__PRINTF(2, 3);
+
+/* Writes to stdout and frees. */
+bool table_print(stack__job *job, table *rows);
 
 #endif

@@ -1,11 +1,12 @@
 #include "tool/tfjson/changes.h"
-#include "cli/io.h"
+#include "cli/output.h"
 #include "cli/table.h"
 #include "commands/commands.h"
+#include "os/file.h"
+#include "tool/common/input.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static void add_detail(stack__buffer *details, const char *label, const char *text)
 {
@@ -13,17 +14,17 @@ static void add_detail(stack__buffer *details, const char *label, const char *te
         stack__buffer_format(details, "%s%s%s", details->length ? "; " : "", label, text);
 }
 
-static void add_row(table *rows, tf_section section, const tf_change *change)
+static void add_row(table *rows, stack__tf_section section, const stack__tf_change *change)
 {
-    static const char *const kinds[TF_SECTION_COUNT] = {"resource", "drift", "output"};
+    static const char *const kinds[STACK__TF_SECTION_COUNT] = {"resource", "drift", "output"};
     stack__buffer details = {0};
     add_detail(&details, "moved from ", change->previous_address);
     add_detail(&details, "", change->reason);
-    for (const char **path = change->replace_paths; *path; path++) {
-        if (path == change->replace_paths)
-            add_detail(&details, "forced by ", *path);
+    for (size_t i = 0; i < change->replace_paths.count; i++) {
+        if (i == 0)
+            add_detail(&details, "forced by ", change->replace_paths.items[i]);
         else
-            stack__buffer_format(&details, ", %s", *path);
+            stack__buffer_format(&details, ", %s", change->replace_paths.items[i]);
     }
     add_detail(&details, "deposed object ", change->deposed_key);
     add_detail(&details, "", change->create_before_destroy ? "creates before it destroys" : "");
@@ -38,68 +39,54 @@ static void add_row(table *rows, tf_section section, const tf_change *change)
     stack__buffer_free(&details);
 }
 
-static void print_summary(const tf_changes *changes)
+static void print_summary(const stack__tf_changes *changes)
 {
-    printf("\n%zu to add, %zu to change, %zu to destroy", changes->counts.add,
-           changes->counts.change, changes->counts.remove);
+    printf("\n%d to add, %d to change, %d to destroy", changes->counts.add, changes->counts.change,
+           changes->counts.remove);
     if (changes->counts.move)
-        printf(", %zu to move", changes->counts.move);
+        printf(", %d to move", changes->counts.move);
     if (changes->counts.import)
-        printf(", %zu to import", changes->counts.import);
+        printf(", %d to import", changes->counts.import);
     if (changes->counts.forget)
-        printf(", %zu to forget", changes->counts.forget);
+        printf(", %d to forget", changes->counts.forget);
     puts(".");
 }
 
-static int print_table(const tf_changes *changes)
+static bool print_table(stack__job *job, const stack__tf_changes *changes)
 {
-    static const char *const headings[] = {"KIND", "ACTION", "ADDRESS", "DETAILS"};
-    if (!changes->first[TF_RESOURCES] && !changes->first[TF_DRIFT] &&
-        !changes->first[TF_OUTPUT_CHANGES]) {
-        fputs(changes->errored ? "" : "No changes.\n", stdout);
-        return CLI_OK;
+    if (!changes->sections[STACK__TF_RESOURCES].count &&
+        !changes->sections[STACK__TF_DRIFT].count &&
+        !changes->sections[STACK__TF_OUTPUT_CHANGES].count) {
+        fputs(changes->failure ? "" : "No changes.\n", stdout);
+        return true;
     }
-    table rows = {.columns = sizeof headings / sizeof *headings};
-    for (size_t i = 0; i < rows.columns; i++)
-        table_cell(&rows, "%s", headings[i]);
-    for (tf_section section = 0; section < TF_SECTION_COUNT; section++)
-        for (const tf_change *change = changes->first[section]; change; change = change->next)
-            add_row(&rows, section, change);
-    int status = table_print(&rows);
+    table rows = table_new("KIND ACTION ADDRESS DETAILS");
+    for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++)
+        for (size_t i = 0; i < changes->sections[section].count; i++)
+            add_row(&rows, section, &changes->sections[section].items[i]);
+    if (!table_print(job, &rows))
+        return false;
     print_summary(changes);
-    return status;
+    return true;
 }
 
-static int print_changes(const tf_changes *changes, const char *format)
+static bool run(stack__job *job, const cli_args *args)
 {
-    if (strcmp(format, "table") == 0)
-        return print_table(changes);
-    stack__buffer json = {0};
-    tf_changes_write_json(&json, changes);
-    return print_json(&json);
-}
-
-static int run(const cli_args *args)
-{
-    if (!cli_given(args, "FILE") && isatty(STDIN_FILENO))
-        return cli_usage_error(args, "name a file, or pipe Terraform's JSON in");
-    const char *path = cli_given(args, "FILE") ? cli_value(args, "FILE") : "-";
-    stack__buffer text = {0}, problem = {0};
-    tf_document document;
-    tf_changes changes = {0};
-    int status = read_terraform(&document, &text, path);
-    if (status == CLI_OK)
-        status = tf_changes_read(&changes, &document, &problem)
-                     ? print_changes(&changes, cli_value(args, "format"))
-                     : cli_fail(CLI_FAILED, "cannot use %s: %s", input_name(path),
-                                stack__buffer_text(&problem));
-    if (status == CLI_OK && changes.errored)
-        status = cli_fail(CLI_FAILED, "the list may be incomplete, because %s",
-                          stack__buffer_text(&problem));
-    stack__arena_free(&changes.arena);
-    stack__buffer_free(&problem);
-    stack__buffer_free(&text);
-    return status;
+    if (!cli_given(args, "FILE") && stack__fs_is_terminal(STACK__STDIN))
+        return STACK__MISUSE(job, "name a file, or pipe Terraform's JSON in");
+    const char *path = cli_given(args, "FILE") ? cli_input(args, "FILE") : stack__standard_input;
+    stack__tf_document document;
+    stack__tf_changes changes;
+    if (!stack__tf_read_file(job, &document, path))
+        return false;
+    if (!stack__tf_changes_read(job, &changes, &document))
+        return stack__job_explain(job, "cannot use %s", path);
+    bool printed =
+        strcmp(cli_value(args, "format"), "table") == 0
+            ? print_table(job, &changes)
+            : print_text(job, stack__document_dump(job, stack__tf_changes_json(&changes), 2));
+    return printed && (!changes.failure ||
+                       STACK__FAIL(job, "the list may be incomplete, because %s", changes.failure));
 }
 
 static const cli_option operands[] = {

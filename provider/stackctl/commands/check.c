@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct check {
+    stack__job *job;
     remote plane;
     stack_status status;
     stack_error *error;
@@ -19,24 +19,25 @@ static void print_step(const char *step, const char *result)
     fflush(stdout);
 }
 
-/* Returns the exit status if this is the step that `failed`, and CLI_OK if it is not. */
-static int judge(const check *self, const char *step, bool failed, const char *otherwise)
+/* False if this is the step that `failed`. */
+static bool judge(check *self, const char *step, bool failed, const char *otherwise)
 {
     print_step(step, failed ? "FAILED" : otherwise);
-    return failed ? cli_fail(exit_status_for(self->status), "the %s step failed: %s", step,
-                             stack_error_message(self->error))
-                  : CLI_OK;
+    if (failed)
+        remote_result(self->job, self->status, &self->error);
+    return !failed || stack__job_explain(self->job, "the %s step failed", step);
 }
 
 static bool fetch(check *self, stack_config **config, stack_request *request)
 {
     stack_error_free(self->error);
     self->status = stack_fetch_config(config, request, &self->error);
-    return self->status != STACK_ERROR_CANCELLED;
+    return self->status != STACK_ERROR_CANCELLED ||
+           remote_result(self->job, self->status, &self->error);
 }
 
 /* Asks for a config that does not exist, with no credential: any answer proves the way there. */
-static int check_network(check *self)
+static bool check_network(check *self)
 {
     stack_config *config = NULL;
     stack_request *probe = remote_new_request(&self->plane);
@@ -45,64 +46,55 @@ static int check_network(check *self)
     stack_config_free(config);
     stack_request_free(probe);
     if (!finished)
-        return CLI_INTERRUPTED;
+        return false;
 
     stack_status status = self->status;
     bool answered = status == STACK_OK || stack_error_http_status(self->error) != 0;
-    bool is_https = strncasecmp(stack_client_api_url(self->plane.client), "https:", 6) == 0;
+    bool is_https = stack__has_prefix_nocase(stack_client_api_url(self->plane.client), "https:");
     /* Time can run out at any step, and libcurl does not tell us which. */
-    int result = judge(self, "dns", status == STACK_ERROR_DNS,
-                       !answered && status == STACK_ERROR_TIMEOUT ? "unknown" : "ok");
-    if (result == CLI_OK)
-        result = judge(self, "connect", !answered && status != STACK_ERROR_TLS, "ok");
-    if (result == CLI_OK)
-        result = judge(self, "tls", status == STACK_ERROR_TLS, is_https ? "ok" : "not used");
-    return result;
+    return judge(self, "dns", status == STACK_ERROR_DNS,
+                 !answered && status == STACK_ERROR_TIMEOUT ? "unknown" : "ok") &&
+           judge(self, "connect", !answered && status != STACK_ERROR_TLS, "ok") &&
+           judge(self, "tls", status == STACK_ERROR_TLS, is_https ? "ok" : "not used");
 }
 
-static int judge_auth(const check *self)
+static bool judge_auth(check *self)
 {
     if (self->plane.has_phone_home_id)
         return judge(self, "auth", self->status == STACK_ERROR_AUTH,
                      "not used (the phone-home id is the credential)");
     if (self->status == STACK_OK)
         return judge(self, "auth", false, "ok");
-    const char *message = stack_error_message(self->error);
-    bool failed = self->status == STACK_ERROR_AUTH || strstr(message, "/v1/oidc/token");
+    const char *subject = stack_error_subject(self->error);
+    bool failed =
+        self->status == STACK_ERROR_AUTH || (subject && strcmp(subject, "oidc_token") == 0);
     int http_status = stack_error_http_status(self->error);
     return judge(self, "auth", failed,
                  http_status == 404 || http_status / 100 == 2 ? "ok" : "unknown");
 }
 
-static int check_config(check *self)
+static bool check_config(check *self)
 {
     stack_config *config = NULL;
     if (!fetch(self, &config, remote_request(&self->plane)))
-        return CLI_INTERRUPTED;
-    int result = judge_auth(self);
-    if (result == CLI_OK && config && !remote_check_install(&self->plane, config)) {
-        print_step("config", "FAILED");
-        result = CLI_FAILED;
-    }
-    if (result == CLI_OK)
-        result = judge(self, "config", self->status != STACK_OK, "ok");
+        return false;
+    bool ok = judge_auth(self) &&
+              judge(self, "config",
+                    !config || !remote_check_install(self->job, &self->plane, config), "ok");
     stack_config_free(config);
-    return result;
+    return ok;
 }
 
-static int run(const cli_args *args)
+static bool run(stack__job *job, const cli_args *args)
 {
-    check self = {0};
-    int result = remote_open(&self.plane, args, 0);
-    if (result == CLI_OK) {
+    check self = {.job = job};
+    bool ok = remote_open(job, &self.plane, args, 0);
+    if (ok)
         print_step("url", stack_client_api_url(self.plane.client));
-        result = check_network(&self);
-    }
-    if (result == CLI_OK)
-        result = check_config(&self);
+    ok = ok && check_network(&self) && check_config(&self);
     stack_error_free(self.error);
     remote_close(&self.plane);
-    return result;
+    return ok;
 }
 
 static const cli_example examples[] = {

@@ -16,7 +16,7 @@ extern const cli_command serve_command;
 /* Shared by `serve` and `reports`. */
 extern const cli_option database_options[];
 
-/* Groups, in tooling/. */
+/* Groups. */
 extern const cli_command provider_command;
 extern const cli_command registry_command;
 

@@ -192,13 +192,14 @@ static void print_zsh(const cli_command *root)
          "fi");
 }
 
-static int run(const cli_args *args)
+static bool run(stack__job *job, const cli_args *args)
 {
+    (void)job;
     if (strcmp(cli_value(args, "SHELL"), "bash") == 0)
         print_bash(cli_root(args));
     else
         print_zsh(cli_root(args));
-    return CLI_OK;
+    return true;
 }
 
 static const cli_option operands[] = {

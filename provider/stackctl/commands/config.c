@@ -1,91 +1,86 @@
-#include "cli/io.h"
+#include "cli/output.h"
 #include "commands/commands.h"
 #include "commands/remote.h"
+#include "tool/common/input.h"
 #include "tool/formats/config_text.h"
 
 #include <string.h>
 
-static int fetch(stack_config **config, const cli_args *args)
+static bool fetch(stack__job *job, stack_config **config, const cli_args *args)
 {
     remote plane;
-    int status = remote_open(&plane, args, -1);
-    if (status == CLI_OK) {
-        stack_error *error = NULL;
-        stack_status fetched = stack_fetch_config(config, remote_request(&plane), &error);
-        status = remote_result(fetched, error);
-    }
-    if (status == CLI_OK && !remote_check_install(&plane, *config))
-        status = CLI_FAILED;
-    remote_close(&plane);
-    return status;
-}
-
-static int load(stack_config **config, const char *path)
-{
-    stack__buffer text = {0};
     stack_error *error = NULL;
-    int status = read_input(&text, path);
-    if (status == CLI_OK &&
-        stack_config_parse(config, stack__buffer_text(&text), text.length, &error) != STACK_OK)
-        status = cli_fail(CLI_FAILED, "%s: %s", input_name(path), stack_error_message(error));
-    stack_error_free(error);
-    stack__buffer_free(&text);
-    return status;
+    bool ok =
+        remote_open(job, &plane, args, -1) &&
+        remote_result(job, stack_fetch_config(config, remote_request(&plane), &error), &error) &&
+        remote_check_install(job, &plane, *config);
+    remote_close(&plane);
+    return ok;
 }
 
-static int print_config(const stack_config *config, const cli_args *args)
+static bool load(stack__job *job, stack_config **config, const char *path)
+{
+    stack__text text;
+    stack_error *error = NULL;
+    return stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT) &&
+           (remote_result(job, stack_config_parse(config, text.data, text.length, &error),
+                          &error) ||
+            stack__job_explain(job, "%s", path));
+}
+
+static bool print_config(stack__job *job, const stack_config *config, const cli_args *args)
 {
     const char *format = cli_value(args, "format");
-    bool show = cli_given(args, "show-sensitive");
-    stack__buffer out = {0}, problem = {0};
+    stack__config_text text = {job, config, .show_sensitive = cli_given(args, "show-sensitive")};
+    bool ok = true;
     if (strcmp(format, "tfvars") == 0) {
-        write_tfvars(&out, config, show);
+        stack__config_write_tfvars(&text);
     } else if (strcmp(format, "pairs") == 0) {
-        write_pairs(&out, config, show);
+        stack__config_write_pairs(&text);
     } else if (strcmp(format, "env") == 0) {
-        if (!write_env(&out, config, show, cli_value(args, "env-prefix"), &problem)) {
-            cli_note("%s; use another --format", stack__buffer_text(&problem));
-            stack__buffer_free(&problem);
-            stack__buffer_free(&out);
-            return CLI_FAILED;
-        }
+        ok = stack__config_write_env(&text, cli_value(args, "env-prefix"));
     } else {
         /* Terraform takes the strings of a .tfvars.json file literally, so it is the same JSON. */
         char *json = NULL;
-        out.failed = stack_config_to_json(&json, config, show ? STACK_SHOW_SENSITIVE : 0, NULL);
-        stack__buffer_string(&out, json ? json : "");
+        stack_error *error = NULL;
+        ok = remote_result(job,
+                           stack_config_to_json(&json, config,
+                                                text.show_sensitive ? STACK_SHOW_SENSITIVE : 0,
+                                                &error),
+                           &error) &&
+             print_json(job, (stack__text){json, strlen(json)});
         stack_string_free(json);
-        return print_json(&out);
     }
-    return print_buffer(&out);
+    stack__text written = stack__job_take(job, &text.out);
+    return ok && print_text(job, written);
 }
 
 static bool is_name_prefix(const char *prefix)
 {
-    static const char allowed[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
-    return !prefix[strspn(prefix, allowed)] && (prefix[0] < '0' || prefix[0] > '9');
+    return stack__has_only(prefix, STACK__LETTERS STACK__DIGITS "_") &&
+           (prefix[0] < '0' || prefix[0] > '9');
 }
 
-static int run(const cli_args *args)
+static bool run(stack__job *job, const cli_args *args)
 {
-    const char *file = cli_value(args, "from-file");
+    const char *file = cli_input(args, "from-file");
     if (!is_name_prefix(cli_value(args, "env-prefix")))
-        return cli_usage_error(args,
-                               "--env-prefix takes letters, digits and _, with no digit first");
+        return STACK__MISUSE(job, "--env-prefix takes letters, digits and _, with no digit first");
     for (const cli_option *option = install_options; file && option->name; option++)
         if (cli_given(args, option->name))
-            return cli_usage_error(args, "give --from-file or --%s, not both", option->name);
+            return STACK__MISUSE(job, "give --from-file or --%s, not both", option->name);
 
     stack_config *config = NULL;
-    int status = file ? load(&config, file) : fetch(&config, args);
-    if (status == CLI_OK)
-        status = print_config(config, args);
-    size_t withheld = status || cli_given(args, "show-sensitive") ? 0 : count_sensitive(config);
+    bool ok = (file ? load(job, &config, file) : fetch(job, &config, args)) &&
+              print_config(job, config, args);
+    size_t withheld = ok && !cli_given(args, "show-sensitive")
+                          ? stack__count_sensitive(stack_config_root(config))
+                          : 0;
     if (withheld)
-        cli_note("withheld %zu sensitive value%s; --show-sensitive prints all", withheld,
-                 withheld == 1 ? "" : "s");
+        stack__job_note(job, "withheld %zu sensitive value%s; --show-sensitive prints all",
+                        withheld, withheld == 1 ? "" : "s");
     stack_config_free(config);
-    return status;
+    return ok;
 }
 
 static const cli_option options[] = {

@@ -78,8 +78,9 @@ static void print_command(const cli_command *command, const char *path)
         puts(".SH COMMANDS");
 }
 
-static int run(const cli_args *args)
+static bool run(stack__job *job, const cli_args *args)
 {
+    (void)job;
     /* No date, so that builds are reproducible. */
     printf(".TH STACKCTL 1 \"\" \"libstack %s\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n",
            STACK_BUILD_VERSION);
@@ -89,7 +90,7 @@ static int run(const cli_args *args)
         printf(".TP\n.B %s\n", status->code);
         print_paragraphs("", status->meaning, "\n");
     }
-    return CLI_OK;
+    return true;
 }
 
 static const cli_example examples[] = {

@@ -1,13 +1,10 @@
-#include "cli/io.h"
+#include "cli/output.h"
 #include "commands/commands.h"
 #include "commands/remote.h"
+#include "tool/common/input.h"
 #include "tool/tfjson/payload.h"
 
 #include <string.h>
-
-enum {
-    MAX_NAMED_WITHHELD_LENGTH = 2000
-};
 
 static stack_report kind_of(const cli_args *args)
 {
@@ -19,220 +16,154 @@ static stack_report kind_of(const cli_args *args)
 
 static bool reads_stdin(const cli_args *args, const char *option)
 {
-    return cli_given(args, option) && strcmp(cli_value(args, option), "-") == 0;
+    return cli_input(args, option) == stack__standard_input;
 }
 
-static int check_usage(const cli_args *args)
+static bool check_usage(stack__job *job, const cli_args *args)
 {
     bool from_terraform = cli_given(args, "from-terraform");
     if (cli_given(args, "payload") + cli_given(args, "payload-file") + from_terraform > 1)
-        return cli_usage_error(args,
-                               "give only one of --payload, --payload-file and --from-terraform");
+        return STACK__MISUSE(job,
+                             "give only one of --payload, --payload-file and --from-terraform");
     if (!from_terraform && (cli_given(args, "resource") || cli_given(args, "include-sensitive")))
-        return cli_usage_error(args, "--resource and --include-sensitive need --from-terraform");
+        return STACK__MISUSE(job, "--resource and --include-sensitive need --from-terraform");
     if (reads_stdin(args, "payload-file") + reads_stdin(args, "from-terraform") +
             reads_stdin(args, "inputs-file") + reads_stdin(args, "phone-home-id-file") >
         1)
-        return cli_usage_error(args, "only one option can read standard input");
+        return STACK__MISUSE(job, "only one option can read standard input");
     if (!cli_given(args, "dry-run") && !cli_value(args, "install-id"))
-        return cli_usage_error(args, "--install-id is required");
+        return STACK__MISUSE(job, "--install-id is required");
     if (!cli_given(args, "dry-run") && !cli_value(args, "phone-home-type"))
-        return cli_usage_error(args, "--phone-home-type is required");
-    return CLI_OK;
+        return STACK__MISUSE(job, "--phone-home-type is required");
+    return true;
 }
 
 /* ---- The payload ---- */
 
-static const char **list_values(stack__arena *arena, const cli_args *args, const char *option)
+static bool payload_from_terraform(stack__job *job, stack__text *payload, const cli_args *args,
+                                   const char *path)
 {
-    size_t count = 0;
-    while (cli_value_at(args, option, count))
-        count++;
-    const char **values = stack__arena_array(arena, count + 1, sizeof *values);
-    for (size_t i = 0; values && i < count; i++)
-        values[i] = cli_value_at(args, option, i);
-    return values;
-}
-
-static int payload_from_terraform(stack__buffer *payload, const cli_args *args, const char *path)
-{
-    stack__arena arena = {0};
-    stack__buffer text = {0}, withheld = {0}, problem = {0};
-    tf_payload_options options = {
+    const stack__tf_payload_options options = {
         .is_delete = kind_of(args) == STACK_REPORT_DELETE,
-        .resources = list_values(&arena, args, "resource"),
-        .revealed = list_values(&arena, args, "include-sensitive"),
+        .resources = cli_values(job, args, "resource"),
+        .revealed = cli_values(job, args, "include-sensitive"),
     };
-    tf_document document;
-    int status = arena.failed ? cli_fail(CLI_FAILED, "out of memory")
-                              : read_terraform(&document, &text, path);
-    if (status == CLI_OK && !tf_payload(payload, &withheld, &document, &options, &problem))
-        status = cli_fail(CLI_FAILED, "nothing was reported from %s: %s", input_name(path),
-                          stack__buffer_text(&problem));
-    if (status == CLI_OK && withheld.length)
-        cli_note("withheld as sensitive (--include-sensitive NAME sends one): %.*s%s",
-                 MAX_NAMED_WITHHELD_LENGTH, withheld.data,
-                 withheld.length > MAX_NAMED_WITHHELD_LENGTH ? "..." : "");
-    stack__buffer_free(&text);
-    stack__buffer_free(&withheld);
-    stack__buffer_free(&problem);
-    stack__arena_free(&arena);
-    return status;
+    stack__tf_document document;
+    return stack__tf_read_file(job, &document, path) &&
+           (stack__tf_payload(job, payload, &document, &options) ||
+            stack__job_explain(job, "nothing was reported from %s", path));
 }
 
-static bool is_terraform_json(const stack__buffer *payload)
+static bool read_payload(stack__job *job, stack__text *payload, const cli_args *args)
 {
-    tf_document document;
-    stack__buffer problem = {0};
-    bool is_read = tf_read(&document, payload->data, payload->length, &problem);
-    stack__buffer_free(&problem);
-    if (!is_read)
-        return false;
-    /* A payload of the user's own may well have a format_version. */
-    if (document.kind == TF_STATE)
-        return stack__json_get(document.root, "terraform_version").kind == STACK__JSON_STRING &&
-               stack__json_get(document.root, "values").kind == STACK__JSON_OBJECT;
-    return stack__json_count(document.root) > 0;
-}
-
-static int check_given_payload(const stack__buffer *payload, const char *source)
-{
-    /* libstack takes no bytes as {}, but here they come from a command that failed. */
-    if (payload->length == 0)
-        return cli_fail(CLI_FAILED, "%s is empty; an empty payload is {}", source);
-    if (is_terraform_json(payload))
-        return cli_fail(CLI_FAILED,
-                        "%s is Terraform's own JSON, which holds sensitive values in clear; give "
-                        "it to --from-terraform",
-                        source);
-    return CLI_OK;
-}
-
-static int read_payload(stack__buffer *payload, const cli_args *args)
-{
-    const char *source = cli_value(args, "from-terraform");
+    const char *source = cli_input(args, "from-terraform");
     if (source)
-        return payload_from_terraform(payload, args, source);
-    if ((source = cli_value(args, "payload-file")))
-        return read_input(payload, source) ? CLI_FAILED
-                                           : check_given_payload(payload, input_name(source));
-    source = cli_value(args, "payload");
-    if (!stack__buffer_string(payload, source ? source : "{}"))
-        return cli_fail(CLI_FAILED, "out of memory");
-    return check_given_payload(payload, "--payload") ? CLI_USAGE : CLI_OK;
+        return payload_from_terraform(job, payload, args, source);
+    const char *given = cli_given(args, "payload") ? cli_value(args, "payload") : "{}";
+    *payload = (stack__text){given, strlen(given)};
+    if (!(source = cli_input(args, "payload-file")))
+        source = "--payload";
+    else if (!stack__text_read(job, payload, source, STACK__LARGE_FILE_LIMIT))
+        return false;
+    /* libstack takes no bytes as {}, but here they come from a command that failed. */
+    if (stack__is_blank(payload->data))
+        return STACK__FAIL(job, "%s is empty; an empty payload is {}", source);
+    return !stack__tf_is_document(*payload) ||
+           STACK__FAIL(job,
+                       "%s is Terraform's own JSON, which holds sensitive values in clear; give "
+                       "it to --from-terraform",
+                       source);
 }
 
-static int prepare_payload(stack__buffer *payload, const cli_args *args, bool is_generation_1)
+static bool prepare_payload(stack__job *job, stack__text *payload, const cli_args *args,
+                            bool is_generation_1)
 {
-    int status = read_payload(payload, args);
-    if (status != CLI_OK)
-        return status;
     bool has_inputs = false;
     stack_error *error = NULL;
-    stack_status checked = stack_payload_check(&has_inputs, payload->data, payload->length, &error);
-    if (remote_result(checked, error) != CLI_OK)
-        return cli_given(args, "payload") ? CLI_USAGE : CLI_FAILED;
+    if (!read_payload(job, payload, args) ||
+        !remote_result(job,
+                       stack_payload_check(&has_inputs, payload->data, payload->length, &error),
+                       &error)) {
+        job->failure = cli_given(args, "payload") ? STACK__MISUSED : STACK__FAILED;
+        return false;
+    }
     if (has_inputs && !is_generation_1)
-        cli_note("warning: the payload has an \"inputs\" key, which %s",
-                 cli_given(args, "input") || cli_given(args, "inputs-file")
-                     ? "the inputs that you gave replace"
-                     : "changes the install's inputs");
-    return CLI_OK;
+        STACK__WARN(job, "the payload has an \"inputs\" key, which %s",
+                    cli_given(args, "input") || cli_given(args, "inputs-file")
+                        ? "the inputs that you gave replace"
+                        : "changes the install's inputs");
+    return true;
 }
 
 /* ---- Inputs ---- */
 
-static int add_inputs_from(stack_request *request, stack__json inputs, const char *source)
+static bool add_inputs_file(stack__job *job, stack_request *request, const char *path)
 {
-    if (inputs.kind != STACK__JSON_OBJECT)
-        return cli_fail(CLI_FAILED, "%s must hold a JSON object of strings", source);
-    stack__arena arena = {0};
-    int status = CLI_OK;
-    for (stack__json key, value = {0}; !status && stack__json_next(inputs, &key, &value);) {
-        size_t name_length = 0, length = 0;
-        const char *name = stack__json_decode(&arena, key, &name_length);
-        const char *text = stack__json_decode(&arena, value, &length);
-        if (!name || !text)
-            status = cli_fail(CLI_FAILED, "out of memory");
-        else if (strlen(name) != name_length)
-            status = cli_fail(CLI_FAILED, "%s: an input's name holds a NUL", source);
-        else if (value.kind != STACK__JSON_STRING)
-            status = cli_fail(CLI_FAILED, "%s: input %s is %s; inputs are strings", source, name,
-                              stack__json_kind_name(value.kind));
-        else
-            stack_request_add_input(request, name, text, length);
-    }
-    stack__arena_free(&arena);
-    return status;
-}
-
-static int add_inputs_file(stack_request *request, const char *path)
-{
-    stack__buffer text = {0};
+    stack__text text;
     stack__json inputs;
-    stack__json_error error;
-    int status = read_input(&text, path);
-    if (status == CLI_OK)
-        status = stack__json_parse(&inputs, stack__buffer_text(&text), text.length, &error)
-                     ? add_inputs_from(request, inputs, input_name(path))
-                     : cli_fail(CLI_FAILED, "%s is not JSON (line %zu, column %zu: %s)",
-                                input_name(path), error.line, error.column, error.reason);
-    stack__buffer_free(&text);
-    return status;
+    if (!stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT) ||
+        !stack__parse_json_object(job, &inputs, text, path))
+        return false;
+    for (stack__json key, value = {0}; stack__json_next(inputs, &key, &value);) {
+        size_t name_length = 0, length = 0;
+        const char *name = stack__json_decode(&job->arena, key, &name_length);
+        const char *decoded = stack__json_decode(&job->arena, value, &length);
+        if (!name || !decoded)
+            return false;
+        if (strlen(name) != name_length)
+            return STACK__FAIL(job, "%s: an input's name holds a NUL", path);
+        if (value.kind != STACK__JSON_STRING)
+            return STACK__FAIL(job, "%s: input %s is %s; inputs are strings", path, name,
+                               stack__json_kind_name(value.kind));
+        stack_request_add_input(request, name, decoded, length);
+    }
+    return true;
 }
 
-static int add_inputs(stack_request *request, const cli_args *args)
+static bool add_inputs(stack__job *job, stack_request *request, const cli_args *args)
 {
-    const char *pair, *file = cli_value(args, "inputs-file");
-    int status = file ? add_inputs_file(request, file) : CLI_OK;
-    for (size_t i = 0; status == CLI_OK && (pair = cli_value_at(args, "input", i)); i++) {
-        size_t length = strcspn(pair, "=");
-        stack__buffer name = {0};
-        if (length == 0 || !pair[length])
-            status = cli_usage_error(args, "--input takes NAME=VALUE");
-        else if (!stack__buffer_append(&name, pair, length))
-            status = cli_fail(CLI_FAILED, "out of memory");
-        else
-            stack_request_add_input(request, name.data, pair + length + 1,
-                                    strlen(pair + length + 1));
-        stack__buffer_free(&name);
+    const char *file = cli_input(args, "inputs-file");
+    if (file && !add_inputs_file(job, request, file))
+        return false;
+    stack__strings pairs = cli_values(job, args, "input");
+    for (size_t i = 0; i < pairs.count; i++) {
+        const char *pair = pairs.items[i], *equals = strchr(pair, '=');
+        if (!equals || equals == pair)
+            return STACK__MISUSE(job, "--input takes NAME=VALUE");
+        stack_request_add_input(request, stack__job_copy(job, pair, (size_t)(equals - pair)),
+                                equals + 1, strlen(equals + 1));
     }
-    return status;
+    return !job->arena.failed;
 }
 
 /* ---- Running ---- */
 
-static int send_report(const remote *plane, const cli_args *args, const stack__buffer *payload)
+static bool send_report(stack__job *job, const remote *plane, const cli_args *args,
+                        stack__text payload)
 {
     stack_request *request = remote_request(plane);
     stack_request_set_phone_home_url(request, cli_value(args, "phone-home-url"));
     stack_request_set_phone_home_type(request, cli_value(args, "phone-home-type"));
-    stack_request_set_payload(request, payload->data, payload->length);
+    stack_request_set_payload(request, payload.data, payload.length);
     stack_error *error = NULL;
-    stack_status status = stack_phone_home(request, kind_of(args), &error);
-    if (status == STACK_OK)
-        cli_note("reported %s for %s", cli_value(args, "KIND"), plane->install_id);
-    return remote_result(status, error);
+    if (!remote_result(job, stack_phone_home(request, kind_of(args), &error), &error))
+        return false;
+    stack__job_note(job, "reported %s for %s", cli_value(args, "KIND"), plane->install_id);
+    return true;
 }
 
-static int run(const cli_args *args)
+static bool run(stack__job *job, const cli_args *args)
 {
     bool dry_run = cli_given(args, "dry-run");
     remote plane = {0};
-    stack__buffer payload = {0};
+    stack__text payload;
     /* Settings come first, so that a mistake shows before a piped apply has begun. */
-    int status = check_usage(args);
-    if (status == CLI_OK && !dry_run)
-        status = remote_open(&plane, args, -1);
-    if (status == CLI_OK)
-        status = add_inputs(plane.request, args);
-    if (status == CLI_OK)
-        status = prepare_payload(&payload, args, plane.has_phone_home_id);
-    if (status == CLI_OK)
-        status = dry_run ? print_json(&payload) : send_report(&plane, args, &payload);
-    stack__buffer_free(&payload);
+    bool ok = check_usage(job, args) && (dry_run || remote_open(job, &plane, args, -1)) &&
+              add_inputs(job, plane.request, args) &&
+              prepare_payload(job, &payload, args, plane.has_phone_home_id) &&
+              (dry_run ? print_json(job, payload) : send_report(job, &plane, args, payload));
     remote_close(&plane);
-    return status;
+    return ok;
 }
 
 static const cli_option operands[] = {

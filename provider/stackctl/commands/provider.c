@@ -1,6 +1,4 @@
 #include "commands/commands.h"
-#include "commands/tooling.h"
-#include "tool/common/files.h"
 #include "tool/docgen/docs.h"
 #include "tool/release/install.h"
 #include "tool/release/release.h"
@@ -15,6 +13,12 @@
                 "the one that it prints for -version."                                           \
     }
 
+static void print_lines(const char *prefix, const stack__strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        printf("%s%s\n", prefix, lines->items[i]);
+}
+
 /* ---- new ---- */
 
 static bool create(stack__job *job, const cli_args *args)
@@ -25,11 +29,6 @@ static bool create(stack__job *job, const cli_args *args)
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
            scaffold.folder);
     return true;
-}
-
-static int run_new(const cli_args *args)
-{
-    return run_job(args, create);
 }
 
 static const cli_option new_operands[] = {
@@ -62,7 +61,7 @@ static const cli_command new_command = {
     .operands = new_operands,
     .options = {new_options},
     .examples = new_examples,
-    .run = run_new,
+    .run = create,
 };
 
 /* ---- install ---- */
@@ -85,27 +84,23 @@ static bool install(stack__job *job, const cli_args *args)
         .address = cli_value(args, "address"),
         .version = cli_value(args, "provider-version"),
         .mirror = cli_value(args, "mirror"),
-        .modules = all_values(job, args, "module"),
+        .modules = cli_values(job, args, "module"),
     };
     if (cli_given(args, "dev-overrides"))
         return print_dev_overrides(job, &request);
     if (!stack__install_provider(job, &request))
         return false;
     for (size_t i = 0; i < request.installed.count; i++)
-        cli_note("installed %s", request.installed.items[i]);
+        stack__job_note(job, "installed %s", request.installed.items[i]);
     for (size_t i = 0; i < request.unlocked.count; i++)
-        cli_note("dropped another build from %s; run `terraform init` there",
-                 request.unlocked.items[i]);
+        stack__job_note(job, "dropped another build from %s; run `terraform init` there",
+                        request.unlocked.items[i]);
     if (request.cli_config) {
-        cli_note("to use it, put this in the CLI config (~/.terraformrc or ~/.tofurc):");
+        stack__job_note(job,
+                        "to use it, put this in the CLI config (~/.terraformrc or ~/.tofurc):");
         fputs(request.cli_config, stdout);
     }
     return true;
-}
-
-static int run_install(const cli_args *args)
-{
-    return run_job(args, install);
 }
 
 static const cli_option install_operands[] = {
@@ -150,7 +145,7 @@ static const cli_command install_command = {
     .operands = install_operands,
     .options = {install_options},
     .examples = install_examples,
-    .run = run_install,
+    .run = install,
 };
 
 /* ---- docs ---- */
@@ -172,11 +167,6 @@ static bool document(stack__job *job, const cli_args *args)
         return STACK__FAIL(job, "%s is out of date; run the same command without --check",
                            docs.output);
     return true;
-}
-
-static int run_docs(const cli_args *args)
-{
-    return run_job(args, document);
 }
 
 static const cli_option docs_operands[] = {
@@ -221,7 +211,7 @@ static const cli_command docs_command = {
     .operands = docs_operands,
     .options = {docs_options},
     .examples = docs_examples,
-    .run = run_docs,
+    .run = document,
 };
 
 /* ---- release ---- */
@@ -229,8 +219,8 @@ static const cli_command docs_command = {
 static bool release(stack__job *job, const cli_args *args)
 {
     stack__release request = {
-        .executables = all_values(job, args, "EXECUTABLE"),
-        .includes = all_values(job, args, "include"),
+        .executables = cli_values(job, args, "EXECUTABLE"),
+        .includes = cli_values(job, args, "include"),
         .output = cli_value(args, "output"),
         .version = cli_value(args, "provider-version"),
         .protocol = cli_value(args, "protocol"),
@@ -242,16 +232,12 @@ static bool release(stack__job *job, const cli_args *args)
     if (!stack__release_build(job, &request))
         return false;
     for (size_t i = 0; i < request.files.count; i++)
-        cli_note("wrote %s", stack__job_path(job, request.output, request.files.items[i]));
+        stack__job_note(job, "wrote %s",
+                        stack__job_path(job, request.output, request.files.items[i]));
     if (request.fingerprint)
-        cli_note("signed with %s", request.fingerprint);
+        stack__job_note(job, "signed with %s", request.fingerprint);
     print_lines("", &request.lock_hashes);
     return true;
-}
-
-static int run_release(const cli_args *args)
-{
-    return run_job(args, release);
 }
 
 static const cli_option release_operands[] = {
@@ -302,7 +288,7 @@ static const cli_command release_command = {
     .operands = release_operands,
     .options = {release_options},
     .examples = release_examples,
-    .run = run_release,
+    .run = release,
 };
 
 static const cli_command *const commands[] = {&new_command, &install_command, &docs_command,

@@ -1,5 +1,5 @@
+#include "cli/stop.h"
 #include "commands/commands.h"
-#include "commands/tooling.h"
 #include "tool/registry/publish.h"
 #include "tool/registry/server.h"
 
@@ -30,11 +30,6 @@ static bool publish_provider(stack__job *job, const cli_args *args)
         printf(" %s,", request.platforms.items[i]);
     printf(" signed by %s\n", request.fingerprint);
     return true;
-}
-
-static int run_publish_provider(const cli_args *args)
-{
-    return run_job(args, publish_provider);
 }
 
 static const cli_option provider_operands[] = {
@@ -71,7 +66,7 @@ static const cli_command publish_provider_command = {
     .operands = provider_operands,
     .options = {folder_options, provider_options},
     .examples = provider_examples,
-    .run = run_publish_provider,
+    .run = publish_provider,
 };
 
 /* ---- publish module ---- */
@@ -87,15 +82,10 @@ static bool publish_module(stack__job *job, const cli_args *args)
     if (!stack__publish_module(job, &request))
         return false;
     for (size_t i = 0; i < request.left_out.count; i++)
-        cli_note("left out %s", request.left_out.items[i]);
+        stack__job_note(job, "left out %s", request.left_out.items[i]);
     printf("Published %s %s with %zu file%s\n", request.address, request.version,
            request.file_count, request.file_count == 1 ? "" : "s");
     return true;
-}
-
-static int run_publish_module(const cli_args *args)
-{
-    return run_job(args, publish_module);
 }
 
 static const cli_option module_operands[] = {
@@ -119,7 +109,7 @@ static const cli_command publish_module_command = {
     .operands = module_operands,
     .options = {folder_options},
     .examples = module_examples,
-    .run = run_publish_module,
+    .run = publish_module,
 };
 
 static const cli_command *const publish_commands[] = {&publish_provider_command,
@@ -135,39 +125,25 @@ static const cli_command publish_command = {
 
 /* ---- serve ---- */
 
-static void log_line(const char *line)
-{
-    cli_note("%s", line);
-}
-
 static bool serve(stack__job *job, const cli_args *args)
 {
     stack__registry_server server = {
         .folder = cli_value(args, "registry"),
-        .listen = cli_value(args, "listen"),
-        .cert_file = cli_value(args, "tls-cert-file"),
-        .key_file = cli_value(args, "tls-key-file"),
         .token_file = cli_value(args, "token-file"),
-        .log = log_line,
+        .httpd = {.listen = cli_value(args, "listen"),
+                  .cert_file = cli_value(args, "tls-cert-file"),
+                  .key_file = cli_value(args, "tls-key-file")},
     };
     bool plain = cli_given(args, "no-tls");
-    if (!server.cert_file != plain || !server.key_file != plain)
+    if (!server.httpd.cert_file != plain || !server.httpd.key_file != plain)
         return STACK__MISUSE(job, "Terraform reaches a registry only over HTTPS: give "
                                   "--tls-cert-file and --tls-key-file, or else --no-tls behind a "
                                   "proxy that does TLS");
-    cli_cancel_fd();
-    if (!stack__registry_server_start(job, &server))
-        return false;
-    puts(stack__buffer_text(&server.httpd.url));
-    if (fflush(stdout) == 0)
-        cli_wait_for_signal();
+    bool started = stack__registry_server_start(job, &server);
+    if (started)
+        cli_serve_until_stopped(server.httpd.url);
     stack__registry_server_stop(&server);
-    return true;
-}
-
-static int run_serve(const cli_args *args)
-{
-    return run_job(args, serve);
+    return started;
 }
 
 static const cli_option serve_options[] = {
@@ -203,7 +179,7 @@ static const cli_command serve_registry_command = {
                    "SIGINT or SIGTERM. New versions show at once.",
     .options = {folder_options, serve_options},
     .examples = serve_examples,
-    .run = run_serve,
+    .run = serve,
 };
 
 static const cli_command *const commands[] = {&publish_command, &serve_registry_command, NULL};

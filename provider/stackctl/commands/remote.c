@@ -1,6 +1,7 @@
 #include "commands/remote.h"
 
-#include "cli/io.h"
+#include "cli/stop.h"
+#include "tool/common/input.h"
 
 #include <string.h>
 
@@ -74,123 +75,105 @@ static const struct {
     {"proxy-url", stack_client_set_proxy_url},
 };
 
-int exit_status_for(stack_status status)
+static stack__failure failure_for(stack_status status)
 {
     switch (status) {
-    case STACK_OK:
-        return CLI_OK;
     case STACK_ERROR_INVALID:
-        return CLI_USAGE;
+        return STACK__MISUSED;
     case STACK_ERROR_AUTH:
     case STACK_ERROR_NOT_FOUND:
     case STACK_ERROR_REFUSED:
-        return CLI_REFUSED;
+        return STACK__REFUSED;
     case STACK_ERROR_DNS:
     case STACK_ERROR_NETWORK:
     case STACK_ERROR_TLS:
     case STACK_ERROR_TIMEOUT:
     case STACK_ERROR_SERVER:
-        return CLI_UNREACHABLE;
+        return STACK__UNREACHABLE;
     case STACK_ERROR_CANCELLED:
-        return CLI_INTERRUPTED;
+        return STACK__INTERRUPTED;
     default:
-        return CLI_FAILED;
+        return STACK__FAILED;
     }
 }
 
-int remote_result(stack_status status, stack_error *error)
+bool remote_result(stack__job *job, stack_status status, stack_error **error)
 {
     if (status != STACK_OK)
-        cli_note("%s", stack_error_message(error));
-    stack_error_free(error);
-    return exit_status_for(status);
+        stack__job_fail(job, failure_for(status), "%s", stack_error_message(*error));
+    stack_error_free(*error);
+    *error = NULL;
+    return status == STACK_OK;
 }
 
-static void log_everything(void *context, stack_log_level level, const char *message)
+static void log_everything(void *job, stack_log_level level, const char *message)
 {
-    (void)context, (void)level;
-    cli_note("%s", message);
+    (void)level;
+    stack__job_note(job, "%s", message);
 }
 
-static void log_warnings(void *context, stack_log_level level, const char *message)
+static void log_warnings(void *job, stack_log_level level, const char *message)
 {
     if (level >= STACK_LOG_WARNING)
-        log_everything(context, level, message);
-}
-
-static bool is_blank(const char *text)
-{
-    return !text[strspn(text, " \t\r\n")];
+        log_everything(job, level, message);
 }
 
 /* libstack takes a blank setting as unset. From `--api-url "$UNSET"`, that would mean the hosted
  * control plane, or other credentials. */
-static int refuse_blank(const cli_args *args, const cli_option *options)
+static bool refuse_blank(stack__job *job, const cli_args *args, const cli_option *options)
 {
     for (const cli_option *option = options; option->name; option++)
         if (option->value && cli_given(args, option->name) &&
-            is_blank(cli_value(args, option->name)))
-            return cli_usage_error(args, "--%s is empty", option->name);
-    return CLI_OK;
+            stack__is_blank(cli_value(args, option->name)))
+            return STACK__MISUSE(job, "--%s is empty or blank", option->name);
+    return true;
 }
 
-static int open_client(remote *self, const cli_args *args, int64_t retries)
+static bool open_client(stack__job *job, remote *self, const cli_args *args, int64_t retries)
 {
     int64_t seconds = 0;
-    if (!cli_integer(args, "timeout-seconds", 1, 3600, &seconds) ||
-        !cli_integer(args, "max-retries", 0, 100, &retries))
-        return CLI_USAGE;
+    if (!cli_integer(job, args, "timeout-seconds", 1, 3600, &seconds) ||
+        !cli_integer(job, args, "max-retries", 0, 100, &retries))
+        return false;
     stack_client *client = self->client = stack_client_new(cli_value(args, "api-url"));
-    for (size_t i = 0; i < sizeof text_settings / sizeof *text_settings; i++)
+    for (size_t i = 0; i < STACK__COUNT(text_settings); i++)
         text_settings[i].set(client, cli_value(args, text_settings[i].option));
     if (seconds)
         stack_client_set_timeout_ms(client, seconds * 1000);
     if (retries >= 0)
         stack_client_set_max_retries(client, retries);
-    stack_client_set_log(client, cli_given(args, "verbose") ? log_everything : log_warnings, NULL);
+    stack_client_set_log(client, cli_given(args, "verbose") ? log_everything : log_warnings, job);
     stack_client_use_environment(client);
     stack_error *error = NULL;
-    stack_status status = stack_client_check(client, &error);
-    return remote_result(status, error);
+    return remote_result(job, stack_client_check(client, &error), &error);
 }
 
-static int set_phone_home_id(remote *self, const cli_args *args)
+static bool set_phone_home_id(stack__job *job, remote *self, const cli_args *args)
 {
-    const char *file = cli_value(args, "phone-home-id-file"),
+    const char *file = cli_input(args, "phone-home-id-file"),
                *id = cli_value(args, "phone-home-id");
     if (file && cli_given(args, "phone-home-id"))
-        return cli_usage_error(args, "give --phone-home-id or --phone-home-id-file, not both");
-    stack__buffer text = {0};
-    int status = file ? read_input(&text, file) : CLI_OK;
-    if (file) {
-        while (text.length && strchr(" \t\r\n", text.data[text.length - 1]))
-            stack__buffer_truncate(&text, text.length - 1);
-        id = stack__buffer_text(&text);
-        id += strspn(id, " \t\r\n");
-        if (status == CLI_OK && !*id)
-            status = cli_fail(CLI_FAILED, "%s is empty", input_name(file));
-    }
-    self->has_phone_home_id = id && !is_blank(id);
+        return STACK__MISUSE(job, "give --phone-home-id or --phone-home-id-file, not both");
+    if (file && stack__is_blank(id = stack__lines_read(job, file)))
+        return STACK__FAIL(job, "%s is empty or blank", file);
+    self->has_phone_home_id = id != NULL;
     stack_request_set_phone_home_id(self->request, id);
-    stack__buffer_free(&text);
-    return status;
+    return true;
 }
 
-int remote_open(remote *self, const cli_args *args, int retries)
+bool remote_open(stack__job *job, remote *self, const cli_args *args, int retries)
 {
-    *self = (remote){.install_id = cli_value(args, "install-id")};
-    if (refuse_blank(args, install_options) || refuse_blank(args, network_options))
-        return CLI_USAGE;
-    int status = open_client(self, args, retries);
-    if (status != CLI_OK)
-        return status;
+    const char *install_id = cli_value(args, "install-id");
+    *self = (remote){.install_id = install_id ? stack__job_trim(job, install_id) : NULL};
+    if (!refuse_blank(job, args, install_options) || !refuse_blank(job, args, network_options) ||
+        !open_client(job, self, args, retries))
+        return false;
     self->request = stack_request_new(self->client);
     stack_request_set_user_agent(self->request, USER_AGENT);
     stack_request_set_install_id(self->request, self->install_id);
-    status = set_phone_home_id(self, args);
-    if (status == CLI_OK && !self->install_id && !self->has_phone_home_id)
-        return cli_usage_error(args, "give --install-id, or --phone-home-id for generation 1");
-    return status;
+    return set_phone_home_id(job, self, args) &&
+           (self->install_id || self->has_phone_home_id ||
+            STACK__MISUSE(job, "give --install-id, or --phone-home-id for generation 1"));
 }
 
 void remote_close(remote *self)
@@ -214,14 +197,15 @@ stack_request *remote_request(const remote *self)
 }
 
 /* A phone-home id left in the environment wins over --install-id, and may be another install's. */
-bool remote_check_install(const remote *self, const stack_config *config)
+bool remote_check_install(stack__job *job, const remote *self, const stack_config *config)
 {
     const char *served = stack_config_string(config, "install_id");
     if (!self->has_phone_home_id || !self->install_id || !*served ||
         strcmp(served, self->install_id) == 0)
         return true;
-    cli_note("the phone-home id belongs to install %s, not to the install that was named; give "
-             "only one of the two, and check NUON_PHONE_HOME_ID and NUON_INSTALL_ID",
-             served);
-    return false;
+    return STACK__FAIL(
+        job,
+        "the phone-home id belongs to install %s, not to the install that was named; give "
+        "only one of the two, and check NUON_PHONE_HOME_ID and NUON_INSTALL_ID",
+        served);
 }

@@ -1,6 +1,7 @@
-#include "cli/io.h"
+#include "cli/output.h"
 #include "cli/table.h"
 #include "commands/commands.h"
+#include "tool/common/input.h"
 #include "tool/controlplane/store.h"
 
 #include <inttypes.h>
@@ -11,113 +12,83 @@ typedef struct listing {
     const char *format;
     size_t count;
     table rows;
-    stack__buffer text;
 } listing;
 
-static void add_row(table *rows, const stack__stored_report *report, stack__json body)
+static void add_row(stack__job *job, table *rows, const stack__stored_report *report,
+                    stack__json body)
 {
-    stack__buffer type = {0};
-    stack__json_append_decoded(&type, stack__json_get(body, "phone_home_type"));
     table_cell(rows, "%" PRId64, report->id);
     table_cell(rows, "%s", report->received_at);
     table_cell(rows, "%s", report->install_id);
     table_cell(rows, "%s", report->request_type);
-    table_cell(rows, "%.40s", stack__buffer_text(&type));
+    table_cell(rows, "%.40s", stack__job_decode(job, stack__json_get(body, "phone_home_type")));
     table_cell(rows, "%zu", report->body_length);
-    stack__buffer_free(&type);
 }
 
-static void add_member(stack__buffer *out, const char *name, const char *text)
+/* Prints one item of the array, which is left open. */
+static bool print_item(stack__job *job, const stack__stored_report *report, stack__json body,
+                       bool is_first)
 {
-    stack__buffer_format(out, ",\"%s\":", name);
-    stack__json_write_string(out, text, strlen(text));
+    stack__buffer out = {0};
+    stack__emit(&out, "[{\"id\":%" PRId64 ",\"generation\":%d", report->id, report->generation);
+    stack__emit_text(&out, "received_at", report->received_at);
+    stack__emit_text(&out, "install_id", report->install_id);
+    stack__emit_text(&out, "request_type", report->request_type);
+    stack__emit_text(&out, "user_agent", report->user_agent);
+    stack__emit(&out, "\"body\":%.*s}]", (int)body.length, body.text);
+    stack__text alone = indent_json(job, stack__job_take(job, &out));
+    return alone.length && putchar(is_first ? '[' : ',') != EOF &&
+           print_text(job, (stack__text){alone.data + 1, alone.length - strlen("[\n]\n")});
 }
 
-static void add_object(stack__buffer *out, const stack__stored_report *report, stack__json body)
-{
-    stack__buffer_format(out, "{\"id\":%" PRId64 ",\"generation\":%d", report->id,
-                         report->generation);
-    add_member(out, "received_at", report->received_at);
-    add_member(out, "install_id", report->install_id);
-    add_member(out, "request_type", report->request_type);
-    add_member(out, "user_agent", report->user_agent);
-    stack__buffer_string(out, ",\"body\":");
-    stack__buffer_append(out, body.text, body.length);
-    stack__buffer_byte(out, '}');
-}
-
-static void add_report(listing *list, const stack__stored_report *report)
+static bool add_report(stack__job *job, listing *list, const stack__stored_report *report)
 {
     stack__json body;
     if (!stack__json_parse(&body, report->body, report->body_length, NULL))
-        body = (stack__json){STACK__JSON_NULL, "null", 4};
-    if (strcmp(list->format, "table") == 0) {
-        add_row(&list->rows, report, body);
-    } else if (strcmp(list->format, "json") == 0) {
-        stack__buffer_string(&list->text, list->count ? "," : "");
-        add_object(&list->text, report, body);
-    } else {
-        stack__buffer_append(&list->text, report->body, report->body_length);
-    }
+        body = (stack__json){STACK__JSON_NULL, "null", strlen("null"), NULL};
     list->count++;
+    if (strcmp(list->format, "json") == 0)
+        return print_item(job, report, body, list->count == 1);
+    if (strcmp(list->format, "body") == 0)
+        return print_text(job, (stack__text){report->body, report->body_length});
+    add_row(job, &list->rows, report, body);
+    return !job->arena.failed;
 }
 
-static bool gather(listing *list, const cli_args *args, int64_t only_id, stack__buffer *problem)
+/* Each report has a job of its own, so that memory does not grow with their number. */
+static bool add_reports(stack__job *job, listing *list, const cli_args *args, int64_t only_id)
 {
-    stack__store *store = stack__store_open(cli_value(args, "database"), false, problem);
+    stack__store *store = stack__store_open(job, cli_value(args, "database"), false);
     stack__stored_report report = {.id = only_id ? only_id - 1 : 0};
-    bool ok = store != NULL, more = ok;
-    while (more) {
-        stack__arena arena = {0};
-        ok = stack__store_next(store, &report, &arena, report.id, cli_value(args, "install-id"),
-                               problem);
-        more = ok && report.id && (!only_id || report.id == only_id);
-        if (more)
-            add_report(list, &report);
-        stack__arena_free(&arena);
+    for (bool more = store != NULL; more;) {
+        stack__job one = {0};
+        more = stack__store_next(&one, store, &report, report.id, cli_value(args, "install-id")) &&
+               report.id && (!only_id || report.id == only_id) && add_report(&one, list, &report);
+        if (stack__job_error(&one))
+            stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&one));
+        stack__job_free(&one);
     }
     stack__store_close(store);
-    return ok;
+    return !stack__job_error(job) ||
+           stack__job_explain(job, "cannot read the database %s", cli_value(args, "database"));
 }
 
-static int print_listing(listing *list)
+static bool run(stack__job *job, const cli_args *args)
 {
-    if (strcmp(list->format, "table") == 0)
-        return table_print(&list->rows);
-    if (strcmp(list->format, "body") == 0)
-        return print_buffer(&list->text);
-    stack__buffer_byte(&list->text, ']');
-    return print_json(&list->text);
-}
-
-static int run(const cli_args *args)
-{
-    static const char *const headings[] = {"ID", "RECEIVED", "INSTALL", "REQUEST", "TYPE", "BYTES"};
-    listing list = {.format = cli_value(args, "format"),
-                    .rows.columns = sizeof headings / sizeof *headings};
+    const char *format = cli_value(args, "format");
     int64_t only_id = 0;
-    if (!cli_integer(args, "id", 1, INT64_MAX, &only_id))
-        return CLI_USAGE;
-    if (strcmp(list.format, "body") == 0 && !only_id)
-        return cli_usage_error(args, "--format body needs --id");
-    for (size_t i = 0; i < list.rows.columns; i++)
-        table_cell(&list.rows, "%s", headings[i]);
-    if (strcmp(list.format, "json") == 0)
-        stack__buffer_byte(&list.text, '[');
-
-    stack__buffer problem = {0};
-    int status;
-    if (!gather(&list, args, only_id, &problem))
-        status = cli_fail(CLI_FAILED, "cannot read the database %s: %s",
-                          cli_value(args, "database"), stack__buffer_text(&problem));
-    else if (only_id && !list.count)
-        status = cli_fail(CLI_FAILED, "there is no report %" PRId64, only_id);
-    else
-        status = print_listing(&list);
-    stack__buffer_free(&problem);
+    if (!cli_integer(job, args, "id", 1, INT64_MAX, &only_id))
+        return false;
+    if (strcmp(format, "body") == 0 && !only_id)
+        return STACK__MISUSE(job, "--format body needs --id");
+    listing list = {format, .rows = table_new("ID RECEIVED INSTALL REQUEST TYPE BYTES")};
+    bool ok = add_reports(job, &list, args, only_id) &&
+              (!only_id || list.count || STACK__FAIL(job, "there is no report %" PRId64, only_id));
+    if (ok && strcmp(format, "json") == 0)
+        puts(list.count ? "\n]" : "[]");
+    ok = ok && (strcmp(format, "table") != 0 || table_print(job, &list.rows));
     stack__buffer_free(&list.rows.cells);
-    stack__buffer_free(&list.text);
-    return status;
+    return ok;
 }
 
 const cli_option database_options[] = {

@@ -1,104 +1,166 @@
-"""What each folder may include, and what each installed file links and exports."""
+"""The rules of docs/architecture.md, checked on the source. Each is also shown a breach."""
+import graphlib
 import re
+from collections import Counter, defaultdict
+from pathlib import PurePosixPath
 
 import pytest
 
-from support.packaging import PROGRAMS, needed_libraries, run
-from support.paths import BIN, PREFIX, ROOT
+from support.paths import ROOT
 
-THIRD_PARTY = ("archive", "curl/", "gnutls/", "jansson", "microhttpd", "msgpack", "nghttp2/",
-               "openssl/", "protobuf-c/", "sqlite3", "utf8proc", "zlib")
-# Besides its own headers and the C library's. A file is in the longest room that holds it.
+# Not locale.h, signal.h or threads.h, which differ between systems where it matters.
+STANDARD = {f"{name}.h" for name in """errno inttypes limits math stdarg stdatomic stdbool stddef
+    stdint stdio stdlib string time""".split()}
+LOWER = ["base/", "os/"]
+TOOL = [*LOWER, "tool/common/"]
+# Besides standard C and the headers beside it. A file is in the longest room that holds it.
 ROOMS = {
     "include/stack": [],
-    "lib/base": ["jansson"],
-    "lib/stack": ["stack/stack.h", "base/", "curl/", "jansson"],
-    "lib/plugin": ["stack/plugin.h", "base/", "plugin/"],
-    "lib/plugin/value": ["stack/plugin.h", "base/", "msgpack"],
-    "lib/plugin/engine": ["stack/plugin.h", "base/", "plugin/value/"],
-    "lib/plugin/rpc": ["base/", "nghttp2/", "openssl/"],
-    "lib/plugin/tfplugin6": ["stack/plugin.h", "base/", "plugin/", "protobuf-c/", "tfplugin6.pb"],
-    "lib/httpd": ["base/", "microhttpd"],
-    "lib/controlplane": ["base/", "httpd/", "jansson", "microhttpd", "sqlite3"],
-    "lib/tooling": ["base/", "httpd/", "archive", "jansson", "microhttpd", "openssl/"],
-    "provider/cloudinit": ["stack/plugin.h", "zlib"],
-    "provider/script": ["stack/plugin.h", "jansson", "utf8proc"],
+    "lib/base": [],
+    "lib/os": ["base/"],
+    "lib/stack": [*LOWER, "stack/"],
+    "lib/stack/config": ["base/", "stack/stack.h", "stack/fault.h"],
+    "lib/stack/net": [*LOWER, "stack/stack.h", "stack/fault.h", "stack/call.h", "curl/"],
+    "lib/stack/auth": [*LOWER, "stack/call.h", "stack/setting.h", "stack/net/", "jansson.h"],
+    "lib/plugin": [*LOWER, "stack/plugin.h", "plugin/"],
+    "lib/plugin/value": [*LOWER, "stack/plugin.h", "msgpack.h"],
+    "lib/plugin/model": ["base/", "plugin/value/"],
+    "lib/plugin/engine": [*LOWER, "stack/plugin.h", "plugin/value/", "plugin/model/"],
+    "lib/plugin/rpc": [*LOWER, "nghttp2/", "openssl/"],
+    "lib/plugin/tfplugin6": [*LOWER, "stack/plugin.h", "plugin/", "protobuf-c/", "tfplugin6.pb"],
+    "lib/tool/common": [*LOWER, "jansson.h", "openssl/"],
+    "lib/tool/httpd": [*TOOL, "microhttpd.h"],
+    "lib/tool/controlplane": [*TOOL, "tool/httpd/", "curl/", "microhttpd.h", "sqlite3.h"],
+    "lib/tool/release": [*TOOL, "archive"],
+    "lib/tool/registry": [*TOOL, "tool/httpd/", "tool/release/", "openssl/"],
+    "lib/tool/docgen": [*TOOL, "tool/release/"],
+    "lib/tool/scaffold": TOOL,
+    "lib/tool/credentials": TOOL,
+    "lib/tool/tfjson": TOOL,
+    "lib/tool/formats": [*TOOL, "stack/stack.h"],
     "provider/stack": ["stack/plugin.h", "stack/stack.h"],
-    "provider/stackctl": ["stack/stack.h", "base/", "controlplane/", "httpd/", "tooling/",
-                          "jansson"],
-    "provider/credentials": ["base/", "tooling/", "jansson"],
-    "provider/standalone": ["openssl/"],
+    "provider/cloudinit": [*LOWER, "stack/plugin.h", "openssl/evp.h", "zlib.h"],
+    "provider/script": [*LOWER, "stack/plugin.h"],
+    "provider/stackctl": [*LOWER, "stack/stack.h", "tool/"],
+    "provider/credentials": [*TOOL, "tool/credentials/"],
 }
-OURS = ("stack/", "base/", "plugin/", "controlplane/", "httpd/", "tooling/", "tfplugin6.pb")
-LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
+SYSTEM_ROOM = "lib/os/posix/"
+# Standard C, but wrong on some system or in a threaded program.
+UNPORTABLE = r"\b(getenv|fopen|freopen|rename|remove|tmpfile|system|gmtime|localtime|mktime)\("
+DEFINITION = r"^(?!static |typedef )[A-Za-z][^\n;{}()=]*?(\w+)(?:\([^;{}]*\)\n\{|(?:\[\w*\])? =)"
 
 
-def forbidden_includes(path, text):
+@pytest.fixture(scope="module")
+def sources():
+    found = {str(path.relative_to(ROOT)): path.read_text()
+             for top in ("include", "lib", "provider") for path in (ROOT / top).rglob("*.[ch]")}
+    assert len(found) > 200
+    return found
+
+
+def code_of(text):
+    return re.sub(r"""(?s)/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", " ", text)
+
+
+def may_include(path, name):
     room = max((room for room in ROOMS if path.startswith(room + "/")), key=len)
-    own = [str(header.relative_to(ROOT / "lib")) for header in (ROOT / room).glob("*.h")
-           if room.startswith("lib/")]
-    allowed = (*ROOMS[room], *own)
-    return [name for name in re.findall(r'^\s*#\s*include\s*[<"](.+)[>"]', text, re.MULTILINE)
-            if ".." in name or name.startswith(OURS + THIRD_PARTY) and not name.startswith(allowed)]
+    if ".." in name or name.startswith("os/posix/") and not path.startswith(SYSTEM_ROOM):
+        return False
+    if path.startswith(SYSTEM_ROOM) and not (ROOT / "lib" / name).exists():
+        return not name.startswith("stack/")
+    folder = PurePosixPath(path).parent
+    beside = any(place.exists() for place in (ROOT / folder / name, ROOT / room / name))
+    if name == "stack/plugin.h":
+        return name in ROOMS[room]
+    return (name in STANDARD or name.startswith(tuple(ROOMS[room])) or beside
+            or f"lib/{name}".startswith(room + "/"))
 
 
-def test_each_room_includes_only_what_it_may():
-    sources = {str(path.relative_to(ROOT)): path.read_text()
-               for top in ("include", "lib", "provider") for path in (ROOT / top).rglob("*.[ch]")
-               if "templates" not in path.parts}
-    assert len(sources) > 50
-    found = {path: forbidden_includes(path, text) for path, text in sources.items()}
-    assert {path: names for path, names in found.items() if names} == {}
+def forbidden_includes(sources):
+    return [(path, name) for path, text in sources.items()
+            for name in re.findall(r'^\s*#\s*include\s*[<"](.+)[>"]', text, re.MULTILINE)
+            if not may_include(path, name)]
+
+
+def platform_code(sources):
+    """Conditions other than a header's guard, and calls that belong behind lib/os."""
+    pattern = rf"^\s*#\s*(?:if|ifdef|elif|ifndef(?! \w+_H$))\b.*|{UNPORTABLE}"
+    return [(path, found[0]) for path, text in sources.items()
+            if not path.startswith((SYSTEM_ROOM, "include/"))
+            for found in re.finditer(pattern, code_of(text), re.MULTILINE)]
+
+
+def program_of(path):
+    return path.split("/")[1] if path.startswith("provider/") else ""
+
+
+def file_graph(sources):
+    """For each .c file, those whose functions or variables it names."""
+    code = {path: code_of(text) for path, text in sources.items() if path.endswith(".c")}
+    homes = {(program_of(path), name): path for path, text in code.items()
+             for name in re.findall(DEFINITION, text, re.MULTILINE)}
+    return {path: {homes.get((program_of(path), name)) or homes.get(("", name))
+                   for name in re.findall(r"(?<![.>\w])\w+", text)} - {None, path}
+            for path, text in code.items()}
+
+
+def circle(sources):
+    try:
+        graphlib.TopologicalSorter(file_graph(sources)).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
+
+
+def names_with_two_meanings(sources):
+    meanings = defaultdict(list)
+    for path, text in sources.items():
+        code = code_of(text)
+        types = set(re.findall(r"^\} (\w+);|^(?:typedef )?(?:struct|enum) (\w+) \{", code,
+                               re.MULTILINE))
+        for name in {name for pair in types for name in pair}:
+            meanings[name].append(path)
+        for name in re.findall(DEFINITION, code, re.MULTILINE):
+            meanings[name].append(path)
+    return {name: paths for name, paths in meanings.items()
+            if name.startswith("stack_") and len(paths) > 1}
+
+
+def test_each_room_includes_only_what_it_may(sources):
+    assert forbidden_includes(sources) == []
 
 
 @pytest.mark.parametrize("path, header", [
-    ("lib/stack/a.c", "stack/plugin.h"), ("lib/plugin/engine/a.c", "plugin/rpc/rpc.h"),
-    ("provider/script/a.c", "base/json.h"), ("include/stack/a.h", "curl/curl.h"),
-    ("provider/stack/a.c", "../../lib/stack/http.h"),
+    ("lib/stack/a.c", "stack/plugin.h"), ("lib/stack/net/a.c", "stack/config/config.h"),
+    ("lib/plugin/engine/a.c", "plugin/rpc/rpc.h"), ("lib/base/a.c", "os/file.h"),
+    ("lib/tool/common/a.c", "unistd.h"), ("lib/os/a.h", "pthread.h"),
+    ("lib/os/posix/a.c", "tool/common/job.h"), ("provider/script/a.c", "os/posix/spawn.h"),
+    ("provider/stack/a.c", "base/text.h"), ("include/stack/a.h", "curl/curl.h"),
+    ("provider/stackctl/a.c", "../../lib/stack/client.h"), ("lib/tool/tfjson/a.c", "signal.h"),
 ])
 def test_the_include_rules_can_fail(path, header):
-    assert forbidden_includes(path, f'#include <stdio.h>\n#include "{header}"\n') == [header]
+    breach = {path: f'#include <stdio.h>\n#include "{header}"\n'}
+    assert forbidden_includes(breach) == [(path, header)]
 
 
-def test_libraries_link_only_their_own_dependencies():
-    assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson"}
-    assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
-        "libcrypto", "libssl", "libnghttp2", "libprotobuf-c"}
+def test_only_the_system_layer_knows_the_platform(sources):
+    assert platform_code(sources) == []
+    breach = {"lib/base/a.c": '#ifdef _WIN32\n#endif\n/* remove( */ getenv("A");\n'}
+    assert [text for _, text in platform_code(breach)] == ["#ifdef _WIN32", "getenv("]
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
-def test_programs_need_none_of_our_libraries(program):
-    needed = needed_libraries(BIN / program)
-    assert not [name for name in needed if "stack" in name]
-    assert ("libcurl" in needed) == (program in ("stackctl", "terraform-provider-stack"))
-    assert not re.search("RPATH|RUNPATH", run("readelf", "--dynamic", BIN / program))
+def test_no_files_call_each_other_in_a_circle(sources):
+    assert circle(sources) == []
+    breach = {**sources, "lib/base/wipe.c": sources["lib/base/wipe.c"] + "stack__buffer_free"}
+    assert set(circle(breach)) == {"lib/base/wipe.c", "lib/base/buffer.c"}
 
 
-@pytest.mark.parametrize("library, header", LIBRARIES.items())
-def test_exports_are_exactly_the_headers_functions(library, header):
-    text = (PREFIX / "include/stack" / header).read_text()
-    declared = set(re.findall(r"^STACK_(?:TF_)?API[^;(]*?(\w+)\(", text, re.MULTILINE))
-    shared = PREFIX / "lib" / f"{library}.so"
-    symbols = [line.split()[1:] for line in run("nm", "-D", "--defined-only", shared).splitlines()]
-    exported = [name.partition("@@") for kind, name in symbols if kind != "A"]
-    assert declared and {name for name, _, _ in exported} == declared
-    assert all(version for _, _, version in exported)
-    assert re.search(rf"SONAME.*\[{library}\.so\.\d+\]", run("readelf", "--dynamic", shared))
+def test_a_private_name_means_one_thing(sources):
+    assert names_with_two_meanings(sources) == {}
+    breach = {**sources, "lib/tool/a.c": "void stack__fault(void)\n{\n}\n"}
+    assert list(names_with_two_meanings(breach)) == ["stack__fault"]
 
 
-@pytest.mark.parametrize("library", LIBRARIES)
-def test_archives_define_only_prefixed_names(library):
-    listing = run("nm", "--defined-only", "--extern-only", PREFIX / "lib" / f"{library}.a")
-    names = re.findall(r"^\w+ [A-Z] (\S+)$", listing, re.MULTILINE)
-    assert names
-    assert [name for name in names if not name.startswith(("stack_", "__", "DW.ref"))] == []
-
-
-@pytest.mark.parametrize("header", LIBRARIES.values())
-@pytest.mark.parametrize("compiler, language, standard", [("cc", "c", "c99"),
-                                                          ("c++", "c++", "c++11")])
-def test_headers_compile_alone(tmp_path, header, compiler, language, standard):
-    source = tmp_path / "source"
-    source.write_text(f"#include <stack/{header}>\n" * 2)
-    run(compiler, "-x", language, f"-std={standard}", "-pedantic-errors", "-Wall", "-Wextra",
-        "-Wundef", "-Werror", "-fsyntax-only", "-I", PREFIX / "include", source)
+def test_a_folder_can_be_taken_in_at_a_glance(sources):
+    sizes = Counter(PurePosixPath(path).parent for path in sources if path.endswith(".c"))
+    assert {folder: size for folder, size in sizes.items() if size > 14} == {}

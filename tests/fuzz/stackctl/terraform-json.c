@@ -1,54 +1,54 @@
 /* Whatever Terraform's JSON holds, we write valid JSON or give a reason. */
-#include "tool/controlplane/encoding.h"
+#include "tool/common/input.h"
 #include "tool/tfjson/changes.h"
 #include "tool/tfjson/payload.h"
 
 #include <stdlib.h>
 
-static void check_outcome(bool succeeded, stack__buffer *json, stack__buffer *problem)
+static void check_outcome(stack__job *job, bool succeeded, stack__text json)
 {
     stack__json root;
-    if (succeeded ? !stack__json_parse(&root, stack__buffer_text(json), json->length, NULL)
-                  : problem->length == 0)
+    if (succeeded ? !stack__json_parse(&root, json.data, json.length, NULL)
+                  : !stack__job_error(job))
         abort();
-    stack__buffer_free(json);
-    stack__buffer_free(problem);
+    stack__job_free(job);
 }
 
-static void try_payload(const tf_document *document, bool is_delete, const char *resource,
+static void try_payload(const stack__tf_document *document, bool is_delete, const char *resource,
                         const char *revealed)
 {
-    stack__buffer payload = {0}, withheld = {0}, problem = {0};
-    tf_payload_options options = {is_delete, (const char *[]){resource, NULL},
-                                  (const char *[]){revealed, NULL}};
-    check_outcome(tf_payload(&payload, &withheld, document, &options, &problem), &payload,
-                  &problem);
-    stack__buffer_free(&withheld);
+    stack__job job = {0};
+    stack__text payload;
+    stack__tf_payload_options options = {
+        is_delete, {&resource, resource != NULL}, {&revealed, revealed != NULL}};
+    bool succeeded = stack__tf_payload(&job, &payload, document, &options);
+    check_outcome(&job, succeeded, payload);
 }
 
-static void try_changes(const tf_document *document)
+static void try_changes(const stack__tf_document *document)
 {
-    stack__buffer json = {0}, problem = {0};
-    tf_changes changes;
-    bool succeeded = tf_changes_read(&changes, document, &problem);
+    stack__job job = {0};
+    stack__text json = {0};
+    stack__tf_changes changes;
+    bool succeeded = stack__tf_changes_read(&job, &changes, document);
     if (succeeded)
-        tf_changes_write_json(&json, &changes);
-    check_outcome(succeeded, &json, &problem);
-    stack__arena_free(&changes.arena);
+        json = stack__document_dump(&job, stack__tf_changes_json(&changes), 0);
+    check_outcome(&job, succeeded, json);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    stack__buffer text = {0}, problem = {0};
-    tf_document document;
-    if (stack__buffer_append(&text, data, size) && stack__recode_to_utf8(&text) == 0 &&
-        tf_read(&document, stack__buffer_text(&text), text.length, &problem)) {
+    stack__job job = {0};
+    stack__buffer bytes = {0};
+    stack__text text;
+    stack__tf_document document;
+    stack__buffer_append(&bytes, data, size);
+    if (stack__text_take(&job, &text, &bytes, 0, "it") && stack__tf_read(&job, &document, text)) {
         try_payload(&document, false, NULL, NULL);
         try_payload(&document, true, NULL, "s");
         try_payload(&document, false, "terraform_data.a", "terraform_data.a.input.l");
         try_changes(&document);
     }
-    stack__buffer_free(&text);
-    stack__buffer_free(&problem);
+    stack__job_free(&job);
     return 0;
 }

@@ -2,9 +2,7 @@
 #include "base/wipe.h"
 #include "helpers.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 START_TEST(appends_of_every_kind_join_up)
 {
@@ -97,27 +95,6 @@ START_TEST(wiping_clears_just_the_range)
 }
 END_TEST
 
-START_TEST(files_are_read_whole_or_give_errno)
-{
-    static char content[50000] = "first\0second";
-    char path[] = "buffer-XXXXXX";
-    int fd = mkstemp(path);
-    ck_assert_int_eq(write(fd, content, sizeof content), sizeof content);
-    close(fd);
-
-    stack__buffer exact = {.limit = sizeof content}, small = {.limit = sizeof content - 1};
-    ck_assert_int_eq(stack__buffer_read_file(&exact, path), 0);
-    ck_assert_int_eq(stack__buffer_read_file(&small, path), EFBIG);
-    unlink(path);
-    ck_assert_int_eq(stack__buffer_read_file(&exact, path), ENOENT);
-    ck_assert_int_eq(stack__buffer_read_file(&exact, "."), EISDIR);
-    ck_assert_int_eq(stack__buffer_read_fd(&exact, -1), EBADF);
-    assert_holds(&exact, content, sizeof content);
-    stack__buffer_free(&exact);
-    stack__buffer_free(&small);
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("buffer");
@@ -128,7 +105,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_limit_is_exact_and_failure_sticks);
     tcase_add_test(tests, truncating_wipes_the_rest);
     tcase_add_test(tests, wiping_clears_just_the_range);
-    tcase_add_test(tests, files_are_read_whole_or_give_errno);
     suite_add_tcase(suite, tests);
     return suite;
 }

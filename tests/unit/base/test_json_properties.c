@@ -12,7 +12,7 @@ enum {
 static json_t *random_string(uint64_t *seed, bool with_nul)
 {
     static const char *const pieces[] = {"a",
-                                         "key",
+                                         "a key that is longer than a word",
                                          " ",
                                          "\"",
                                          "\\",
@@ -94,24 +94,36 @@ static json_t *rebuilt(stack__arena *arena, stack__json value)
     if (value.kind != STACK__JSON_ARRAY && value.kind != STACK__JSON_OBJECT)
         return value.kind == STACK__JSON_NULL ? json_null()
                                               : json_boolean(value.kind == STACK__JSON_TRUE);
+    size_t count = 0;
     json_t *container = value.kind == STACK__JSON_ARRAY ? json_array() : json_object();
-    for (stack__json key, item = {0}; stack__json_next(value, &key, &item);) {
+    for (stack__json key, item = {0}; stack__json_next(value, &key, &item); count++) {
         if (json_is_array(container))
             json_array_append_new(container, rebuilt(arena, item));
         else
             json_object_set_new(container, stack__json_decode(arena, key, NULL),
                                 rebuilt(arena, item));
     }
+    ck_assert_uint_eq(stack__json_count(value), count);
     return container;
 }
 
+/* With an index, with none, and with one that failed. */
 static void assert_reads_as(const char *text, const json_t *expected)
 {
-    stack__arena arena = {0};
-    json_t *ours = rebuilt(&arena, parsed(text));
-    ck_assert_msg(json_equal(ours, expected), "misread: %.1000s", text);
-    json_decref(ours);
-    stack__arena_free(&arena);
+    stack__buffer index = {0}, failed = {.failed = true};
+    stack__buffer *const choices[] = {&index, NULL, &failed};
+    for (int i = 0; i < COUNT(choices); i++) {
+        stack__arena arena = {0};
+        stack__json root;
+        ck_assert(stack__json_parse_with(&root, text, strlen(text),
+                                         &(stack__json_options){.index = choices[i]}, NULL));
+        ck_assert_int_eq(root.extent != NULL, i == 0 && root.kind >= STACK__JSON_ARRAY);
+        json_t *ours = rebuilt(&arena, root);
+        ck_assert_msg(json_equal(ours, expected), "misread: %.1000s", text);
+        json_decref(ours);
+        stack__arena_free(&arena);
+    }
+    stack__buffer_free(&index);
 }
 
 START_TEST(documents_are_read_and_laid_out_as_by_jansson)

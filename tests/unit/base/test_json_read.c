@@ -93,10 +93,12 @@ START_TEST(values_can_be_read_one_after_another)
     const char *expected[] = {"{\"a\":1}", "[2]", "3"};
     const stack__json_kind kinds[] = {STACK__JSON_OBJECT, STACK__JSON_ARRAY, STACK__JSON_NUMBER};
     for (int i = 0; i < COUNT(expected); i++, text = value.text + value.length) {
-        ck_assert(stack__json_parse_first(&value, text, end - text, NULL));
+        ck_assert(stack__json_parse_with(&value, text, end - text,
+                                         &(stack__json_options){.first_only = true}, NULL));
         assert_slice(value, kinds[i], expected[i]);
     }
-    ck_assert(!stack__json_parse_first(&value, text, end - text, &error));
+    ck_assert(!stack__json_parse_with(&value, text, end - text,
+                                      &(stack__json_options){.first_only = true}, &error));
     ck_assert(error.cut_off);
 }
 END_TEST

@@ -1,5 +1,5 @@
 /* That the bytes equal the original's is tested end to end, in tests/e2e/cloudinit. */
-#include "base64.h"
+#include "document.h"
 #include "gzip/gzip.h"
 #include "gzip/huffman.h"
 #include "gzip/matcher.h"
@@ -164,9 +164,10 @@ START_TEST(base64_gives_the_vectors_of_rfc_4648)
     static const char *const encoded[] = {"",         "Zg==",     "Zm8=",    "Zm9v",
                                           "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
     char output[16] = {0};
-    base64_encode(output, (const uint8_t *)"foobar", _i);
+    stack__text text = {"foobar", _i};
+    ck_assert_uint_eq(base64_encode(output, text), strlen(encoded[_i]));
     ck_assert_str_eq(output, encoded[_i]);
-    ck_assert_uint_eq(base64_length(_i), strlen(output));
+    ck_assert_uint_eq(base64_encode(NULL, text), strlen(output));
 }
 END_TEST
 

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "duration.h"
 #include "output.h"
 #include "unit.h"
@@ -10,16 +11,17 @@
 
 static struct output_object parse(const char *text)
 {
-    return output_parse((struct text){text, strlen(text)});
+    return output_parse((stack__text){text, strlen(text)});
 }
 
-static void assert_field(struct output_field field, const char *expected, size_t length)
+static void assert_field(stack__json field, const char *expected, size_t length)
 {
-    char decoded[64];
-    ck_assert_ptr_null(field.wrong_type);
-    ck_assert_uint_eq(output_unescape(NULL, field.escaped), length);
-    ck_assert_uint_eq(output_unescape(decoded, field.escaped), length);
-    ck_assert_mem_eq(decoded, expected, length);
+    stack__buffer decoded = {0};
+    ck_assert(field.kind == STACK__JSON_ABSENT || field.kind == STACK__JSON_STRING);
+    ck_assert(stack__json_append_decoded(&decoded, field));
+    ck_assert_uint_eq(decoded.length, length);
+    ck_assert_mem_eq(stack__buffer_text(&decoded), expected, length);
+    stack__buffer_free(&decoded);
 }
 
 static const struct {
@@ -55,7 +57,7 @@ END_TEST
 START_TEST(an_escaped_nul_is_kept_and_a_raw_one_refused)
 {
     assert_field(parse("{\"resource\":\"a\\u0000b\"}").resource, "a\0b", 3);
-    ck_assert_int_eq(output_parse((struct text){"{}\0", 3}).shape, OUTPUT_NOT_JSON);
+    ck_assert_int_eq(output_parse((stack__text){"{}\0", 3}).shape, OUTPUT_NOT_JSON);
 }
 END_TEST
 
@@ -81,7 +83,7 @@ static const struct {
     {"{\"n\":[1}", 7},
     {"{\"n\":{1}}", 6},
     {"{\"n\" 1}", 5},
-    {"nul", 0},
+    {"nul", 3},
     {"\xff\xfe{", 0},
 };
 
@@ -99,16 +101,16 @@ START_TEST(other_shapes_and_types_are_told_apart)
     ck_assert_int_eq(parse(" \r\n").shape, OUTPUT_BLANK);
     ck_assert_int_eq(parse("[]").shape, OUTPUT_NOT_OBJECT);
     ck_assert_int_eq(parse("\"a\"").shape, OUTPUT_NOT_OBJECT);
-    ck_assert_str_eq(parse("{\"id\":-1}").id.wrong_type, "a number");
-    ck_assert_str_eq(parse("{\"id\":false}").id.wrong_type, "a boolean");
-    ck_assert_str_eq(parse("{\"resource\":{}}").resource.wrong_type, "an object");
-    ck_assert_str_eq(parse("{\"resource\":[]}").resource.wrong_type, "an array");
+    ck_assert_str_eq(stack__json_kind_name(parse("{\"id\":-1}").id.kind), "a number");
+    ck_assert_str_eq(stack__json_kind_name(parse("{\"id\":false}").id.kind), "a boolean");
+    ck_assert_str_eq(stack__json_kind_name(parse("{\"resource\":{}}").resource.kind), "an object");
+    ck_assert_str_eq(stack__json_kind_name(parse("{\"resource\":[]}").resource.kind), "an array");
 }
 END_TEST
 
 START_TEST(depth_is_limited)
 {
-    size_t arrays = OUTPUT_MAX_DEPTH - 1 + _i;
+    size_t arrays = STACK__JSON_DEEPEST - 1 + _i;
     char *text = calloc(2 * arrays + 8, 1), *nest = stpcpy(text, "{\"n\":");
     memset(nest, '[', arrays);
     memset(nest + arrays, ']', arrays);
@@ -120,9 +122,9 @@ END_TEST
 
 START_TEST(utf8_is_valid_up_to_the_first_bad_byte)
 {
-    ck_assert_uint_eq(output_valid_utf8((struct text){"a\0\xc3\xa9", 4}), 4);
-    ck_assert_uint_eq(output_valid_utf8((struct text){"ab\xe9z", 4}), 2);
-    ck_assert_uint_eq(output_valid_utf8((struct text){"a\xc3\xa9", 2}), 1);
+    ck_assert_uint_eq(stack__utf8_span("a\0\xc3\xa9", 4), 4);
+    ck_assert_uint_eq(stack__utf8_span("ab\xe9z", 4), 2);
+    ck_assert_uint_eq(stack__utf8_span("a\xc3\xa9", 2), 1);
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "peer.h"
 
 #include <fcntl.h>

@@ -1,17 +1,20 @@
 #include "unit.h"
 
-#include "base/clock.h"
 #include "base/wipe.h"
 #include "plugin/rpc/workers.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     PATIENCE_MS = 60000
 };
 
-static stack__rpc_event finished;
+static stack__event finished;
 static stack__rpc_workers *workers;
 static size_t threads_started, threads_allowed;
 static pthread_barrier_t everyone;
@@ -59,7 +62,7 @@ static void run_all(bool (*run)(void), size_t count)
         ck_assert(submit(&method));
     while (count) {
         ck_assert(stack__wait_readable(finished.fd, PATIENCE_MS));
-        stack__rpc_event_clear(&finished);
+        stack__event_clear(&finished);
         for (stack__rpc_call *call = stack__rpc_workers_collect(workers), *next; call;
              call = next) {
             next = call->next_queued;
@@ -73,7 +76,7 @@ static void run_all(bool (*run)(void), size_t count)
 static void set_up(void)
 {
     threads_allowed = SIZE_MAX;
-    ck_assert(stack__rpc_event_open(&finished));
+    ck_assert(stack__event_open(&finished));
     workers = stack__rpc_workers_new(&finished);
     ck_assert_ptr_nonnull(workers);
 }
@@ -81,7 +84,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     stack__rpc_workers_free(workers);
-    stack__rpc_event_close(&finished);
+    stack__event_close(&finished);
 }
 
 static bool do_nothing(void)
@@ -102,12 +105,13 @@ static bool use_a_large_stack(void)
     return true;
 }
 
-static bool has_signals_blocked(void)
+static bool start_a_child_that_sigterm_ends(void)
 {
-    sigset_t mask;
-    pthread_sigmask(SIG_BLOCK, NULL, &mask);
-    return sigismember(&mask, SIGINT) && sigismember(&mask, SIGTERM) &&
-           sigismember(&mask, SIGPIPE) && !sigismember(&mask, SIGSEGV);
+    pid_t child;
+    int status;
+    char *const arguments[] = {"sh", "-c", "kill -TERM $$", NULL};
+    return posix_spawnp(&child, "sh", NULL, NULL, arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && WIFSIGNALED(status);
 }
 
 START_TEST(calls_in_turn_share_one_thread)
@@ -127,11 +131,10 @@ START_TEST(calls_overlap_up_to_the_limit_and_then_queue)
 }
 END_TEST
 
-START_TEST(handlers_get_a_large_stack_and_no_signals)
+START_TEST(handlers_get_a_large_stack_and_an_ordinary_signal_mask)
 {
     run_all(use_a_large_stack, 1);
-    run_all(has_signals_blocked, 1);
-    ck_assert(!has_signals_blocked());
+    run_all(start_a_child_that_sigterm_ends, 1);
 }
 END_TEST
 
@@ -150,7 +153,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(cases, set_up, tear_down);
     tcase_add_test(cases, calls_in_turn_share_one_thread);
     tcase_add_test(cases, calls_overlap_up_to_the_limit_and_then_queue);
-    tcase_add_test(cases, handlers_get_a_large_stack_and_no_signals);
+    tcase_add_test(cases, handlers_get_a_large_stack_and_an_ordinary_signal_mask);
     tcase_add_test(cases, one_thread_is_enough_but_none_is_not);
     Suite *suite = suite_create("rpc-workers");
     suite_add_tcase(suite, cases);

@@ -1,7 +1,8 @@
 #include "server.h"
 
 #include "base/buffer.h"
-#include "base/clock.h"
+#include "os/clock.h"
+#include "os/wait.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>

@@ -1,5 +1,5 @@
-#include "base/clock.h"
 #include "fixture.h"
+#include "os/wait.h"
 #include "stack/auth/auth.h"
 
 #include <stdlib.h>
@@ -219,7 +219,7 @@ START_TEST(a_failed_exchange_is_explained)
     use_oidc();
     stack_client_set_max_retries(client, 1);
     ck_assert_int_eq(fetch(), failed_exchanges[_i].status);
-    assert_error(NULL, failed_exchanges[_i].message);
+    assert_error("oidc_token", failed_exchanges[_i].message);
     ck_assert_int_eq(server_count(plane, ""), failed_exchanges[_i].attempts);
 }
 END_TEST
@@ -257,7 +257,7 @@ START_TEST(githubs_failures_name_github)
     set_github();
     use_environment();
     ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
-    assert_error(NULL, "id-token: write");
+    assert_error("oidc_token", "id-token: write");
     ck_assert_int_eq(fetch(), STACK_ERROR_BAD_RESPONSE);
     assert_error(NULL, "GitHub Actions");
     setenv("ACTIONS_ID_TOKEN_REQUEST_URL", "nonsense", 1);

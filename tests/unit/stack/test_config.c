@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "os/file.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -45,8 +46,7 @@ static const char *const cases[] = {"gen1-aws", "gen1-gcp",   "gen1-minimal",
 START_TEST(cases_flatten_as_expected)
 {
     stack__buffer answer = {0};
-    ck_assert_int_eq(
-        stack__buffer_read_file(&answer, format(TEST_DATA "/config/%s.json", cases[_i])), 0);
+    ck_assert_int_eq(stack__fs_read(&answer, format(TEST_DATA "/config/%s.json", cases[_i])), 0);
     ck_assert_int_eq(parse_bytes(answer.data, answer.length), STACK_OK);
     stack__buffer_free(&answer);
     json_t *expected = json_load_file(format(TEST_DATA "/config/%s.flat.json", cases[_i]), 0, NULL);

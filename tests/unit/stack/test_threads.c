@@ -1,12 +1,14 @@
 /* Many threads on one client, and cancellation. The waits that must be ended are so long that a
  * busy machine cannot be mistaken for one. */
-#include "base/clock.h"
 #include "fixture.h"
+#include "os/clock.h"
+#include "os/wait.h"
 
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -140,6 +142,28 @@ START_TEST(cancelling_an_exchange_passes_it_on)
 }
 END_TEST
 
+START_TEST(a_call_is_cancelled_while_another_waits_on_a_token_pipe)
+{
+    server_on(plane, (reply){.when = "Bearer piped", .body = CONFIG});
+    const char *path = temporary_file("");
+    ck_assert(unlink(path) == 0 && mkfifo(path, 0600) == 0);
+    stack_client_set_api_token(client, NULL);
+    stack_client_set_api_token_file(client, path);
+    stack_client_set_timeout_ms(client, 3600 * 1000);
+    job reader, waiter, heir;
+    start(&reader, "inl1", false);
+    int writer = open(path, O_WRONLY); /* Returns once the reader has opened it. */
+    start(&waiter, "inl1", false);
+    start(&heir, "inl1", false);
+    stack__wait_readable(-1, 100);
+    assert_cancels(&waiter);
+    ck_assert_int_eq(write(writer, "piped\n", 6), 6);
+    close(writer);
+    ck_assert_int_eq(finish(&reader), STACK_OK);
+    ck_assert_int_eq(finish(&heir), STACK_OK);
+}
+END_TEST
+
 static void hang_up_on_retry(void *fd, stack_log_level level, const char *message)
 {
     if (level == STACK_LOG_WARNING && strstr(message, "Retrying in 60000 ms"))
@@ -206,6 +230,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_revoked_token_is_replaced_once_for_all);
     tcase_add_test(tests, cancelling_one_call_leaves_the_others);
     tcase_add_test(tests, cancelling_an_exchange_passes_it_on);
+    tcase_add_test(tests, a_call_is_cancelled_while_another_waits_on_a_token_pipe);
     tcase_add_test(tests, retry_after_is_bounded_and_its_wait_can_be_cancelled);
     tcase_add_test(tests, a_stuck_name_lookup_can_be_cancelled);
     tcase_add_test(tests, the_host_process_is_left_as_it_was);

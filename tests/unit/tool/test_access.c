@@ -26,18 +26,17 @@ END_TEST
 
 START_TEST(only_the_bearer_of_the_token_is_let_in)
 {
-    ck_assert(stack__access_accepts_token(&job, &guard, "Bearer secret"));
-    ck_assert(stack__access_accepts_token(&job, &guard, "bearer  secret"));
-    const char *const refused[] = {NULL, "", "Bearer ", "secret", "Basic secret", "Bearer Secret"};
+    ck_assert(stack__access_accepts_token(&guard, "secret"));
+    const char *const refused[] = {NULL, "", "secre", "secretsecret", "Secret"};
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
-        ck_assert(!stack__access_accepts_token(&job, &guard, refused[i]));
+        ck_assert(!stack__access_accepts_token(&guard, refused[i]));
 }
 END_TEST
 
 START_TEST(running_out_of_memory_lets_nobody_in)
 {
-    stack__job_exhaust(&job);
-    ck_assert(!stack__access_accepts_token(&job, &guard, "Bearer wrong"));
+    job.arena.failed = true;
+    ck_assert(!stack__access_accepts_token(&guard, "wrong"));
     ck_assert(!stack__access_accepts_link(&job, &guard, "a/b", "99999", "", 1000));
 }
 END_TEST
@@ -45,7 +44,7 @@ END_TEST
 START_TEST(without_a_token_links_are_plain)
 {
     const stack__access open = {0};
-    ck_assert(stack__access_accepts_token(&job, &open, NULL));
+    ck_assert(stack__access_accepts_token(&open, NULL));
     ck_assert_str_eq(stack__access_query(&job, &open, "a/b", 1000), "");
 }
 END_TEST

@@ -33,7 +33,7 @@ START_TEST(running_out_of_memory_never_gives_a_shorter_file)
 {
     stack__provider_address address;
     ck_assert(stack__provider_address_parse(&job, &address, "acme/pets"));
-    stack__job_exhaust(&job);
+    job.arena.failed = true;
     ck_assert_ptr_null(stack__lock_file_without_stale(&job, OTHER, &address, "h1:new"));
     ck_assert_str_eq(stack__job_error(&job), "out of memory");
 }

@@ -1,5 +1,8 @@
 #include "job_fixture.h"
+#include "tool/common/hcl.h"
 #include "tool/common/names.h"
+
+#include <regex.h>
 
 /* Each list is separated by "|". */
 static const struct {
@@ -27,17 +30,73 @@ START_TEST(names_are_checked_whole)
 }
 END_TEST
 
+#define NUMBER "(0|[1-9][0-9]{0,8})"
+#define PRERELEASE "(" NUMBER "|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
+#define LABEL "[a-z0-9]([a-z0-9_-]*[a-z0-9])?"
+
+static bool is_module_address(const char *text)
+{
+    return stack__module_address_parse(&job, text) != NULL;
+}
+
+/* Stored registries hold names that these patterns let in. */
+static const struct {
+    bool (*accepts)(const char *text);
+    const char *pattern, *sample, *alphabet;
+} grammars[] = {
+    {stack__is_version,
+     "^" NUMBER "[.]" NUMBER "[.]" NUMBER "(-" PRERELEASE "([.]" PRERELEASE ")*)?$",
+     "123456789.0.3-rc.1", "01.-aZ+"},
+    {stack__is_provider_name, "^[a-z0-9]+(-[a-z0-9]+)*$", "ab-c1", "a0-_A"},
+    {stack__is_host, "^(" LABEL "([.]" LABEL ")*|\\[[0-9a-f:.]+])(:[0-9]{1,5})?$", "a-b.c:12345",
+     "a1.:-_[]"},
+    {stack__is_host, "^(" LABEL "([.]" LABEL ")*|\\[[0-9a-f:.]+])(:[0-9]{1,5})?$", "[::1]:1",
+     "ag1.:[]"},
+    {stack__is_platform, "^[a-z0-9]+_[a-z0-9]+$", "os_x1", "a1_-"},
+    {stack__is_protocol, "^" NUMBER "[.]" NUMBER "$", "6.10", "01.x"},
+    {stack__is_identifier, "^[A-Za-z0-9_][A-Za-z0-9_-]*$", "a_B", "aZ0_-."},
+    {is_module_address, "^(" LABEL "/){2}[a-z0-9]+$", "a_b/c-d/e1", "a1/_-."},
+};
+
+START_TEST(names_follow_their_grammar)
+{
+    regex_t grammar;
+    ck_assert_int_eq(regcomp(&grammar, grammars[_i].pattern, REG_EXTENDED | REG_NOSUB), 0);
+    uint64_t seed = 8;
+    int accepted = 0;
+    for (int round = 0; round < 3000; round++) {
+        const char *text = grammars[_i].sample, *alphabet = grammars[_i].alphabet;
+        for (int edits = round % 4; edits > 0 && *text; edits--) {
+            int at = (int)(test_random(&seed) % strlen(text)), kind = (int)(test_random(&seed) % 3);
+            text = stack__job_format(&job, "%.*s%.*s%s", at, text, kind != 0,
+                                     alphabet + test_random(&seed) % strlen(alphabet),
+                                     text + at + (kind != 1));
+        }
+        bool expected = regexec(&grammar, text, 0, NULL, 0) == 0;
+        ck_assert_msg(grammars[_i].accepts(text) == expected, "%s", text);
+        accepted += expected;
+    }
+    ck_assert(accepted > 800 && accepted < 2900);
+    regfree(&grammar);
+}
+END_TEST
+
 START_TEST(an_error_cannot_steer_a_terminal)
 {
     ck_assert_ptr_null(stack__version_parse(&job, "\x1b[2J"));
-    ck_assert(job.misuse);
+    ck_assert_int_eq(job.failure, STACK__MISUSED);
     ck_assert(stack__has_prefix(stack__job_error(&job), "\"\xEF\xBF\xBD[2J\" is not a version"));
 }
 END_TEST
 
 START_TEST(text_stays_text_in_hcl)
 {
-    ck_assert_str_eq(stack__hcl_quote(&job, "a\"\\\n${b}"), "\"a\\\"\\\\\\u000a\\u0024{b}\"");
+    static const char text[] = "a\"\\\n${b}%{c}\x1b";
+    stack__buffer out = {0};
+    stack__hcl_quote(&out, text, sizeof text - 1, STACK__HCL_CLI_CONFIG);
+    ck_assert_str_eq(stack__job_take(&job, &out).data, "\"a\\\"\\\\\\n\\u0024{b}%{c}\\u001b\"");
+    stack__hcl_quote(&out, text, sizeof text - 1, STACK__HCL_MODULE);
+    ck_assert_str_eq(stack__job_take(&job, &out).data, "\"a\\\"\\\\\\n$${b}%%{c}\\u001b\"");
 }
 END_TEST
 
@@ -46,6 +105,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("names");
     TCase *tests = case_with_job(suite);
     tcase_add_loop_test(tests, names_are_checked_whole, 0, sizeof rules / sizeof *rules);
+    tcase_add_loop_test(tests, names_follow_their_grammar, 0, STACK__COUNT(grammars));
     tcase_add_test(tests, an_error_cannot_steer_a_terminal);
     tcase_add_test(tests, text_stays_text_in_hcl);
     return suite;

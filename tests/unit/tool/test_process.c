@@ -1,5 +1,5 @@
 #include "job_fixture.h"
-#include "tool/common/process.h"
+#include "tool/release/process.h"
 
 #define PROCESS(...)                                                                               \
     {                                                                                              \

@@ -20,11 +20,13 @@ typedef struct sample {
 } sample;
 
 static stack__buffer text, result;
+static stack__job job;
 
 static void release(void)
 {
     stack__buffer_free(&text);
     stack__buffer_free(&result);
+    stack__job_free(&job);
 }
 
 static void swap_quotes(stack__buffer *buffer, char from, char to)
@@ -34,15 +36,17 @@ static void swap_quotes(stack__buffer *buffer, char from, char to)
             buffer->data[i] = to;
 }
 
-static bool read_sample(tf_document *document, const char *source)
+static bool read_sample(stack__tf_document *document, const char *source)
 {
     stack__buffer_string(&text, source);
     swap_quotes(&text, '\'', '"');
-    return tf_read(document, text.data, text.length, &result);
+    return stack__tf_read(&job, document, (stack__text){text.data, text.length});
 }
 
 static void expect(const char *part)
 {
+    if (stack__job_error(&job))
+        stack__buffer_string(&result, stack__job_error(&job));
     swap_quotes(&result, '"', '\'');
     ck_assert_msg(strstr(stack__buffer_text(&result), part), "%s", stack__buffer_text(&result));
 }
@@ -77,15 +81,14 @@ static const sample payloads[] = {
 START_TEST(payload_of)
 {
     const sample *given = &payloads[_i];
-    tf_payload_options options = {.resources = (const char *[]){given->resource, NULL},
-                                  .revealed = (const char *[]){given->revealed, NULL}};
-    tf_document document;
-    stack__buffer payload = {0}, withheld = {0};
+    const char *resource = given->resource, *revealed = given->revealed;
+    stack__tf_payload_options options = {.resources = {&resource, resource != NULL},
+                                         .revealed = {&revealed, revealed != NULL}};
+    stack__tf_document document;
+    stack__text payload;
     if (read_sample(&document, given->document) &&
-        tf_payload(&payload, &withheld, &document, &options, &result))
+        stack__tf_payload(&job, &payload, &document, &options))
         stack__buffer_string(&result, payload.data);
-    stack__buffer_free(&payload);
-    stack__buffer_free(&withheld);
     expect(given->expected);
 }
 END_TEST
@@ -112,18 +115,19 @@ static const sample plans[] = {
 
 START_TEST(changes_of)
 {
-    tf_document document;
-    tf_changes changes = {0};
-    if (read_sample(&document, plans[_i].document) && tf_changes_read(&changes, &document, &result))
-        tf_changes_write_json(&result, &changes);
-    stack__arena_free(&changes.arena);
+    stack__tf_document document;
+    stack__tf_changes changes;
+    if (read_sample(&document, plans[_i].document) &&
+        stack__tf_changes_read(&job, &changes, &document))
+        stack__buffer_string(&result,
+                             stack__document_dump(&job, stack__tf_changes_json(&changes), 0).data);
     expect(plans[_i].expected);
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("stackctl formats");
+    Suite *suite = suite_create("tfjson");
     TCase *tests = tcase_create("terraform json");
     tcase_add_checked_fixture(tests, NULL, release);
     tcase_add_loop_test(tests, payload_of, 0, sizeof payloads / sizeof *payloads);

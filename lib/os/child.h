@@ -1,0 +1,51 @@
+/* Runs one program to its end, without a shell. Safe on many threads at once. */
+#ifndef STACK_OS_CHILD_H
+#define STACK_OS_CHILD_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+enum {
+    /* Between asking a program to stop and killing it. */
+    STACK__CHILD_GRACE_MS = 5000,
+    /* How long something that it left running may keep the pipes open after it has exited. */
+    STACK__CHILD_LINGER_MS = 2000,
+};
+
+typedef struct stack__child_request {
+    const char *const *arguments;   /* Ends with NULL. */
+    const char *const *environment; /* Likewise; NULL for ours. Its PATH is searched. */
+    const char *directory;          /* NULL for ours. */
+    const char *input;              /* Its stdin, up to 4 KiB on Linux and 512 bytes anywhere. */
+    /* It shares our terminal: Ctrl-C reaches it, and without `input` it has our stdin. Otherwise
+     * it is stopped with all that it has started, and without `input` its stdin is empty. */
+    bool attended;
+    int64_t timeout_ms;
+    int cancel_fd;       /* Stops the program when it becomes readable; -1 for none. */
+    size_t stdout_limit; /* More stops the program. With 0, stdout is thrown away. */
+    size_t stderr_kept;  /* At least this much of the end of stderr is kept. */
+} stack__child_request;
+
+typedef enum stack__child_end {
+    STACK__CHILD_NOT_STARTED, /* `code` is an errno value. */
+    STACK__CHILD_EXITED,      /* `code` is the exit status. */
+    STACK__CHILD_SIGNALLED,   /* `code` is the signal. */
+    STACK__CHILD_LOST,        /* It could not be followed any longer; `code` is an errno value. */
+    STACK__CHILD_TIMED_OUT,
+    STACK__CHILD_CANCELLED,
+    STACK__CHILD_FLOODED, /* It passed stdout_limit. */
+} stack__child_end;
+
+typedef struct stack__child_result {
+    stack__child_end end;
+    int code;
+    stack__buffer out, err; /* The caller frees both, whatever the end. */
+} stack__child_result;
+
+/* The program is gone when this returns. */
+void stack__child_run(stack__child_result *result, const stack__child_request *request);
+
+const char *stack__signal_name(int number);
+
+#endif

@@ -1,0 +1,141 @@
+#include "os/signals.h"
+
+#include "base/attributes.h"
+#include "os/posix/extensions.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+typedef void signal_handler(int number);
+
+static const int caught[] = {SIGHUP,  SIGINT, SIGPIPE, SIGTERM, SIGALRM,
+                             SIGABRT, SIGBUS, SIGFPE,  SIGILL,  SIGSEGV};
+static struct sigaction previous[STACK__COUNT(caught)];
+static stack__signal_plan stored_plan;
+static const stack__signal_plan *_Atomic current_plan;
+static atomic_bool stopping;
+
+/* A handler, since child processes would inherit SIG_IGN. */
+static void survive(int number)
+{
+    (void)number;
+}
+
+static void ask_to_stop(int number)
+{
+    (void)number;
+    int saved_errno = errno;
+    const stack__signal_plan *plan = current_plan;
+    const struct itimerval grace = {
+        .it_value = {plan->grace_ms / 1000, (suseconds_t)(plan->grace_ms % 1000 * 1000)}};
+    if (!atomic_exchange(&stopping, true) && plan->grace_ms)
+        setitimer(ITIMER_REAL, &grace, NULL);
+    stack__event_raise(plan->stop);
+    errno = saved_errno;
+}
+
+static void give_up(int number)
+{
+    (void)number;
+    _exit(current_plan->late_status);
+}
+
+static void crash(int number)
+{
+    const stack__signal_plan *plan = current_plan;
+    ssize_t written = write(STDERR_FILENO, plan->crash_notice, strlen(plan->crash_notice));
+    (void)written;
+    stack__local_listener_remove(plan->listener);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* NULL leaves a signal to whoever has claimed it: nohup, a sanitizer or the provider's author. */
+static signal_handler *choose_handler(const stack__signal_plan *plan, int number, bool claimed)
+{
+    switch (number) {
+    case SIGPIPE:
+        return survive;
+    case SIGINT:
+        return plan->interrupt_stops ? ask_to_stop : survive;
+    case SIGTERM:
+        return ask_to_stop;
+    case SIGHUP:
+        return plan->hangup_stops && !claimed ? ask_to_stop : NULL;
+    case SIGALRM:
+        return plan->grace_ms ? give_up : NULL;
+    default:
+        return plan->crash_notice && !claimed ? crash : NULL;
+    }
+}
+
+static void handle(int number, signal_handler *handler)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    if (handler)
+        sigaction(number, &action, NULL);
+}
+
+void stack__signals_survive_broken_pipe(void)
+{
+    handle(SIGPIPE, survive);
+}
+
+void stack__signals_catch(const stack__signal_plan *plan)
+{
+    stored_plan = *plan;
+    current_plan = &stored_plan;
+    stopping = false;
+    for (size_t i = 0; i < STACK__COUNT(caught); i++) {
+        sigaction(caught[i], NULL, &previous[i]);
+        handle(caught[i], choose_handler(plan, caught[i], previous[i].sa_handler != SIG_DFL));
+    }
+}
+
+void stack__signals_restore(void)
+{
+    for (size_t i = 0; i < STACK__COUNT(caught); i++)
+        sigaction(caught[i], &previous[i], NULL);
+}
+
+bool stack__signals_stopping(void)
+{
+    return stopping;
+}
+
+static void block(sigset_t *only, sigset_t *before, int number)
+{
+    sigemptyset(only);
+    sigaddset(only, number);
+    pthread_sigmask(SIG_BLOCK, only, before);
+}
+
+void stack__signals_defer_interrupt(void (*work)(void *context), void *context)
+{
+    sigset_t only, before;
+    block(&only, &before, SIGINT);
+    work(context);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static bool pipe_signal_is_pending(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
+}
+
+void stack__signals_guard_writes(void (*work)(void *context), void *context)
+{
+    sigset_t only, before;
+    block(&only, &before, SIGPIPE);
+    bool was_pending = pipe_signal_is_pending();
+    work(context);
+    if (!was_pending && pipe_signal_is_pending())
+        stack__posix_discard_signal(&only);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}

@@ -1,0 +1,128 @@
+#include "os/posix/spawn.h"
+
+#include "os/environment.h"
+#include "os/posix/extensions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *search_path(const char *const *environment)
+{
+    for (; *environment; environment++)
+        if (strncmp(*environment, "PATH=", 5) == 0)
+            return *environment + 5;
+    return "/usr/bin:/bin";
+}
+
+static bool is_program(int directory, const char *path)
+{
+    struct stat status;
+    return fstatat(directory, path, &status, 0) == 0 && S_ISREG(status.st_mode) &&
+           faccessat(directory, path, X_OK, 0) == 0;
+}
+
+/* posix_spawnp would search our PATH, and not the child's. */
+static bool find_program(char found[PATH_MAX], int directory, const char *name, const char *path)
+{
+    for (;; path++) {
+        int length = (int)strcspn(path, ":");
+        int size = snprintf(found, PATH_MAX, "%.*s%s%s", length, path, length ? "/" : "", name);
+        if (size > 0 && size < PATH_MAX && is_program(directory, found))
+            return true;
+        path += length;
+        if (!*path)
+            return false;
+    }
+}
+
+static int arrange_descriptors(posix_spawn_file_actions_t *actions, int directory,
+                               const int streams[3], bool attended)
+{
+    int error =
+        directory == AT_FDCWD ? 0 : posix_spawn_file_actions_addfchdir_np(actions, directory);
+    /* Stdin last: in a process that has none, one of the pipes may have its number. */
+    for (int fd = STDERR_FILENO; fd >= STDIN_FILENO && !error; fd--) {
+        if (streams[fd] >= 0)
+            error = posix_spawn_file_actions_adddup2(actions, streams[fd], fd);
+        else if (fd != STDIN_FILENO || !attended)
+            error = posix_spawn_file_actions_addopen(actions, fd, "/dev/null",
+                                                     fd == STDIN_FILENO ? O_RDONLY : O_WRONLY, 0);
+    }
+    return error ? error : stack__posix_close_others(actions);
+}
+
+static int arrange_signals(posix_spawnattr_t *attributes, bool attended)
+{
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    int error = posix_spawnattr_setsigmask(attributes, &none);
+    if (!error)
+        error = posix_spawnattr_setsigdefault(attributes, &all);
+    /* One that shares our terminal goes on ignoring what we ignore, as under nohup. */
+    short flags =
+        POSIX_SPAWN_SETSIGMASK | (attended ? 0 : POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    if (!error)
+        error = posix_spawnattr_setflags(attributes, flags);
+    return error;
+}
+
+/* posix_spawn changes no string, but its signature is older than const. */
+static char *const *as_vector(const char *const *strings)
+{
+    union {
+        const char *const *constant;
+        char *const *legacy;
+    } vector = {strings};
+    return vector.legacy;
+}
+
+static int spawn_in(pid_t *pid, const stack__child_request *request, int directory,
+                    const int streams[3])
+{
+    const char *const *environment = request->environment ? request->environment : stack__env_all();
+    char found[PATH_MAX];
+    const char *program = request->arguments[0];
+    if (!strchr(program, '/')) {
+        if (!find_program(found, directory, program, search_path(environment)))
+            return ENOENT;
+        program = found;
+    }
+
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    error = posix_spawnattr_init(&attributes);
+    if (!error) {
+        error = arrange_descriptors(&actions, directory, streams, request->attended);
+        if (!error)
+            error = arrange_signals(&attributes, request->attended);
+        if (!error)
+            error = posix_spawn(pid, program, &actions, &attributes, as_vector(request->arguments),
+                                as_vector(environment));
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+int stack__posix_spawn(pid_t *pid, const stack__child_request *request, const int streams[3])
+{
+    if (!request->directory)
+        return spawn_in(pid, request, AT_FDCWD, streams);
+    int directory = stack__posix_open_for_search(request->directory);
+    if (directory < 0)
+        return errno;
+    int error = spawn_in(pid, request, directory, streams);
+    close(directory);
+    return error;
+}

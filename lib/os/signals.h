@@ -1,0 +1,40 @@
+/* Signals, and what stands for them on other systems. */
+#ifndef STACK_OS_SIGNALS_H
+#define STACK_OS_SIGNALS_H
+
+#include "os/socket.h"
+#include "os/wait.h"
+
+/* ---- For a program, which owns its process. Its children inherit none of this. ---- */
+
+/* Writing to a closed pipe or socket fails, and does not end the process. */
+void stack__signals_survive_broken_pipe(void);
+
+typedef struct stack__signal_plan {
+    const stack__event *stop; /* Raised by a request to end, such as SIGTERM. */
+    bool interrupt_stops;     /* Otherwise Ctrl-C does nothing. */
+    bool hangup_stops;        /* Unless it is ignored, as under nohup. */
+
+    /* If not 0, the process exits with `late_status` this long after a request to end. */
+    unsigned grace_ms;
+    int late_status;
+
+    /* If not NULL, a crash that nobody else handles prints this and removes the listener. */
+    const char *crash_notice;
+    const stack__local_listener *listener;
+} stack__signal_plan;
+
+/* One plan at a time. What it points at lasts until the second call, or to the end. */
+void stack__signals_catch(const stack__signal_plan *plan);
+void stack__signals_restore(void);
+bool stack__signals_stopping(void);
+
+/* Runs `work`, and acts on a Ctrl-C only once that has returned. For a program with one thread. */
+void stack__signals_defer_interrupt(void (*work)(void *context), void *context);
+
+/* ---- For a library ---- */
+
+/* Runs `work` so that its writes to a closed socket fail, whatever the process's handlers are. */
+void stack__signals_guard_writes(void (*work)(void *context), void *context);
+
+#endif

@@ -1,0 +1,128 @@
+/* The rules that a declared attribute must keep. */
+#include "base/utf8.h"
+#include "plugin/model/declarations.h"
+
+#include <string.h>
+
+#define MODES (STACK_TF_REQUIRED | STACK_TF_OPTIONAL | STACK_TF_COMPUTED)
+#define RESOURCE_ONLY (STACK_TF_WRITE_ONLY | STACK_TF_REPLACE | STACK_TF_KEEP | STACK_TF_IDENTITY)
+#define KNOWN_FLAGS (STACK_TF_VARIADIC * 2 - 1)
+
+static void forbid(stack__site site, bool broken, const char *rule)
+{
+    if (broken)
+        stack__mistake(site.model, site.path, "%s", rule);
+}
+
+static bool is_reserved(stack__site site, const char *name)
+{
+    const char *reserved = site.owner == STACK__PROVIDER
+                               ? "alias version"
+                               : "connection count depends_on for_each lifecycle provider "
+                                 "provisioner";
+    return site.depth == 1 && site.owner != STACK__FUNCTION && site.owner != STACK__META &&
+           stack__has_word(reserved, name, strlen(name));
+}
+
+static void check_mode(stack__site site, const stack__attribute *attribute)
+{
+    unsigned mode = attribute->declared.flags & MODES;
+    if (stack__has(attribute, STACK_TF_BLOCK)) {
+        forbid(site, !attribute->object, "a BLOCK needs `attributes`");
+        forbid(site, mode != 0,
+               "a BLOCK cannot be REQUIRED, OPTIONAL or COMPUTED; use `min_items` to require one");
+        forbid(site, stack__has(attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY),
+               "a BLOCK cannot be SENSITIVE or WRITE_ONLY; mark its attributes");
+        forbid(site, site.in_attribute, "a BLOCK cannot stand inside a nested attribute");
+    } else if (site.owner != STACK__FUNCTION) {
+        forbid(site, mode == 0 || (mode & STACK_TF_REQUIRED && mode != STACK_TF_REQUIRED),
+               "must be REQUIRED, OPTIONAL, COMPUTED, or OPTIONAL | COMPUTED");
+        forbid(site, mode & STACK_TF_COMPUTED && site.owner >= STACK__PROVIDER,
+               "a provider's settings cannot be COMPUTED");
+    }
+    forbid(site,
+           stack__has(attribute, STACK_TF_GROUP) &&
+               (!stack__has(attribute, STACK_TF_BLOCK) || attribute->type->element),
+           "GROUP needs BLOCK and the type \"object\"");
+    forbid(site,
+           stack__has(attribute, STACK_TF_VARIADIC) &&
+               (site.owner != STACK__FUNCTION || site.depth != 1),
+           "VARIADIC is only for a function's last parameter");
+}
+
+static void check_planning(stack__site site, const stack__attribute *attribute)
+{
+    const stack_tf_attribute *declared = &attribute->declared;
+    bool computed = stack__has(attribute, STACK_TF_COMPUTED);
+    forbid(site,
+           site.owner != STACK__RESOURCE && (declared->flags & RESOURCE_ONLY || declared->follows),
+           "WRITE_ONLY, REPLACE, KEEP, IDENTITY and `follows` are only for resources");
+    forbid(site, !computed && (stack__has(attribute, STACK_TF_KEEP) || declared->follows),
+           "KEEP and `follows` need COMPUTED");
+    forbid(site, declared->default_json && !stack__has(attribute, STACK_TF_OPTIONAL),
+           "`default_json` needs OPTIONAL");
+
+    if (stack__has(attribute, STACK_TF_WRITE_ONLY)) {
+        forbid(
+            site, computed || declared->default_json || site.in_computed,
+            "a WRITE_ONLY attribute cannot be COMPUTED, have a default, or lie in one that does");
+        forbid(site, site.in_set || attribute->type->kind == STACK_TF_SET,
+               "a WRITE_ONLY attribute cannot be a set or lie in one");
+        forbid(site, stack__has(attribute, STACK_TF_REPLACE | STACK_TF_IDENTITY),
+               "a WRITE_ONLY attribute has no stored value, so it cannot be REPLACE or IDENTITY");
+    }
+    if (stack__has(attribute, STACK_TF_IDENTITY)) {
+        const stack__type *type = attribute->type;
+        forbid(site,
+               site.depth != 1 ||
+                   !stack__kind_is_primitive(type->kind == STACK_TF_LIST ? type->element->kind
+                                                                         : type->kind),
+               "IDENTITY needs a top-level attribute of a primitive type, or a list of one");
+        forbid(site, stack__has(attribute, STACK_TF_SENSITIVE),
+               "an IDENTITY attribute cannot be SENSITIVE, because Terraform prints identities");
+    }
+}
+
+static bool is_text(const char *text)
+{
+    return !text || stack__utf8_valid(text, strlen(text));
+}
+
+bool stack__is_declared_name(const char *name)
+{
+    return name && !strchr(STACK__DIGITS, *name) &&
+           stack__has_only(name, STACK__LOWER_CASE STACK__DIGITS "_");
+}
+
+void stack__attribute_check(stack__site site, const stack__attribute *attribute)
+{
+    const stack_tf_attribute *declared = &attribute->declared;
+    const stack__type *type = attribute->type;
+    forbid(site, !stack__is_declared_name(declared->name),
+           "a name holds lower-case letters, digits and underscores, and starts with no digit");
+    forbid(site, is_reserved(site, declared->name), "the name is reserved by Terraform");
+    forbid(site, (declared->flags & ~KNOWN_FLAGS) != 0,
+           "has an unknown flag; was it built for a newer libstack-plugin?");
+    check_mode(site, attribute);
+    check_planning(site, attribute);
+
+    forbid(site, site.needs_fixed_type && !attribute->object && stack__type_contains_any(type),
+           "Terraform cannot hold the type \"any\" in a set or in a collection of blocks");
+    forbid(site, declared->one_of && type->kind != STACK_TF_STRING, "`one_of` needs a string");
+    forbid(site, (declared->min_items || declared->max_items) && !type->element,
+           "`min_items` and `max_items` need a list, set or map");
+    forbid(site, declared->max_items && declared->min_items > declared->max_items,
+           "`min_items` is greater than `max_items`");
+    forbid(site, !is_text(declared->description) || !is_text(declared->deprecated),
+           "`description` and `deprecated` must be valid UTF-8");
+}
+
+void stack__mistake(stack__model *model, const char *path, const char *format, ...)
+{
+    stack__buffer_format(&model->mistakes, "%s: ", path);
+    va_list arguments;
+    va_start(arguments, format);
+    stack__buffer_vformat(&model->mistakes, format, arguments);
+    va_end(arguments);
+    stack__buffer_byte(&model->mistakes, '\n');
+}

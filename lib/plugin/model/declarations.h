@@ -1,0 +1,40 @@
+/* What the files that build the model share. */
+#ifndef STACK_PLUGIN_DECLARATIONS_H
+#define STACK_PLUGIN_DECLARATIONS_H
+
+#include "plugin/model/model.h"
+
+/* How much of each declaration a header revision has. A new member can land in old padding and
+ * leave `sizeof` as it was, so each size ends with the revision's last member. */
+typedef struct stack__layout {
+    size_t attribute_stride;
+    size_t attribute, provider;
+    size_t entity[STACK__NAMED_KINDS];
+} stack__layout;
+
+/* NULL for a revision that this library does not know. */
+const stack__layout *stack__layout_of(unsigned revision);
+
+void stack__mistake(stack__model *model, const char *path, const char *format, ...)
+    STACK__PRINTF(3, 4);
+
+/* Lower-case letters, digits and underscores. */
+bool stack__is_declared_name(const char *name);
+
+/* Where an attribute stands. */
+typedef struct stack__site {
+    stack__model *model;
+    stack__entity_kind owner;
+    const char *path;
+    int depth;          /* 0 for an entity's root. */
+    unsigned inherited; /* Flags that it takes from its parent. */
+    bool in_attribute, in_set, in_computed;
+    bool needs_fixed_type; /* Terraform cannot hold "any" here. */
+} stack__site;
+
+/* Fills in the rest from attribute->declared. The type stays NULL if it cannot be had. */
+void stack__attribute_build(stack__site site, stack__attribute *attribute);
+/* Reports the mistakes in an attribute's flags and options, given its type. */
+void stack__attribute_check(stack__site site, const stack__attribute *attribute);
+
+#endif

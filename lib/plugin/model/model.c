@@ -1,0 +1,235 @@
+/* Builds the model of a provider and of its resources, data sources and functions. */
+#include "base/utf8.h"
+#include "plugin/model/declarations.h"
+
+#include <string.h>
+
+const char *stack__entity_kind_name(stack__entity_kind kind)
+{
+    static const char *const names[] = {"resource", "data source", "ephemeral resource",
+                                        "function", "provider",    "provider_meta"};
+    return names[kind];
+}
+
+const stack__entity *stack__model_find(const stack__model *model, stack__entity_kind kind,
+                                       const char *name)
+{
+    for (size_t i = 0; i < model->counts[kind]; i++)
+        if (strcmp(model->entities[kind][i].name, name) == 0)
+            return &model->entities[kind][i];
+    return NULL;
+}
+
+const stack__attribute *stack__entity_parameter(const stack__entity *function, size_t position)
+{
+    for (size_t i = 0; i < function->root.count; i++)
+        if (function->root.object->members[i].position == position)
+            return &function->root.children[i];
+    return NULL;
+}
+
+static void require(stack__site site, bool kept, const char *rule)
+{
+    if (!kept)
+        stack__mistake(site.model, site.path, "%s", rule);
+}
+
+static void require_text(stack__site site, const char *text)
+{
+    require(site, !text || stack__utf8_valid(text, strlen(text)),
+            "descriptions and other text must be valid UTF-8");
+}
+
+static stack__site build_root(stack__model *model, stack__entity *entity, const char *name,
+                              stack_tf_attribute root)
+{
+    entity->name = name ? name : "";
+    entity->root.declared = root;
+    const char *path = stack__arena_format(&model->scope.arena, "%s %s",
+                                           stack__entity_kind_name(entity->kind), entity->name);
+    stack__site site = {.model = model, .owner = entity->kind, .path = path ? path : ""};
+    /* With no way to update, every change replaces. */
+    if (entity->kind == STACK__RESOURCE && !entity->resource.update)
+        site.inherited = STACK_TF_REPLACE;
+    stack__attribute_build(site, &entity->root);
+    require_text(site, root.description);
+    require_text(site, root.deprecated);
+    return site;
+}
+
+/* Resources, data sources and ephemeral resources name these members alike. */
+#define BUILD_ROOT(model, entity, declaration)                                \
+    build_root(model, entity, (declaration).name,                             \
+               (stack_tf_attribute){.attributes = (declaration).attributes,   \
+                                    .description = (declaration).description, \
+                                    .deprecated = (declaration).deprecated,   \
+                                    .validate = (declaration).validate})
+
+static const stack__type *build_identity(stack__arena *arena, const stack__attribute *root)
+{
+    stack__type *identity = stack__type_with_members(arena, STACK_TF_OBJECT, root->count);
+    if (!identity)
+        return NULL;
+    identity->count = 0;
+    for (size_t i = 0; i < root->count; i++)
+        if (stack__has(&root->children[i], STACK_TF_IDENTITY)) {
+            identity->members[identity->count] = root->object->members[i];
+            identity->members[identity->count++].fallback = NULL;
+        }
+    return identity->count ? identity : NULL;
+}
+
+static stack__site build_resource(stack__model *model, stack__entity *entity)
+{
+    const stack_tf_resource *resource = &entity->resource;
+    stack__site site = BUILD_ROOT(model, entity, *resource);
+    require(site, resource->create, "needs a `create` handler");
+    require(site, !resource->upgrade || resource->version, "`upgrade` needs a `version` above 0");
+    require(site, !resource->move || resource->moves_from, "`move` needs `moves_from`");
+    if (!entity->root.type)
+        return site;
+
+    entity->identity = build_identity(&model->scope.arena, &entity->root);
+    require(site, !resource->identity_version || entity->identity,
+            "`identity_version` needs an IDENTITY attribute");
+    const char *name = resource->import_attribute;
+    const stack__member *member =
+        name ? stack__type_member(entity->root.type, name, strlen(name)) : NULL;
+    require(site, !name || (member && member->type->kind == STACK_TF_STRING),
+            "`import_attribute` must name a top-level string attribute");
+    return site;
+}
+
+static void build_result(stack__site site, stack__entity *entity)
+{
+    stack__attribute result = {0};
+    require(site, entity->function.result, "needs a `result`");
+    if (!entity->function.result)
+        return;
+    result.declared = (stack_tf_attribute){.name = "result",
+                                           .type = entity->function.result->type,
+                                           .attributes = entity->function.result->attributes};
+    const char *path = stack__arena_format(&site.model->scope.arena, "%s.result", site.path);
+    site.path = path ? path : site.path;
+    site.depth = 1;
+    stack__attribute_build(site, &result);
+    entity->result = result.type;
+}
+
+static stack__site build_function(stack__model *model, stack__entity *entity)
+{
+    const stack_tf_function *function = &entity->function;
+    stack__site site = build_root(model, entity, function->name,
+                                  (stack_tf_attribute){.attributes = function->parameters,
+                                                       .description = function->description,
+                                                       .deprecated = function->deprecated});
+    require(site, function->run, "needs a `run` handler");
+    require_text(site, function->summary);
+    build_result(site, entity);
+    for (size_t i = 0; entity->root.type && i < entity->root.count; i++) {
+        stack__attribute *parameter = &entity->root.children[i];
+        if (stack__has(parameter, STACK_TF_VARIADIC) &&
+            entity->root.object->members[i].position + 1 != entity->root.count)
+            stack__mistake(model, site.path, "the VARIADIC parameter \"%s\" must be the last",
+                           parameter->declared.name);
+    }
+    return site;
+}
+
+static void build_entity(stack__model *model, stack__entity *entity, const void *declaration)
+{
+    /* The members of the union all start at one address. */
+    memcpy(&entity->resource, declaration, stack__layout_of(model->revision)->entity[entity->kind]);
+    stack__site site;
+    if (entity->kind == STACK__RESOURCE) {
+        site = build_resource(model, entity);
+    } else if (entity->kind == STACK__DATA_SOURCE) {
+        site = BUILD_ROOT(model, entity, entity->data_source);
+        require(site, entity->data_source.read, "needs a `read` handler");
+    } else if (entity->kind == STACK__EPHEMERAL) {
+        site = BUILD_ROOT(model, entity, entity->ephemeral);
+        require(site, entity->ephemeral.open, "needs an `open` handler");
+    } else {
+        site = build_function(model, entity);
+    }
+    require(site, stack__is_declared_name(entity->name),
+            "needs a name of lower-case letters, digits and underscores");
+    require(site, !stack__model_find(model, entity->kind, entity->name), "is declared twice");
+}
+
+static const void *declaration_at(const stack_tf_provider *provider, stack__entity_kind kind,
+                                  size_t index)
+{
+    switch (kind) {
+    case STACK__RESOURCE:
+        return provider->resources ? provider->resources[index] : NULL;
+    case STACK__DATA_SOURCE:
+        return provider->data_sources ? provider->data_sources[index] : NULL;
+    case STACK__EPHEMERAL:
+        return provider->ephemerals ? provider->ephemerals[index] : NULL;
+    default:
+        return provider->functions ? provider->functions[index] : NULL;
+    }
+}
+
+static void build_entities(stack__model *model, stack__entity_kind kind)
+{
+    size_t count = 0;
+    while (declaration_at(&model->declared, kind, count))
+        count++;
+    stack__entity *entities = stack__arena_array(&model->scope.arena, count, sizeof *entities);
+    model->entities[kind] = entities;
+    for (size_t i = 0; entities && i < count; i++) {
+        entities[i].kind = kind;
+        build_entity(model, &entities[i], declaration_at(&model->declared, kind, i));
+        model->counts[kind]++;
+    }
+}
+
+static bool is_address(const char *address)
+{
+    size_t parts = 0;
+    for (const char *at = address; at; parts++) {
+        size_t length =
+            strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:");
+        if (length == 0 || (at[length] && at[length] != '/'))
+            return false;
+        at = at[length] ? at + length + 1 : NULL;
+    }
+    return parts == 2 || parts == 3;
+}
+
+bool stack__model_build(stack__model *model, const stack_tf_provider *provider, unsigned revision)
+{
+    *model = (stack__model){
+        .revision = revision, .provider.kind = STACK__PROVIDER, .meta.kind = STACK__META};
+    if (!stack__layout_of(revision)) {
+        stack__mistake(model, "provider",
+                       "was built with revision %u of stack/plugin.h, but this libstack-plugin "
+                       "knows revisions up to %u; install a newer one",
+                       revision, STACK_TF_REVISION);
+        return false;
+    }
+    const stack_tf_provider *declared = &model->declared;
+    if (provider)
+        memcpy(&model->declared, provider, stack__layout_of(revision)->provider);
+
+    bool addressed = is_address(declared->address);
+    model->type_name = addressed ? strrchr(declared->address, '/') + 1 : "";
+    stack__site site = build_root(model, &model->provider, model->type_name,
+                                  (stack_tf_attribute){.attributes = declared->attributes,
+                                                       .description = declared->description,
+                                                       .validate = declared->validate});
+    require(site, addressed, "`address` must be NAMESPACE/TYPE or HOST/NAMESPACE/TYPE");
+    build_root(model, &model->meta, model->type_name,
+               (stack_tf_attribute){.attributes = declared->meta_attributes});
+    for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__FUNCTION; kind++)
+        build_entities(model, kind);
+    return !model->scope.arena.failed && !model->mistakes.failed && model->mistakes.length == 0;
+}
+
+void stack__model_free(stack__model *model)
+{
+    stack__arena_free(&model->scope.arena);
+    stack__buffer_free(&model->mistakes);
+}

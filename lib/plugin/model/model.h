@@ -1,0 +1,80 @@
+/* A provider's declarations, checked and copied into a form that no header revision affects. */
+#ifndef STACK_PLUGIN_MODEL_H
+#define STACK_PLUGIN_MODEL_H
+
+#include "plugin/value/value.h"
+
+/* A flag of the model's own, on the direct children of a GROUP block. */
+#define STACK__IN_GROUP 0x80000000U
+
+typedef struct stack__attribute {
+    /* Its flags include those that follow from others, such as COMPUTED from a default. */
+    stack_tf_attribute declared;
+    const stack__type *type;
+    const stack_tf_value *fallback;
+    /* With nested attributes: the type of one nested object, and one child for each member. */
+    const stack__type *object;
+    struct stack__attribute *children;
+    size_t count;
+} stack__attribute;
+
+typedef enum stack__entity_kind {
+    STACK__RESOURCE,
+    STACK__DATA_SOURCE,
+    STACK__EPHEMERAL,
+    STACK__FUNCTION,
+    STACK__PROVIDER,
+    STACK__META
+} stack__entity_kind;
+
+enum {
+    STACK__NAMED_KINDS = STACK__FUNCTION + 1
+};
+
+/* Anything that has a schema. */
+typedef struct stack__entity {
+    stack__entity_kind kind;
+    const char *name;
+    /* The whole block as one object; for a function, its parameters. */
+    stack__attribute root;
+    union {
+        stack_tf_resource resource;
+        stack_tf_data_source data_source;
+        stack_tf_ephemeral ephemeral;
+        stack_tf_function function;
+    };
+    const stack__type *identity; /* A resource's, or NULL. */
+    const stack__type *result;   /* A function's. */
+} stack__entity;
+
+typedef struct stack__model {
+    stack__scope scope;
+    unsigned revision;
+    stack_tf_provider declared;
+    const char *type_name; /* The last part of the address. */
+    stack__entity provider, meta;
+    stack__entity *entities[STACK__NAMED_KINDS];
+    size_t counts[STACK__NAMED_KINDS];
+    stack__buffer mistakes; /* One line for each. */
+} stack__model;
+
+/* False if there are mistakes, or memory ran out. Free the model either way. */
+bool stack__model_build(stack__model *model, const stack_tf_provider *provider, unsigned revision);
+void stack__model_free(stack__model *model);
+
+const stack__entity *stack__model_find(const stack__model *model, stack__entity_kind kind,
+                                       const char *name);
+/* "resource", "data source" and so on. */
+const char *stack__entity_kind_name(stack__entity_kind kind);
+/* A function's parameter, in declared order. */
+const stack__attribute *stack__entity_parameter(const stack__entity *function, size_t position);
+
+/* Appends the schemas as `terraform providers schema -json` would show them. */
+bool stack__model_write_json(stack__buffer *out, const stack__model *model);
+
+static inline bool stack__has(const stack__attribute *attribute, unsigned flags)
+{
+    return (attribute->declared.flags & flags) != 0;
+}
+
+#endif

@@ -1,0 +1,27 @@
+#include "cli/output.h"
+
+#include "base/json.h"
+
+#include <stdio.h>
+
+bool print_text(stack__job *job, stack__text text)
+{
+    if (!job->arena.failed)
+        fwrite(text.data, 1, text.length, stdout);
+    return !job->arena.failed;
+}
+
+stack__text indent_json(stack__job *job, stack__text json)
+{
+    stack__buffer indented = {0};
+    json.data = stack__trim(json.data, &json.length);
+    stack__json_write(&indented, (stack__json){STACK__JSON_OBJECT, json.data, json.length, NULL},
+                      2);
+    stack__buffer_byte(&indented, '\n');
+    return stack__job_take(job, &indented);
+}
+
+bool print_json(stack__job *job, stack__text json)
+{
+    return print_text(job, indent_json(job, json));
+}

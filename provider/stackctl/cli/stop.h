@@ -1,0 +1,12 @@
+/* Ctrl-C and SIGTERM, for the commands that have something to finish. Others simply end. */
+#ifndef STACKCTL_CLI_STOP_H
+#define STACKCTL_CLI_STOP_H
+
+/* From the first call on, they make this descriptor readable, and the process has under a second to
+ * exit. Never read or close it. It is -1, and they act as usual, if there is no descriptor. */
+int cli_cancel_fd(void);
+
+/* Prints a server's URL and waits for one of them. The server then has ten seconds to stop. */
+void cli_serve_until_stopped(const char *url);
+
+#endif

@@ -1,0 +1,53 @@
+"""What each installed file links and exports."""
+import re
+
+import pytest
+
+from support.packaging import PROGRAMS, needed_libraries, run
+from support.paths import BIN, PREFIX
+
+LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
+
+
+def test_libraries_link_only_their_own_dependencies():
+    assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson"}
+    assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
+        "libcrypto", "libssl", "libnghttp2", "libprotobuf-c"}
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_programs_need_none_of_our_libraries(program):
+    needed = needed_libraries(BIN / program)
+    assert not [name for name in needed if "stack" in name]
+    assert ("libcurl" in needed) == (program in ("stackctl", "terraform-provider-stack"))
+    assert not re.search("RPATH|RUNPATH", run("readelf", "--dynamic", BIN / program))
+
+
+@pytest.mark.parametrize("library, header", LIBRARIES.items())
+def test_exports_are_exactly_the_headers_functions(library, header):
+    text = (PREFIX / "include/stack" / header).read_text()
+    declared = set(re.findall(r"^STACK_(?:TF_)?API[^;(]*?(\w+)\(", text, re.MULTILINE))
+    shared = PREFIX / "lib" / f"{library}.so"
+    symbols = [line.split()[1:] for line in run("nm", "-D", "--defined-only", shared).splitlines()]
+    exported = [name.partition("@@") for kind, name in symbols if kind != "A"]
+    assert declared and {name for name, _, _ in exported} == declared
+    assert all(version for _, _, version in exported)
+    assert re.search(rf"SONAME.*\[{library}\.so\.\d+\]", run("readelf", "--dynamic", shared))
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_archives_define_only_prefixed_names(library):
+    listing = run("nm", "--defined-only", "--extern-only", PREFIX / "lib" / f"{library}.a")
+    names = re.findall(r"^\w+ [A-Z] (\S+)$", listing, re.MULTILINE)
+    assert names
+    assert [name for name in names if not name.startswith(("stack_", "__", "DW.ref"))] == []
+
+
+@pytest.mark.parametrize("header", LIBRARIES.values())
+@pytest.mark.parametrize("compiler, language, standard", [("cc", "c", "c99"),
+                                                          ("c++", "c++", "c++11")])
+def test_headers_compile_alone(tmp_path, header, compiler, language, standard):
+    source = tmp_path / "source"
+    source.write_text(f"#include <stack/{header}>\n" * 2)
+    run(compiler, "-x", language, f"-std={standard}", "-pedantic-errors", "-Wall", "-Wextra",
+        "-Wundef", "-Werror", "-fsyntax-only", "-I", PREFIX / "include", source)
