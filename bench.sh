@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the standalone providers and measures them beside the Go cloudinit provider.
+# Builds the standalone programs and libstack, and measures them against their targets.
 # See docs/performance.md, or ./bench.sh --help.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -8,9 +8,11 @@ export STACK_TOOLS=${STACK_TOOLS:-$PWD/.tools}
 case " $* " in
 *' --help '* | *' -h '* | *' --prefix'*) ;;
 *)
-    ./setup.sh test
+    ./setup.sh bench
     ./prepare-standalone.sh
     tests/build.sh standalone -Dstandalone=true
+    # The standalone build installs no library.
+    tests/build.sh library -Dsdk=disabled -Dstackctl=disabled -Dtests=disabled
     ;;
 esac
 exec python3 tests/bench/bench.py "$@"

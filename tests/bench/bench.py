@@ -1,224 +1,155 @@
-"""Measures the standalone providers against their targets. docs/performance.md has the method."""
+"""Measures a build against its targets. docs/performance.md has the method."""
 import argparse
+import contextlib
 import os
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
-from launch import Launcher
-from module import Module, Runner, Usage
+import rows_changes
+import rows_docs
+import rows_parse
+import rows_reports
+import rows_serve
 from report import Row, Table, chart, text_line, write_figures
-from server import serving
+from rows_providers import Providers
+from workspace import ROOT, Workspace
 
-ROOT = Path(__file__).resolve().parents[2]
-MIB = 1024 * 1024
-Sample = TypeVar("Sample")
+PROVIDER_GROUPS = ("go", "scaling", "overlap")
+GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "serve", "docs", "reports")
 
-ONE_DATA_SOURCE = """
-data "cloudinit_config" "this" {
-  part {
-    content = "#cloud-config"
-  }
-}
-output "rendered" { value = data.cloudinit_config.this.rendered }
-"""
-MANY_DATA_SOURCES = """
-locals { text = file("%s") }
-data "cloudinit_config" "this" {
-  count = %d
-  part {
-    content = "# ${count.index}\\n${local.text}"
-  }
-}
-"""
-READS = """
-provider "stack" { api_url = "%s" }
-data "stack_config" "this" {
-  count         = %d
-  phone_home_id = "phone-home-${count.index}"
-}
-"""
-REPORTS = """
-provider "stack" { api_url = "%s" }
-resource "stack_phone_home" "this" {
-  count           = %d
-  install_id      = "install-${count.index}"
-  phone_home_id   = "phone-home-${count.index}"
-  phone_home_type = "gcp"
-  payload         = jsonencode({ network_name = "network-${count.index}" })
-}
-"""
+# A table, and the rows that each group adds to it. A group runs only when its rows are read.
+Section = tuple[Table, dict[str, Iterator[Row]]]
 
 
-def paired(first: Callable[[], Sample], second: Callable[[], Sample], count: int,
-           warm_up: int = 0) -> list[tuple[Sample, Sample]]:
-    """Runs the two in turn, swapping which goes first, so that drift falls on both alike."""
-    pairs = []
-    for index in range(warm_up + count):
-        if index % 2:
-            later = second()
-            pairs.append((first(), later))
-        else:
-            pairs.append((first(), second()))
-    return pairs[warm_up:]
+def provider_sections(providers: Providers) -> list[Section]:
+    return [
+        (Table("Beside the Go provider", "Ours", "Go", []), {"go": providers.beside_go()}),
+        (Table("Provider CPU for ten times the input", "Large", "Small", []),
+         {"scaling": providers.scaling()}),
+        (Table("Peak memory of a read", "Above idle", "Config", []),
+         {"scaling": providers.memory()}),
+        (Table("50 reads of 200 ms each", "Allowed", "At once", []),
+         {"overlap": providers.overlap()}),
+    ]
 
 
-def summarise(name: str, pairs: list[tuple[float, float]], unit: str, target: float) -> Row:
-    firsts, seconds = zip(*pairs)
-    return Row(name, statistics.median(firsts), statistics.median(seconds), unit,
-               statistics.median(first / second for first, second in pairs), target)
+def tool_sections(work: Workspace, library_prefix: Path) -> list[Section]:
+    return [
+        (Table("CPU beside another JSON reader", "Ours", "Theirs", []),
+         {"parse": rows_parse.rows(work, library_prefix), "changes": rows_changes.rows(work)}),
+        (Table("stackctl on a larger input", "Large", "Small", []),
+         {"serve": rows_serve.rows(work), "docs": rows_docs.rows(work),
+          "reports": rows_reports.rows(work)}),
+    ]
 
 
-def cpu_times(pairs: list[tuple[Usage, Usage]]) -> list[tuple[float, float]]:
-    return [(first.cpu_seconds, second.cpu_seconds) for first, second in pairs]
-
-
-def source_text(size: int) -> bytes:
-    text = b"".join(path.read_bytes() for path in sorted((ROOT / "lib").rglob("*.c")))
-    text = text.decode().encode("ascii", "ignore")
-    return (text * (size // len(text) + 1))[:size]
-
-
-def make_inputs(count: int, value_size: int) -> dict[str, str]:
-    return {f"input_{index:06}": f"{index:0{value_size}}" for index in range(count)}
-
-
-class Bench:
-    def __init__(self, prefix: Path, go: Path, runner: Runner, quick: bool) -> None:
-        self.ours = {name: prefix / "bin" / f"terraform-provider-{name}"
-                     for name in ("cloudinit", "stack")}
-        self.go, self.runner = go, runner
-        self.launches, self.plans, self.heavy_runs = (10, 3, 1) if quick else (100, 25, 5)
-        self.memory_rows: list[Row] = []
-
-    def beside_go(self) -> Iterator[Row]:
-        launcher = Launcher(self.runner.folder)
-        for name, size_target in (("cloudinit", 0.20), ("stack", 0.28)):
-            pairs = paired(lambda: launcher.launch(self.ours[name]),
-                           lambda: launcher.launch(self.go), self.launches, warm_up=3)
-            yield summarise(f"Launch to a TLS handshake, {name}",
-                            [(a.seconds, b.seconds) for a, b in pairs], "ms", 0.48)
-            yield summarise(f"Peak memory at that point, {name}",
-                            [(a.peak_bytes, b.peak_bytes) for a, b in pairs], "MiB", 0.38)
-            sizes = self.ours[name].stat().st_size, self.go.stat().st_size
-            yield summarise(f"File size, {name}", [sizes], "MiB", size_target)
-
-        ours, go = self.cloudinit_modules(ONE_DATA_SOURCE, metered=False)
-        times = paired(lambda: ours.run("plan"), lambda: go.run("plan"), self.plans, warm_up=1)
-        yield summarise("A whole plan of one data source", times, "ms", 0.62)
-        yield self.rendering("Provider CPU, 1,000 configs of 2 KB", 1000, 2000, 0.12)
-        yield self.rendering("Provider CPU, 10 configs of 1 MiB", 10, MIB, 0.50)
-
-    def cloudinit_modules(self, text: str, metered: bool) -> list[Module]:
-        return [Module(self.runner, provider, text, metered)
-                for provider in (self.ours["cloudinit"], self.go)]
-
-    def rendering(self, name: str, count: int, size: int, target: float) -> Row:
-        content = self.runner.folder / "content.txt"
-        content.write_bytes(source_text(size))
-        ours, go = self.cloudinit_modules(MANY_DATA_SOURCES % (content, count), metered=True)
-        pairs = paired(lambda: ours.usage("plan"), lambda: go.usage("plan"), self.heavy_runs)
-        return summarise(name, cpu_times(pairs), "ms", target)
-
-    def scaling(self) -> Iterator[Row]:
-        yield self.reading(("10 MiB config", "1 MiB config"), 1024, 1006)
-        yield self.reading(("100,000 map keys", "10,000 map keys"), 10_000, 16)
-        with serving({}) as server:
-            many, few = (Module(self.runner, self.ours["stack"], REPORTS % (server.url, count))
-                         for count in (1000, 100))
-            pairs = paired(lambda: many.usage("apply", "-auto-approve"),
-                           lambda: few.usage("apply", "-auto-approve"), self.heavy_runs)
-        yield summarise("1,000 resources over 100 resources", cpu_times(pairs), "ms", 12)
-
-    def reading(self, names: tuple[str, str], keys: int, value_size: int) -> Row:
-        """Also notes the memory that the two reads took."""
-        with (serving(make_inputs(10 * keys, value_size)) as large,
-              serving(make_inputs(keys, value_size)) as small):
-            first, second = (Module(self.runner, self.ours["stack"], READS % (server.url, 1))
-                             for server in (large, small))
-            pairs = paired(lambda: first.usage("plan"), lambda: second.usage("plan"),
-                           self.heavy_runs)
-        for name, server, runs in zip(names, (large, small), zip(*pairs)):
-            self.memory_rows.append(summarise(
-                name, [(run.peak_bytes - run.idle_bytes, len(server.config)) for run in runs],
-                "MiB", 6))
-        return summarise(" over ".join(names), cpu_times(pairs), "ms", 12)
-
-    def memory(self) -> Iterator[Row]:
-        yield from self.memory_rows
-
-    def overlap(self) -> Iterator[Row]:
-        for parallelism in (10, 50):
-            pairs: list[tuple[float, float]] = []
-            for _ in range(self.heavy_runs):
-                with serving({}, delay=0.2) as server:
-                    module = Module(self.runner, self.ours["stack"], READS % (server.url, 50))
-                    module.run("plan", f"-parallelism={parallelism}")
-                pairs.append((parallelism, server.most_open_reads))
-            yield summarise(f"-parallelism={parallelism}", pairs, "reads", 1)
-
-    def tables(self) -> list[Table]:
-        """Prints each row as it arrives."""
-        tables = []
-        for table, rows in (
-            (Table("Beside the Go provider", "Ours", "Go", []), self.beside_go()),
-            (Table("Provider CPU for ten times the input", "Large", "Small", []), self.scaling()),
-            (Table("Peak memory of a read", "Above idle", "Config", []), self.memory()),
-            (Table("50 reads of 200 ms each", "Allowed", "At once", []), self.overlap()),
-        ):
+def measure(sections: list[Section], groups: set[str]) -> list[Table]:
+    """Prints each row as it arrives."""
+    tables = []
+    for table, sources in sections:
+        chosen = [rows for group, rows in sources.items() if group in groups]
+        if chosen:
             print("\n" + text_line(table.header()), flush=True)
+            tables.append(table)
+        for rows in chosen:
             for row in rows:
                 print(text_line(row.cells()), flush=True)
                 table.rows.append(row)
-            tables.append(table)
-        return tables
+    return tables
 
 
-def describe_setting(cli: Path) -> str:
-    version = subprocess.check_output([cli, "version"], env={"CHECKPOINT_DISABLE": "1"}, text=True)
+def find_terraform_tools(cli: str) -> tuple[Path, Path]:
+    """The CLI and the Go provider."""
+    conda = Path(os.environ.get("STACK_TOOLS", ROOT / ".tools")).resolve() / "env"
+    go = next(conda.glob("plugins/**/terraform-provider-cloudinit_v*"), None)
+    if go is None:
+        sys.exit("bench.sh: the Go provider is missing; "
+                 "install micromamba and run ./setup.sh bench")
+    return conda / "bin" / cli, go
+
+
+def describe_setting(cli: Path | None) -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return (f"Measured with {version.splitlines()[0]} on {os.cpu_count()} cores of "
-            f"{models[0] if models else os.uname().machine}.")
+    machine = f"{os.cpu_count()} cores of {models[0] if models else os.uname().machine}"
+    if cli is None:
+        return f"Measured on {machine}."
+    version = subprocess.check_output([cli, "version"], env={"CHECKPOINT_DISABLE": "1"}, text=True)
+    return f"Measured with {version.splitlines()[0]} on {machine}."
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="./bench.sh", description=__doc__, epilog="Exits with 1 if a target is missed.")
+        prog="./bench.sh", description=__doc__,
+        epilog="Relative paths start at the repository. Exits with 1 if a target is missed.")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--quick", action="store_true", help="few runs, so rough timings")
     length.add_argument("--write-docs", action="store_true",
                         help="put the figures and the chart into docs/performance.md")
     parser.add_argument("--cli", choices=["terraform", "tofu"], default="terraform")
-    parser.add_argument("--prefix", type=Path, default=ROOT / "build" / "standalone-prefix",
+    parser.add_argument("--prefix", type=Path,
                         help="measure this installed build instead of making one")
-    return parser.parse_args()
+    parser.add_argument("--library-prefix", type=Path, metavar="PREFIX",
+                        help="the installed libstack for the parse rows, if not that of --prefix; "
+                             "a standalone build has none")
+    parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, metavar="GROUP",
+                        help=f"run only these groups of rows: {', '.join(GROUPS)}")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="generate the inputs in this new or empty folder, and leave them")
+    arguments = parser.parse_args()
+
+    if arguments.only and arguments.write_docs:
+        parser.error("--write-docs replaces every figure, so it cannot go with --only")
+    keep = arguments.keep
+    if keep and keep.exists() and (not keep.is_dir() or any(keep.iterdir())):
+        parser.error(f"--keep needs a new or empty folder, and {keep} is neither")
+
+    needs_library = (arguments.library_prefix or arguments.write_docs
+                     or "parse" in (arguments.only or ()))
+    arguments.library_prefix = (arguments.library_prefix or arguments.prefix
+                                or ROOT / "build" / "library-prefix").resolve()
+    arguments.prefix = (arguments.prefix or ROOT / "build" / "standalone-prefix").resolve()
+    if needs_library and not rows_parse.has_library(arguments.library_prefix):
+        parser.error(f"{arguments.library_prefix} has no libstack for the parse rows; "
+                     "give --library-prefix with an ordinary build")
+    return arguments
+
+
+@contextlib.contextmanager
+def input_folder(keep: Path | None) -> Iterator[Path]:
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        yield keep.resolve()
+    else:
+        with tempfile.TemporaryDirectory(prefix="bench") as folder:
+            yield Path(folder)
 
 
 def main() -> int:
     arguments = parse_arguments()
-    conda = Path(os.environ.get("STACK_TOOLS", ROOT / ".tools")).resolve() / "env"
-    cli = conda / "bin" / arguments.cli
-    go = next(conda.glob("plugins/**/terraform-provider-cloudinit_v*"), None)
-    if go is None:
-        sys.exit("bench.sh: the Go provider is missing; install micromamba and run ./setup.sh test")
+    groups = set(arguments.only or GROUPS)
+    if "parse" in groups and not rows_parse.has_library(arguments.library_prefix):
+        print("Leaving out the parse rows: the prefix has no libstack. See --library-prefix.")
+        groups.remove("parse")
+    tools = None if groups.isdisjoint(PROVIDER_GROUPS) else find_terraform_tools(arguments.cli)
 
-    setting = describe_setting(cli)
+    setting = describe_setting(tools[0] if tools else None)
     print(setting)
-    with tempfile.TemporaryDirectory(prefix="bench") as folder:
-        runner = Runner(str(cli), Path(folder))
-        tables = Bench(arguments.prefix.resolve(), go, runner, arguments.quick).tables()
+    with input_folder(arguments.keep) as folder:
+        work = Workspace(arguments.prefix, folder, arguments.quick)
+        sections = provider_sections(Providers(work, *tools)) if tools else []
+        tables = measure(sections + tool_sections(work, arguments.library_prefix), groups)
 
-    picture = ROOT / ("docs" if arguments.write_docs else "build") / "performance.svg"
-    picture.parent.mkdir(exist_ok=True)
-    picture.write_text(chart(tables[0]))
+    if "go" in groups:
+        picture = ROOT / ("docs" if arguments.write_docs else "build") / "performance.svg"
+        picture.parent.mkdir(exist_ok=True)
+        picture.write_text(chart(tables[0]))
+        print(f"\nThe chart is {picture.relative_to(ROOT)}")
     if arguments.write_docs:
         write_figures(ROOT / "docs" / "performance.md", setting, tables)
-    print(f"\nThe chart is {picture.relative_to(ROOT)}")
     return 0 if all(row.holds for table in tables for row in table.rows) else 1
 
 

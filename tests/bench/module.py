@@ -8,24 +8,17 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from meter import Meter, Usage, meter_env, read_usage
+
 SOURCES = {"cloudinit": "hashicorp/cloudinit", "stack": "nuonco/stack"}
 PLATFORM = "linux_" + {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
 
 
-class Usage(NamedTuple):
-    """What the provider used, over all its launches by one command."""
-    cpu_seconds: float
-    peak_bytes: int
-    idle_bytes: int
-
-
-class Runner:
-    """What modules share: the CLI, a scratch folder, and usage.c compiled."""
-
-    def __init__(self, cli: str, folder: Path) -> None:
-        self.cli, self.folder, self.meter = cli, folder, folder / "usage"
-        subprocess.run(["cc", "-O2", "-static", "-o", self.meter,
-                        Path(__file__).with_name("usage.c")], check=True)
+class Runner(NamedTuple):
+    """What modules share."""
+    cli: str
+    folder: Path
+    meter: Meter
 
 
 class Module:
@@ -35,7 +28,8 @@ class Module:
         name = provider.name.removeprefix("terraform-provider-").split("_")[0]
         package = self.dir / "mirror" / "bench.test" / SOURCES[name] / "1.0.0" / PLATFORM
         package.mkdir(parents=True)
-        shutil.copy(runner.meter if metered else provider, package / f"terraform-provider-{name}")
+        shutil.copy(runner.meter.program if metered else provider,
+                    package / f"terraform-provider-{name}")
 
         required = {"required_providers": {name: {"source": f"bench.test/{SOURCES[name]}"}}}
         (self.dir / "required.tf.json").write_text(json.dumps({"terraform": required}))
@@ -45,7 +39,7 @@ class Module:
             f'  filesystem_mirror {{\n    path = "{self.dir / "mirror"}"\n  }}\n}}\n')
         self.env = {"HOME": str(self.dir), "TF_CLI_CONFIG_FILE": str(self.dir / "cli.tfrc"),
                     "CHECKPOINT_DISABLE": "1", "TF_INPUT": "0", "TF_CLI_ARGS": "-no-color",
-                    "BENCH_PROVIDER": str(provider), "BENCH_USAGE": str(self.usage_log)}
+                    **meter_env(provider, self.usage_log)}
         self.run("init")
 
     def run(self, *arguments: str) -> float:
@@ -62,6 +56,4 @@ class Module:
         (self.dir / "terraform.tfstate").unlink(missing_ok=True)
         self.usage_log.write_text("")
         self.run(*arguments)
-        launches = [line.split() for line in self.usage_log.read_text().splitlines()]
-        peaks = [1024 * int(peak) for _, peak in launches]
-        return Usage(sum(float(cpu) for cpu, _ in launches), max(peaks), min(peaks))
+        return read_usage(self.usage_log)

@@ -1,5 +1,6 @@
-/* Stands in for a provider: runs $BENCH_PROVIDER, then appends its CPU seconds and its peak memory
- * in KiB to $BENCH_USAGE. It is in C because a child's peak starts at its parent's size. */
+/* Stands in for a program: runs $BENCH_PROGRAM with the same arguments, then appends its CPU
+ * seconds and its peak memory in KiB to $BENCH_USAGE. It is in C because a child's peak starts at
+ * its parent's size. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -11,16 +12,17 @@ static double seconds(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const char *provider = getenv("BENCH_PROVIDER");
+    char *program = getenv("BENCH_PROGRAM");
     const char *path = getenv("BENCH_USAGE");
-    if (!provider || !path)
+    if (argc < 1 || !program || !path)
         return EXIT_FAILURE;
 
     pid_t child = fork();
     if (child == 0) {
-        execl(provider, provider, (char *)NULL);
+        argv[0] = program;
+        execv(program, argv);
         _exit(EXIT_FAILURE);
     }
     int status = 0;

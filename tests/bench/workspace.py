@@ -1,0 +1,19 @@
+"""What every group of rows is given: the build to measure, a folder for inputs, and the meter."""
+from pathlib import Path
+
+from meter import Meter
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Workspace:
+    def __init__(self, prefix: Path, folder: Path, quick: bool) -> None:
+        self.prefix, self.folder, self.quick = prefix, folder, quick
+        self.stackctl = prefix / "bin" / "stackctl"
+        self.heavy_runs = 1 if quick else 5
+        self.meter = Meter(folder)
+
+    def subfolder(self, name: str) -> Path:
+        folder = self.folder / name
+        folder.mkdir(parents=True)
+        return folder
