@@ -1,17 +1,28 @@
+import os
 import signal
 
 import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.terraform import Terraform  # noqa: E402
-
-# A shell starts background jobs with SIGINT ignored, which the programs under test would inherit.
-if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+from support.terraform import CLIS, Terraform  # noqa: E402
 
 
-@pytest.fixture(params=["terraform", "tofu"])
+@pytest.fixture(scope="session", autouse=True)
+def ordinary_signals():
+    """Programs under test would inherit what nohup, or a shell's `&`, ignores or blocks."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        # Out of the job that a hangup is sent to, so that nohup still protects the tests.
+        if os.getpgrp() != os.getpid():
+            os.setpgid(0, 0)
+    for number in signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            # Unlike SIG_IGN, a handler does not outlive exec.
+            signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+
+
+@pytest.fixture(params=CLIS)
 def tf(request, tmp_path):
     """An empty module; the test runs once under each CLI."""
     return Terraform(request.param, tmp_path)

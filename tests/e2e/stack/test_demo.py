@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support.paths import PREFIX, ROOT, clean_env, find_cli
+from support.terraform import CLIS
 
 UTILITIES = "bash cat cp dirname grep head ln mkdir mkfifo mktemp realpath rm".split()
 
@@ -38,7 +39,7 @@ def assert_shows_the_read_and_the_reports(code, printed):
     assert "example-smtp-password" not in printed and "example-runner-token" not in printed
 
 
-@pytest.mark.parametrize("cli", ["terraform", "tofu"])
+@pytest.mark.parametrize("cli", CLIS)
 def test_with_terraform(tmp_path, cli):
     code, printed = run_demo(tmp_path, find_cli(cli))
     assert_shows_the_read_and_the_reports(code, printed)

@@ -22,13 +22,15 @@ def missing(what):
     pytest.skip(message)
 
 
-def find_cli(name):
+def which_cli(name):
     """`terraform`, `tofu`, or `old-terraform` (1.5, from before ephemeral values)."""
     if name == "old-terraform":
-        found = shutil.which("terraform", path=TOOLS / "old" / "bin")
-    else:
-        found = shutil.which(name, path=TOOLS / "env" / "bin") or shutil.which(name)
-    return found or missing(name)
+        return shutil.which("terraform", path=TOOLS / "old" / "bin")
+    return shutil.which(name, path=TOOLS / "env" / "bin") or shutil.which(name)
+
+
+def find_cli(name):
+    return which_cli(name) or missing(name)
 
 
 def clean_env(**extra):

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from support.paths import BIN, clean_env, find_cli
+from support.paths import BIN, clean_env, find_cli, which_cli
 
 SOURCES = {"stack": "nuonco/stack", "script": "orgads/script", "cloudinit": "hashicorp/cloudinit"}
 TIMEOUT_SECONDS = 600
+# Where OpenTofu is the only CLI, its runs repeat nothing.
+CLIS = ["terraform",
+        pytest.param("tofu", marks=[pytest.mark.twin] if which_cli("terraform") else [])]
 
 
 @functools.cache

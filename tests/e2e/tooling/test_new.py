@@ -7,10 +7,11 @@ from support.compiler import build_env
 from support.control_plane import stackctl
 from support.paths import find_cli
 from support.registry import snapshot
+from support.terraform import CLIS
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cli", ["terraform", "tofu"])
+@pytest.mark.parametrize("cli", CLIS)
 def test_the_projects_own_test_passes(project, tmp_path, cli):
     done = subprocess.run(["meson", "test", "-C", "build", "--verbose"], cwd=project, text=True,
                           env=build_env(TERRAFORM=find_cli(cli), HOME=tmp_path),
