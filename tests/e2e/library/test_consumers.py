@@ -72,6 +72,7 @@ def test_c_example_with_the_static_library(server, tmp_path):
     assert_reports(program, server)
 
 
+@pytest.mark.threads
 def test_cpp_example_on_threads(server, tmp_path):
     program = compile_program(tmp_path / "pairs", [EXAMPLES / "cpp" / "pairs.cpp"], ["libstack"],
                               compiler="c++", flags=("-std=c++11", "-pedantic", "-pthread"))

@@ -226,6 +226,7 @@ def counting_opens(path):
 
 
 @pytest.mark.parametrize("source", ["NUON_CA_FILE", "SSL_CERT_FILE", "SSL_CERT_DIR"])
+@pytest.mark.threads
 def test_fifty_parallel_calls_parse_the_bundle_once(source, pki, probe, serve, tmp_path):
     server, everyone = serve(pki / "server.pem"), threading.Barrier(50)
 

@@ -29,6 +29,7 @@ def others(tmp_path_factory, host_identity):
 
 
 @pytest.mark.parametrize("kind", ["none", "another", "same-subject", "issued-by-the-host"])
+@pytest.mark.threads
 def test_another_certificate_neither_stops_nor_ends_the_provider(plugin, trail, others, kind):
     def assert_refused(method):
         with pytest.raises(REFUSED):

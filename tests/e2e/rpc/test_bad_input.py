@@ -111,6 +111,7 @@ def test_a_request_that_does_not_fit_in_memory_fails_alone(plugin):
     assert_echoes(connection)
 
 
+@pytest.mark.threads
 def test_a_large_request_and_reply_arrive_whole(plugin):
     connection = plugin.connect()
     connection.http2.increment_flow_control_window(64 * MIB)

@@ -15,6 +15,7 @@ def start_debugging(host, probe, **variables):
     return process, assignment.split("=", 1)[1]
 
 
+@pytest.mark.threads
 def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, probe, trail):
     folder = host.folder / "it's \"odd\""
     folder.mkdir()

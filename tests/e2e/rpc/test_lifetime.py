@@ -18,6 +18,7 @@ def has_ended(pid):
         return True
 
 
+@pytest.mark.threads
 def test_stop_cancels_300_concurrent_calls_and_spares_later_ones(plugin, trail):
     connection = plugin.connect()
     streams = [start_waiting(connection) for _ in range(300)]
@@ -31,6 +32,7 @@ def test_stop_cancels_300_concurrent_calls_and_spares_later_ones(plugin, trail):
     assert len(trail.pids("cancelled")) == 300
 
 
+@pytest.mark.threads
 def test_a_reset_cancels_one_of_two_concurrent_calls(plugin, trail):
     connection = plugin.connect()
     reset, _ = start_waiting(connection), start_waiting(connection)
@@ -42,6 +44,7 @@ def test_a_reset_cancels_one_of_two_concurrent_calls(plugin, trail):
     assert len(trail.pids("cancelled")) == 1
 
 
+@pytest.mark.threads
 def test_it_ends_with_the_last_of_its_concurrent_connections(plugin, trail):
     first, second = plugin.connect(), plugin.connect()
     start_waiting(first)
@@ -53,6 +56,7 @@ def test_it_ends_with_the_last_of_its_concurrent_connections(plugin, trail):
     plugin.assert_exits()
 
 
+@pytest.mark.threads
 def test_it_survives_ctrl_c_and_sigpipe(plugin, trail):
     connection = plugin.connect()
     start_waiting(connection)
@@ -64,6 +68,7 @@ def test_it_survives_ctrl_c_and_sigpipe(plugin, trail):
 
 
 @pytest.mark.parametrize("cause", [signal.SIGTERM, signal.SIGHUP, SHUTDOWN])
+@pytest.mark.threads
 def test_a_concurrent_call_is_cancelled_and_answered_before_the_end(plugin, trail, cause):
     connection = plugin.connect()
     stream = start_waiting(connection, linger=1)
@@ -87,6 +92,7 @@ def test_it_ends_if_the_host_dies_before_connecting(plugin):
     plugin.assert_exits()
 
 
+@pytest.mark.threads
 def test_calls_get_time_to_clean_up_but_not_for_ever(plugin, trail):
     connection = plugin.connect()
     start_waiting(connection, linger=6)
@@ -99,6 +105,7 @@ def test_calls_get_time_to_clean_up_but_not_for_ever(plugin, trail):
 
 
 @pytest.mark.parametrize("tls", [True, False])
+@pytest.mark.threads
 def test_it_ends_when_terraform_is_killed(probe_tf, host, trail, tls):
     if not tls:
         probe_tf.env["TF_DISABLE_PLUGIN_TLS"] = "1"
@@ -116,6 +123,7 @@ def test_it_ends_when_terraform_is_killed(probe_tf, host, trail, tls):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "sigterm"])
+@pytest.mark.threads
 def test_a_signal_to_the_whole_group_loses_no_resource(probe_tf, host, trail, number):
     probe_tf.write('resource "probe_thing" "a" { wait = true }')
     with probe_tf.start("apply", "-auto-approve") as terraform:
@@ -145,6 +153,7 @@ def test_a_crash_keeps_its_signal(plugin):
     plugin.assert_exits(code=-signal.SIGSEGV)
 
 
+@pytest.mark.threads
 def test_calls_overlap_as_far_as_parallelism_allows(probe_tf, trail):
     probe_tf.write('resource "probe_thing" "a" {\n  count = 50\n  wait  = true\n}')
     with probe_tf.start("apply", "-auto-approve", "-parallelism=50") as terraform:

@@ -39,6 +39,7 @@ def test_any_text_stays_one_line_of_json(host, probe):
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", entry["@timestamp"])
 
 
+@pytest.mark.threads
 def test_long_concurrent_lines_are_cut_between_characters_and_never_mixed(host, probe):
     entries = logged(host.launch(probe, TF_LOG="error"), "x" + "€" * 30000, calls=20)
     assert [entry["@message"] for entry in entries] == ["probe 5 x" + "€" * 2727] * 20

@@ -2,6 +2,8 @@
 import os
 import signal
 
+import pytest
+
 from support.diagnostics import by_resource
 from support.script import is_running, shell, wait_until
 
@@ -68,6 +70,7 @@ def test_the_log_has_stderr_but_neither_arguments_nor_stdout(tf, scripts):
     assert "marker-" not in log + by_resource(result)["bad"]["text"]
 
 
+@pytest.mark.threads
 def test_commands_of_different_resources_overlap(tf, scripts):
     for name, other in ("ab", "ba"):
         scripts.on(name, "create",
@@ -106,6 +109,7 @@ def start_slow_create(tf, scripts):
     return process
 
 
+@pytest.mark.threads
 def test_ctrl_c_reaches_the_process_group(tf, scripts):
     process = start_slow_create(tf, scripts)
     os.killpg(process.pid, signal.SIGINT)

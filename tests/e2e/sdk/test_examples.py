@@ -63,6 +63,7 @@ def cat_api():
         server.kill()
 
 
+@pytest.mark.threads
 def test_cats_survive_a_wrong_url_or_token(tf, cats_folder, cat_api):
     def connect(url, token):
         tf.write(block('provider "cats"', f'url = "{url}"', f'token = "{token}"'), "provider.tf")

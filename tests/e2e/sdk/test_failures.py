@@ -64,6 +64,7 @@ def start_waiting(tf):
     return process
 
 
+@pytest.mark.threads
 def test_ctrl_c_cancels_handlers_and_keeps_what_they_saved(probe):
     with start_waiting(probe) as process:
         os.killpg(process.pid, signal.SIGINT)
@@ -74,6 +75,7 @@ def test_ctrl_c_cancels_handlers_and_keeps_what_they_saved(probe):
         assert (instance["status"], instance["attributes"]["id"]) == ("tainted", f"{name}@1")
 
 
+@pytest.mark.threads
 def test_handlers_are_cancelled_when_terraform_is_killed(probe):
     with start_waiting(probe) as process:
         process.kill()

@@ -93,6 +93,7 @@ def test_ids_are_escaped_and_a_path_prefix_is_kept(tf, server):
     assert sorted(request.path for request in server.requests) == paths
 
 
+@pytest.mark.threads
 def test_200_reads_at_parallelism_50(tf, server):
     # No read is answered until 50 are in flight at once.
     all_in_flight = threading.Barrier(50, timeout=100)

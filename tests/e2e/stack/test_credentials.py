@@ -43,6 +43,7 @@ def test_missing_credentials_are_listed(tf, server):
     assert server.requests == []
 
 
+@pytest.mark.threads
 def test_concurrent_reads_share_one_oidc_exchange(tf, server):
     server.on(EXCHANGE, Reply(503), exchanged("api-token", "2999-01-01T00:00:00Z"))
     server.on(config_path("this"), config_reply())

@@ -16,6 +16,7 @@ HTML = {"Content-Type": "text/html"}
 GOOD = config_reply(cloud="gcp")
 
 
+@pytest.mark.threads
 def test_passing_faults_are_retried(tf, server):
     faults = {
         "s408": Reply(408), "s429": Reply(429), "s500": Reply(500), "s503": Reply(503),
@@ -41,6 +42,7 @@ def test_passing_faults_are_retried(tf, server):
         assert second.time - first.time >= 2
 
 
+@pytest.mark.threads
 def test_lasting_faults_say_what_happened(tf, server):
     bomb = gzip.compress(b'{"config": {"x": "' + b" " * (65 << 20), 1)
     # Name: the answer, the number of attempts, and phrases of the message.
@@ -126,6 +128,7 @@ def interrupt(process, server, path, count=1):
 
 @pytest.mark.parametrize("stall", [Reply(delay=600), Reply(503, headers={"Retry-After": "600"})],
                          ids=["request", "backoff"])
+@pytest.mark.threads
 def test_ctrl_c_ends_a_wait(tf, server, stall):
     path = gen1_report_path("this", "ph1")
     server.on(path, stall)
@@ -136,6 +139,7 @@ def test_ctrl_c_ends_a_wait(tf, server, stall):
     assert tf.instances("stack_phone_home.this") == []
 
 
+@pytest.mark.threads
 def test_ctrl_c_keeps_a_delete_for_the_next_destroy(tf, server):
     path = gen1_report_path("this", "ph1")
     server.on(path, accept_report, Reply(delay=600))

@@ -94,6 +94,7 @@ def test_client_certificate_and_proxy(certificate, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["config", "check", "phone-home create --phone-home-type gcp"])
+@pytest.mark.threads
 def test_ctrl_c_cancels_a_request(command):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         process = subprocess.Popen(

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import time
 
+import pytest
+
 from support.control_plane import stackctl
 from support.paths import BIN, clean_env
 
@@ -181,6 +183,7 @@ def defers_ctrl_c(process):
     return int(mask, 16) == 1 << signal.SIGINT - 1
 
 
+@pytest.mark.threads
 def test_ctrl_c_lets_a_piped_apply_save_its_state_and_reports_nothing(tf, plane):
     prepare(tf)
     install = plane.add_case("gen2-gcp")

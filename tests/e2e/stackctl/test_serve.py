@@ -63,6 +63,7 @@ def test_serves_the_cases_folder_as_it_is(plane):
         assert answer == (200, {"config": config})
 
 
+@pytest.mark.threads
 def test_stray_files_do_no_harm_and_edits_show_at_once(plane):
     install = plane.add_case("gen2-gcp")
     os.mkfifo(plane.configs / "pipe.json")
@@ -137,6 +138,7 @@ def test_generation_2_needs_a_listed_token(plane):
             for token in ("first", "second", plane.token, " ")] == [200, 200, 401, 401]
 
 
+@pytest.mark.threads
 def test_oidc_tokens_are_for_one_organisation(plane):
     install = plane.add_case("gen2-aws")
     status, granted = exchange(plane, install.org_id)
@@ -186,6 +188,7 @@ def test_bad_reports_are_refused_and_not_stored(plane):
     assert plane.reports() == []
 
 
+@pytest.mark.threads
 def test_reported_inputs_are_merged_and_kept(plane):
     install, other = plane.add_case("gen2-gcp"), plane.add_case("gen2-aws")
     for kind, inputs, status in [("Create", {"domain": "first", "replicas": "é\0\""}, 201),
@@ -220,6 +223,7 @@ def test_bodies_are_kept_exactly_and_credentials_not_at_all(plane):
         assert secret.encode() not in plane.database.read_bytes() and secret not in plane.log()
 
 
+@pytest.mark.threads
 def test_kill_9_loses_no_acknowledged_report(plane):
     install = plane.add_case("gen2-gcp")
     acknowledged, enough = [], threading.Event()

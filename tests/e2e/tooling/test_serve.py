@@ -47,6 +47,7 @@ def test_listings_follow_the_folder(tmp_path, filled, keyring, key):
             assert server.request(path).status == 404, path
 
 
+@pytest.mark.threads
 def test_a_token_guards_listings_and_links_guard_downloads(filled, certificate):
     with RegistryServer(filled, certificate, TOKEN) as server:
         assert "providers.v1" in server.json("/.well-known/terraform.json")
