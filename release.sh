@@ -6,8 +6,9 @@ usage() {
     cat <<'END'
 usage: ./release.sh (--signing-key ID | --unsigned) [FOLDER]
 
-Writes each provider's zips, manifest and sums, and an archive of stackctl and the credentials
-helper, to FOLDER (default: build/release), which must not hold anything yet.
+Runs ./test.sh release. If that passes, writes each provider's zips, manifest and sums, and an
+archive of stackctl and the credentials helper, to FOLDER (default: build/release), which must not
+hold anything yet.
 END
 }
 
@@ -29,6 +30,9 @@ umask 022
 unset CC CFLAGS CPPFLAGS LDFLAGS
 architectures=(amd64 arm64)
 host_arch=$(dpkg --print-architecture)
+
+# Those tests run this script in turn.
+[ -n "${STACK_TESTING_RELEASE:-}" ] || ./test.sh release
 
 for arch in "${architectures[@]}"; do
     ./prepare-standalone.sh "$arch"

@@ -10,12 +10,13 @@ usage: ./setup.sh GROUP...
   build       compiler, meson and the libraries
   terraform   a terraform or tofu: the one on PATH, else conda-forge's if micromamba is there
   test        build, the test tools, and the pinned Terraform releases if micromamba is there
+  bench       test and jq
   lint        build and the linters
   fuzz        build, clang and libFuzzer
   coverage    test and gcovr
   standalone  build and what ./prepare-standalone.sh compiles with
   cross       standalone, the other architecture's compiler and qemu-user
-  ci          all of these
+  ci          all of these but cross
 
 Packages come from apt, through sudo unless run as root. Terraform goes to ${STACK_TOOLS:-.tools}.
 END
@@ -38,6 +39,10 @@ add_group() {
         packages+=(abigail-tools check clang-format cmake curl g++ git gnupg groff-base make openssl
             procps python3-h2 python3-pytest python3-pytest-xdist xz-utils zsh)
         want_terraform=pinned
+        ;;
+    bench)
+        add_group test
+        packages+=(jq)
         ;;
     lint)
         add_group build
@@ -64,7 +69,7 @@ add_group() {
             packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static)
         fi
         ;;
-    ci) for group in coverage lint fuzz cross; do add_group "$group"; done ;;
+    ci) for group in coverage bench lint fuzz standalone; do add_group "$group"; done ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac

@@ -7,18 +7,21 @@ usage() {
     cat <<'END'
 usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
 
-  (no mode)   the unit and end-to-end tests, on a build installed to build/prefix
-  sanitize    the same under AddressSanitizer and UBSan, without the slow tests
-  tsan        the unit tests and the concurrent end-to-end tests under ThreadSanitizer
-  coverage    line coverage of lib/, which must be 90% or more
+  (no mode)   the unit and end-to-end tests, on a build installed to build/prefix;
+              when CI is set and there is no argument, also line coverage
+  sanitize    the same under AddressSanitizer and UBSan, without the slow tests and OpenTofu twins
+  tsan        the unit tests and the end-to-end tests marked "threads" under ThreadSanitizer
+  coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
   fuzz        ten seconds of each fuzz target, from a fixed seed
-  standalone  the self-contained executables, for amd64 and arm64
+  standalone  the self-contained executables for this machine
+  release     the same for amd64 and arm64, and that two releases are the same byte for byte
 
 Example: ./test.sh -k cloudinit
 END
 }
 
-export STACK_TOOLS=${STACK_TOOLS:-$PWD/.tools}
+STACK_TOOLS=$(realpath -m "${STACK_TOOLS:-.tools}")
+export STACK_TOOLS
 failed=0
 
 # build_for_tests NAME [MESON-OPTION...]
@@ -43,7 +46,7 @@ end_to_end_tests() {
         -o testpaths="$PWD/tests/e2e" "$@" || failed=1
 }
 
-# sanitized_tests NAME SANITIZERS [PYTEST-ARGUMENT...]
+# sanitized_tests NAME SANITIZERS MARKERS [PYTEST-ARGUMENT...]
 # Terraform hides a provider's stderr and exit status, so reports go to files, and any file fails
 # the run. GCC's UBSan ignores log_path beside ASan: it aborts instead, and ASan reports that.
 sanitized_tests() {
@@ -56,7 +59,7 @@ sanitized_tests() {
     export UBSAN_OPTIONS=log_path=$reports/report:halt_on_error=1:abort_on_error=1
     export TSAN_OPTIONS=log_path=$reports/report
     unit_tests "$1"
-    end_to_end_tests -m 'not slow and not standalone' "${@:3}"
+    end_to_end_tests -m "$3 and not twin and not standalone" "${@:4}"
     for report in "$reports"/*; do
         [ -f "$report" ] || continue
         echo "== $report"
@@ -65,55 +68,76 @@ sanitized_tests() {
     done
 }
 
-coverage() {
-    build_for_tests coverage -Db_coverage=true -Doptimization=0 -Dc_args=-fprofile-update=atomic
-    find build/coverage -name '*.gcda' -delete
+plain_tests() {
+    build_for_tests test -Db_coverage=false
+    unit_tests test
+    end_to_end_tests -m 'not standalone' "$@"
+}
+
+# covered_tests NAME [PYTEST-ARGUMENT...]
+# Optimized like any build, since in CI this stands for the plain run.
+covered_tests() {
+    build_for_tests "$1" -Db_coverage=true -Doptimization=2 -Dc_args=-fprofile-update=atomic
+    find "build/$1" -name '*.gcda' -delete
     export STACK_TEST_CFLAGS=--coverage
-    unit_tests coverage
-    end_to_end_tests -m 'not slow and not standalone' "$@"
+    unit_tests "$1"
+    end_to_end_tests -m 'not standalone' "${@:2}"
     mkdir -p build/coverage-report
-    gcovr build/coverage --root . --filter lib/ --fail-under-line 90 --print-summary \
+    gcovr "build/$1" -j "$(nproc)" --root . --filter lib/ --fail-under-line 90 --print-summary \
         --txt --html-details build/coverage-report/index.html || failed=1
 }
 
-standalone() {
+# The static stackctl also plays the control plane, so no other build is needed.
+build_standalone() {
+    ./prepare-standalone.sh
+    export STACK_PREFIX=$PWD/build/standalone-prefix
+    export STACK_STANDALONE_PREFIX=$STACK_PREFIX
+    tests/build.sh standalone -Dstandalone=true
+}
+
+release_tests() {
     local other=arm64
     [ "$(uname -m)" != aarch64 ] || other=amd64
-    ./setup.sh cross
     # Side by side, since much of each is a configure script on one core.
     printf '%s\n' amd64 arm64 | xargs -P 2 -n 1 ./prepare-standalone.sh
-    export STACK_STANDALONE_PREFIX=$PWD/build/standalone-prefix
+    build_standalone
     export STACK_CROSS_PREFIX=$PWD/build/cross-prefix
-    build_for_tests test
-    tests/build.sh standalone -Dstandalone=true
     tests/build.sh cross -Dstandalone=true --cross-file "$STACK_TOOLS/standalone/$other/cross.ini"
+    # These tests run release.sh, which would otherwise run them again.
+    export STACK_TESTING_RELEASE=1
     end_to_end_tests -m standalone "$@"
 }
 
 mode=all
 case ${1:-} in
 -h | --help) usage && exit ;;
-sanitize | tsan | coverage | fuzz | standalone) mode=$1 && shift ;;
+sanitize | tsan | coverage | fuzz | standalone | release) mode=$1 && shift ;;
 '' | -* | tests/*) ;;
 *) usage >&2 && exit 2 ;;
 esac
 
+# A choice of tests could not reach the coverage that is asked of them all.
+[[ $mode != all || -z ${CI:-} || $# -gt 0 ]] || mode=all-covered
+
 case $mode in
-coverage | fuzz) ./setup.sh "$mode" ;;
+all-covered | coverage) ./setup.sh coverage ;;
+fuzz) ./setup.sh fuzz ;;
+release) ./setup.sh test cross ;;
 *) ./setup.sh test ;;
 esac
 
 case $mode in
-all)
-    build_for_tests test
-    unit_tests test
-    end_to_end_tests -m 'not standalone' "$@"
-    ;;
-sanitize) sanitized_tests sanitize address,undefined "$@" ;;
-tsan) sanitized_tests tsan thread -k 'concurren or parallel or thread or overlap or ctrl_c' "$@" ;;
-coverage) coverage "$@" ;;
+all) plain_tests "$@" ;;
+all-covered) covered_tests test ;;
+coverage) covered_tests coverage "$@" ;;
+sanitize) sanitized_tests sanitize address,undefined 'not slow' "$@" ;;
+tsan) sanitized_tests tsan thread threads "$@" ;;
 fuzz) tests/fuzz/run.sh 10 ;;
-standalone) standalone "$@" ;;
+standalone)
+    build_standalone
+    end_to_end_tests -m 'standalone and not release' "$@"
+    ;;
+release) release_tests "$@" ;;
 esac
 
 [ $failed = 0 ] || echo "test.sh: FAILED" >&2

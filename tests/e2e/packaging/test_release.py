@@ -9,7 +9,7 @@ import pytest
 from support.packaging import PROVIDERS, copy_checkout, run
 from support.paths import TOOLS, clean_env
 
-pytestmark = [pytest.mark.standalone, pytest.mark.slow]
+pytestmark = [pytest.mark.standalone, pytest.mark.release, pytest.mark.slow]
 
 
 def release(folder, umask, **env):
@@ -25,8 +25,8 @@ def digests(folder):
 
 
 def test_two_release_builds_are_byte_identical(tmp_path):
-    if "STACK_CROSS_PREFIX" not in os.environ:
-        pytest.skip("run ./test.sh standalone")
+    if "STACK_TESTING_RELEASE" not in os.environ:
+        pytest.skip("run ./test.sh release")
     first = release(tmp_path / "one", "022", TZ="UTC0")
     second = release(tmp_path / "another" / "place", "077", TZ="JST-9", LC_ALL="C")
     assert digests(first) == digests(second)

@@ -55,10 +55,11 @@ class Jail:
                         "--phone-home-id", "phone-home-id", **options)
 
 
-@pytest.fixture(params=["STACK_STANDALONE_PREFIX", "STACK_CROSS_PREFIX"], ids=["native", "cross"])
+@pytest.fixture(params=[pytest.param("STACK_STANDALONE_PREFIX", id="native"),
+                        pytest.param("STACK_CROSS_PREFIX", id="cross", marks=pytest.mark.release)])
 def prefix(request):
     if request.param not in os.environ:
-        pytest.skip("run ./test.sh standalone")
+        pytest.skip("run ./test.sh standalone, or ./test.sh release for both architectures")
     return Path(os.environ[request.param])
 
 

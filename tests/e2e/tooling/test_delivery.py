@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from support.compiler import build_env
+from support.compiler import EXTRA_FLAGS, build_env
 from support.control_plane import ControlPlane, stackctl
 from support.paths import BIN, EXAMPLES, missing
 from support.registry import RegistryServer, publish
@@ -167,12 +167,13 @@ def test_a_module_comes_by_version_constraint(tf, registry, module, certificate)
 @pytest.mark.slow
 def test_a_new_projects_standalone_build_needs_no_library_and_repeats(tf, tmp_path, keyring, key):
     releases = []
+    # No run path; and only the link gets --coverage, which would put the folder into each object.
+    env = {**build_env(), "CFLAGS": "", "LDFLAGS": " ".join(EXTRA_FLAGS)}
     for folder in (tmp_path / "one", tmp_path / "and another"):
         stackctl("provider", "new", "acme/pets", "--output", folder)
         for command in (["setup", "build", "--buildtype=release", "-Dstandalone=true"],
                         ["compile", "-C", "build"]):
-            subprocess.run(["meson", *command], cwd=folder, env={**build_env(), "LDFLAGS": ""},
-                           check=True)
+            subprocess.run(["meson", *command], cwd=folder, env=env, check=True)
         done = stackctl("provider", "release", "build/terraform-provider-pets", "--signing-key",
                         key, cwd=folder, env=keyring.env)
         assert "warning" not in done.stderr
