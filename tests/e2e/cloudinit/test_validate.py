@@ -21,12 +21,13 @@ INVALID = {
     "boundary_character": (CASES["error-boundary-character"]["config"], "1 to 70", "boundary"),
     **{f"boundary_{index}": ({"boundary": boundary, "part": [PART]}, "1 to 70", "boundary")
        for index, boundary in enumerate(["", "a" * 71, "a ", "é", "a\0b"])},
-    "null_content": ({"part": [{"content": None}]}, "content", "content"),
-    "order_fraction": ({"part": [{**PART, "order": 1.5}]}, "whole", "order"),
+    "null_content": ({"part": [{"content": None}]}, "`part[0].content` is required", "content"),
+    "order_fraction": ({"part": [{**PART, "order": 1.5}]}, "must be a whole number", "order"),
     "order_on_some": ({"part": [{**PART, "order": 1}, PART]}, "part[1] has none", ""),
-    "encoding": ({"part": [{**PART, "transfer_encoding": "8bit"}]}, "base64", "transfer_encoding"),
+    "encoding": ({"part": [{**PART, "transfer_encoding": "8bit"}]}, "must be one of: 7bit base64",
+                 "transfer_encoding"),
     "size_zero": ({"max_size": 0, "part": [PART]}, "at least 1", "max_size"),
-    "size_fraction": ({"max_size": 999.5, "part": [PART]}, "whole", "max_size"),
+    "size_fraction": ({"max_size": 999.5, "part": [PART]}, "must be a whole number", "max_size"),
     "size_exceeded": ({"max_size": 10, "part": [PART]}, "max_size allows 10", "max_size"),
 }
 

@@ -163,11 +163,11 @@ def test_invalid_configurations(tf, scripts):
         "empty_list": ("delete", [], "needs a program"),
         "empty_program": ("read", ["", "a"], "cannot be empty"),
         "null_element": ("update", ["true", None], "update[1] is null"),
-        "nul": ("create", ["true", "a\0b"], "NUL"),
-        "nul_directory": ("working_dir", "a\0b", "NUL"),
+        "nul": ("create", ["true", "a\0b"], "create[1] holds a NUL byte"),
+        "nul_directory": ("working_dir", "a\0b", "A path cannot hold a NUL byte"),
         "set_id": ("id", "mine", "id cannot be set"),
-        "no_unit": ("timeout", "90", '"90s"'),
-        "zero": ("timeout", "0s", '"90s"'),
+        "no_unit": ("timeout", "90", 'with the units ms, s, m and h, such as "90s"'),
+        "zero": ("timeout", "0s", "Write a duration between 1ms and 8760h"),
     }
     scripts.write(**{name: {row[0]: row[1]} for name, row in invalid.items()})
     errors = by_resource(tf.plan("-json", code=1))

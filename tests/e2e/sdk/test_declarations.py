@@ -113,6 +113,57 @@ MISTAKES = {
     "no_address": ('.version = "1.0.0"', "address"),
     "short_address": ('.address = "bad"', "address"),
 }
+# What the message gives as the reason.
+REASONS = {
+    "unknown_type": 'the type "strnig" is not valid',
+    "unclosed_type": 'the type "list(string" is not valid',
+    "object_without_attributes": 'the type "list(object)" needs `attributes`',
+    "attributes_on_a_string": "has `attributes`, so its type must be object",
+    "no_flags": "must be REQUIRED, OPTIONAL, COMPUTED, or",
+    "unknown_flag": "has an unknown flag",
+    "required_optional": "must be REQUIRED, OPTIONAL, COMPUTED, or",
+    "required_computed": "must be REQUIRED, OPTIONAL, COMPUTED, or",
+    "computed_write_only": "WRITE_ONLY attribute cannot be COMPUTED",
+    "write_only_replace": "cannot be REPLACE or IDENTITY",
+    "write_only_set": "cannot be a set or lie in one",
+    "keep_without_computed": "KEEP and `follows` need COMPUTED",
+    "variadic_attribute": "VARIADIC is only for a function's last parameter",
+    "identity_map": "IDENTITY needs a top-level attribute",
+    "sensitive_identity": "IDENTITY attribute cannot be SENSITIVE",
+    "block_without_attributes": "a BLOCK needs `attributes`",
+    "group_list": "GROUP needs BLOCK and the type",
+    "default_not_json": "`default_json` is not JSON",
+    "default_of_another_type": "`default_json` does not fit",
+    "default_on_required": "`default_json` needs OPTIONAL",
+    "default_outside_one_of": "`default_json` is not among `one_of`",
+    "follows_nothing": '"missing", which is not a sibling',
+    "follows_itself": '"odd", which is not a sibling',
+    "one_of_on_a_bool": "`one_of` needs a string",
+    "bounds_on_a_string": "`max_items` need a list, set or map",
+    "crossed_bounds": "`min_items` is greater than `max_items`",
+    "description_not_utf8": "must be valid UTF-8",
+    "write_only_in_a_set": "cannot be a set or lie in one",
+    "write_only_in_a_set_block": "cannot be a set or lie in one",
+    "nested_identity": "IDENTITY needs a top-level attribute",
+    "block_in_an_attribute": "a BLOCK cannot stand inside a nested attribute",
+    "no_type": "has no type",
+    "capital_name": "a name holds lower-case letters",
+    "reserved_name": "the name is reserved by Terraform",
+    "name_used_twice": "is declared twice",
+    "no_create": "needs a `create` handler",
+    "import_of_nothing": "`import_attribute` must name a top-level string",
+    "upgrade_without_version": "`upgrade` needs a `version` above 0",
+    "move_without_sources": "`move` needs `moves_from`",
+    "data_source_without_read": "needs a `read` handler",
+    "write_only_in_a_data_source": "are only for resources",
+    "ephemeral_without_open": "needs an `open` handler",
+    "function_without_run": "needs a `run` handler",
+    "function_without_result": "needs a `result`",
+    "variadic_not_last": 'the VARIADIC parameter "odd" must be the last',
+    "provider_attribute": "must be REQUIRED, OPTIONAL, COMPUTED, or",
+    "no_address": "`address` must be NAMESPACE/TYPE",
+    "short_address": "`address` must be NAMESPACE/TYPE",
+}
 SOUND = thing(".create = run")
 
 
@@ -139,17 +190,19 @@ def start(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_is_reported_with_its_path(start, name):
+def test_a_mistake_is_reported_with_its_path_and_reason(start, name):
     members, path = MISTAKES[name]
     for arguments in [["-schema"], []]:
         result = start(members, *arguments)
         assert result.returncode == 1 and path in result.stderr
+        assert REASONS[name] in result.stderr
 
 
 def test_a_newer_revision_is_refused(start):
     assert "bad_thing" in start(SOUND, "-schema").stdout
     result = start(SOUND, "-schema", newer=1)
-    assert result.returncode == 1 and "newer" in result.stderr
+    assert result.returncode == 1
+    assert "knows revisions up to" in result.stderr and "install a newer one" in result.stderr
 
 
 @pytest.mark.parametrize("compiler, standard, suffix", [("cc", "c99", "c"), ("c++", "c++11", "cc")])

@@ -82,36 +82,37 @@ def test_handlers_are_cancelled_when_terraform_is_killed(probe):
     wait_until(lambda: journal(probe).count("cancelled") == 2, seconds=60)
 
 
-# What the message must name, for each mistake in probe/mistakes.c.
+# What the message must say, for each mistake in probe/mistakes.c.
 MISTAKES = {
-    "read_misspelt": "reslut",
-    "read_wrong_type": "mistake",
-    "read_inside_string": "mistake",
-    "write_misspelt": "reslut",
-    "write_wrong_type": "result",
-    "write_nested_wrong_type": "items[0].size",
-    "write_bad_utf8": "UTF-8",
-    "write_nan": "ratio",
-    "write_infinity": "ratio",
-    "write_bad_json": "items",
-    "write_unfit_json": "items[1].size",
-    "write_unfit_value": "items",
-    "write_past_end": "items",
-    "append_to_string": "result",
-    "leave_unknown": "items[0].size",
-    "vanish": "null",
+    "read_misspelt": 'has no attribute "reslut"',
+    "read_wrong_type": "`mistake` has the type string, not number",
+    "read_inside_string": "`mistake` has the type string, not object or map",
+    "write_misspelt": 'has no attribute "reslut"',
+    "write_wrong_type": "`result` has the type string, not bool",
+    "write_nested_wrong_type": "`items[0].size` has the type number, not string",
+    "write_bad_utf8": "`result` was given text that is not valid UTF-8",
+    "write_nan": "`ratio` was given NaN or an infinity",
+    "write_infinity": "`ratio` was given NaN or an infinity",
+    "write_bad_json": "`items` was given text that is not JSON",
+    "write_unfit_json": "`items[1].size` has the type number, but the JSON is an array",
+    "write_unfit_value": "`items` has the type list, not string",
+    "write_past_end": "`items` has no element at position 3",
+    "append_to_string": "`result` has the type string, not list or set",
+    "leave_unknown": "`items[0].size` was left unknown",
+    "vanish": "was set to null",
 }
 
 
 @pytest.mark.parametrize("kind", ["resource", "data"])
 def test_a_mistake_in_a_handler_is_one_error_that_names_it(probe, kind):
-    expected = {**MISTAKES, "forget": "result"} if kind == "resource" else MISTAKES
+    forgotten = {"forget": "`result` was left unknown"} if kind == "resource" else {}
+    expected = {**MISTAKES, **forgotten}
     probe.write("".join(block(f'{kind} "probe_mistake" "{name}"', f'mistake = "{name}"')
                         for name in [*MISTAKES, "forget", "none"]))
     found = diagnostics(probe, "apply")
     assert sorted(entry.owner.split(".")[-1] for entry in found) == sorted(expected)
     for entry in found:
-        assert expected[entry.owner.split(".")[-1]] in entry.text.replace("probe_mistake", "")
+        assert expected[entry.owner.split(".")[-1]] in entry.text
 
 
 def test_an_object_is_not_lost_to_a_value_left_unknown(probe):
@@ -125,4 +126,4 @@ def test_an_object_is_not_lost_to_a_value_left_unknown(probe):
 def test_a_plan_hook_may_not_overrule_the_configuration(probe):
     probe.write(resource("probe_mistake", "it", 'mistake = "plan_over_configured"'))
     (error,) = diagnostics(probe, "plan")
-    assert "mistake" in error.text.replace("probe_mistake", "")
+    assert "planned an invalid value for probe_mistake.it.mistake" in error.text

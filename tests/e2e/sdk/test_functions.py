@@ -24,10 +24,10 @@ RESULTS = {
 # call: words in the message
 REFUSALS = {
     "divide(1, 0)": ['"bottom" parameter', "Division by zero", "Use another"],
-    "divide(1.5, 1)": ['"top" parameter', "whole"],
-    "divide(null, 1)": ['"top" parameter', "null"],
+    "divide(1.5, 1)": ['"top" parameter', "`top` must be a whole number"],
+    "divide(null, 1)": ['"top" parameter', "must not be null"],
     'join("-", "a", "")': ['"words" parameter', "Empty word"],
-    "forgetful()": ["unknown"],
+    "forgetful()": ["The value of forgetful was left unknown"],
 }
 
 

@@ -49,7 +49,7 @@ def test_import_by_id(probe):
     assert "non-existent" in probe.run("import", "probe_file.it", "missing.txt", code=1).text
     assert "Write GROUP/NUMBER, not g." in probe.run("import", "probe_pair.it", "g", code=1).text
     refusal = probe.run("import", "probe_fixed.it", "x", code=1).text
-    assert "probe_fixed" in refusal and "import" in refusal.split("Error:")[1]
+    assert "probe_fixed cannot be imported by id." in refusal
 
     probe.write(file("one") + resource("probe_pair", "it", 'group = "g"')
                 + block("import", "to = probe_file.it", 'id = "a.txt"')
@@ -94,4 +94,4 @@ def test_a_read_may_not_change_the_identity(probe):
     probe.write(resource("probe_pair", "it", 'group = "wanders"'))
     probe.apply()
     (error,) = diagnostics(probe, "plan")
-    assert "identity" in error.text and "number" in error.text
+    assert "`number` changed, but it is part of the resource's identity" in error.text

@@ -49,7 +49,7 @@ def test_without_a_handler_a_changed_type_is_an_error(probe):
     store(probe, "probe_reshaped", it=(0, {"name": "web", "ports": 80}))
     probe.write(resource("probe_reshaped", "it", 'name = "web"'))
     (error,) = diagnostics(probe, "apply")
-    assert "ports" in error.text
+    assert "`ports` has the type list, but the JSON is a number" in error.text
     assert probe.attributes("probe_reshaped.it") == {"name": "web", "ports": 80}
 
 

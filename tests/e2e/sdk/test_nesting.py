@@ -208,7 +208,7 @@ def test_blocks_in_blocks_and_flags_on_whole_objects(probe):
     assert "hush" not in probe.run("show").text
 
     probe.write(resource("probe_layered", "it", block("layer", 'name = "no tag"')))
-    assert "tag" in probe.plan(code=1).text.split("Error:")[1]
+    assert "tag` needs at least 1 item(s), but has 0" in probe.plan(code=1).text
 
 
 def test_a_whole_object_can_be_write_only(probe):

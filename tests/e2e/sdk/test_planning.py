@@ -99,7 +99,8 @@ def test_a_write_only_value_reaches_only_the_handler(probe):
 def test_an_old_terraform_is_told_what_write_only_needs(old_probe):
     old_probe.write(planned("it", 'key = "k"'))
     (error,) = diagnostics(old_probe, "plan")
-    assert error.code == 'key = "k"' and "1.11" in error.text
+    assert error.code == 'key = "k"'
+    assert "`key` is write-only, which needs Terraform 1.11 or OpenTofu 1.11" in error.text
     old_probe.write(planned("it"))
     old_probe.apply()
     old_probe.assert_no_changes()

@@ -5,21 +5,25 @@ import pytest
 
 from support.sdk import block, diagnostics, later, resource
 
-# (configuration, the line pointed at, words in the message)
+NOT_A_COLOUR = "Invalid value: `colour` must be one of: red green."
+# (configuration, the line pointed at, the message)
 REFUSED = [
-    ('colour = "blue"', 'colour = "blue"', "green"),
-    ('colour = "re"', 'colour = "re"', "red"),
-    ('colour = "red green"', 'colour = "red green"', "red"),
-    ('colour = "red\\u0000"', 'colour = "red\\u0000"', "red"),
-    ('colour = ""', 'colour = ""', "red"),
-    ("port = 0", "port = 0", "0 is below 1"),
-    ('labels = {\n a = "x"\n b = ""\n}', 'b = ""', "Fill in b"),
-    ('pair = ["a"]', 'pair = ["a"]', "2"),
-    ('pair = ["a", "b", "c"]', 'pair = ["a", "b", "c"]', "2"),
-    ("low = 11", "low = 11", "low is above 10"),
-    ("routes = {\n a = { port = 1 }\n b = { port = -2 }\n}", None, "-2 is below 1"),
-    (block("rule", "port = 1") + block("rule", "port = -3"), "port = -3", "-3 is below 1"),
-    (block("rule", "port = 1") * 3, None, "2"),
+    ('colour = "blue"', 'colour = "blue"', NOT_A_COLOUR),
+    ('colour = "re"', 'colour = "re"', NOT_A_COLOUR),
+    ('colour = "red green"', 'colour = "red green"', NOT_A_COLOUR),
+    ('colour = "red\\u0000"', 'colour = "red\\u0000"', NOT_A_COLOUR),
+    ('colour = ""', 'colour = ""', NOT_A_COLOUR),
+    ("port = 0", "port = 0", "Bad port: 0 is below 1."),
+    ('labels = {\n a = "x"\n b = ""\n}', 'b = ""', "Empty label: Fill in b."),
+    ('pair = ["a"]', 'pair = ["a"]', "Invalid value: `pair` needs at least 2 item(s), but has 1."),
+    ('pair = ["a", "b", "c"]', 'pair = ["a", "b", "c"]',
+     "Invalid value: `pair` takes at most 2 item(s), but has 3."),
+    ("low = 11", "low = 11", "Empty range: low is above 10."),
+    ("routes = {\n a = { port = 1 }\n b = { port = -2 }\n}", None, "Bad port: -2 is below 1."),
+    (block("rule", "port = 1") + block("rule", "port = -3"), "port = -3",
+     "Bad port: -3 is below 1."),
+    (block("rule", "port = 1") * 3, None,
+     "Invalid value: `rule` takes at most 2 item(s), but has 3."),
 ]
 
 
@@ -28,23 +32,26 @@ def test_each_refusal_points_at_its_cause(probe, kind):
     probe.write("".join(block(f'{kind} "probe_checked" "case_{index}_"', case[0])
                         for index, case in enumerate(REFUSED)))
     found = diagnostics(probe, "validate")
-    for index, (config, line, words) in enumerate(REFUSED):
+    for index, (config, line, message) in enumerate(REFUSED):
         errors = [entry for entry in found if f"case_{index}_" in entry.owner]
         assert [entry.severity for entry in errors] == ["error"], config
-        assert words in errors[0].text and line in (None, errors[0].code), config
+        assert errors[0].text == message and line in (None, errors[0].code), config
 
 
 def test_a_refusal_does_not_quote_a_sensitive_value(probe):
     probe.write(resource("probe_checked", "it", 'pin = "4711"'))
     (error,) = diagnostics(probe, "validate")
     assert "4711" not in error.text
+    assert error.text == "Invalid value: `pin` must be one of: 0000."
 
 
 def test_set_elements_that_a_default_makes_equal_are_refused(probe):
     ports = 'ports = [{ number = 1 }, { number = 1, protocol = "tcp" }]'
     probe.write(resource("probe_layered", "it", ports))
     (error,) = diagnostics(probe, "plan")
-    assert error.code == ports and "remove one" in error.text
+    assert error.code == ports
+    assert error.text == ("Invalid value: `ports` has two elements that are the same with their"
+                          " defaults; remove one.")
 
 
 def test_unknown_values_are_checked_once_they_are_known(probe):

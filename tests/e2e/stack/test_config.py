@@ -124,8 +124,8 @@ def test_a_10_mib_config(tf, server):
 
 
 @pytest.mark.parametrize("text, cause", [
-    ('{"config": {"gcp": {"region": 7}}}', "gcp.region"),
-    ('{"cloud": "gcp"}', '"config"'),
+    ('{"config": {"gcp": {"region": 7}}}', "gcp.region must be a string, but it is a number"),
+    ('{"cloud": "gcp"}', 'holds no config; expected {"config": {...}}'),
 ])
 def test_flatten_config_names_what_is_wrong(tf, text, cause):
     tf.write(block('output "flat"',

@@ -47,16 +47,19 @@ def test_lasting_faults_say_what_happened(tf, server):
     bomb = gzip.compress(b'{"config": {"x": "' + b" " * (65 << 20), 1)
     # Name: the answer, the number of attempts, and phrases of the message.
     faults = {
-        "s400": (refusal(400, "no runner yet"), 1, ["400", "no runner yet"]),
-        "s401": (refusal(401, "token expired"), 1, ["401", "token"]),
-        "s404": (refusal(404, "install not found"), 1, ["404", "permission"]),
-        "s500": (refusal(500, "template failed"), 2, ["500", "template failed"]),
-        "long_error": (refusal(400, "x" * 1_000_000), 1, ["400"]),
-        "html": (Reply(200, "<html>Please sign in</html>", HTML), 1, ["HTML", "proxy"]),
-        "no_config": (Reply(body={"config": None}), 1, ['"config"']),
+        "s400": (refusal(400, "no runner yet"), 1, ["answered 400: no runner yet"]),
+        "s401": (refusal(401, "token expired"), 1,
+                 ["answered 401: token expired", "Check that the token"]),
+        "s404": (refusal(404, "install not found"), 1,
+                 ["answered 404: install not found", "has permission for it"]),
+        "s500": (refusal(500, "template failed"), 2, ["answered 500: template failed"]),
+        "long_error": (refusal(400, "x" * 1_000_000), 1, ["answered 400"]),
+        "html": (Reply(200, "<html>Please sign in</html>", HTML), 1,
+                 ["answered 200 with an HTML page", "the proxy settings"]),
+        "no_config": (Reply(body={"config": None}), 1, ['no config; expected {"config": {...}}']),
         "wrong_type": (config_reply(gcp={"custom_roles": {"a": {"enabled": "yes"}}}), 1,
-                       ["gcp.custom_roles", "enabled"]),
-        "deep": (Reply(body=b'{"config": {"x": ' + b"[" * 100_000), 1, ["deep"]),
+                       ["gcp.custom_roles.a.enabled must be a boolean, but it is a string"]),
+        "deep": (Reply(body=b'{"config": {"x": ' + b"[" * 100_000), 1, ["levels deep"]),
         "bomb": (Reply(body=bomb, headers={"Content-Encoding": "gzip"}), 1, ["64 MiB"]),
     }
     for name, (answer, _, _) in faults.items():
@@ -86,9 +89,9 @@ def test_a_wrong_id_or_address_is_explained(tf, server):
     found = diagnose(tf.plan, code=1)
     assert found["wrong_id"].argument == "phone_home_id"
     assert "stack version not found" in found["wrong_id"].detail
-    assert "install_id" in found["no_route"].detail
-    assert "timeout" in found["silent"].detail
-    assert "/v1" in (found.get("v1") or found["doubled"]).detail
+    assert "use install_id with a token" in found["no_route"].detail
+    assert "raise the timeout" in found["silent"].detail
+    assert "must stop before /v1" in (found.get("v1") or found["doubled"]).detail
 
 
 def test_the_phone_home_id_and_token_reach_no_error_or_log(tf, server):
@@ -108,7 +111,7 @@ def test_the_phone_home_id_and_token_reach_no_error_or_log(tf, server):
     assert set(found) == {"gen1", "gen2", "closed"}
     assert "/v1/stack-runs/" in found["gen1"].detail and "Bearer" in found["gen2"].detail
     own_lines = [line for line in log.read_text().splitlines() if "] provider.terraform" in line]
-    assert any("500" in line.split("] ", 1)[1] for line in own_lines)
+    assert any("answered 500" in line.split("] ", 1)[1] for line in own_lines)
     for secret in PHONE_HOME_ID, TOKEN:
         assert secret not in repr(found) and secret not in log.read_text()
 

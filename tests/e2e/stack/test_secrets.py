@@ -88,4 +88,4 @@ def test_old_terraform_is_told_what_write_only_arguments_need(old_tf, server):
     old_tf.write(provider(api_url=server.url, api_token=TOKEN)
                  + gen2_report(server, "this", inputs_wo={"key": "k"}))
     failure = diagnose(old_tf.plan, code=1)["this"]
-    assert failure.argument == "inputs_wo" and "1.11" in failure.detail
+    assert failure.argument == "inputs_wo" and "needs Terraform 1.11" in failure.detail

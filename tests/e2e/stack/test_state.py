@@ -118,7 +118,8 @@ def test_a_bad_payload_in_state_can_be_replaced_or_destroyed(tf, server):
     tf.write(gen1_module(server))
     write_bad_state()
     (warning,) = diagnose(tf.destroy).values()
-    assert warning.summary == "phone home delete failed" and "payload" in warning.detail
+    assert warning.summary == "phone home delete failed"
+    assert "The payload must be a JSON object" in warning.detail
     assert tf.instances("stack_phone_home.this") == []
 
     write_bad_state()

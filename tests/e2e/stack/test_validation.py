@@ -3,6 +3,8 @@ from support.stack_provider import (TOKEN, Hcl, aliased, block, diagnose, provid
 
 URL = "http://127.0.0.1:1/v1/stacks/x/phone-home"
 GEN1, GEN2 = {"phone_home_id": "ph"}, {"phone_home_url": URL}
+NO_OBJECT = 'The payload must be a JSON object, such as {"vpc_id": "vpc-1"}, but it is'
+NO_JSON = "The payload is not valid JSON: "
 
 # Name: the block's builder and arguments, the argument at fault, and a phrase of the advice.
 MISTAKES = {
@@ -10,7 +12,7 @@ MISTAKES = {
                   "Remove either phone_home_id or install_id"),
     "no_key": (read, {}, "data", "Set either phone_home_id or install_id"),
     "blank_key": (read, {"phone_home_id": " "}, "phone_home_id", "must not be blank"),
-    "nul_key": (read, {"install_id": "a\0b"}, "install_id", "NUL"),
+    "nul_key": (read, {"install_id": "a\0b"}, "install_id", "install_id holds a NUL character"),
     "both_addresses": (report, {**GEN1, **GEN2}, "phone_home_url",
                        "Remove either phone_home_id or phone_home_url"),
     "no_address": (report, {}, "resource", "Set either phone_home_id or phone_home_url"),
@@ -19,17 +21,19 @@ MISTAKES = {
     "gen1_inputs": (report, {**GEN1, "inputs": {"a": "b"}}, "inputs", "Remove inputs,"),
     "gen1_inputs_wo": (report, {**GEN1, "inputs_wo": {"a": "b"}}, "inputs_wo", "Remove inputs_wo"),
     "null_input": (report, {**GEN2, "inputs": {"a": None}}, "inputs", 'inputs["a"] is null'),
-    "nul_input": (report, {**GEN2, "inputs": {"a\0": "b"}}, "inputs", "NUL"),
+    "nul_input": (report, {**GEN2, "inputs": {"a\0": "b"}}, "inputs",
+                  "A name in inputs holds a NUL character"),
     "input_twice": (report, {**GEN2, "inputs": {"a": "b"}, "inputs_wo": {"a": "c"}}, "inputs",
                     "in both inputs and inputs_wo"),
     "two_payloads": (report, {**GEN2, "payload_wo": "{}"}, "payload_wo",
                      "Remove either payload or payload_wo"),
-    "no_payload": (report, {**GEN2, "payload": None}, "resource", "Set either payload or"),
-    "null_payload": (report, {**GEN1, "payload": "null"}, "payload", "object"),
-    "list_payload": (report, {**GEN1, "payload": "[]"}, "payload", "object"),
-    "broken_payload": (report, {**GEN1, "payload": '{"a": '}, "payload", "JSON"),
+    "no_payload": (report, {**GEN2, "payload": None}, "resource",
+                   "Set either payload or payload_wo"),
+    "null_payload": (report, {**GEN1, "payload": "null"}, "payload", f"{NO_OBJECT} null"),
+    "list_payload": (report, {**GEN1, "payload": "[]"}, "payload", f"{NO_OBJECT} an array"),
+    "broken_payload": (report, {**GEN1, "payload": '{"a": '}, "payload", NO_JSON),
     "broken_payload_wo": (report, {**GEN2, "payload": None, "payload_wo": "{}}"}, "payload_wo",
-                          "JSON"),
+                          NO_JSON),
 }
 
 
@@ -46,7 +50,8 @@ def test_mistakes_in_arguments(tf, server):
 def test_a_payload_known_only_at_apply_is_checked_before_it_is_sent(tf, server):
     tf.write(provider(api_url=server.url) + block('resource "terraform_data" "late"', input="null")
              + report("this", payload=Hcl("terraform_data.late.output"), **GEN1))
-    assert diagnose(tf.apply, code=1)["this"].summary == "Invalid payload"
+    refusal = diagnose(tf.apply, code=1)["this"]
+    assert (refusal.summary, refusal.detail) == ("Invalid payload", f"{NO_OBJECT} null.")
     assert server.requests == []
 
 
@@ -54,10 +59,18 @@ def settings_at_fault(tf, settings):
     tf.write("".join(
         provider(alias=name, **{name: value}) + read(name, provider=aliased(name), **GEN1)
         for name, value in settings.items()))
-    return {entry.argument for entry in diagnose(tf.plan, code=1).values()}
+    return {entry.argument: entry.detail for entry in diagnose(tf.plan, code=1).values()}
 
 
 def test_mistakes_in_the_provider_block(tf):
-    for settings in ({"timeout_seconds": 0, "ca_file": "a\0b"},
-                     {"api_url": "ftp://127.0.0.1:1", "max_retries": -1, "ca_file": "absent.pem"}):
-        assert settings_at_fault(tf, settings) == set(settings)
+    for mistakes in (
+        {"timeout_seconds": (0, "timeout_seconds must be from 0.001 to 3600"),
+         "ca_file": ("a\0b", "ca_file holds a NUL character")},
+        {"api_url": ("ftp://127.0.0.1:1", "api_url must be an http:// or https:// URL"),
+         "max_retries": (-1, "max_retries must be between 0 and 100"),
+         "ca_file": ("absent.pem", 'Cannot read ca_file "absent.pem": No such file')},
+    ):
+        found = settings_at_fault(tf, {name: value for name, (value, _) in mistakes.items()})
+        assert set(found) == set(mistakes)
+        for name, (_, advice) in mistakes.items():
+            assert advice in found[name]

@@ -72,7 +72,7 @@ def test_the_manual_names_every_option():
     ("config --format SECRET", "must be one of: json"),
     ("config --install-id a --api-url=", "--api-url is empty"),
     ("config --install-id a --timeout-seconds 1x", "whole number from 1 to 3600"),
-    ("config --install-id a --api-url http://127.0.0.1:1/v1", "/v1"),
+    ("config --install-id a --api-url http://127.0.0.1:1/v1", "must stop before /v1"),
     ("config --phone-home-id SECRET --phone-home-id-file f", "not both"),
     ("config --from-file f --install-id a", "not both"),
     ("config --from-file f --env-prefix a;b", "--env-prefix takes"),
@@ -83,7 +83,7 @@ def test_the_manual_names_every_option():
     ("phone-home create --dry-run --resource a", "need --from-terraform"),
     ("phone-home create --dry-run --payload-file - --inputs-file -", "standard input"),
     ("phone-home create --dry-run --input SECRET", "NAME=VALUE"),
-    ("phone-home create --dry-run --payload [\"SECRET\"]", "object"),
+    ("phone-home create --dry-run --payload [\"SECRET\"]", "must be a JSON object"),
     ("serve", "--configs is required"),
 ])
 def test_usage_errors_say_what_is_wrong_and_quote_no_value(arguments, phrase):

@@ -90,10 +90,12 @@ def test_reports_of_both_generations(plane, tmp_path):
 def test_bad_payloads_and_inputs_send_nothing(plane):
     install = plane.add_case("gen2-gcp")
     for option, text, phrase in [
-        ("--payload-file", "", "is empty"), ("--payload-file", "null", "object"),
-        ("--payload-file", '{"a": "MARKER', "line 1"), ("--inputs-file", "[]", "object of strings"),
+        ("--payload-file", "", "is empty"), ("--payload-file", "null", "must be a JSON object"),
+        ("--payload-file", '{"a": "MARKER', "(line 1, column"),
+        ("--inputs-file", "[]", "object of strings"),
         ("--inputs-file", '{"a": 1}', "input a is a number"), ("--inputs-file", "{", "not JSON"),
-        ("--inputs-file", '{"domain\\u0000x": ""}', "NUL"), ("--from-terraform", "", "is empty"),
+        ("--inputs-file", '{"domain\\u0000x": ""}', "name holds a NUL"),
+        ("--from-terraform", "", "is empty"),
     ]:
         failed = send(plane, install, "create", option, "-", stdin=text, code=1)
         assert phrase in failed.stderr and "MARKER" not in failed.stderr

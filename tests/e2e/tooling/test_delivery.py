@@ -157,7 +157,7 @@ def test_a_module_comes_by_version_constraint(tf, registry, module, certificate)
                        "b": {"source": source + "//sub", "version": "1.11.0-rc.1"}},
             "output": {"got": {"value": ["${module.a.is}", "${module.b.is}"]}},
         }), "main.tf.json")
-        assert "401" in tf.run("init", code=1).text
+        assert "401 Unauthorized" in tf.run("init", code=1).text
         helper(tf, "store", server.host)
         tf.run("init")
     tf.apply()

@@ -199,7 +199,7 @@ def test_a_zip_that_would_not_run_is_refused(registry, release, keyring, key, mo
 def test_signed_files_that_make_no_sense(registry, release, keyring, key):
     sums = release / f"{PREFIX}SHA256SUMS"
     good = sums.read_text()
-    for text, message in [(good + "oops\n", "line 4 of"), (good * 2, "twice"),
+    for text, message in [(good + "oops\n", "line 4 of"), (good * 2, ".zip twice"),
                           (good.replace("  ", " *"), "two spaces")]:
         sums.write_text(text)
         keyring.sign(sums, key)
