@@ -43,9 +43,13 @@ fuzz() {
     fi
 }
 
-failed=0
-for target in "${targets[@]}"; do
-    fuzz "$target" || failed=$((failed + 1))
-done
-echo "fuzz: $((${#targets[@]} - failed)) passed, $failed failed"
+export -f fuzz
+export folder seconds
+# A target keeps one core busy. Its verdict is counted, so that one which never ran is a failure.
+# shellcheck disable=SC2016 # the inner shell expands it
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$1"' fuzz |
+    tee $folder/verdicts.txt || true
+passed=$(grep -c '^[^ ]*: Done ' $folder/verdicts.txt || true)
+failed=$((${#targets[@]} - passed))
+echo "fuzz: $passed passed, $failed failed"
 [ $failed = 0 ]
