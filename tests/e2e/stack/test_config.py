@@ -93,6 +93,7 @@ def test_ids_are_escaped_and_a_path_prefix_is_kept(tf, server):
     assert sorted(request.path for request in server.requests) == paths
 
 
+@pytest.mark.threads
 def test_200_reads_at_parallelism_50(tf, server):
     # No read is answered until 50 are in flight at once.
     all_in_flight = threading.Barrier(50, timeout=100)
@@ -123,8 +124,8 @@ def test_a_10_mib_config(tf, server):
 
 
 @pytest.mark.parametrize("text, cause", [
-    ('{"config": {"gcp": {"region": 7}}}', "gcp.region"),
-    ('{"cloud": "gcp"}', '"config"'),
+    ('{"config": {"gcp": {"region": 7}}}', "gcp.region must be a string, but it is a number"),
+    ('{"cloud": "gcp"}', 'holds no config; expected {"config": {...}}'),
 ])
 def test_flatten_config_names_what_is_wrong(tf, text, cause):
     tf.write(block('output "flat"',
