@@ -17,9 +17,9 @@ tool_deps = [
 ]
 tool_lib = static_library('stack-tool', templates, files(
     'common/digest.c', 'common/document.c', 'common/hcl.c', 'common/tree.c',
-    'controlplane/auth.c', 'controlplane/installs.c', 'controlplane/route_config.c',
-    'controlplane/route_oidc.c', 'controlplane/route_report.c', 'controlplane/server.c',
-    'controlplane/store.c', 'controlplane/visit.c',
+    'controlplane/auth.c', 'controlplane/install_file.c', 'controlplane/installs.c',
+    'controlplane/route_config.c', 'controlplane/route_oidc.c', 'controlplane/route_report.c',
+    'controlplane/server.c', 'controlplane/store.c', 'controlplane/visit.c',
     'docgen/docs.c', 'docgen/page.c',
     'formats/config_text.c',
     'httpd/exchange.c', 'httpd/httpd.c',
@@ -28,6 +28,6 @@ tool_lib = static_library('stack-tool', templates, files(
     'release/executable.c', 'release/gpg.c', 'release/install.c', 'release/lock_file.c',
     'release/pack.c', 'release/process.c', 'release/release.c',
     'scaffold/scaffold.c',
-    'tfjson/changes.c', 'tfjson/document.c', 'tfjson/payload.c',
+    'tfjson/changes.c', 'tfjson/document.c', 'tfjson/file.c', 'tfjson/payload.c',
   ), c_args: strict_args, dependencies: tool_deps)
 tool_dep = declare_dependency(link_with: tool_lib, dependencies: tool_deps)

@@ -5,16 +5,10 @@
 #include "os/clock.h"
 #include "os/thread.h"
 #include "tool/common/files.h"
-#include "tool/common/input.h"
-#include "tool/httpd/exchange.h"
 
-#include <errno.h>
-#include <microhttpd.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_FILE_SIZE = 64 * 1024 * 1024,
     /* Two changes this close may get one time stamp, by whether it has fractions of a second. */
     FINE_TICK_US = 50000,
     COARSE_TICK_US = 2000000
@@ -41,67 +35,6 @@ struct stack__installs {
     entry *entries;
     size_t count;
 };
-
-/* ---- One file ---- */
-
-/* The last segment of a generation 1 report URL. */
-static const char *phone_home_id_in(stack__job *job, stack__json url)
-{
-    static const char marker[] = "/phone-home/";
-    char *text = stack__json_decode(&job->arena, url, NULL);
-    char *route = text ? strstr(text, "/v1/installs/") : NULL;
-    char *id = route ? strstr(route, marker) : NULL;
-    if (!id)
-        return NULL;
-    id += strlen(marker);
-    id[strcspn(id, "/?#")] = '\0';
-    MHD_http_unescape(id);
-    return id;
-}
-
-static const char *string_in(stack__job *job, stack__json object, const char *name)
-{
-    stack__json value = stack__json_get(object, name);
-    return value.kind == STACK__JSON_STRING ? stack__job_decode(job, value) : NULL;
-}
-
-/* Errors call the file "it", since its name may be a secret. */
-static bool load(stack__job *job, stack__install_file *file, const char *folder, const char *name)
-{
-    *file = (stack__install_file){.name = name, .text = {"", 0}};
-    stack__buffer bytes = {.limit = MAX_FILE_SIZE};
-    int fd, problem = stack__fs_open(&fd, stack__job_path(job, folder, name));
-    if (problem == EINVAL)
-        return STACK__FAIL(job, "it is not a regular file");
-    if (!problem)
-        problem = stack__fs_read_fd(&bytes, fd);
-    stack__fs_close(fd);
-    stack__json root;
-    if (!stack__text_take(job, &file->text, &bytes, problem, "it") ||
-        !stack__parse_json_object(job, &root, file->text, "it"))
-        return false;
-    file->config = stack__json_get(root, "config");
-    if (file->config.kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "it has no \"config\" object");
-    stack__install_ids ids = {string_in(job, file->config, "install_id"),
-                              string_in(job, root, "phone_home_id"),
-                              string_in(job, file->config, "org_id")};
-    if (!ids.install_id || !*ids.install_id)
-        return STACK__FAIL(job, "its config has no \"install_id\" string");
-    if (!ids.phone_home_id)
-        ids.phone_home_id = phone_home_id_in(job, stack__json_get(file->config, "phone_home_url"));
-    file->ids = ids;
-    return !job->arena.failed;
-}
-
-static bool matches(stack__install_ids held, stack__install_ids wanted)
-{
-    if (!held.install_id || (wanted.install_id && strcmp(held.install_id, wanted.install_id) != 0))
-        return false;
-    if (wanted.phone_home_id)
-        return held.phone_home_id && stack__secrets_equal(held.phone_home_id, wanted.phone_home_id);
-    return !wanted.org_id || !held.org_id || strcmp(held.org_id, wanted.org_id) == 0;
-}
 
 /* People name a file after the id that fetches it. */
 static const char *name_for_log(stack__job *job, const char *name, const char *secret)
@@ -202,7 +135,7 @@ static bool refresh(stack__job *job, stack__installs *installs, bool announce)
             continue;
         stack__job reading = {0};
         stack__install_file file;
-        if (!load(&reading, &file, installs->folder, each->name) && announce)
+        if (!stack__install_load(&reading, &file, installs->folder, each->name) && announce)
             stack__job_note(job, "skipped %s: %s", each->name, stack__job_error(&reading));
         keep_ids(each, file.ids);
         ok = !(reading.arena.failed || each->id_text.failed) || STACK__EXHAUST(job);
@@ -224,7 +157,8 @@ static void note_broken_file(stack__job *job, const stack__installs *installs,
         const entry *each = &installs->entries[i];
         stack__job reading = {0};
         stack__install_file file;
-        noted = !each->ids.install_id && !load(&reading, &file, installs->folder, each->name) &&
+        noted = !each->ids.install_id &&
+                !stack__install_load(&reading, &file, installs->folder, each->name) &&
                 strstr(file.text.data, id);
         if (noted)
             stack__job_note(job, "skipped %s: %s",
@@ -269,16 +203,17 @@ bool stack__installs_find(stack__job *job, stack__installs *installs, stack__ins
     bool ok = refresh(job, installs, false);
     for (size_t i = 0; ok && i < installs->count; i++) {
         const entry *each = &installs->entries[i];
-        if (name && matches(each->ids, wanted))
+        if (name && stack__install_matches(each->ids, wanted))
             *twin = name_for_log(job, each->name, each->ids.phone_home_id);
-        else if (!name && matches(each->ids, wanted))
+        else if (!name && stack__install_matches(each->ids, wanted))
             name = stack__job_format(job, "%s", each->name);
     }
     if (ok && !name)
         note_broken_file(job, installs, wanted);
     stack__monitor_leave(installs->lock);
 
-    if (name && load(job, found, installs->folder, name) && matches(found->ids, wanted)) {
+    if (name && stack__install_load(job, found, installs->folder, name) &&
+        stack__install_matches(found->ids, wanted)) {
         found->name = name_for_log(job, name, found->ids.phone_home_id);
         return true;
     }

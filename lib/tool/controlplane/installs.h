@@ -3,21 +3,9 @@
 #ifndef STACK_TOOL_CONTROLPLANE_INSTALLS_H
 #define STACK_TOOL_CONTROLPLANE_INSTALLS_H
 
-#include "base/json.h"
-#include "tool/common/job.h"
+#include "tool/controlplane/install_file.h"
 
 typedef struct stack__installs stack__installs;
-
-typedef struct stack__install_ids {
-    const char *install_id, *phone_home_id, *org_id; /* Each is NULL if there is none. */
-} stack__install_ids;
-
-typedef struct stack__install_file {
-    const char *name; /* In the folder; for the log, where it is not a secret. */
-    stack__install_ids ids;
-    stack__text text;
-    stack__json config;
-} stack__install_file;
 
 /* Notes how many configs there are, and each *.json file that is of no use. The job and
  * `folder` must outlast the result. */
@@ -25,7 +13,7 @@ stack__installs *stack__installs_open(stack__job *job, const char *folder);
 void stack__installs_close(stack__installs *installs);
 
 /* Leaves `found->name` NULL if no file has the ids now, and sets `twin` to the name of a second one
- * that has, or NULL. With a phone-home id the organisation does not count. */
+ * that has, or NULL. */
 bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
                           stack__install_file *found, const char **twin);
 

@@ -1,8 +1,6 @@
 #include "tool/tfjson/document.h"
 
 #include "base/path.h"
-#include "os/file.h"
-#include "os/signals.h"
 #include "tool/common/input.h"
 
 #include <string.h>
@@ -143,7 +141,8 @@ static bool follow_run(stack__job *job, stack__tf_document *document, stack__jso
 
 bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text whole)
 {
-    const char *text = whole.data, *end = text + whole.length;
+    const char *text = whole.data, *end = stack__trim(text, &whole.length);
+    end += whole.length;
     *document = (stack__tf_document){.end = end};
     stack__json value = {0};
     for (const char *at = text; (at = skip_to_value(at, end, &document->skipped_lines)) < end;
@@ -166,49 +165,6 @@ bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text w
            STACK__FAIL(job, document->skipped_lines
                                 ? "it holds no JSON object; run terraform with -json"
                                 : "it is empty; did the command that wrote it fail?");
-}
-
-typedef struct loading {
-    stack__buffer bytes;
-    const char *path;
-    int problem;
-} loading;
-
-static void load(void *context)
-{
-    loading *input = context;
-    input->problem = stack__input_load(&input->bytes, input->path);
-}
-
-bool stack__tf_read_file(stack__job *job, stack__tf_document *document, const char *path)
-{
-    loading input = {.bytes.limit = STACK__LARGE_FILE_LIMIT, .path = path};
-    stack__fs_info info;
-    /* Ctrl-C reaches a piped apply too. It needs its reader while it stops: a broken pipe would
-     * kill it before it has saved its state. So once it has begun to write, Ctrl-C waits. */
-    if (path == stack__standard_input && stack__fs_describe_fd(&info, STACK__STDIN) == 0 &&
-        info.kind == STACK__FS_PIPE) {
-        stack__fs_await_input();
-        stack__signals_defer_interrupt(load, &input);
-    } else {
-        load(&input);
-    }
-    if (stack__has_prefix(stack__buffer_text(&input.bytes), "PK\3\4")) {
-        stack__buffer_free(&input.bytes);
-        return STACK__FAIL(
-            job,
-            "cannot use %s: it is a saved plan; give the output of `terraform show -json PLAN`",
-            path);
-    }
-    stack__text text;
-    if (!stack__text_take(job, &text, &input.bytes, input.problem, path))
-        return false;
-    if (!stack__tf_read(job, document, text))
-        return stack__job_explain(job, "cannot use %s", path);
-    if (document->skipped_lines)
-        stack__job_note(job, "skipped %zu line%s of plain text in %s", document->skipped_lines,
-                        document->skipped_lines == 1 ? "" : "s", path);
-    return true;
 }
 
 bool stack__tf_is_document(stack__text text)

@@ -125,6 +125,18 @@ def test_each_source_of_trust(pki, probe, serve, tmp_path):
     assert probe(server, SSL_CERT_DIR=tmp_path / "gone", SSL_CERT_FILE=tmp_path / "gone")[0] == TLS
 
 
+def test_every_source_of_trust_is_offered_in_one_handshake(pki, probe, serve, tmp_path):
+    server, handshakes = serve(pki / "server.pem"), []
+    accept = server.get_request
+    server.get_request = lambda: (handshakes.append(1), accept())[1]
+    hashed = folder_with(tmp_path / "hashed", pki / "stranger.crt", hashed=True)
+    loose = folder_with(tmp_path / "loose", pki / "client.pem", pki / "ca.crt")
+    (loose / "torn.crt").write_text((pki / "github.crt").read_text()[:200])
+    assert probe(server, SSL_CERT_FILE=pki / "stranger.crt",
+                 SSL_CERT_DIR=f"{hashed}:{loose}").status == OK
+    assert len(handshakes) == len(server.requests) == 2
+
+
 def test_a_port_without_tls(probe, serve):
     server = serve()
     server.finish_request = lambda peer, _: (peer.recv(65536),
@@ -227,7 +239,7 @@ def counting_opens(path):
 
 @pytest.mark.parametrize("source", ["NUON_CA_FILE", "SSL_CERT_FILE", "SSL_CERT_DIR"])
 @pytest.mark.threads
-def test_fifty_parallel_calls_parse_the_bundle_once(source, pki, probe, serve, tmp_path):
+def test_fifty_parallel_calls_read_the_bundle_once(source, pki, probe, serve, tmp_path):
     server, everyone = serve(pki / "server.pem"), threading.Barrier(50)
 
     def once_all_have_asked(_):
@@ -236,7 +248,7 @@ def test_fifty_parallel_calls_parse_the_bundle_once(source, pki, probe, serve, t
 
     server.on(CONFIG, once_all_have_asked)
     bundle = folder_with(tmp_path / "certs", pki / "bundle.crt") / "bundle.crt"
-    # In the last case, a smaller file is tried first.
+    # In the last case, a smaller file is trusted beside it.
     env = {"SSL_CERT_FILE": pki / "stranger.crt",
            source: bundle.parent if source == "SSL_CERT_DIR" else bundle}
     with counting_opens(bundle) as opens:

@@ -17,6 +17,8 @@ MISTAKES = {
                        "Remove either phone_home_id or phone_home_url"),
     "no_address": (report, {}, "resource", "Set either phone_home_id or phone_home_url"),
     "blank_id": (report, {"phone_home_id": ""}, "phone_home_id", "must not be blank"),
+    "marked_id": (report, {"phone_home_id": Hcl('file("id.txt")')}, "phone_home_id",
+                  "must not be blank"),
     "blank_url": (report, {"phone_home_url": ""}, "phone_home_url", "must not be blank"),
     "gen1_inputs": (report, {**GEN1, "inputs": {"a": "b"}}, "inputs", "Remove inputs,"),
     "gen1_inputs_wo": (report, {**GEN1, "inputs_wo": {"a": "b"}}, "inputs_wo", "Remove inputs_wo"),
@@ -38,6 +40,7 @@ MISTAKES = {
 
 
 def test_mistakes_in_arguments(tf, server):
+    (tf.dir / "id.txt").write_bytes(b"\xef\xbb\xbf\r\n")
     tf.write(provider(api_url=server.url, api_token=TOKEN) + "".join(
         build(name, **arguments) for name, (build, arguments, _, _) in MISTAKES.items()))
     found = diagnose(tf.plan, code=1)

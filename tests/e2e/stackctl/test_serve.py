@@ -90,12 +90,25 @@ def test_stray_files_do_no_harm_and_edits_show_at_once(plane):
 
     install.path.write_text('{"config": {\n"install_id": "%s",}}' % install.id)
     assert read(plane, install)[0] == 404
-    assert f"skipped {install.path.name}: it is not JSON (line 2," in plane.log()
+    assert (f"skipped {install.path.name}: it is not valid JSON: expected a key in double quotes "
+            "(line 2,") in plane.log()
     plane.stop()
     plane.start()
-    assert "skipped huge.json: it is over 64 MiB" in plane.log()
+    assert "skipped huge.json: it is over the limit of 64 MiB" in plane.log()
     shutil.rmtree(plane.configs)
     assert read(plane, install)[0] == 500
+
+
+def test_an_edit_shows_however_old_its_file_looks(plane):
+    first, second = plane.add({"install_id": "inl1"}), plane.add({"install_id": "inl2"})
+    before = second.path.stat()
+    time.sleep(0.2)
+    assert read(plane, first)[0] == 200
+    second.path.write_text(second.path.read_text().replace('"inl2"', '"inl1"'))
+    os.utime(second.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (read(plane, first)[0], read(plane, second)[0]) == (409, 404)
+    first.path.unlink()
+    assert read(plane, first)[0] == 200
 
 
 def test_ids_are_data_and_never_paths(plane):
@@ -164,7 +177,8 @@ def test_oidc_tokens_expire(tmp_path):
 def test_bad_reports_are_refused_and_not_stored(plane):
     install = plane.add_case("gen2-gcp")
     for body, phrase in [
-        (b"", "not JSON"), (b"null", "must be a JSON object"), ([], "must be a JSON object"),
+        (b"", "not valid JSON"), (b"null", "must be a JSON object"),
+        ([], "must be a JSON object"),
         ({}, "request_type"), ({"request_type": 1}, "request_type"),
         ({"request_type": "create"}, "request_type"),
         ({"inputs": []}, "object of strings"),
@@ -343,7 +357,7 @@ def test_a_server_that_cannot_start_says_why(tmp_path, certificate):
             ([*free, "--token-lifetime-seconds", "0"], 2, "whole number"),
             ([*free, "--tls-cert-file", cert], 2, "--tls-key-file"),
             ([*free, "--tls-cert-file", cert, "--tls-key-file", cert], 1, "cannot start HTTPS"),
-            ([*free, "--api-token-file", "blank"], 1, "it is empty"),
+            ([*free, "--api-token-file", "blank"], 1, "blank is empty"),
             ([*free, "--oidc-token-file", "absent"], 1, "No such file"),
             ([*free, "--database", "absent/reports.db"], 1, "No such file"),
         ]:

@@ -86,11 +86,22 @@ def test_an_empty_file_holds_nothing(helper, file):
     assert "will send none" in helper("store", "a.test", stdin='{"Token":"FAKE"}').stderr
 
 
+def test_an_entry_that_is_not_utf8_leaves_the_others_usable(helper, file):
+    """Release 0.10 stored whatever bytes it was given."""
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b'{"format_version": 1, "credentials": {\n"old.test": {"token":"FAKE-\xe4"},'
+                     b'\n"a.test": {"token":"FAKE-a"}}}')
+    assert helper("get", "a.test").stdout == '{"token":"FAKE-a"}\n'
+    assert "is not UTF-8 text (line 2)" in helper("get", "old.test", code=1).stderr
+    helper("store", "b.test", stdin='{"token":"FAKE-b"}')
+    assert b'"FAKE-\xe4"' in file.read_bytes()
+
+
 def test_mistakes_are_explained(helper, file):
     for stdin, message in [
         ("FAKE-bare-token", 'should be {"token": "..."}'), ("", "not valid JSON"),
         ('"FAKE"', "must be a JSON object"), ('{"token": 5}', "must be a string"),
-        (json.dumps({"token": "FAKE" * 20_000}), "larger than 65536 bytes"),
+        (json.dumps({"token": "FAKE" * 20_000}), "over the limit of 64 KiB"),
         ('{"a":' * 255 + "1" + "}" * 255, "too deeply nested"),
     ]:
         assert message in helper("store", "a.test", stdin=stdin, code=1).stderr

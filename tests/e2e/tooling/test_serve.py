@@ -109,7 +109,7 @@ def test_mistakes_are_explained(tmp_path, filled, certificate):
     cert, key = certificate
     (tmp_path / "empty").write_text("\n")
     (tmp_path / "two").write_text("FAKE-one\nFAKE-two\n")
-    (tmp_path / "utf16").write_text("FAKE-token", encoding="utf-16")
+    (tmp_path / "cp1252").write_text("FAKE-tökén", encoding="cp1252")
     with RegistryServer(filled) as running:
         for options, code, message in [
             ({"no-tls": None}, 2, "only over HTTPS"),
@@ -120,7 +120,7 @@ def test_mistakes_are_explained(tmp_path, filled, certificate):
             ({"listen": running.host}, 1, "choose another --listen"),
             ({"token-file": tmp_path / "empty"}, 1, "must hold one token"),
             ({"token-file": tmp_path / "two"}, 1, "must hold one token"),
-            ({"token-file": tmp_path / "utf16"}, 1, "save it as UTF-8"),
+            ({"token-file": tmp_path / "cp1252"}, 1, "save it as UTF-8"),
             ({"token-file": tmp_path / "absent"}, 1, "No such file"),
         ]:
             chosen = {"registry": filled, "listen": "127.0.0.1:0", "no-tls": True, **options}

@@ -259,7 +259,7 @@ START_TEST(githubs_failures_name_github)
     ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
     assert_error("oidc_token", "id-token: write");
     ck_assert_int_eq(fetch(), STACK_ERROR_BAD_RESPONSE);
-    assert_error(NULL, "GitHub Actions");
+    assert_error("oidc_token", "GitHub Actions");
     setenv("ACTIONS_ID_TOKEN_REQUEST_URL", "nonsense", 1);
     use_environment();
     ck_assert_int_eq(fetch(), STACK_ERROR_INVALID);

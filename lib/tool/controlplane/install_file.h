@@ -1,0 +1,27 @@
+/* The file that stands for one install. */
+#ifndef STACK_TOOL_CONTROLPLANE_INSTALL_FILE_H
+#define STACK_TOOL_CONTROLPLANE_INSTALL_FILE_H
+
+#include "base/json.h"
+#include "tool/common/job.h"
+
+typedef struct stack__install_ids {
+    const char *install_id, *phone_home_id, *org_id; /* Each is NULL if there is none. */
+} stack__install_ids;
+
+typedef struct stack__install_file {
+    const char *name; /* In the folder; for the log, where it is not a secret. */
+    stack__install_ids ids;
+    stack__text text;
+    stack__json config;
+} stack__install_file;
+
+/* Errors call the file "it", since its name may be a secret. A failure leaves no ids, and as much
+ * text as could be read. */
+bool stack__install_load(stack__job *job, stack__install_file *file, const char *folder,
+                         const char *name);
+
+/* With a phone-home id the organisation does not count. */
+bool stack__install_matches(stack__install_ids held, stack__install_ids wanted);
+
+#endif
