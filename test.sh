@@ -8,7 +8,7 @@ usage() {
 usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
 
   (no mode)   the unit and end-to-end tests, on a build installed to build/prefix;
-              when CI is set and there is no argument, also line coverage
+              when CI is set and there is no argument, the same as coverage
   sanitize    the same under AddressSanitizer and UBSan, without the slow tests and OpenTofu twins
   tsan        the unit tests and the end-to-end tests marked "threads" under ThreadSanitizer
   coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
@@ -69,21 +69,20 @@ sanitized_tests() {
 }
 
 plain_tests() {
-    build_for_tests test -Db_coverage=false
+    build_for_tests test
     unit_tests test
     end_to_end_tests -m 'not standalone' "$@"
 }
 
-# covered_tests NAME [PYTEST-ARGUMENT...]
 # Optimized like any build, since in CI this stands for the plain run.
 covered_tests() {
-    build_for_tests "$1" -Db_coverage=true -Doptimization=2 -Dc_args=-fprofile-update=atomic
-    find "build/$1" -name '*.gcda' -delete
+    build_for_tests coverage -Db_coverage=true -Doptimization=2 -Dc_args=-fprofile-update=atomic
+    find build/coverage -name '*.gcda' -delete
     export STACK_TEST_CFLAGS=--coverage
-    unit_tests "$1"
-    end_to_end_tests -m 'not standalone' "${@:2}"
+    unit_tests coverage
+    end_to_end_tests -m 'not standalone' "$@"
     mkdir -p build/coverage-report
-    gcovr "build/$1" -j "$(nproc)" --root . --filter lib/ --fail-under-line 90 --print-summary \
+    gcovr build/coverage -j "$(nproc)" --root . --filter lib/ --fail-under-line 90 --print-summary \
         --txt --html-details build/coverage-report/index.html || failed=1
 }
 
@@ -117,19 +116,17 @@ sanitize | tsan | coverage | fuzz | standalone | release) mode=$1 && shift ;;
 esac
 
 # A choice of tests could not reach the coverage that is asked of them all.
-[[ $mode != all || -z ${CI:-} || $# -gt 0 ]] || mode=all-covered
+[[ $mode != all || -z ${CI:-} || $# -gt 0 ]] || mode=coverage
 
 case $mode in
-all-covered | coverage) ./setup.sh coverage ;;
-fuzz) ./setup.sh fuzz ;;
+coverage | fuzz) ./setup.sh "$mode" ;;
 release) ./setup.sh test cross ;;
 *) ./setup.sh test ;;
 esac
 
 case $mode in
 all) plain_tests "$@" ;;
-all-covered) covered_tests test ;;
-coverage) covered_tests coverage "$@" ;;
+coverage) covered_tests "$@" ;;
 sanitize) sanitized_tests sanitize address,undefined 'not slow' "$@" ;;
 tsan) sanitized_tests tsan thread threads "$@" ;;
 fuzz) tests/fuzz/run.sh 10 ;;
