@@ -24,7 +24,7 @@ cmake_build() {
 recipe_debian_archives() {
     local package
     for package in libgmp-dev libjansson-dev libmicrohttpd-dev libmsgpack-dev libnghttp2-dev \
-        libprotobuf-c-dev libsqlite3-dev libutf8proc-dev zlib1g-dev; do
+        libprotobuf-c-dev libsqlite3-dev zlib1g-dev; do
         unpack_binary "$package"
     done
     # nettle-dev's documentation is a link into this package.

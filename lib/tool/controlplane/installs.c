@@ -123,7 +123,7 @@ static void keep_ids(entry *kept, stack__install_ids ids)
 
 static bool refresh(stack__job *job, stack__installs *installs, bool announce)
 {
-    stack__fs_info info;
+    stack__fs_info info = {0};
     int folder, problem = stack__dir_open(&folder, installs->folder);
     bool ok = stack__job_check(job, problem ? problem : stack__fs_describe_fd(&info, folder),
                                "cannot read the folder %s", installs->folder) &&

@@ -93,7 +93,8 @@ def test_bad_payloads_and_inputs_send_nothing(plane):
         ("--payload-file", "", "is empty"), ("--payload-file", "null", "must be a JSON object"),
         ("--payload-file", '{"a": "MARKER', "(line 1, column"),
         ("--inputs-file", "[]", "must be a JSON object"),
-        ("--inputs-file", '{"a": 1}', "input a is a number"), ("--inputs-file", "{", "not valid JSON"),
+        ("--inputs-file", '{"a": 1}', "input a is a number"),
+        ("--inputs-file", "{", "not valid JSON"),
         ("--inputs-file", '{"domain\\u0000x": ""}', "name holds a NUL"),
         ("--from-terraform", "", "is empty"),
     ]:

@@ -5,10 +5,10 @@
 
 START_TEST(white_space_and_marks_are_blank)
 {
-    const char *const blank[] = {NULL, "", " \t\n\v\f\r", MARK "\r\n", MARK MARK, "\n" MARK " "};
+    const char *const blank[] = {NULL, "", " \t\n\v\f\r", (MARK "\r\n"), (MARK MARK), ("\n" MARK " ")};
     for (int i = 0; i < COUNT(blank); i++)
         ck_assert_msg(stack__is_blank(blank[i]), "row %d", i);
-    const char *const filled[] = {"x", MARK "0", "\xEF\xBB", "\xC2\xA0", "\x1F"};
+    const char *const filled[] = {"x", (MARK "0"), "\xEF\xBB", "\xC2\xA0", "\x1F"};
     for (int i = 0; i < COUNT(filled); i++)
         ck_assert_msg(!stack__is_blank(filled[i]), "row %d", i);
 
