@@ -35,9 +35,6 @@ public_include = include_directories('include')
 private_include = include_directories('lib')
 threads_dep = dependency('threads')
 
-subdir('lib/base')
-subdir('lib/os')
-
 # Every installed executable takes this.
 program_dep = declare_dependency()
 if standalone
@@ -45,6 +42,8 @@ if standalone
 endif
 jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
 
+subdir('lib/base')
+subdir('lib/os')
 subdir('lib/stack')
 if with_sdk
   subdir('proto')

@@ -6,7 +6,9 @@ os_sources = files(
   'posix/folder.c', 'posix/local_listener.c', 'posix/random.c', 'posix/signals.c', 'posix/socket.c',
   'posix/spawn.c', 'posix/thread.c', 'posix/wait.c',
 )
-static_start_sources = files('posix/static_start.c')
+if standalone
+  program_dep = declare_dependency(sources: files('posix/static_start.c'), dependencies: program_dep)
+endif
 
 os_lib = static_library('stack-os', os_sources, c_args: strict_args + system_args,
   dependencies: [base_dep, threads_dep], pic: true, gnu_symbol_visibility: 'hidden')

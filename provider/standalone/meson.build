@@ -54,8 +54,7 @@ if standalone_arch == 'amd64'
   # Half a megabyte less to store, and to read at each launch. GNU ld 2.40 lacks it on arm64.
   standalone_link_args += '-Wl,-z,pack-relative-relocs'
 endif
-program_dep = declare_dependency(sources: static_start_sources, compile_args: prepared_headers,
-  link_args: standalone_link_args)
+program_dep = declare_dependency(compile_args: prepared_headers, link_args: standalone_link_args)
 
 licenses = get_option('datadir') / 'doc' / meson.project_name() / 'licenses'
 install_subdir(prepared / 'licenses', install_dir: licenses, strip_directory: true)
