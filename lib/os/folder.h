@@ -27,6 +27,18 @@ int stack__dir_open(int *fd, const char *path);
 /* Appends each name but "." and "..", with a NUL after it. Each `fd` can be listed once. */
 int stack__dir_list(stack__buffer *names, int fd);
 
+/* Hears from the system of changes in one folder. Start with STACK__NO_DIR_WATCH. */
+typedef struct stack__dir_watch {
+    int fd, id;
+} stack__dir_watch;
+
+#define STACK__NO_DIR_WATCH ((stack__dir_watch){-1, -1})
+
+/* True if the system watches this folder, and has seen no change to it or its files since the last
+ * call. It does not see what another machine changes, or what is changed behind a link. */
+bool stack__dir_is_quiet(stack__dir_watch *watch, const char *path);
+void stack__dir_watch_close(stack__dir_watch *watch);
+
 /* Opens the regular file, or the folder, that has this name in an open folder, and follows no link.
  * Anything else there gives ENOENT. */
 int stack__dir_open_child(int *fd, int parent, const char *name, bool folder);

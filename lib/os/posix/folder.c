@@ -13,6 +13,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
 
 enum {
     OPEN_FOLDERS = 16
@@ -135,6 +138,30 @@ int stack__dir_list(stack__buffer *names, int fd)
     problem = names->failed ? ENOMEM : errno;
     closedir(folder);
     return problem;
+}
+
+bool stack__dir_is_quiet(stack__dir_watch *watch, const char *path)
+{
+    int before = watch->id;
+#ifdef __linux__
+    if (watch->fd < 0)
+        watch->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    /* This gives the same id for as long as the path names the same folder. */
+    watch->id =
+        inotify_add_watch(watch->fd, path, IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MODIFY | IN_MOVE);
+#else
+    (void)path;
+#endif
+    bool quiet = watch->id >= 0 && watch->id == before;
+    for (char events[PATH_MAX]; watch->fd >= 0 && read(watch->fd, events, sizeof events) > 0;)
+        quiet = false;
+    return quiet;
+}
+
+void stack__dir_watch_close(stack__dir_watch *watch)
+{
+    stack__fs_close(watch->fd);
+    *watch = STACK__NO_DIR_WATCH;
 }
 
 int stack__dir_open_child(int *fd, int parent, const char *name, bool folder)

@@ -1,5 +1,6 @@
 /* Only the ids of each file are kept, for as long as its details stay the same. The one file that a
- * request wants is read anew. */
+ * request wants is read anew. The others are looked at again unless that read gives the answer and
+ * the system has seen no change, and anyway each second, for the changes that it cannot see. */
 #include "tool/controlplane/installs.h"
 
 #include "os/clock.h"
@@ -11,7 +12,8 @@
 enum {
     /* Two changes this close may get one time stamp, by whether it has fractions of a second. */
     FINE_TICK_US = 50000,
-    COARSE_TICK_US = 2000000
+    COARSE_TICK_US = 2000000,
+    TRUST_WATCH_MS = 1000
 };
 
 /* A zeroed struct matches no file. */
@@ -30,6 +32,8 @@ typedef struct entry {
 struct stack__installs {
     const char *folder;
     stack__monitor *lock;
+    stack__dir_watch watch;
+    int64_t refresh_due_ms;
     stamp listed;
     stack__job listing; /* Holds the entries, in order of name, and their names. */
     entry *entries;
@@ -144,6 +148,7 @@ static bool refresh(stack__job *job, stack__installs *installs, bool announce)
         stack__job_free(&reading);
     }
     stack__fs_close(folder);
+    installs->refresh_due_ms = ok ? stack__now_ms() + TRUST_WATCH_MS : 0;
     return ok;
 }
 
@@ -175,7 +180,8 @@ stack__installs *stack__installs_open(stack__job *job, const char *folder)
     stack__installs *installs = stack__arena_alloc(&job->arena, sizeof *installs);
     if (!installs)
         return NULL;
-    *installs = (stack__installs){.folder = folder, .lock = stack__monitor_new()};
+    *installs = (stack__installs){
+        .folder = folder, .lock = stack__monitor_new(), .watch = STACK__NO_DIR_WATCH};
     if (!(installs->lock || STACK__EXHAUST(job)) || !refresh(job, installs, true)) {
         stack__installs_close(installs);
         return NULL;
@@ -192,31 +198,49 @@ void stack__installs_close(stack__installs *installs)
     if (!installs)
         return;
     forget_entries(installs);
+    stack__dir_watch_close(&installs->watch);
     stack__monitor_free(installs->lock);
+}
+
+/* The name of the first file that had the ids when it was last read, or NULL. */
+static const char *look_up(stack__job *job, stack__installs *installs, stack__install_ids wanted,
+                           const char **twin, bool trust_watch)
+{
+    const char *name = *twin = NULL;
+    stack__monitor_enter(installs->lock);
+    bool is_fresh = stack__dir_is_quiet(&installs->watch, installs->folder) && trust_watch &&
+                    stack__now_ms() < installs->refresh_due_ms;
+    bool ok = is_fresh || refresh(job, installs, false);
+    for (size_t i = 0; ok && i < installs->count; i++) {
+        const entry *each = &installs->entries[i];
+        if (!stack__install_matches(each->ids, wanted))
+            continue;
+        if (name)
+            *twin = name_for_log(job, each->name, each->ids.phone_home_id);
+        else
+            name = stack__job_format(job, "%s", each->name);
+    }
+    if (ok && !name && !trust_watch)
+        note_broken_file(job, installs, wanted);
+    stack__monitor_leave(installs->lock);
+    return name;
 }
 
 bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
                           stack__install_file *found, const char **twin)
 {
-    const char *name = *twin = NULL;
-    stack__monitor_enter(installs->lock);
-    bool ok = refresh(job, installs, false);
-    for (size_t i = 0; ok && i < installs->count; i++) {
-        const entry *each = &installs->entries[i];
-        if (name && stack__install_matches(each->ids, wanted))
-            *twin = name_for_log(job, each->name, each->ids.phone_home_id);
-        else if (!name && stack__install_matches(each->ids, wanted))
-            name = stack__job_format(job, "%s", each->name);
+    const char *name = look_up(job, installs, wanted, twin, true);
+    if (*twin || !name || !stack__install_load(job, found, installs->folder, name) ||
+        !stack__install_matches(found->ids, wanted)) {
+        /* What was kept may be stale, so its failure is not the request's. */
+        job->error = NULL;
+        *found = (stack__install_file){0};
+        if (!(name = look_up(job, installs, wanted, twin, false)))
+            return !stack__job_error(job);
+        if (!stack__install_load(job, found, installs->folder, name) ||
+            !stack__install_matches(found->ids, wanted))
+            return STACK__FAIL(job, "a config changed while it was being read");
     }
-    if (ok && !name)
-        note_broken_file(job, installs, wanted);
-    stack__monitor_leave(installs->lock);
-
-    if (name && stack__install_load(job, found, installs->folder, name) &&
-        stack__install_matches(found->ids, wanted)) {
-        found->name = name_for_log(job, name, found->ids.phone_home_id);
-        return true;
-    }
-    *found = (stack__install_file){0};
-    return ok && (!name || STACK__FAIL(job, "a config changed while it was being read"));
+    found->name = name_for_log(job, name, found->ids.phone_home_id);
+    return true;
 }

@@ -111,6 +111,25 @@ def test_an_edit_shows_however_old_its_file_looks(plane):
     assert read(plane, first)[0] == 200
 
 
+def test_edits_behind_links_and_a_new_folder_show_at_once(plane):
+    """The system reports neither as a change in the folder that it watches."""
+    install = plane.add({"install_id": "inl1"})
+    target = install.path.rename(plane.dir / "elsewhere.json")
+    install.path.symlink_to(target)
+    assert [read(plane, install)[0] for _ in range(2)] == [200, 200]
+    good = target.read_text()
+    for text, status in (("{", 404), (good, 200), (good.replace('"inl1"', '"inl2"'), 404)):
+        target.write_text(text)
+        assert read(plane, install)[0] == status
+
+    plane.configs.rename(plane.dir / "before")
+    plane.configs.mkdir()
+    plane.add({"install_id": "inl1"})
+    assert read(plane, install)[0] == 200
+    plane.add({"install_id": "inl1"}, name="copy")
+    assert read(plane, install)[0] == 409
+
+
 def test_ids_are_data_and_never_paths(plane):
     install = plane.add({"install_id": "a/b c?é"}, phone_home_id="../x#y", name="odd")
     (plane.dir / "outside.json").write_text('{"config": {"install_id": "../outside"}}')
