@@ -151,7 +151,8 @@ static void set_trust(stack__transfer_state *transfer, const stack__trust *trust
     /* A TLS library that knows no folders has no default one to turn off. */
     CURLcode result = curl_easy_setopt(transfer->easy, folders, trust->folders.data);
     note_result(transfer, trust->folders.length ? result : CURLE_OK);
-    if (trust->pem.length)
+    transfer->has_mixed_trust = trust->folders.length && trust->pem.length;
+    if (trust->pem.length && !transfer->folders_only)
         SET(transfer, blob,
             (&(struct curl_blob){trust->pem.data, trust->pem.length, CURL_BLOB_NOCOPY}));
 }
@@ -264,5 +265,14 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
         return call->fault.status;
     stack__hide(call, transfer.proxy.password);
     run(&transfer, deadline_ms);
+    /* OpenSSL does not look in the folders for a name that the PEM text has, though its key may
+     * differ. A handshake that failed has sent nothing, so this is safe for a POST too. */
+    if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_mixed_trust) {
+        stack__transfer_state again = transfer;
+        again.folders_only = true;
+        run(&again, deadline_ms);
+        if (again.result != CURLE_PEER_FAILED_VERIFICATION)
+            transfer = again;
+    }
     return transfer.result == CURLE_OK ? STACK_OK : stack__transfer_explain(&transfer);
 }

@@ -83,6 +83,17 @@ static const char *find(const char *from, const char *end, const char *wanted)
     return stack__find(from, (size_t)(end - from), wanted, strlen(wanted));
 }
 
+/* One damaged block would spoil all the others, as would a key. */
+static bool is_whole_certificate(const char *first, const char *last, const char *past)
+{
+    const char *body = first + strcspn(first, "\n");
+    size_t digits = 0;
+    for (; body < last && *body && strchr(STACK__LETTERS STACK__DIGITS "+/= \t\r\n", *body); body++)
+        digits += *body > ' ';
+    return body == last && last[-1] == '\n' && digits > 0 && digits % 4 == 0 &&
+           find(last, past, "CERTIFICATE");
+}
+
 static void keep_new_certificates(gathering *all)
 {
     const char *at = stack__buffer_text(&all->loose), *end = at + all->loose.length, *last;
@@ -90,7 +101,7 @@ static void keep_new_certificates(gathering *all)
         const char *first = NULL, *past = find(last + 1, end, "-----");
         for (const char *next = at; (next = find(next, last, "-----BEGIN ")); next++)
             first = next;
-        if (!first || !past || !find(last, past, "CERTIFICATE"))
+        if (!first || !past || !is_whole_certificate(first, last, past))
             continue;
         size_t length = (size_t)(past - first) + strlen("-----");
         if (stack__find(all->hashed.data, all->hashed.length, first, length))

@@ -45,6 +45,7 @@ def pki(tmp_path_factory):
 
     issue("ca")
     issue("stranger")
+    issue("namesake", "-subj", "/CN=ca")
     issue("server", *signed_by("ca", "IP:127.0.0.1,DNS:plane.test"))
     issue("misnamed", *signed_by("ca", "DNS:elsewhere.test"))
     issue("github", *signed_by("stranger", "IP:127.0.0.1"))
@@ -117,11 +118,12 @@ def test_each_source_of_trust(pki, probe, serve, tmp_path):
                 {"NUON_CA_FILE": windows},
                 {"SSL_CERT_FILE": pki / "ca.crt"},
                 {"SSL_CERT_DIR": hashed},
+                {"SSL_CERT_DIR": hashed, "SSL_CERT_FILE": pki / "namesake.crt"},
                 {"SSL_CERT_DIR": loose, "SSL_CERT_FILE": tmp_path / "gone"},
                 {"SSL_CERT_DIR": f"{tmp_path}/gone::{hashed}",
                  "SSL_CERT_FILE": pki / "stranger.crt"}):
         assert probe(server, **env) == (OK, "", ""), env
-    assert len(server.sent_to(REPORT)) == 6
+    assert len(server.sent_to(REPORT)) == 7
     assert probe(server, SSL_CERT_DIR=tmp_path / "gone", SSL_CERT_FILE=tmp_path / "gone")[0] == TLS
 
 
@@ -131,7 +133,11 @@ def test_every_source_of_trust_is_offered_in_one_handshake(pki, probe, serve, tm
     server.get_request = lambda: (handshakes.append(1), accept())[1]
     hashed = folder_with(tmp_path / "hashed", pki / "stranger.crt", hashed=True)
     loose = folder_with(tmp_path / "loose", pki / "client.pem", pki / "ca.crt")
-    (loose / "torn.crt").write_text((pki / "github.crt").read_text()[:200])
+    spare = (pki / "github.crt").read_text()
+    for name, damaged in {"torn": spare[:200], "one-line": spare.replace("\n", " "),
+                          "gap": spare[:100] + spare[101:],
+                          "marked": spare[:100] + "!" + spare[101:]}.items():
+        (loose / f"{name}.crt").write_text(damaged)
     assert probe(server, SSL_CERT_FILE=pki / "stranger.crt",
                  SSL_CERT_DIR=f"{hashed}:{loose}").status == OK
     assert len(handshakes) == len(server.requests) == 2
