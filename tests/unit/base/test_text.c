@@ -5,7 +5,8 @@
 
 START_TEST(white_space_and_marks_are_blank)
 {
-    const char *const blank[] = {NULL, "", " \t\n\v\f\r", (MARK "\r\n"), (MARK MARK), ("\n" MARK " ")};
+    const char *const blank[] = {NULL,          "",          " \t\n\v\f\r",
+                                 (MARK "\r\n"), (MARK MARK), ("\n" MARK " ")};
     for (int i = 0; i < COUNT(blank); i++)
         ck_assert_msg(stack__is_blank(blank[i]), "row %d", i);
     const char *const filled[] = {"x", (MARK "0"), "\xEF\xBB", "\xC2\xA0", "\x1F"};

@@ -263,7 +263,7 @@ START_TEST(githubs_failures_name_github)
     setenv("ACTIONS_ID_TOKEN_REQUEST_URL", "nonsense", 1);
     use_environment();
     ck_assert_int_eq(fetch(), STACK_ERROR_INVALID);
-    assert_error(NULL, "ACTIONS_ID_TOKEN_REQUEST_URL");
+    assert_error("oidc_token", "ACTIONS_ID_TOKEN_REQUEST_URL");
     ck_assert_int_eq(server_connections(plane), 0);
 }
 END_TEST
