@@ -7,21 +7,33 @@ project('libstack', 'c',
 
 cc = meson.get_compiler('c')
 standalone = get_option('standalone')
+on_windows = host_machine.system() == 'windows'
+on_macos = host_machine.system() == 'darwin'
 with_sdk = get_option('sdk').disable_auto_if(meson.is_subproject()).allowed()
 with_stackctl = get_option('stackctl').disable_auto_if(meson.is_subproject()).allowed()
 
 add_project_arguments('-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version()),
   '-DSTACK_PRINTF_DIALECT=' + (cc.get_id() == 'gcc' ? 'gnu_printf' : 'printf'),
-  cc.get_supported_arguments('-fstack-protector-strong', '-fstack-clash-protection',
-                             '-ffunction-sections', '-fdata-sections'),
+  cc.get_supported_arguments('-fstack-protector-strong', '-ffunction-sections'),
   language: 'c')
+if on_windows
+  # C99's formats and exact decimals, which Microsoft's older C library lacks.
+  add_project_arguments('-D__USE_MINGW_ANSI_STDIO=1', language: 'c')
+  system_libraries = ['-fstack-protector-strong', '-lws2_32', '-lbcrypt', '-ladvapi32', '-lntdll']
+  link_args = ['-fstack-protector-strong', '-Wl,--gc-sections', '-Wl,--stack,8388608']
+elif on_macos
+  system_libraries = []
+  link_args = ['-Wl,-dead_strip']
+else
+  add_project_arguments(cc.get_supported_arguments('-fstack-clash-protection', '-fdata-sections'),
+                        language: 'c')
+  system_libraries = ['-pthread']
+  link_args = ['-Wl,-z,relro', '-Wl,-z,now', '-Wl,-z,noexecstack', '-Wl,--gc-sections']
+endif
 if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
   add_project_arguments('-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', language: 'c')
 endif
-add_project_link_arguments(
-  cc.get_supported_link_arguments('-Wl,-z,relro', '-Wl,-z,now', '-Wl,-z,noexecstack',
-                                  '-Wl,--gc-sections'),
-  language: 'c')
+add_project_link_arguments(cc.get_supported_link_arguments(link_args), language: 'c')
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
@@ -34,6 +46,13 @@ strict_args = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-p
 public_include = include_directories('include')
 private_include = include_directories('lib')
 threads_dep = dependency('threads')
+system_dep = on_windows ? declare_dependency(link_args: system_libraries) : threads_dep
+
+# Each shared library exports what its .map file lists, and nothing else.
+list_exports = [find_program('python3'), files('lib/exports.py'), host_machine.system(), '@INPUT@',
+                '@OUTPUT@']
+exports_flag = {'windows': '', 'darwin': '-Wl,-exported_symbols_list,'}.get(
+  host_machine.system(), '-Wl,--version-script=')
 
 # Every installed executable takes this.
 program_dep = declare_dependency()

@@ -2,6 +2,7 @@ pc_values = {
   'prefix': get_option('prefix'),
   'libdir': '${prefix}' / get_option('libdir'),
   'includedir': '${prefix}' / get_option('includedir'),
+  'system_libraries': ' '.join(system_libraries),
   'version': meson.project_version(),
 }
 foreach name : with_sdk ? ['libstack', 'libstack-plugin'] : ['libstack']

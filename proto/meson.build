@@ -1,4 +1,5 @@
-protoc = find_program('protoc-c', native: true)
+# Newer protobuf-c has only protoc-gen-c, which protoc runs for --c_out.
+protoc = find_program('protoc-c', 'protoc', native: true)
 proto_sources = custom_target('tfplugin6',
   input: 'tfplugin6.proto',
   output: ['tfplugin6.pb-c.c', 'tfplugin6.pb-c.h'],

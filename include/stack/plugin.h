@@ -25,9 +25,16 @@ extern "C" {
 
 #if defined(__GNUC__)
 #define STACK_TF_API __attribute__((visibility("default")))
-#define STACK_TF_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define STACK_TF_API
+#endif
+
+/* Formats are C99's on Windows too, where "printf" would tell GCC that they are Microsoft's. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define STACK_TF_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define STACK_TF_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
 #define STACK_TF_PRINTF(text, first)
 #endif
 
@@ -331,7 +338,8 @@ STACK_TF_API bool stack_tf_defer(stack_tf_call *call);
 /* In `open` and `renew`: when to call `renew`. */
 STACK_TF_API void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
 
-/* Becomes readable when the user interrupts or Terraform goes away. Poll it; never read it. */
+/* Becomes readable when the user interrupts or Terraform goes away. Poll it; never read it.
+ * On Windows it is a SOCKET, for select or WSAPoll. */
 STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
 /* Waits up to `milliseconds` (0 only looks), and says whether the call has been cancelled. */
 STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);

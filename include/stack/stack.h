@@ -146,7 +146,9 @@ STACK_API void stack_request_add_input(stack_request *request, const char *name,
                                        size_t value_length);
 /* Products to name in the User-Agent, before libstack: "name/1.0 other/2". */
 STACK_API void stack_request_set_user_agent(stack_request *request, const char *products);
-/* The call ends with STACK_ERROR_CANCELLED once `fd` is readable. It is never read or closed. */
+/* The call ends with STACK_ERROR_CANCELLED once `fd` is readable. It is never read or closed.
+ * On Windows it must be a SOCKET, such as a loopback UDP one that is connected to itself and is
+ * sent a byte. The call leaves it non-blocking and ends any WSAEventSelect on it. */
 STACK_API void stack_request_set_cancel_fd(stack_request *request, int fd);
 
 typedef enum stack_report {

@@ -7,15 +7,21 @@
 #include <stdint.h>
 
 enum {
-    /* Between asking a program to stop and killing it. */
+    /* Between asking a program to stop and killing it. Windows has no way to ask. */
     STACK__CHILD_GRACE_MS = 5000,
     /* How long something that it left running may keep the pipes open after it has exited. */
     STACK__CHILD_LINGER_MS = 2000,
 };
 
+/* On Windows no argument of a batch file may hold one of these, and neither may foreign text that
+ * goes to cmd.exe in any way. Foreign text may not hold a parenthesis either. */
+#define STACK__CMD_SYNTAX "\"%!^&|<>\r\n"
+
 typedef struct stack__child_request {
-    const char *const *arguments;   /* Ends with NULL. */
-    const char *const *environment; /* Likewise; NULL for ours. Its PATH is searched. */
+    const char *const *arguments; /* Ends with NULL. */
+    /* Texts in the arguments that their author did not write. NULL, or ends with NULL. */
+    const char *const *foreign;
+    const char *const *environment; /* Ends with NULL; NULL for ours. Its PATH is searched. */
     const char *directory;          /* NULL for ours. */
     const char *input;              /* Its stdin, up to 4 KiB on Linux and 512 bytes anywhere. */
     /* It shares our terminal: Ctrl-C reaches it, and without `input` it has our stdin. Otherwise
@@ -29,6 +35,7 @@ typedef struct stack__child_request {
 
 typedef enum stack__child_end {
     STACK__CHILD_NOT_STARTED, /* `code` is an errno value. */
+    STACK__CHILD_UNSAFE,      /* Not started, since cmd.exe could take an argument for a command. */
     STACK__CHILD_EXITED,      /* `code` is the exit status. */
     STACK__CHILD_SIGNALLED,   /* `code` is the signal. */
     STACK__CHILD_LOST,        /* It could not be followed any longer; `code` is an errno value. */

@@ -4,12 +4,19 @@
 
 #include "base/buffer.h"
 
+/* As Terraform names them, such as "windows" and "amd64". */
+extern const char stack__os_name[], stack__cpu_name[];
+/* What the name of a program's file ends in: ".exe" or nothing. */
+extern const char stack__program_suffix[];
+
 /* NULL if the variable is unset or blank. */
 const char *stack__env(const char *name);
-/* Every NAME=value, then NULL. */
+/* Every NAME=value, then NULL. The list itself is NULL when memory runs out. */
 const char *const *stack__env_all(void);
 /* The most bytes that a child can be given in one argument or one NAME=value. */
 size_t stack__env_string_limit(void);
+/* Whether names that differ in the case of their letters mean one variable. */
+extern const bool stack__env_ignores_case;
 
 long stack__process_id(void);
 
@@ -22,12 +29,15 @@ bool stack__settings_folder(stack__buffer *path);
 /* What stands between the folders of a list such as PATH, as a string. */
 extern const char stack__list_separator[];
 
-/* Where the system's trusted certificates may be: a folder, and files in order, up to a NULL. */
-extern const char stack__system_certificate_folder[];
+/* Where the system's trusted certificates may be: a folder or NULL, files in order up to a NULL,
+ * and a store that libcurl reads. */
+extern const char *const stack__system_certificate_folder;
 extern const char *const stack__system_certificate_files[];
+extern const bool stack__system_has_certificate_store;
+/* Sentences, each after a space, on what this system's browsers trust and we may not. */
+extern const char stack__system_certificate_advice[];
 
-/* Run `work` with this thread in the "C" locale, or in one whose text is UTF-8. */
-void stack__in_plain_locale(void (*work)(void *context), void *context);
+/* Runs `work` with this thread in a locale whose text is UTF-8. Windows has none. */
 void stack__in_utf8_locale(void (*work)(void *context), void *context);
 
 #endif

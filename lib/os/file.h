@@ -1,5 +1,5 @@
-/* Files and their descriptors. An `int` result is 0 or an errno value, and paths are UTF-8.
- * No child program inherits a descriptor. */
+/* Files and their descriptors. An `int` result is 0, an errno value or another number that
+ * os/problem.h knows. Paths are UTF-8, and no child program inherits a descriptor. */
 #ifndef STACK_OS_FILE_H
 #define STACK_OS_FILE_H
 
@@ -45,7 +45,8 @@ int stack__fs_check_access(const char *path, stack__fs_use use);
 
 /* Opens a regular file to read, and never waits for a pipe. Anything else gives EINVAL. */
 int stack__fs_open(int *fd, const char *path);
-/* Creates a file that must not exist yet, to write. `mode` is narrowed by the umask. */
+/* Creates a file that must not exist yet, to write. `mode` is narrowed by the umask. On Windows
+ * a mode that gives other users nothing makes it private, and any other leaves it to its folder. */
 int stack__fs_create(int *fd, const char *path, unsigned mode);
 /* Accepts -1. */
 void stack__fs_close(int fd);
@@ -75,7 +76,7 @@ int stack__fs_write(int fd, const void *bytes, size_t length);
 int stack__fs_write_alone(int fd, const void *bytes, size_t length);
 int stack__fs_sync(int fd);
 
-/* Replaces `to` in one step. */
+/* Replaces `to` in one step. Windows cannot while it is open: that is waited for, up to 2 s. */
 int stack__fs_rename(const char *to, const char *from);
 /* Gives a file a second name. */
 int stack__fs_link(const char *to, const char *from);

@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* Each character that divides a path here. */
+extern const char stack__path_separators[];
+
 bool stack__path_is_absolute(const char *path);
 /* What follows the last separator. */
 const char *stack__path_base(const char *path);
@@ -15,7 +18,8 @@ int stack__path_as_typed(stack__buffer *out, const char *path);
 
 /* One level; a folder that exists is fine. */
 int stack__dir_make(const char *path, unsigned mode);
-/* A private one. `path` ends in XXXXXX, which are replaced. */
+/* `path` ends in XXXXXX, which are replaced. It is private, except that on Windows it takes its
+ * parent's permissions, which what is moved out of it will keep. */
 int stack__dir_make_temporary(char *path);
 /* Removes as much as it can, and follows no link. */
 void stack__dir_remove(const char *path);
@@ -27,7 +31,7 @@ int stack__dir_open(int *fd, const char *path);
 /* Appends each name but "." and "..", with a NUL after it. Each `fd` can be listed once. */
 int stack__dir_list(stack__buffer *names, int fd);
 
-/* Hears from the system of changes in one folder. Start with STACK__NO_DIR_WATCH. */
+/* Hears from Linux of changes in one folder. Start with STACK__NO_DIR_WATCH. */
 typedef struct stack__dir_watch {
     int fd, id;
 } stack__dir_watch;

@@ -1,18 +1,47 @@
 # Only this room and the tests see more of the C library than the standard has.
-system_args = ['-D_GNU_SOURCE']
+system_args = on_windows ? ['-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN'] : ['-D_GNU_SOURCE']
 
-os_sources = files(
-  'posix/child.c', 'posix/clock.c', 'posix/environment.c', 'posix/extensions.c', 'posix/file.c',
-  'posix/folder.c', 'posix/local_listener.c', 'posix/random.c', 'posix/signals.c', 'posix/socket.c',
-  'posix/spawn.c', 'posix/thread.c', 'posix/wait.c',
-)
-if standalone
+os_sources = files('common/child.c', 'common/input.c', 'common/names.c', 'common/tcp.c',
+                   'common/wait.c')
+if on_windows
+  os_sources += files(
+    'common/no_watch.c',
+    'win32/clock.c', 'win32/environment.c', 'win32/local_listener.c', 'win32/problem.c',
+    'win32/program.c', 'win32/random.c', 'win32/signals.c', 'win32/socket.c', 'win32/text.c',
+    'win32/thread.c', 'win32/wait.c',
+    'win32/child/child.c', 'win32/child/command_line.c', 'win32/child/search.c',
+    'win32/files/access.c', 'win32/files/describe.c', 'win32/files/file.c', 'win32/files/folder.c',
+    'win32/files/path.c',
+  )
+  # Makes a shared library stay loaded to the end of the process.
+  pin_dep = declare_dependency(sources: files('win32/pin.c'), compile_args: system_args)
+else
+  os_sources += files(
+    'posix/child.c', 'posix/clock.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
+    'posix/local_listener.c', 'posix/program.c', 'posix/random.c', 'posix/signals.c',
+    'posix/socket.c', 'posix/spawn.c', 'posix/thread.c', 'posix/wait.c',
+  )
+  if host_machine.system() == 'linux' and not get_option('plain_posix')
+    os_sources += files('linux/extensions.c', 'linux/watch.c')
+    pin_dep = declare_dependency(link_args: '-Wl,-z,nodelete')
+  else
+    os_sources += files('plain/extensions.c', 'common/no_watch.c')
+    pin_dep = declare_dependency(sources: files('plain/pin.c'), compile_args: system_args,
+                                 dependencies: cc.find_library('dl', required: false))
+  endif
+endif
+if standalone and host_machine.system() == 'linux'
   program_dep = declare_dependency(sources: files('posix/static_start.c'), dependencies: program_dep)
 endif
 
-os_lib = static_library('stack-os', os_sources, c_args: strict_args + system_args,
-  dependencies: [base_dep, threads_dep], pic: true, gnu_symbol_visibility: 'hidden')
-os_dep = declare_dependency(link_with: os_lib, dependencies: [base_dep, threads_dep])
+cpu_names = {'x86_64': 'amd64', 'aarch64': 'arm64', 'x86': '386'}
+platform_args = [
+  '-DSTACK_BUILD_OS="@0@"'.format(host_machine.system()),
+  '-DSTACK_BUILD_CPU="@0@"'.format(cpu_names.get(host_machine.cpu_family(), host_machine.cpu_family())),
+]
+os_lib = static_library('stack-os', os_sources, c_args: strict_args + system_args + platform_args,
+  dependencies: [base_dep, system_dep], pic: true, gnu_symbol_visibility: 'hidden')
+os_dep = declare_dependency(link_with: os_lib, dependencies: [base_dep, system_dep])
 
 # Both installed libraries carry these objects, so that neither needs the other.
 shared_objects = [base_lib.extract_all_objects(recursive: false),

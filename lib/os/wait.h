@@ -32,7 +32,8 @@ void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms);
 bool stack__wait_readable(int fd, int64_t milliseconds);
 bool stack__is_cancelled(int cancel_fd);
 
-/* Hangs up when the program that reads our standard output is gone. Never close it. */
+/* Hangs up when the program that reads our standard output is gone; -1 if that cannot be known.
+ * Never close it. */
 int stack__output_reader_fd(void);
 
 /* A descriptor that another thread, or a signal handler, can make readable. */

@@ -1,4 +1,5 @@
 /* The entry point of a provider: the one place in the SDK that acts for the whole process. */
+#include "os/program.h"
 #include "os/thread.h"
 #include "plugin/rpc/launch.h"
 #include "plugin/tfplugin6/service.h"
@@ -76,6 +77,7 @@ int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int arg
     /* Static, because a handler that ignores cancellation may still read it during exit. */
     static stack__model model;
     int status = EXIT_FAILURE;
+    stack__program_prepare_streams();
     if (!stack__model_build(&model, provider, revision)) {
         print_mistakes(&model);
     } else if (argc > 2) {

@@ -26,11 +26,11 @@ plugin_static_dep = declare_dependency(link_with: plugin_static,
   include_directories: public_include, dependencies: rpc_deps + [protobuf_dep])
 
 if not standalone
-  plugin_symbols = meson.current_source_dir() / 'libstack-plugin.map'
+  plugin_exports = custom_target(input: 'libstack-plugin.map', output: 'libstack-plugin.def',
+                                 command: list_exports)
   plugin_shared = shared_library('stack-plugin', link_whole: plugin_static,
-    dependencies: rpc_deps + [protobuf_dep], link_args: '-Wl,--version-script=' + plugin_symbols,
-    link_depends: plugin_symbols, version: meson.project_version(), soversion: 0,
-    install: true)
+    dependencies: rpc_deps + [protobuf_dep], link_args: exports_flag + plugin_exports.full_path(),
+    link_depends: plugin_exports, version: meson.project_version(), soversion: 0, install: true)
   install_headers('../../include/stack/plugin.h', subdir: 'stack')
   meson.override_dependency('libstack-plugin',
     declare_dependency(link_with: plugin_shared, include_directories: public_include))

@@ -1,6 +1,7 @@
 #include "stack/fault.h"
 
 #include "base/utf8.h"
+#include "os/problem.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -46,7 +47,7 @@ stack_status stack__fail_file(stack__fault *fault, stack_status status, const ch
         return stack__fail_memory(fault);
     return stack__fail(fault, status, subject,
                        "Cannot read %s \"%.500s\": %s. Check the path and its permissions.",
-                       subject, path, strerror(error_number));
+                       subject, path, stack__problem_text(error_number));
 }
 
 stack_status stack__fail_json(stack__fault *fault, stack_status status, const char *subject,

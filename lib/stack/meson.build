@@ -1,6 +1,6 @@
 # 7.87 is the first to keep a parsed CA bundle and to give up on a stuck name lookup.
 curl_dep = dependency('libcurl', version: '>=7.87.0', static: standalone)
-stack_deps = [curl_dep, jansson_dep, threads_dep]
+stack_deps = [curl_dep, jansson_dep, system_dep]
 
 stack_sources = files(
   'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'payload.c',
@@ -20,13 +20,13 @@ stack_static_dep = declare_dependency(link_with: stack_static, dependencies: sta
 
 libstack_dep = stack_static_dep
 if not standalone
-  # nodelete: a name lookup that was given up on may still be running in libcurl's code.
+  stack_exports = custom_target(input: 'libstack.map', output: 'libstack.def', command: list_exports)
+  # Pinned: a name lookup that was given up on may still be running in libcurl's code.
   stack_shared = shared_library('stack',
     objects: [stack_static.extract_all_objects(recursive: false), shared_objects],
-    dependencies: stack_deps, version: meson.project_version(), soversion: '0',
-    link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libstack.map',
-                '-Wl,-z,nodelete'],
-    link_depends: 'libstack.map', install: true)
+    dependencies: [stack_deps, pin_dep], version: meson.project_version(), soversion: '0',
+    c_args: strict_args, link_args: exports_flag + stack_exports.full_path(),
+    link_depends: stack_exports, install: true)
   if get_option('default_library') != 'static'
     libstack_dep = declare_dependency(link_with: stack_shared, include_directories: public_include)
   endif

@@ -1,5 +1,6 @@
 /* A credentials helper for Terraform and OpenTofu, which run it as `[args] VERB HOST`. */
 #include "os/environment.h"
+#include "os/program.h"
 #include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/credentials/store.h"
@@ -126,7 +127,10 @@ static bool run(stack__job *job, int count, char **words)
 int main(int argc, char **argv)
 {
     stack__job job = {.say = say};
-    bool ok = run(&job, argc - 1, argv + 1);
+    stack__program_prepare_streams();
+    bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
+                               "cannot read the arguments") &&
+              run(&job, argc - 1, argv + 1);
     if (fflush(stdout) != 0)
         ok = stack__job_check(&job, errno, "cannot write to standard output");
     const char *error = stack__job_error(&job);

@@ -137,3 +137,24 @@ const char *const *arguments_expand(stack_tf_call *call, const stack_tf_value *l
         arguments[i] = expand(&expansion, i);
     return stack_tf_failed(call) ? NULL : arguments;
 }
+
+static bool is_used(const stack_tf_value *list, const struct placeholder *placeholder)
+{
+    for (size_t i = 0; i < stack_tf_length(list, NULL); i++) {
+        const char *text = stack_tf_string(stack_tf_at(list, i), NULL);
+        if (text && strstr(text, placeholder->mark))
+            return true;
+    }
+    return false;
+}
+
+const char *const *arguments_foreign(stack_tf_call *call, const stack_tf_value *list,
+                                     const struct placeholder *placeholders,
+                                     const stack_tf_value *values)
+{
+    const char **texts = stack_tf_alloc(call, PLACEHOLDER_ROOM * sizeof *texts), **next = texts;
+    for (const struct placeholder *one = placeholders; texts && one->mark; one++)
+        if (is_used(list, one) && (*next = stack_tf_string(values, one->attribute)))
+            next++;
+    return texts;
+}

@@ -4,6 +4,10 @@
 
 #include <stack/plugin.h>
 
+enum {
+    PLACEHOLDER_ROOM = 4 /* For one command, with the empty one that ends them. */
+};
+
 /* Arrays of placeholders end with {0}. */
 struct placeholder {
     const char *mark;      /* "##ID##" */
@@ -18,5 +22,10 @@ void arguments_validate(stack_tf_call *call, const stack_tf_value *list);
 const char *const *arguments_expand(stack_tf_call *call, const stack_tf_value *list,
                                     const struct placeholder *placeholders,
                                     const stack_tf_value *values);
+
+/* What the placeholders that `list` uses stand for, then NULL; NULL once the call has failed. */
+const char *const *arguments_foreign(stack_tf_call *call, const stack_tf_value *list,
+                                     const struct placeholder *placeholders,
+                                     const stack_tf_value *values);
 
 #endif

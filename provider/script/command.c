@@ -3,7 +3,10 @@
 #include "duration.h"
 #include "environment.h"
 #include "os/child.h"
+#include "os/environment.h"
 #include "os/file.h"
+#include "os/folder.h"
+#include "os/problem.h"
 
 #include <errno.h>
 #include <string.h>
@@ -66,13 +69,31 @@ static bool check_directory(stack_tf_call *call, const struct run *run, const st
         stack_tf_error(call, stack_tf_get(self, "working_dir"), "Cannot enter working_dir",
                        "The %s command (%s) cannot run in \"%s\": %s. A relative working_dir "
                        "starts from Terraform's directory.%s%s",
-                       run->command->name, program_of(run), directory, strerror(error),
+                       run->command->name, program_of(run), directory, stack__problem_text(error),
                        advice ? "\n\n" : "", advice ? advice : "");
     return !error;
 }
 
+static const char *windows_launch_hint(int error, const char *program)
+{
+    if (error == ENOEXEC)
+        return " Name a script's interpreter first, as in [\"pwsh\", \"-File\", \"create.ps1\"].";
+    if (error == E2BIG)
+        return " The arguments together exceed the limit of 32,766 characters, or 8,191 for a "
+               "batch file.";
+    if (error != ENOENT)
+        return "";
+    return strpbrk(program, stack__path_separators)
+               ? " A relative path starts from working_dir."
+               : " A name without a folder is looked up on PATH, with the endings in PATHEXT; for "
+                 "a file in working_dir, start it with \"./\". Commands such as echo need "
+                 "[\"cmd\", \"/c\"] before them.";
+}
+
 static const char *launch_hint(int error, const char *program)
 {
+    if (strcmp(stack__os_name, "windows") == 0)
+        return windows_launch_hint(error, program);
     switch (error) {
     case ENOENT:
         return strchr(program, '/')
@@ -96,15 +117,25 @@ static const char *describe_end(stack_tf_call *call, const stack__child_result *
 {
     switch (result->end) {
     case STACK__CHILD_NOT_STARTED:
-        return stack_tf_format(call, "could not be started: %s.%s", strerror(result->code),
+        return stack_tf_format(call, "could not be started: %s.%s",
+                               stack__problem_text(result->code),
                                launch_hint(result->code, program));
+    case STACK__CHILD_UNSAFE:
+        return "was not started, because cmd.exe could take an argument for a command. No argument "
+               "of a .bat or .cmd file may hold a line break or any of \" % ! ^ & | < >. Neither "
+               "may what a placeholder passes to cmd.exe, nor a parenthesis. Run a program "
+               "instead, or a PowerShell script with -File.";
     case STACK__CHILD_EXITED:
-        return stack_tf_format(call, "ended with exit status %d.", result->code);
+        /* A crash on Windows has a status that is known by its hexadecimal form. */
+        return stack_tf_format(
+            call, result->code < 0 ? "ended with exit status 0x%X." : "ended with exit status %u.",
+            (unsigned)result->code);
     case STACK__CHILD_SIGNALLED:
         return stack_tf_format(call, "was ended by signal %d (%s).", result->code,
                                stack__signal_name(result->code));
     case STACK__CHILD_LOST:
-        return stack_tf_format(call, "could not be waited for: %s.", strerror(result->code));
+        return stack_tf_format(call, "could not be waited for: %s.",
+                               stack__problem_text(result->code));
     case STACK__CHILD_TIMED_OUT:
         return stack_tf_format(
             call, "timed out after %s and was stopped. Raise timeout if it needs longer.", timeout);
@@ -151,7 +182,7 @@ static void execute(struct run *run, stack_tf_call *call, const stack__child_req
     if (result.end == STACK__CHILD_EXITED && result.code == 0) {
         run->output = command_keep(call, &result.out);
     } else {
-        bool started = result.end != STACK__CHILD_NOT_STARTED;
+        bool started = result.end != STACK__CHILD_NOT_STARTED && result.end != STACK__CHILD_UNSAFE;
         report(call, run, started ? "Command failed" : "Cannot start a command",
                describe_end(call, &result, program_of(run), timeout),
                started ? command->if_failed : command->if_not_started);
@@ -168,6 +199,7 @@ bool command_run(struct run *run, stack_tf_call *call, const struct command *com
     const char *timeout = string_or(self, "timeout", DEFAULT_TIMEOUT);
     const stack__child_request request = {
         .arguments = arguments_expand(call, run->list, command->placeholders, values),
+        .foreign = arguments_foreign(call, run->list, command->placeholders, values),
         .environment = environment_build(call, directory),
         .directory = directory,
         .timeout_ms = duration_ms(timeout),

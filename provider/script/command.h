@@ -7,7 +7,7 @@
 
 struct command {
     const char *name; /* The attribute that holds it. */
-    struct placeholder placeholders[4];
+    struct placeholder placeholders[PLACEHOLDER_ROOM];
     bool has_output;
     const char *if_not_started; /* Advice to end an error with, or NULL. */
     const char *if_failed;

@@ -19,6 +19,16 @@ static const char *const handshake_names[] = {
     "PLUGIN_UNIX_SOCKET_DIR", "PLUGIN_UNIX_SOCKET_GROUP",
 };
 
+static bool same_start(const char *a, const char *b, size_t length)
+{
+    return stack__env_ignores_case ? stack__equal_nocase(a, b, length) : !strncmp(a, b, length);
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    return same_start(a, b, strlen(a) + 1);
+}
+
 static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
 {
     size_t name_length = 0, length = stack_tf_length(variable, NULL);
@@ -28,7 +38,7 @@ static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
         stack_tf_error(
             call, variable, "Invalid variable name",
             "The name of an environment variable cannot be empty, or hold \"=\" or NUL.");
-    else if (strcmp(name, "PWD") == 0)
+    else if (same_name(name, "PWD"))
         stack_tf_error(call, variable, "Invalid variable name",
                        "PWD always names the command's directory. Set working_dir instead.");
     else if (value && strlen(value) != length)
@@ -43,12 +53,33 @@ static void check_variable(stack_tf_call *call, const stack_tf_value *variable)
                        name, name_length + 1 + length, stack__env_string_limit());
 }
 
+static void check_letter_case(stack_tf_call *call, const stack_tf_value *config,
+                              const stack_tf_value *variable)
+{
+    const char *name = stack_tf_key(variable, NULL);
+    for (size_t m = 0; m < MAP_COUNT; m++) {
+        const stack_tf_value *map = stack_tf_get(config, map_names[m]);
+        for (size_t i = 0; i < stack_tf_length(map, NULL); i++) {
+            const stack_tf_value *other = stack_tf_at(map, i);
+            const char *twin = stack_tf_key(other, NULL);
+            if (stack_tf_string(other, NULL) && strcmp(twin, name) < 0 && same_name(twin, name))
+                stack_tf_error(call, variable, "Variable set twice",
+                               "%s and %s are one variable on this system. Remove one.", twin,
+                               name);
+        }
+    }
+}
+
 void environment_validate(stack_tf_call *call, const stack_tf_value *config)
 {
     for (size_t m = 0; m < MAP_COUNT; m++) {
         const stack_tf_value *map = stack_tf_get(config, map_names[m]);
-        for (size_t i = 0; i < stack_tf_length(map, NULL); i++)
-            check_variable(call, stack_tf_at(map, i));
+        for (size_t i = 0; i < stack_tf_length(map, NULL); i++) {
+            const stack_tf_value *variable = stack_tf_at(map, i);
+            check_variable(call, variable);
+            if (stack__env_ignores_case && stack_tf_string(variable, NULL))
+                check_letter_case(call, config, variable);
+        }
     }
     const stack_tf_value *plain = stack_tf_get(config, "environment");
     const stack_tf_value *secrets = stack_tf_get(config, "sensitive_environment");
@@ -74,7 +105,7 @@ static const char *pwd_variable(stack_tf_call *call, const char *directory)
 
 static bool has_name(const char *variable, const char *name, size_t length)
 {
-    return strncmp(variable, name, length) == 0 && variable[length] == '=';
+    return same_start(variable, name, length) && variable[length] == '=';
 }
 
 static bool is_inherited(const char *variable, const char *const *own, size_t own_count)
@@ -91,10 +122,15 @@ static bool is_inherited(const char *variable, const char *const *own, size_t ow
 const char *const *environment_build(stack_tf_call *call, const char *directory)
 {
     const stack_tf_value *config = stack_tf_provider_config(call);
+    const char *const *inherited = stack__env_all();
+    if (!inherited) {
+        stack_tf_error(call, NULL, "Out of memory", "The environment does not fit.");
+        return NULL;
+    }
     size_t room = 2; /* PWD and NULL. */
     for (size_t m = 0; m < MAP_COUNT; m++)
         room += stack_tf_length(config, map_names[m]);
-    for (const char *const *variable = stack__env_all(); *variable; variable++)
+    for (const char *const *variable = inherited; *variable; variable++)
         room++;
     const char **variables = stack_tf_alloc(call, room * sizeof *variables);
     if (!variables)
@@ -115,7 +151,7 @@ const char *const *environment_build(stack_tf_call *call, const char *directory)
     if (stack_tf_failed(call))
         return NULL;
     size_t own_count = count;
-    for (const char *const *variable = stack__env_all(); *variable; variable++)
+    for (const char *const *variable = inherited; *variable; variable++)
         if (is_inherited(*variable, variables, own_count))
             variables[count++] = *variable;
     return variables;

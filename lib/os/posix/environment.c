@@ -8,19 +8,35 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some headers have it. */
 
+const char stack__program_suffix[] = "";
+const bool stack__env_ignores_case = false;
 const char stack__home_variable[] = "HOME";
 const char stack__list_separator[] = ":";
 
-const char stack__system_certificate_folder[] = "/etc/ssl/certs";
+const char *const stack__system_certificate_folder = "/etc/ssl/certs";
 const char *const stack__system_certificate_files[] = {
     "/etc/ssl/certs/ca-certificates.crt",                /* Debian, Alpine */
     "/etc/pki/tls/certs/ca-bundle.crt",                  /* Red Hat */
     "/etc/ssl/ca-bundle.pem",                            /* SUSE */
     "/etc/pki/tls/cacert.pem",                           /* OpenELEC */
     "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", /* Red Hat */
-    "/etc/ssl/cert.pem",                                 /* Alpine, BSD */
+    "/usr/local/etc/ssl/cert.pem",                       /* FreeBSD */
+    "/etc/ssl/cert.pem",                                 /* Alpine, macOS, BSD */
     NULL,
 };
+const bool stack__system_has_certificate_store = false;
+const char stack__system_certificate_advice[] =
+#ifdef __APPLE__
+    " The Keychain is not read: `security find-certificate -a -p -c NAME` exports from it."
+#endif
+    "";
+
+/* Linux limits each string, and the others only the sum of them all. */
+#ifdef __linux__
+#define STRING_LIMIT (32 * sysconf(_SC_PAGESIZE))
+#else
+#define STRING_LIMIT sysconf(_SC_ARG_MAX)
+#endif
 
 const char *stack__env(const char *name)
 {
@@ -35,7 +51,7 @@ const char *const *stack__env_all(void)
 
 size_t stack__env_string_limit(void)
 {
-    return 32 * (size_t)sysconf(_SC_PAGESIZE) - 1;
+    return (size_t)STRING_LIMIT - 1;
 }
 
 long stack__process_id(void)
@@ -61,21 +77,16 @@ bool stack__settings_folder(stack__buffer *path)
     return true;
 }
 
-static void in_locale(int categories, const char *name, void (*work)(void *context), void *context)
+void stack__in_utf8_locale(void (*work)(void *context), void *context)
 {
-    locale_t chosen = newlocale(categories, name, (locale_t)0), before = uselocale(chosen);
+    /* Older macOS has only the second. */
+    static const char *const names[] = {"C.UTF-8", "en_US.UTF-8"};
+    locale_t chosen = (locale_t)0;
+    for (size_t i = 0; !chosen && i < STACK__COUNT(names); i++)
+        chosen = newlocale(LC_CTYPE_MASK, names[i], (locale_t)0);
+    locale_t before = uselocale(chosen);
     work(context);
     uselocale(before);
     if (chosen)
         freelocale(chosen);
-}
-
-void stack__in_plain_locale(void (*work)(void *context), void *context)
-{
-    in_locale(LC_ALL_MASK, "C", work, context);
-}
-
-void stack__in_utf8_locale(void (*work)(void *context), void *context)
-{
-    in_locale(LC_CTYPE_MASK, "C.UTF-8", work, context);
 }

@@ -1,20 +1,22 @@
 #include "os/file.h"
 
-#include "base/wipe.h"
-#include "os/clock.h"
+#include "os/common/native.h"
 #include "os/posix/extensions.h"
-#include "os/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    CHUNK_SIZE = 16 * 1024
-};
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+const size_t stack__native_pipe_room = PIPE_BUF;
 
 static int outcome(int result)
 {
@@ -37,7 +39,7 @@ static int describe(stack__fs_info *info, int result, const struct stat *status)
         .shared = (status->st_mode & (S_IRWXG | S_IRWXO)) != 0,
         .device = (uint64_t)status->st_dev,
         .number = status->st_ino,
-        .changed_ns = stack__posix_changed_ns(status),
+        .changed_ns = (int64_t)status->st_ctim.tv_sec * 1000000000 + status->st_ctim.tv_nsec,
     };
     return 0;
 }
@@ -133,64 +135,27 @@ int stack__fs_read_at(int fd, int64_t offset, void *bytes, size_t *count)
     return result < 0 ? errno : 0;
 }
 
-/* Reads into the buffer's own room while it has much, and so spares a large file a copy. */
-static ssize_t read_once(stack__buffer *out, int fd, char chunk[CHUNK_SIZE])
+int stack__native_open_input(int *fd, const char *path, bool patient)
 {
-    size_t room = out->capacity ? out->capacity - out->length - 1 : 0;
-    if (room < CHUNK_SIZE) {
-        ssize_t count = read(fd, chunk, CHUNK_SIZE);
-        if (count > 0)
-            stack__buffer_append(out, chunk, (size_t)count);
-        return count;
-    }
-    ssize_t count = read(fd, out->data + out->length, room);
-    if (count > 0)
-        out->data[out->length += (size_t)count] = '\0';
-    return count;
+    return outcome(*fd = open(path, O_RDONLY | O_CLOEXEC | (patient ? 0 : O_NONBLOCK)));
 }
 
-int stack__fs_read_fd(stack__buffer *out, int fd)
+int stack__native_read(int fd, void *bytes, size_t *count)
 {
-    struct stat status;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
-        stack__buffer_reserve(out, (size_t)status.st_size);
-    char chunk[CHUNK_SIZE];
-    int problem = 0;
-    for (ssize_t count = 1; count != 0 && !problem && !out->failed;)
-        if ((count = read_once(out, fd, chunk)) < 0 && errno != EINTR)
-            problem = errno;
-    stack__wipe(chunk, sizeof chunk);
-    return out->too_large ? EFBIG : out->failed ? ENOMEM : problem;
+    ssize_t result;
+    do
+        result = read(fd, bytes, *count);
+    while (result < 0 && errno == EINTR);
+    *count = result < 0 ? 0 : (size_t)result;
+    return result < 0 ? errno : 0;
 }
 
-int stack__fs_read(stack__buffer *out, const char *path)
+int stack__native_pipe(int *reader, int *writer)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    int problem = fd < 0 ? errno : stack__fs_read_fd(out, fd);
-    stack__fs_close(fd);
+    int ends[2] = {-1, -1}, problem = stack__posix_pipe(ends) ? 0 : errno;
+    *reader = ends[0];
+    *writer = ends[1];
     return problem;
-}
-
-int stack__fs_read_until(stack__buffer *out, const char *path, int64_t deadline_ms, int cancel_fd)
-{
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), problem = fd < 0 ? errno : EAGAIN;
-    while (problem == EAGAIN) {
-        stack__watch watches[] = {{.fd = fd}, {.fd = cancel_fd}};
-        stack__wait_any(watches, STACK__COUNT(watches), deadline_ms);
-        if (watches[1].ready)
-            problem = ECANCELED;
-        else if (watches[0].ready)
-            problem = stack__fs_read_fd(out, fd);
-        if (problem == EAGAIN && stack__now_ms() >= deadline_ms)
-            problem = ETIMEDOUT;
-    }
-    stack__fs_close(fd);
-    return problem;
-}
-
-void stack__fs_await_input(void)
-{
-    stack__wait_readable(STDIN_FILENO, STACK__FOREVER);
 }
 
 bool stack__fs_is_terminal(int fd)

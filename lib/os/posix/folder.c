@@ -13,13 +13,12 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/inotify.h>
-#endif
 
 enum {
     OPEN_FOLDERS = 16
 };
+
+const char stack__path_separators[] = "/";
 
 bool stack__path_is_absolute(const char *path)
 {
@@ -64,9 +63,9 @@ static void tidy_path(char *path)
 
 static bool same_file(const char *a, const char *b)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    stack__fs_info first, second;
+    return stack__fs_describe(&first, a) == 0 && stack__fs_describe(&second, b) == 0 &&
+           first.device == second.device && first.number == second.number;
 }
 
 int stack__path_as_typed(stack__buffer *out, const char *path)
@@ -140,36 +139,15 @@ int stack__dir_list(stack__buffer *names, int fd)
     return problem;
 }
 
-bool stack__dir_is_quiet(stack__dir_watch *watch, const char *path)
-{
-    int before = watch->id;
-#ifdef __linux__
-    if (watch->fd < 0)
-        watch->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    /* This gives the same id for as long as the path names the same folder. */
-    watch->id =
-        inotify_add_watch(watch->fd, path, IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MODIFY | IN_MOVE);
-#else
-    (void)path;
-#endif
-    bool quiet = watch->id >= 0 && watch->id == before;
-    for (char events[PATH_MAX]; watch->fd >= 0 && read(watch->fd, events, sizeof events) > 0;)
-        quiet = false;
-    return quiet;
-}
-
-void stack__dir_watch_close(stack__dir_watch *watch)
-{
-    stack__fs_close(watch->fd);
-    *watch = STACK__NO_DIR_WATCH;
-}
-
 int stack__dir_open_child(int *fd, int parent, const char *name, bool folder)
 {
     *fd = openat(parent, name,
                  O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | (folder ? O_DIRECTORY : 0));
+    /* For a link, FreeBSD says EMLINK. */
     if (*fd < 0)
-        return errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG ? ENOENT : errno;
+        return errno == ENOTDIR || errno == ELOOP || errno == EMLINK || errno == ENAMETOOLONG
+                   ? ENOENT
+                   : errno;
     struct stat status;
     if (folder ||
         (fstat(*fd, &status) == 0 && S_ISREG(status.st_mode) && fcntl(*fd, F_SETFL, 0) == 0))

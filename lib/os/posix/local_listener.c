@@ -1,5 +1,4 @@
 #include "base/utf8.h"
-#include "os/posix/extensions.h"
 #include "os/socket.h"
 
 #include <errno.h>
@@ -10,6 +9,9 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+const char stack__local_listener_failure[] =
+    "set TMPDIR to a writable folder with a short path; making a socket failed";
 
 static const char socket_name[] = "/socket";
 
@@ -41,7 +43,7 @@ static bool listen_in(stack__local_listener *listener, const char *folder)
     memcpy(path + length, socket_name, sizeof socket_name);
     memcpy(listener->address, path, sizeof address.sun_path);
 
-    int fd = stack__posix_socket(AF_UNIX, SOCK_STREAM, 0);
+    int fd = stack__socket_open(AF_UNIX, SOCK_STREAM, 0);
     if (fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
         chmod(path, S_IRUSR | S_IWUSR) == 0 && listen(fd, SOMAXCONN) == 0) {
         listener->fd = fd;

@@ -1,5 +1,4 @@
-#include "os/posix/spawn.h"
-
+#include "os/common/native.h"
 #include "os/environment.h"
 #include "os/posix/extensions.h"
 
@@ -55,7 +54,7 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int director
             error = posix_spawn_file_actions_addopen(actions, fd, "/dev/null",
                                                      fd == STDIN_FILENO ? O_RDONLY : O_WRONLY, 0);
     }
-    return error ? error : stack__posix_close_others(actions);
+    return error;
 }
 
 static int arrange_signals(posix_spawnattr_t *attributes, bool attended)
@@ -107,22 +106,23 @@ static int spawn_in(pid_t *pid, const stack__child_request *request, int directo
         if (!error)
             error = arrange_signals(&attributes, request->attended);
         if (!error)
-            error = posix_spawn(pid, program, &actions, &attributes, as_vector(request->arguments),
-                                as_vector(environment));
+            error = stack__posix_spawn(pid, request->directory, program, &actions, &attributes,
+                                       as_vector(request->arguments), as_vector(environment));
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
-int stack__posix_spawn(pid_t *pid, const stack__child_request *request, const int streams[3])
+bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
+                         const stack__child_request *request, const int streams[3])
 {
-    if (!request->directory)
-        return spawn_in(pid, request, AT_FDCWD, streams);
-    int directory = stack__posix_open_for_search(request->directory);
-    if (directory < 0)
-        return errno;
-    int error = spawn_in(pid, request, directory, streams);
-    close(directory);
-    return error;
+    pid_t pid = 0;
+    int directory =
+        request->directory ? stack__posix_open_for_search(request->directory) : AT_FDCWD;
+    result->code = directory == -1 ? errno : spawn_in(&pid, request, directory, streams);
+    if (directory >= 0)
+        close(directory);
+    *child = (stack__spawned){.process = pid, .group = request->attended ? 0 : pid};
+    return result->code == 0;
 }

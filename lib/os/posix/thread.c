@@ -1,14 +1,11 @@
 #include "os/thread.h"
 
+#include "os/posix/extensions.h"
 #include "os/wait.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum {
     LOOK_EVERY_NS = 50000000,
@@ -32,11 +29,7 @@ static bool init_condition(stack__monitor *monitor)
     pthread_condattr_t attributes;
     if (pthread_condattr_init(&attributes) != 0)
         return false;
-    monitor->clock = CLOCK_REALTIME;
-#if defined(_POSIX_CLOCK_SELECTION) && _POSIX_CLOCK_SELECTION > 0
-    if (pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0)
-        monitor->clock = CLOCK_MONOTONIC;
-#endif
+    monitor->clock = stack__posix_choose_clock(&attributes);
     bool ready = pthread_cond_init(&monitor->changed, &attributes) == 0;
     pthread_condattr_destroy(&attributes);
     return ready;
@@ -126,15 +119,4 @@ void stack__thread_join(stack__thread *thread)
 {
     pthread_join(thread->id, NULL);
     free(thread);
-}
-
-/* By default each thread has a heap of its own, which shrinks after every large value, so that
- * the next one faults the same memory in again. */
-void stack__threads_share_heap(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
 }

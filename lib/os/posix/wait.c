@@ -1,6 +1,7 @@
 #include "os/wait.h"
 
 #include "os/clock.h"
+#include "os/common/native.h"
 #include "os/posix/extensions.h"
 
 #include <limits.h>
@@ -22,20 +23,9 @@ void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms)
         watches[i].ready = polled[i].revents != 0;
 }
 
-bool stack__wait_readable(int fd, int64_t milliseconds)
+void stack__native_wait_for_pipes(stack__watch *watches, size_t count, int64_t deadline_ms)
 {
-    int64_t deadline =
-        milliseconds == STACK__FOREVER ? milliseconds : stack__now_ms() + milliseconds;
-    stack__watch watch = {.fd = fd};
-    do
-        stack__wait_any(&watch, 1, deadline);
-    while (!watch.ready && stack__now_ms() < deadline);
-    return watch.ready;
-}
-
-bool stack__is_cancelled(int cancel_fd)
-{
-    return cancel_fd >= 0 && stack__wait_readable(cancel_fd, 0);
+    stack__wait_any(watches, count, deadline_ms);
 }
 
 int stack__output_reader_fd(void)

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "os/environment.h"
 #include "os/file.h"
+#include "os/problem.h"
 
 #include <errno.h>
 #include <openssl/evp.h>
@@ -35,7 +36,7 @@ bool stack__rpc_refuse_launch(const char *problem, int cause)
      */
     FILE *stream = stack__rpc_has_host() ? stdout : stderr;
     fprintf(stream, "The provider cannot start: %s%s%s\n", problem, cause ? ": " : "",
-            cause ? strerror(cause) : "");
+            cause ? stack__problem_text(cause) : "");
     fflush(stream);
     return false;
 }
@@ -44,7 +45,8 @@ static bool print(stack__buffer *text)
 {
     int problem = text->failed ? ENOMEM : stack__fs_write(STACK__STDOUT, text->data, text->length);
     if (problem)
-        fprintf(stderr, "The provider cannot print its address: %s\n", strerror(problem));
+        fprintf(stderr, "The provider cannot print its address: %s\n",
+                stack__problem_text(problem));
     stack__buffer_free(text);
     return !problem;
 }
@@ -100,8 +102,13 @@ bool stack__rpc_announce_reattach(const stack__local_listener *listener, const c
     }
     text.failed = !stack__buffer_byte(&json, '}');
 
-    stack__buffer_string(&text, "The provider runs until Ctrl-C. To use it, give Terraform or "
-                                "OpenTofu this variable:\n\n\tTF_REATTACH_PROVIDERS='");
+    if (strcmp(listener->network, "tcp") == 0)
+        stack__buffer_string(&text,
+                             "Any user of this machine can call the provider while it runs.\n");
+    stack__buffer_format(&text,
+                         "The provider runs until Ctrl-C. To use it, give Terraform or "
+                         "OpenTofu this variable:\n\n\t%sTF_REATTACH_PROVIDERS='",
+                         strcmp(stack__os_name, "windows") == 0 ? "$env:" : "");
     for (const char *at = stack__buffer_text(&json); *at; at++) {
         /* An apostrophe can only be in a JSON string, where this form keeps it from the shell. */
         if (*at == '\'')

@@ -4,5 +4,5 @@ rpc_deps = [
   dependency('libnghttp2', static: standalone),
   dependency('libssl', version: '>=3.0', static: standalone),
   dependency('libcrypto', version: '>=3.0', static: standalone),
-  threads_dep,
+  system_dep,
 ]

@@ -213,8 +213,7 @@ static bool start(server *self, const char *debug_address)
     if (secure && !stack__rpc_tls_identify(&self->tls))
         return stack__rpc_refuse_launch("OpenSSL could not make a key and certificate", 0);
     if (!stack__local_listener_open(&self->listener))
-        return stack__rpc_refuse_launch(
-            "set TMPDIR to a writable folder with a short path; making a socket failed", errno);
+        return stack__rpc_refuse_launch(stack__local_listener_failure, errno);
 
     if (debug_address)
         return stack__rpc_announce_reattach(&self->listener, debug_address);

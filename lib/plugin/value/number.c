@@ -1,11 +1,17 @@
 #include "plugin/value/number.h"
 
 #include "base/json.h"
-#include "os/environment.h"
+#include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* Past these, only whether more digits follow can change the nearest double. */
+    DECISIVE_DIGITS = 768
+};
 
 /* A number as 0.DIGITS x 10^exponent, with no zero at either end. The digits may hold a point. */
 typedef struct decimal {
@@ -95,39 +101,33 @@ bool stack__number_to_int(const char *text, int64_t *result)
     return next_digit(&number) == 0;
 }
 
-/* A provider may have called setlocale, and then the decimal point could be a comma. */
-typedef struct conversion {
-    const char *from;
-    char *to;
-    double number;
-} conversion;
-
-static void read_double(void *context)
-{
-    conversion *job = context;
-    job->number = strtod(job->from, NULL);
-}
-
-static void write_double(void *context)
-{
-    const conversion *job = context;
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(job->to, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, job->number);
-        if (strtod(job->to, NULL) == job->number)
-            break;
-    }
-}
-
+/* A provider may have called setlocale, so strtod is given no decimal point to misread. */
 double stack__number_to_double(const char *text)
 {
-    conversion job = {.from = text};
-    stack__in_plain_locale(read_double, &job);
-    return job.number;
+    if (!stack__number_is_finite(text))
+        return *text == '-' ? -HUGE_VAL : HUGE_VAL;
+    char whole[DECISIVE_DIGITS + STACK__DOUBLE_TEXT_SIZE] = "0";
+    decimal number = split(text);
+    int count = 0;
+    for (int digit; count <= DECISIVE_DIGITS && (digit = next_digit(&number)) != 0; count++)
+        whole[count + 1] = (char)(count < DECISIVE_DIGITS ? digit : '1');
+    snprintf(whole + count + 1, sizeof whole - (size_t)count - 1, "e%ld", number.exponent - count);
+    double size = strtod(whole, NULL);
+    return *text == '-' ? -size : size;
 }
 
 void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number)
 {
-    conversion job = {.number = number};
-    job.to = text;
-    stack__in_plain_locale(write_double, &job);
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    /* What stands between the digits is the locale's decimal point. */
+    char *point = text + strspn(text, "-" STACK__DIGITS);
+    if (isfinite(number) && *point && *point != 'e') {
+        const char *fraction = point + strcspn(point, STACK__DIGITS);
+        *point = '.';
+        memmove(point + 1, fraction, strlen(fraction) + 1);
+    }
 }

@@ -2,6 +2,7 @@
 #include "base/encoding.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/folder.h"
 #include "stack/auth/auth.h"
 #include "stack/setting.h"
 
@@ -61,7 +62,7 @@ static stack_status fail_to_read(stack__call *call, const char *name, const char
     if (problem == ECANCELED)
         return stack__fail_cancelled(&call->fault);
     /* This may be a token, put where its file's path belongs, so it is not quoted. */
-    if (problem == ENAMETOOLONG || (problem == ENOENT && !strchr(path, '/')))
+    if (problem == ENAMETOOLONG || (problem == ENOENT && !strpbrk(path, stack__path_separators)))
         return stack__fail(&call->fault, STACK_ERROR_AUTH, name,
                            "Cannot read %s: there is no such file. Give the path of a file that "
                            "holds the token.",

@@ -142,18 +142,26 @@ static void set_proxy(stack__transfer_state *transfer)
     SET(transfer, CURLOPT_PROXYPASSWORD, proxy->password);
 }
 
-static void set_trust(stack__transfer_state *transfer, const stack__trust *trust, CURLoption file,
-                      CURLoption folders, CURLoption blob)
+typedef struct trust_options {
+    CURLoption file, folders, blob, flags;
+} trust_options;
+
+static void set_trust(stack__transfer_state *transfer, const stack__trust *trust, trust_options to)
 {
-    if (!trust->file && !trust->folders.length && !trust->pem.length)
+    bool has_files = trust->file || trust->folders.length || trust->pem.length;
+    if (trust->system_store && (!has_files || transfer->second_try)) {
+        SET(transfer, to.flags, (long)CURLSSLOPT_NATIVE_CA);
         return;
-    SET(transfer, file, trust->file);
+    }
+    if (!has_files)
+        return;
+    SET(transfer, to.file, trust->file);
     /* A TLS library that knows no folders has no default one to turn off. */
-    CURLcode result = curl_easy_setopt(transfer->easy, folders, trust->folders.data);
+    CURLcode result = curl_easy_setopt(transfer->easy, to.folders, trust->folders.data);
     note_result(transfer, trust->folders.length ? result : CURLE_OK);
-    transfer->has_mixed_trust = trust->folders.length && trust->pem.length;
-    if (trust->pem.length && !transfer->folders_only)
-        SET(transfer, blob,
+    transfer->has_more_trust = trust->system_store || (trust->folders.length && trust->pem.length);
+    if (trust->pem.length && !transfer->second_try)
+        SET(transfer, to.blob,
             (&(struct curl_blob){trust->pem.data, trust->pem.length, CURL_BLOB_NOCOPY}));
 }
 
@@ -187,10 +195,13 @@ static void set_tls(stack__transfer_state *transfer)
         return;
     }
     SET(transfer, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
-    set_trust(transfer, trust, CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB);
+    set_trust(
+        transfer, trust,
+        (trust_options){CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB, CURLOPT_SSL_OPTIONS});
     if (uses_tls_to_proxy(transfer))
-        set_trust(transfer, trust, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH,
-                  CURLOPT_PROXY_CAINFO_BLOB);
+        set_trust(transfer, trust,
+                  (trust_options){CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH,
+                                  CURLOPT_PROXY_CAINFO_BLOB, CURLOPT_PROXY_SSL_OPTIONS});
     /* With a callback, being verbose prints nothing. */
     SET(transfer, CURLOPT_DEBUGFUNCTION, watch_tls);
     SET(transfer, CURLOPT_DEBUGDATA, transfer);
@@ -266,10 +277,11 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
     stack__hide(call, transfer.proxy.password);
     run(&transfer, deadline_ms);
     /* OpenSSL does not look in the folders for a name that the PEM text has, though its key may
-     * differ. A handshake that failed has sent nothing, so this is safe for a POST too. */
-    if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_mixed_trust) {
+     * differ, and libcurl before 8.3 reads no file once it has read the Windows store. A handshake
+     * that failed has sent nothing, so this is safe for a POST too. */
+    if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_more_trust) {
         stack__transfer_state again = transfer;
-        again.folders_only = true;
+        again.second_try = true;
         run(&again, deadline_ms);
         if (again.result != CURLE_PEER_FAILED_VERIFICATION)
             transfer = again;

@@ -11,8 +11,8 @@ typedef struct stack__transfer_state {
     stack__url proxy; /* Its host is NULL if there is none. */
     CURL *easy;
     CURLcode result;
-    long tunnel_status;                 /* The proxy's answer to CONNECT. */
-    bool has_mixed_trust, folders_only; /* It has folders and PEM text; it is to skip the text. */
+    long tunnel_status;              /* The proxy's answer to CONNECT. */
+    bool has_more_trust, second_try; /* Some roots need a handshake of their own; this is it. */
     bool peer_lacks_tls;
     int alert; /* The fatal TLS alert that the peer sent, or 0. */
     char detail[CURL_ERROR_SIZE];

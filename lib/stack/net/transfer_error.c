@@ -1,4 +1,5 @@
 /* libcurl's failures as a class, a next step, and whether another attempt can help. */
+#include "os/environment.h"
 #include "stack/net/transfer.h"
 
 #include <stdio.h>
@@ -99,8 +100,10 @@ static stack_status explain(const stack__transfer_state *transfer)
     char detail[STACK__EXCERPT_SIZE];
     stack__excerpt(detail, call, cause, strlen(cause));
     const char *proxy = transfer->proxy.host ? transfer->proxy.origin : "";
-    stack__http_fail(call, transfer->request, found.status, found.subject, "failed%s%.200s: %s. %s",
-                     *proxy ? " through the proxy " : "", proxy, detail, found.advice);
+    stack__http_fail(
+        call, transfer->request, found.status, found.subject, "failed%s%.200s: %s. %s%s",
+        *proxy ? " through the proxy " : "", proxy, detail, found.advice,
+        transfer->result == CURLE_PEER_FAILED_VERIFICATION ? stack__system_certificate_advice : "");
     call->fault.transient = found.transient;
     return found.status;
 }

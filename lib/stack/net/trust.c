@@ -116,7 +116,7 @@ bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cer
 {
     gathering all = {.trust = trust};
     const char *system = stack__system_certificate_folder;
-    bool hashed = !cert_folders && add_folder(&all, system, strlen(system), false);
+    bool hashed = !cert_folders && system && add_folder(&all, system, strlen(system), false);
     for (const char *list = cert_folders; list && *list; list += *list != '\0') {
         size_t length = strcspn(list, stack__list_separator);
         add_folder(&all, list, length, true);
@@ -135,8 +135,9 @@ bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cer
         trust->file = NULL;
         keep_new_certificates(&all);
     }
+    trust->system_store = stack__system_has_certificate_store && !(cert_file && cert_folders);
     /* If nothing is left, a file that was asked for fails, and no default takes its place. */
-    if (!trust->file && !trust->folders.length && !trust->pem.length)
+    if (!trust->file && !trust->folders.length && !trust->pem.length && !trust->system_store)
         trust->file = cert_file;
     trust->found =
         !all.hashed.failed && !all.loose.failed && !trust->folders.failed && !trust->pem.failed;

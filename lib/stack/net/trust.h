@@ -4,11 +4,12 @@
 
 #include "base/buffer.h"
 
-/* With none of the three, libcurl's default applies. A zeroed struct is ready to be filled. */
+/* With none of the four, libcurl's default applies. A zeroed struct is ready to be filled. */
 typedef struct stack__trust {
     const char *file;
     stack__buffer folders; /* A list of those with hashed names, where only the issuer's is read. */
     stack__buffer pem;     /* Every certificate that is in none of them. */
+    bool system_store;     /* The roots that Windows keeps. */
     bool found;
 } stack__trust;
 

@@ -1,6 +1,7 @@
 #include "tool/common/job.h"
 
 #include "base/utf8.h"
+#include "os/problem.h"
 
 #include <string.h>
 
@@ -34,7 +35,7 @@ bool stack__job_check(stack__job *job, int problem, const char *format, ...)
     va_start(arguments, format);
     if (problem)
         stack__job_fail(job, STACK__FAILED, "%s: %s", message(job, format, arguments),
-                        strerror(problem));
+                        stack__problem_text(problem));
     va_end(arguments);
     return !problem;
 }

@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "os/folder.h"
+#include "os/problem.h"
 #include "os/thread.h"
 
 #include <errno.h>
@@ -114,10 +115,11 @@ static bool check_format(stack__job *job, stack__store *store, bool *is_empty)
 static bool check_system(stack__job *job, int code)
 {
     return !code ||
-           STACK__FAIL(job, "%s", code == EINVAL ? "it is not a regular file" : strerror(code));
+           STACK__FAIL(job, "%s",
+                       code == EINVAL ? "it is not a regular file" : stack__problem_text(code));
 }
 
-/* SQLite would create it readable by all. Its journal takes the same mode. */
+/* SQLite would create it readable by all. */
 static bool touch_private(stack__job *job, const char *path, bool create)
 {
     int fd = -1, code = create ? stack__fs_create_private(path) : stack__fs_open(&fd, path);
@@ -210,11 +212,20 @@ static bool merge_inputs(stack__job *job, stack__store *store, const char *insta
     return ok;
 }
 
+/* On Windows a journal that SQLite made would have its folder's permissions. An empty one is taken
+ * over by the transaction's first write. */
+static bool prepare_journal(stack__job *job, const stack__store *store)
+{
+    return touch_private(job, sqlite3_filename_journal(sqlite3_db_filename(store->db, "main")),
+                         true);
+}
+
 bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_report *report,
                       stack__json inputs)
 {
     stack__monitor_enter(store->lock);
-    bool ok = run(job, store, "BEGIN IMMEDIATE") && insert_report(job, store, report) &&
+    bool ok = run(job, store, "BEGIN IMMEDIATE") && prepare_journal(job, store) &&
+              insert_report(job, store, report) &&
               merge_inputs(job, store, report->install_id, inputs);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);

@@ -36,6 +36,10 @@ bool stack__httpd_prepare(stack__job *job, stack__httpd *server)
         return STACK__MISUSE(job, "--listen takes HOST:PORT, such as 127.0.0.1:8443 or [::1]:0");
     if (!server->cert_file != !server->key_file)
         return STACK__MISUSE(job, "give both --tls-cert-file and --tls-key-file, or neither");
+    if (server->cert_file && MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES)
+        return STACK__FAIL(
+            job, "this build of stackctl cannot serve HTTPS; leave out --tls-cert-file and "
+                 "--tls-key-file and put a proxy with TLS in front of it, or use a Linux build");
     server->log = job->say;
     return !server->cert_file || ((server->cert_pem = stack__lines_read(job, server->cert_file)) &&
                                   (server->key_pem = stack__lines_read(job, server->key_file)));
@@ -146,7 +150,7 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
     /* Without a certificate the list ends before the last two options. */
     /* clang-format off */
     server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC |
             (server->cert_pem ? MHD_USE_TLS : 0),
         0, NULL, NULL, on_request, server,
         MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener.fd,
@@ -165,8 +169,6 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
     /* The socket is not closed here: libmicrohttpd closes it on most of its failures. */
     if (!server->cert_pem)
         return STACK__FAIL(job, "cannot start the HTTP server");
-    if (MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES)
-        return STACK__FAIL(job, "this build's libmicrohttpd has no TLS");
     return STACK__FAIL(job, "cannot start HTTPS; the certificate and its key must be PEM, belong "
                             "together and need no passphrase");
 }

@@ -2,6 +2,7 @@
 
 #include "cli/help.h"
 #include "os/environment.h"
+#include "os/program.h"
 #include "os/signals.h"
 #include "tool/common/input.h"
 
@@ -231,10 +232,13 @@ int cli_main(const cli_command *root, int argc, char **argv)
                                    [STACK__UNREACHABLE] = 4,
                                    [STACK__INTERRUPTED] = CLI_INTERRUPTED};
     stack__job job = {.say = say};
+    stack__program_prepare_streams();
+    bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
+                               "cannot read the arguments");
     cli_args args = {root, root, root->name,
                      .given = stack__arena_array(&job.arena, (size_t)argc + 1, sizeof(argument))};
     stack__signals_survive_broken_pipe();
-    bool ok = args.given && dispatch(&job, &args, argv + (argc > 0));
+    ok = ok && args.given && dispatch(&job, &args, argv + (argc > 0));
     /* With EPIPE, a reader such as `head` has simply had enough. */
     if (fflush(stdout) != 0 || ferror(stdout)) {
         stack__job_check(&job, errno == EPIPE ? 0 : errno, "cannot write to standard output");

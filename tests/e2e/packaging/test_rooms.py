@@ -44,9 +44,14 @@ ROOMS = {
     "provider/stackctl": [*LOWER, "stack/stack.h", "tool/"],
     "provider/credentials": [*TOOL, "tool/credentials/"],
 }
-SYSTEM_ROOM = "lib/os/posix/"
+SYSTEM_ROOMS = tuple(f"lib/os/{name}/" for name in ("common", "linux", "plain", "posix", "win32"))
 # Standard C, but wrong on some system or in a threaded program.
-UNPORTABLE = r"\b(getenv|fopen|freopen|rename|remove|tmpfile|system|gmtime|localtime|mktime)\("
+UNPORTABLE = (r"\b(getenv|fopen|freopen|rename|remove|tmpfile|system|gmtime|localtime|mktime"
+              r"|strerror)\(")
+# Each build leaves out the files of the others.
+BUILDS = {"linux": ("lib/os/plain/", "lib/os/win32/", "lib/os/common/no_watch.c"),
+          "plain": ("lib/os/linux/", "lib/os/win32/"),
+          "windows": ("lib/os/linux/", "lib/os/plain/", "lib/os/posix/")}
 DEFINITION = r"^(?!static |typedef )[A-Za-z][^\n;{}()=]*?(\w+)(?:\([^;{}]*\)\n\{|(?:\[\w*\])? =)"
 
 
@@ -58,15 +63,22 @@ def sources():
     return found
 
 
+@pytest.fixture(params=BUILDS)
+def one_build(sources, request):
+    return {path: text for path, text in sources.items()
+            if not path.startswith(BUILDS[request.param])}
+
+
 def code_of(text):
     return re.sub(r"""(?s)/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", " ", text)
 
 
 def may_include(path, name):
     room = max((room for room in ROOMS if path.startswith(room + "/")), key=len)
-    if ".." in name or name.startswith("os/posix/") and not path.startswith(SYSTEM_ROOM):
+    is_system = path.startswith(SYSTEM_ROOMS)
+    if ".." in name or f"lib/{name}".startswith(SYSTEM_ROOMS) and not is_system:
         return False
-    if path.startswith(SYSTEM_ROOM) and not (ROOT / "lib" / name).exists():
+    if is_system and not (ROOT / "lib" / name).exists():
         return not name.startswith("stack/")
     folder = PurePosixPath(path).parent
     beside = any(place.exists() for place in (ROOT / folder / name, ROOT / room / name))
@@ -86,7 +98,7 @@ def platform_code(sources):
     """Conditions other than a header's guard, and calls that belong behind lib/os."""
     pattern = rf"^\s*#\s*(?:if|ifdef|elif|ifndef(?! \w+_H$))\b.*|{UNPORTABLE}"
     return [(path, found[0]) for path, text in sources.items()
-            if not path.startswith((SYSTEM_ROOM, "include/"))
+            if not path.startswith((*SYSTEM_ROOMS, "include/"))
             for found in re.finditer(pattern, code_of(text), re.MULTILINE)]
 
 
@@ -134,7 +146,7 @@ def test_each_room_includes_only_what_it_may(sources):
     ("lib/stack/a.c", "stack/plugin.h"), ("lib/stack/net/a.c", "stack/config/config.h"),
     ("lib/plugin/engine/a.c", "plugin/rpc/rpc.h"), ("lib/base/a.c", "os/file.h"),
     ("lib/tool/common/a.c", "unistd.h"), ("lib/os/a.h", "pthread.h"),
-    ("lib/os/posix/a.c", "tool/common/job.h"), ("provider/script/a.c", "os/posix/spawn.h"),
+    ("lib/os/posix/a.c", "tool/common/job.h"), ("provider/script/a.c", "os/common/native.h"),
     ("provider/stack/a.c", "base/text.h"), ("include/stack/a.h", "curl/curl.h"),
     ("provider/stackctl/a.c", "../../lib/stack/client.h"), ("lib/tool/tfjson/a.c", "signal.h"),
 ])
@@ -149,15 +161,15 @@ def test_only_the_system_layer_knows_the_platform(sources):
     assert [text for _, text in platform_code(breach)] == ["#ifdef _WIN32", "getenv("]
 
 
-def test_no_files_call_each_other_in_a_circle(sources):
-    assert circle(sources) == []
-    breach = {**sources, "lib/base/wipe.c": sources["lib/base/wipe.c"] + "stack__buffer_free"}
+def test_no_files_call_each_other_in_a_circle(one_build):
+    assert circle(one_build) == []
+    breach = {**one_build, "lib/base/wipe.c": one_build["lib/base/wipe.c"] + "stack__buffer_free"}
     assert set(circle(breach)) == {"lib/base/wipe.c", "lib/base/buffer.c"}
 
 
-def test_a_private_name_means_one_thing(sources):
-    assert names_with_two_meanings(sources) == {}
-    breach = {**sources, "lib/tool/a.c": "void stack__fault(void)\n{\n}\n"}
+def test_a_private_name_means_one_thing(one_build):
+    assert names_with_two_meanings(one_build) == {}
+    breach = {**one_build, "lib/tool/a.c": "void stack__fault(void)\n{\n}\n"}
     assert list(names_with_two_meanings(breach)) == ["stack__fault"]
 
 

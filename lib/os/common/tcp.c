@@ -1,0 +1,91 @@
+/* Addresses and listening, where Winsock's calls are those of POSIX. */
+#include "os/common/native.h"
+#include "os/problem.h"
+#include "os/socket.h"
+
+#include <errno.h>
+#include <string.h>
+#ifdef _WIN32
+#include <ws2tcpip.h>
+typedef SOCKET native_socket;
+#else
+#include <arpa/inet.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+typedef int native_socket;
+#endif
+
+static const unsigned char ipv4_prefix[12] = {[10] = 0xFF, [11] = 0xFF};
+
+bool stack__address_parse(unsigned char address[16], const char *text, size_t length)
+{
+    if (length >= 2 && text[0] == '[' && text[length - 1] == ']') {
+        text++;
+        length -= 2;
+    }
+    char copy[INET6_ADDRSTRLEN] = "";
+    if (length >= sizeof copy)
+        return false;
+    memcpy(copy, text, length);
+    memcpy(address, ipv4_prefix, sizeof ipv4_prefix);
+    return inet_pton(AF_INET, copy, address + sizeof ipv4_prefix) == 1 ||
+           inet_pton(AF_INET6, copy, address) == 1;
+}
+
+bool stack__address_is_loopback(const unsigned char address[16])
+{
+    static const unsigned char ipv6_loopback[16] = {[15] = 1};
+    return !memcmp(address, ipv6_loopback, sizeof ipv6_loopback) ||
+           (!memcmp(address, ipv4_prefix, sizeof ipv4_prefix) && address[12] == 127);
+}
+
+static bool describe(stack__tcp_listener *listener, int fd)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } bound = {.v6 = {0}};
+    socklen_t size = sizeof bound;
+    if (getsockname((native_socket)fd, &bound.any, &size) != 0)
+        return false;
+    bool is_v6 = bound.any.sa_family == AF_INET6;
+    *listener = (stack__tcp_listener){
+        .fd = fd,
+        .port = ntohs(is_v6 ? bound.v6.sin6_port : bound.v4.sin_port),
+        .is_loopback = is_v6 ? stack__address_is_loopback(bound.v6.sin6_addr.s6_addr)
+                             : ntohl(bound.v4.sin_addr.s_addr) >> 24 == 127,
+    };
+    return true;
+}
+
+static int listen_on(stack__tcp_listener *listener, const struct addrinfo *place)
+{
+    int fd = stack__socket_open(place->ai_family, SOCK_STREAM, 0);
+    if (fd >= 0 && stack__native_claim_port(fd) &&
+        bind((native_socket)fd, place->ai_addr, (socklen_t)place->ai_addrlen) == 0 &&
+        listen((native_socket)fd, SOMAXCONN) == 0 && describe(listener, fd))
+        return 0;
+    int problem = stack__native_socket_problem();
+    stack__socket_close(fd);
+    return problem;
+}
+
+const char *stack__tcp_listen(stack__tcp_listener *listener, const char *host, const char *port)
+{
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *places;
+    int problem = stack__native_start_sockets();
+    if (problem)
+        return stack__problem_text(problem);
+    int unresolved = getaddrinfo(host, port, &hints, &places);
+    if (unresolved)
+        return stack__native_lookup_text(unresolved);
+    problem = EADDRNOTAVAIL;
+    /* Where one address is in use, another would share the name with a stranger. */
+    for (const struct addrinfo *place = places; place && problem && problem != EADDRINUSE;
+         place = place->ai_next)
+        problem = listen_on(listener, place);
+    freeaddrinfo(places);
+    return problem ? stack__problem_text(problem) : NULL;
+}

@@ -1,0 +1,22 @@
+#include "os/program.h"
+
+#include "os/problem.h"
+
+#include <string.h>
+
+/* Streams and arguments are bytes here already. */
+void stack__program_prepare_streams(void)
+{
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows writes to it. */
+int stack__program_decode_arguments(int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+    return 0;
+}
+
+const char *stack__problem_text(int problem)
+{
+    return strerror(problem);
+}

@@ -1,0 +1,11 @@
+/* The first steps of a program, which owns its process. */
+#ifndef STACK_OS_PROGRAM_H
+#define STACK_OS_PROGRAM_H
+
+/* Has the standard streams pass bytes unchanged, and a console show them as UTF-8. */
+void stack__program_prepare_streams(void);
+
+/* Replaces main's arguments with the same in UTF-8. Returns 0 or an errno value. */
+int stack__program_decode_arguments(int *count, char ***arguments);
+
+#endif
