@@ -1,11 +1,18 @@
+#include "os/program.h"
+#include "support/puppet.h"
+#include "support/system.h"
 #include "unit.h"
 
 #include <stdlib.h>
 
-int main(void)
+int main(int count, char **arguments)
 {
-    /* Check's default of 4 s is too short under sanitizers on a busy machine. */
-    setenv("CK_DEFAULT_TIMEOUT", "120", 0);
+    stack__program_prepare_streams();
+    if (stack__program_decode_arguments(&count, &arguments) != 0)
+        return EXIT_FAILURE;
+    test_program = test_start(arguments[0]);
+    if (count > 1)
+        return puppet_act(arguments);
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);
     int passed = srunner_ntests_failed(runner) == 0 && srunner_ntests_run(runner) > 0;

@@ -4,6 +4,13 @@
 #include <check.h>
 #include <stdint.h>
 
+enum {
+    /* For a test's threads; ThreadSanitizer takes a megabyte of it. */
+    TEST_STACK_SIZE = 4 << 20,
+    /* For what must happen at once, so that a busy machine fails no test. */
+    TEST_PATIENCE_MS = 60000
+};
+
 /* Each test executable defines this; main.c runs it. */
 Suite *test_suite(void);
 

@@ -1,21 +1,15 @@
 #include "base/encoding.h"
 #include "helpers.h"
+#include "support/system.h"
 
-#include <iconv.h>
-
-static stack__buffer convert(const char *encoding, uint32_t *codes, size_t count)
+static stack__buffer convert(const char *encoding, const uint32_t *codes, size_t count)
 {
-    char converted[512], *from = (char *)codes, *to = converted;
-    size_t unread = count * sizeof *codes, room = sizeof converted;
-    iconv_t converter = iconv_open(encoding, "WCHAR_T");
-    ck_assert_uint_eq(iconv(converter, &from, &unread, &to, &room), 0);
-    iconv_close(converter);
     stack__buffer text = {0};
-    stack__buffer_append(&text, converted, sizeof converted - room);
+    ck_assert(test_encode(&text, encoding, codes, count));
     return text;
 }
 
-START_TEST(recoding_agrees_with_iconv)
+START_TEST(recoding_agrees_with_the_systems)
 {
     static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE"};
     static const uint32_t ceilings[] = {0x80, 0x800, 0x10000, 0x110000};
@@ -81,7 +75,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("encoding");
     TCase *tests = tcase_create("encoding");
-    tcase_add_test(tests, recoding_agrees_with_iconv);
+    tcase_add_test(tests, recoding_agrees_with_the_systems);
     tcase_add_loop_test(tests, other_bytes_are_refused_with_their_line_and_kept, 0,
                         COUNT(refusals));
     tcase_add_loop_test(tests, a_mark_alone_is_empty_text, 0, 4);

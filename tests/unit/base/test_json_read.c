@@ -50,7 +50,7 @@ START_TEST(every_prefix_is_cut_off)
         stack__json root;
         stack__json_error error;
         ck_assert(!stack__json_parse(&root, length ? text : NULL, length, &error));
-        ck_assert_msg(error.cut_off, "after %zu bytes: %s", length, error.reason);
+        ck_assert_msg(error.cut_off, "after %d bytes: %s", (int)length, error.reason);
         ck_assert_uint_eq(error.offset, length);
     }
 }

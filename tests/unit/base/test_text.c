@@ -28,7 +28,15 @@ START_TEST(case_is_ignored_for_ascii_letters_only)
 }
 END_TEST
 
-START_TEST(finding_agrees_with_memmem)
+static const char *plain_search(const char *text, size_t length, const char *wanted, size_t size)
+{
+    for (size_t at = 0; at + size <= length; at++)
+        if (memcmp(text + at, wanted, size) == 0)
+            return text + at;
+    return NULL;
+}
+
+START_TEST(finding_agrees_with_a_plain_search)
 {
     uint64_t seed = 3;
     for (int round = 0; round < 5000; round++) {
@@ -38,7 +46,7 @@ START_TEST(finding_agrees_with_memmem)
             text[i] = (char)(test_random(&seed) % 2),
             wanted[i % 4] = (char)(test_random(&seed) % 2);
         ck_assert_ptr_eq(stack__find(text, length, wanted, wanted_length),
-                         memmem(text, length, wanted, wanted_length));
+                         plain_search(text, length, wanted, wanted_length));
     }
 }
 END_TEST
@@ -73,7 +81,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("text");
     tcase_add_test(tests, white_space_and_marks_are_blank);
     tcase_add_test(tests, case_is_ignored_for_ascii_letters_only);
-    tcase_add_test(tests, finding_agrees_with_memmem);
+    tcase_add_test(tests, finding_agrees_with_a_plain_search);
     tcase_add_test(tests, a_cut_keeps_characters_whole);
     tcase_add_loop_test(tests, each_path_style_quotes_its_own_keys, 0, 3);
     suite_add_tcase(suite, tests);

@@ -43,7 +43,7 @@ START_TEST(every_first_two_bytes_agree_with_jansson)
         const char text[] = {(char)(pair >> 8), (char)pair, '\x80', '\xBF'};
         for (size_t length = 1; length <= sizeof text; length++)
             if (stack__utf8_valid(text, length) != jansson_accepts(text, length))
-                ck_abort_msg("%04x, %zu bytes", (unsigned)pair, length);
+                ck_abort_msg("%04x, %d bytes", (unsigned)pair, (int)length);
     }
 }
 END_TEST

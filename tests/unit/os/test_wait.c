@@ -1,47 +1,108 @@
+#include "base/attributes.h"
 #include "os/clock.h"
+#include "os/socket.h"
+#include "os/thread.h"
 #include "os/wait.h"
+#include "support/system.h"
 #include "unit.h"
 
-#include <signal.h>
-#include <sys/time.h>
-#include <unistd.h>
-
-static void ignore(int number)
-{
-    (void)number;
-}
-
-START_TEST(a_readable_or_closed_pipe_ends_the_wait)
+START_TEST(a_readable_or_closed_end_ends_the_wait)
 {
     int ends[2];
     char byte;
-    ck_assert_int_eq(pipe(ends), 0);
+    ck_assert(test_open_pair(ends));
     ck_assert(!stack__wait_readable(ends[0], 0));
     ck_assert(!stack__wait_readable(ends[0], -1));
 
-    ck_assert_int_eq(write(ends[1], "x", 1), 1);
+    ck_assert_int_eq(stack__socket_send(ends[1], "x", 1), 1);
+    ck_assert(stack__wait_readable(ends[0], INT64_C(1) << 40));
     ck_assert(stack__wait_readable(ends[0], 0));
-    ck_assert(stack__wait_readable(ends[0], INT64_C(1) << 40));
-    ck_assert_int_eq(read(ends[0], &byte, 1), 1);
+    ck_assert_int_eq(stack__socket_receive(ends[0], &byte, 1), 1);
 
-    close(ends[1]);
+    stack__socket_close(ends[1]);
     ck_assert(stack__wait_readable(ends[0], INT64_C(1) << 40));
-    close(ends[0]);
+    stack__socket_close(ends[0]);
 }
 END_TEST
 
-START_TEST(signals_do_not_shorten_a_sleep)
+START_TEST(a_hang_up_is_told_from_bytes)
 {
-    struct sigaction previous;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, &previous);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 5000}, {0, 5000}}, NULL);
+    int ends[2];
+    ck_assert(test_open_pair(ends));
+    stack__watch watch = {.fd = ends[0], .interest = STACK__HUNG_UP};
+    ck_assert_int_eq(stack__socket_send(ends[1], "x", 1), 1);
+    ck_assert(stack__wait_readable(ends[0], TEST_PATIENCE_MS));
+    stack__wait_any(&watch, 1, stack__now_ms() + 20);
+    ck_assert(!watch.ready);
+    ck_assert_int_eq(stack__socket_receive(ends[0], &(char){0}, 1), 1);
+    stack__socket_close(ends[1]);
+    stack__wait_any(&watch, 1, stack__now_ms() + TEST_PATIENCE_MS);
+    ck_assert(watch.ready);
+    stack__socket_close(ends[0]);
+}
+END_TEST
+
+START_TEST(a_wait_for_nothing_lasts_to_its_deadline)
+{
+    stack__event idle = STACK__NO_EVENT;
+    ck_assert(!_i || stack__event_open(&idle));
     int64_t start = stack__now_ms();
-    bool readable = stack__wait_readable(-1, 60);
-    int64_t waited = stack__now_ms() - start;
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    sigaction(SIGALRM, &previous, NULL);
-    ck_assert(!readable);
-    ck_assert_int_ge(waited, 60);
+    ck_assert(!stack__wait_readable(idle.fd, 60));
+    ck_assert_int_ge(stack__now_ms() - start, 60);
+
+    /* Half of it, since a system's timers may be coarser than its clock. */
+    stack__watch watch = {.fd = idle.fd, .ready = true};
+    start = stack__now_ms();
+    stack__wait_any(&watch, 1, start + 100);
+    ck_assert(!watch.ready);
+    ck_assert_int_ge(stack__now_ms() - start, 50);
+    stack__event_close(&idle);
+}
+END_TEST
+
+START_TEST(an_event_stays_raised_until_it_is_cleared)
+{
+    stack__event event;
+    ck_assert(stack__event_open(&event));
+    ck_assert(!test_is_inheritable(event.fd) && !test_is_inheritable(event.write_fd));
+    stack__event_clear(&event);
+    for (int round = 0; round < 3; round++) {
+        ck_assert(!stack__is_cancelled(event.fd));
+        stack__event_raise(&event);
+        ck_assert(stack__is_cancelled(event.fd) && stack__is_cancelled(event.fd));
+        stack__event_clear(&event);
+    }
+    stack__event_close(&event);
+    ck_assert(!stack__is_cancelled(event.fd));
+}
+END_TEST
+
+static void raise_soon(void *event)
+{
+    stack__wait_readable(-1, 20);
+    stack__event_raise(event);
+}
+
+START_TEST(another_thread_wakes_one_watch_among_the_most)
+{
+    enum {
+        RAISED = STACK__MAX_WATCHES - 1
+    };
+    stack__event events[STACK__MAX_WATCHES];
+    stack__watch watches[STACK__MAX_WATCHES];
+    for (int i = 0; i < STACK__MAX_WATCHES; i++) {
+        events[i] = STACK__NO_EVENT;
+        ck_assert(i % 4 != RAISED % 4 || stack__event_open(&events[i]));
+        watches[i] = (stack__watch){.fd = events[i].fd};
+    }
+    stack__thread *raiser = stack__thread_start(raise_soon, &events[RAISED], TEST_STACK_SIZE);
+    ck_assert_ptr_nonnull(raiser);
+    stack__wait_any(watches, STACK__COUNT(watches), STACK__FOREVER);
+    stack__thread_join(raiser);
+    for (int i = 0; i < STACK__MAX_WATCHES; i++) {
+        ck_assert_int_eq(watches[i].ready, i == RAISED);
+        stack__event_close(&events[i]);
+    }
 }
 END_TEST
 
@@ -49,8 +110,11 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("wait");
     TCase *tests = tcase_create("wait");
-    tcase_add_test(tests, a_readable_or_closed_pipe_ends_the_wait);
-    tcase_add_test(tests, signals_do_not_shorten_a_sleep);
+    tcase_add_test(tests, a_readable_or_closed_end_ends_the_wait);
+    tcase_add_test(tests, a_hang_up_is_told_from_bytes);
+    tcase_add_loop_test(tests, a_wait_for_nothing_lasts_to_its_deadline, 0, 2);
+    tcase_add_test(tests, an_event_stays_raised_until_it_is_cleared);
+    tcase_add_test(tests, another_thread_wakes_one_watch_among_the_most);
     suite_add_tcase(suite, tests);
     return suite;
 }

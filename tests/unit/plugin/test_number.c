@@ -1,7 +1,10 @@
 #include "plugin/value/number.h"
+#include "support/system.h"
 #include "trees.h"
 
+#include <locale.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 START_TEST(spellings_of_one_number_are_equal)
@@ -70,6 +73,69 @@ START_TEST(doubles_survive_as_text)
 }
 END_TEST
 
+static void append_digits(stack__buffer *text, uint64_t *seed, uint32_t most)
+{
+    for (uint32_t count = 1 + test_random(seed) % most; count > 0; count--)
+        stack__buffer_byte(text, (char)('0' + test_random(seed) % 10));
+}
+
+START_TEST(decimals_are_read_as_strtod_reads_them)
+{
+    uint64_t seed = 2;
+    for (int round = 0; round < 3000; round++) {
+        stack__buffer text = {0};
+        stack__buffer_format(&text, "%s%d", round % 2 ? "-" : "", round % 10);
+        if (round % 10 && round % 3)
+            append_digits(&text, &seed, 25);
+        if (round % 7) {
+            stack__buffer_string(&text, round % 11 ? "." : ".0000");
+            append_digits(&text, &seed, round % 13 ? 25 : 1000);
+        }
+        if (round % 17 > 4)
+            stack__buffer_format(&text, "e%d", (int)(test_random(&seed) % 700) - 350);
+        ck_assert(stack__number_valid(text.data, text.length));
+        double read = stack__number_to_double(text.data), expected = strtod(text.data, NULL);
+        ck_assert_msg(read == expected && !signbit(read) == !signbit(expected), "%s", text.data);
+        stack__buffer_free(&text);
+    }
+    ck_assert(stack__number_to_double("-0") == 0 && signbit(stack__number_to_double("-0")));
+    ck_assert(stack__number_to_double("inf") == HUGE_VAL);
+    ck_assert(stack__number_to_double("-inf") == -HUGE_VAL);
+    ck_assert(stack__number_to_double("1e99999") == HUGE_VAL);
+    ck_assert(stack__number_to_double("1e-99999") == 0);
+}
+END_TEST
+
+/* 2^53 + 1 lies halfway between two doubles. */
+START_TEST(a_digit_however_far_down_breaks_a_tie)
+{
+    for (int zeros = 700; zeros < 900; zeros++)
+        for (int last = 0; last < 2; last++) {
+            const char *text =
+                stack__arena_format(&test_scope.arena, "9007199254740993.%0*d", zeros, last);
+            ck_assert(stack__number_to_double(text) == 9007199254740992.0 + 2 * last);
+        }
+}
+END_TEST
+
+static bool use_decimal_comma(void)
+{
+    return setlocale(LC_NUMERIC, test_on_windows ? "German" : "de_DE.UTF-8") != NULL;
+}
+
+START_TEST(a_decimal_comma_changes_nothing)
+{
+    char text[STACK__DOUBLE_TEXT_SIZE];
+    ck_assert(use_decimal_comma());
+    bool has_comma = *localeconv()->decimal_point == ',';
+    stack__number_from_double(text, -1.25e-7);
+    double read = stack__number_to_double("1.5");
+    setlocale(LC_NUMERIC, "C");
+    ck_assert(has_comma && read == 1.5);
+    ck_assert_str_eq(text, "-1.25e-07");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const TTest *const tests[] = {
@@ -77,6 +143,12 @@ Suite *test_suite(void)
         only_whole_numbers_that_fit_are_integers,
         the_grammar_is_jsons_with_a_bounded_exponent,
         doubles_survive_as_text,
+        decimals_are_read_as_strtod_reads_them,
+        a_digit_however_far_down_breaks_a_tie,
+        a_decimal_comma_changes_nothing,
     };
-    return trees_suite("number", tests, sizeof tests / sizeof tests[0]);
+    /* Only Windows is sure to have the last one's locale. */
+    bool lacks_locale = !test_on_windows && !use_decimal_comma();
+    setlocale(LC_NUMERIC, "C");
+    return trees_suite("number", tests, STACK__COUNT(tests) - lacks_locale);
 }

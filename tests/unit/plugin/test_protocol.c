@@ -1,4 +1,5 @@
 /* What no released Terraform sends or can cause: deferral, bad requests, failed allocations. */
+#include "base/text.h"
 #include "host.h"
 
 #include <string.h>
@@ -234,7 +235,7 @@ static long sweep(const char *method, const ProtobufCMessage *message)
         bool reached = allocations_left < 0;
         allocations_left = -1;
         bool refused = status == STACK__RPC_RESOURCE_EXHAUSTED ||
-                       (reply.data && memmem(reply.data, reply.length, "Out of memory", 13));
+                       (reply.data && stack__find(reply.data, reply.length, "Out of memory", 13));
         ck_assert_msg(refused == reached, "%s, allocation %ld", method, failing);
         stack__buffer_free(&reply);
         if (!reached)

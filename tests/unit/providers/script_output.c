@@ -3,6 +3,7 @@
 #include "output.h"
 #include "unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,7 +112,7 @@ END_TEST
 START_TEST(depth_is_limited)
 {
     size_t arrays = STACK__JSON_DEEPEST - 1 + _i;
-    char *text = calloc(2 * arrays + 8, 1), *nest = stpcpy(text, "{\"n\":");
+    char *text = calloc(2 * arrays + 8, 1), *nest = text + sprintf(text, "{\"n\":");
     memset(nest, '[', arrays);
     memset(nest + arrays, ']', arrays);
     nest[2 * arrays] = '}';

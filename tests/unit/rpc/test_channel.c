@@ -2,8 +2,8 @@
 
 #include "os/clock.h"
 #include "peer.h"
+#include "support/system.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 #define BYTES(literal) literal, sizeof(literal) - 1
@@ -42,6 +42,8 @@ void *__wrap_calloc(size_t count, size_t size)
 
 static void set_up(void)
 {
+    first.leave_open = second.leave_open = watching = false;
+    largest_allocation = allocations_until_failure = 0;
     dispatcher = test_dispatcher();
     peer_open(&host, &dispatcher);
 }
@@ -224,7 +226,7 @@ START_TEST(stop_cancels_only_the_present_calls_of_its_connection)
     peer_request(&other, &elsewhere, "/echo", BYTES(HELLO));
     /* The second call asks for its descriptor only after the stop. */
     ck_assert(!cancelled(held[0]));
-    ck_assert(fcntl(stack__rpc_cancel_fd(held[0]), F_GETFD) & FD_CLOEXEC);
+    ck_assert(!test_is_inheritable(stack__rpc_cancel_fd(held[0])));
 
     peer_request(&host, &stop, "/stop", BYTES(EMPTY));
     assert_reply(&stop, BYTES(EMPTY));

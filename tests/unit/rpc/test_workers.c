@@ -1,34 +1,26 @@
 #include "unit.h"
 
 #include "base/wipe.h"
+#include "os/thread.h"
 #include "plugin/rpc/workers.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 enum {
-    PATIENCE_MS = 60000
+    MOST_THREADS = 512
 };
 
 static stack__event finished;
 static stack__rpc_workers *workers;
-static size_t threads_started, threads_allowed;
-static pthread_barrier_t everyone;
+static size_t threads_started, threads_allowed, arrivals;
+static stack__monitor *meeting;
 
-int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                          void *argument);
+stack__thread *__real_stack__thread_start(void (*run)(void *), void *context, size_t stack_size);
 
-int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                          void *argument)
+stack__thread *__wrap_stack__thread_start(void (*run)(void *), void *context, size_t stack_size)
 {
     if (threads_started == threads_allowed)
-        return EAGAIN;
+        return NULL;
     threads_started++;
-    return __real_pthread_create(thread, attributes, run, argument);
+    return __real_stack__thread_start(run, context, stack_size);
 }
 
 /* A test's method: it passes if it returns true. */
@@ -61,7 +53,7 @@ static void run_all(bool (*run)(void), size_t count)
     for (size_t i = 0; i < count; i++)
         ck_assert(submit(&method));
     while (count) {
-        ck_assert(stack__wait_readable(finished.fd, PATIENCE_MS));
+        ck_assert(stack__wait_readable(finished.fd, TEST_PATIENCE_MS));
         stack__event_clear(&finished);
         for (stack__rpc_call *call = stack__rpc_workers_collect(workers), *next; call;
              call = next) {
@@ -75,6 +67,7 @@ static void run_all(bool (*run)(void), size_t count)
 
 static void set_up(void)
 {
+    threads_started = arrivals = 0;
     threads_allowed = SIZE_MAX;
     ck_assert(stack__event_open(&finished));
     workers = stack__rpc_workers_new(&finished);
@@ -94,7 +87,13 @@ static bool do_nothing(void)
 
 static bool meet_everyone(void)
 {
-    pthread_barrier_wait(&everyone);
+    stack__monitor_enter(meeting);
+    size_t round = arrivals++ / MOST_THREADS;
+    if (arrivals % MOST_THREADS == 0)
+        stack__monitor_wake_all(meeting);
+    while (arrivals / MOST_THREADS == round)
+        stack__monitor_wait(meeting);
+    stack__monitor_leave(meeting);
     return true;
 }
 
@@ -103,15 +102,6 @@ static bool use_a_large_stack(void)
     char frame[2 * 1024 * 1024];
     stack__wipe(frame, sizeof frame);
     return true;
-}
-
-static bool start_a_child_that_sigterm_ends(void)
-{
-    pid_t child;
-    int status;
-    char *const arguments[] = {"sh", "-c", "kill -TERM $$", NULL};
-    return posix_spawnp(&child, "sh", NULL, NULL, arguments, environ) == 0 &&
-           waitpid(child, &status, 0) == child && WIFSIGNALED(status);
 }
 
 START_TEST(calls_in_turn_share_one_thread)
@@ -125,18 +115,39 @@ END_TEST
 
 START_TEST(calls_overlap_up_to_the_limit_and_then_queue)
 {
-    pthread_barrier_init(&everyone, NULL, 512);
-    run_all(meet_everyone, 1024);
-    ck_assert_uint_eq(threads_started, 512);
+    meeting = stack__monitor_new();
+    ck_assert_ptr_nonnull(meeting);
+    run_all(meet_everyone, 2 * MOST_THREADS);
+    ck_assert_uint_eq(threads_started, MOST_THREADS);
+    stack__monitor_free(meeting);
 }
 END_TEST
 
-START_TEST(handlers_get_a_large_stack_and_an_ordinary_signal_mask)
+START_TEST(handlers_get_a_large_stack)
 {
     run_all(use_a_large_stack, 1);
+}
+END_TEST
+
+#ifndef _WIN32
+#include <spawn.h>
+#include <sys/wait.h>
+
+static bool start_a_child_that_sigterm_ends(void)
+{
+    pid_t child;
+    int status;
+    char *const arguments[] = {"sh", "-c", "kill -TERM $$", NULL}, *const variables[] = {NULL};
+    return posix_spawnp(&child, "sh", NULL, NULL, arguments, variables) == 0 &&
+           waitpid(child, &status, 0) == child && WIFSIGNALED(status);
+}
+
+START_TEST(handlers_get_an_ordinary_signal_mask)
+{
     run_all(start_a_child_that_sigterm_ends, 1);
 }
 END_TEST
+#endif
 
 START_TEST(one_thread_is_enough_but_none_is_not)
 {
@@ -153,7 +164,10 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(cases, set_up, tear_down);
     tcase_add_test(cases, calls_in_turn_share_one_thread);
     tcase_add_test(cases, calls_overlap_up_to_the_limit_and_then_queue);
-    tcase_add_test(cases, handlers_get_a_large_stack_and_an_ordinary_signal_mask);
+    tcase_add_test(cases, handlers_get_a_large_stack);
+#ifndef _WIN32
+    tcase_add_test(cases, handlers_get_an_ordinary_signal_mask);
+#endif
     tcase_add_test(cases, one_thread_is_enough_but_none_is_not);
     Suite *suite = suite_create("rpc-workers");
     suite_add_tcase(suite, cases);

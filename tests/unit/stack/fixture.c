@@ -2,11 +2,10 @@
 
 #include "base/arena.h"
 #include "base/utf8.h"
-
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include "os/environment.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/thread.h"
 
 server *plane, *other;
 stack_client *client;
@@ -15,9 +14,9 @@ stack_config *config;
 stack_error *error;
 stack__buffer logged;
 
-static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static stack__monitor *log_lock;
 static stack__arena arena;
-static const char *files[8];
+static char *folder;
 static int file_count;
 
 const char *format(const char *pattern, ...)
@@ -34,28 +33,22 @@ const char *url_of(const server *target, const char *host, const char *path)
     return format("http://%s:%d%s", host, server_port(target), path);
 }
 
-void write_file(const char *path, const char *content)
-{
-    FILE *file = fopen(path, "w");
-    ck_assert_ptr_nonnull(file);
-    fputs(content, file);
-    ck_assert_int_eq(fclose(file), 0);
-}
-
 const char *temporary_file(const char *content)
 {
-    char path[] = "/tmp/libstack-test-XXXXXX";
-    ck_assert_int_eq(close(mkstemp(path)), 0);
+    if (!folder) {
+        folder = stack__arena_format(&arena, "%s/libstack-test-XXXXXX", stack__temporary_folder());
+        ck_assert_int_eq(stack__dir_make_temporary(folder), 0);
+    }
+    const char *path = format("%s/%d", folder, file_count++);
     write_file(path, content);
-    ck_assert_int_lt(file_count, COUNT(files));
-    return files[file_count++] = format("%s", path);
+    return path;
 }
 
 static void log_line(void *context, stack_log_level level, const char *message)
 {
-    pthread_mutex_lock(&log_lock);
+    stack__monitor_enter(log_lock);
     stack__buffer_format(context, "%d %s\n", (int)level, message);
-    pthread_mutex_unlock(&log_lock);
+    stack__monitor_leave(log_lock);
 }
 
 static void free_handles(void)
@@ -115,9 +108,10 @@ static stack_status checked(stack_status status)
     ck_assert_int_eq(error == NULL, status == STACK_OK);
     ck_assert(stack__utf8_valid(message, strlen(message)));
     assert_lacks(message, "SECRET");
-    pthread_mutex_lock(&log_lock);
-    assert_lacks(stack__buffer_text(&logged), "SECRET");
-    pthread_mutex_unlock(&log_lock);
+    stack__monitor_enter(log_lock);
+    bool leaked = strstr(stack__buffer_text(&logged), "SECRET");
+    stack__monitor_leave(log_lock);
+    ck_assert_msg(!leaked, "a secret in the log: %s", logged.data);
     return status;
 }
 
@@ -135,10 +129,18 @@ stack_status report(void)
     return checked(stack_phone_home(request, STACK_REPORT_CREATE, &error));
 }
 
+void assert_fetches_with(const char *token)
+{
+    ck_assert_int_eq(fetch(), STACK_OK);
+    const char *head = server_request(plane, server_count(plane, "") - 1).head;
+    assert_holds(head, format("Bearer %s\r\n", token));
+}
+
 static void set_up(void)
 {
-    static char *no_variables[1];
-    environ = no_variables;
+    test_clear_variables();
+    log_lock = stack__monitor_new();
+    ck_assert_ptr_nonnull(log_lock);
     plane = server_start();
     other = server_start();
     use_generation_2(NULL);
@@ -150,8 +152,10 @@ static void tear_down(void)
     free_handles();
     server_stop(plane);
     server_stop(other);
-    while (file_count > 0)
-        unlink(files[--file_count]);
+    if (folder)
+        stack__dir_remove(folder);
+    folder = NULL;
+    stack__monitor_free(log_lock);
     stack__buffer_free(&logged);
     stack__arena_free(&arena);
 }

@@ -5,6 +5,8 @@
 
 #include "base/buffer.h"
 #include "server.h"
+#include "support/scratch.h"
+#include "support/system.h"
 #include "unit.h"
 
 #include <stack/stack.h>
@@ -33,10 +35,9 @@ extern atomic_int stuck_lookups;
 TCase *add_fixture_case(Suite *suite);
 
 /* These results last until the test ends. */
-const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+const char *format(const char *pattern, ...) STACK__PRINTF(1, 2);
 const char *url_of(const server *target, const char *host, const char *path);
 const char *temporary_file(const char *content);
-void write_file(const char *path, const char *content);
 
 /* Each replaces the client and the request, which is for the install inl1. The first sets no
  * credential and nothing else, the others turn retries off; a NULL URL there is `plane`'s. */
@@ -48,6 +49,8 @@ void use_oidc(void);
 /* Make the call, and check that its out-parameters agree with its status and tell no secret. */
 stack_status fetch(void);
 stack_status report(void);
+/* A read that succeeds, with this token in its last request. */
+void assert_fetches_with(const char *token);
 
 /* `subject` may be NULL, for none. */
 #define assert_error(subject, part)                             \

@@ -1,7 +1,10 @@
 #include "heap.h"
 
 #include "base/arena.h"
+#include "base/text.h"
+#include "support/system.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +12,7 @@ enum {
     MAX_BLOCKS = 256
 };
 
-static _Thread_local bool watching;
+static atomic_uintptr_t watched_thread;
 static int failing_allocation;
 static heap_report seen;
 static struct {
@@ -25,22 +28,27 @@ void *__real_stack__arena_array(stack__arena *arena, size_t count, size_t size);
 char *__real_stack__arena_text(stack__arena *arena, size_t length);
 char *__real_stack__arena_copy(stack__arena *arena, const char *text, size_t length);
 
+static bool watching(void)
+{
+    return watched_thread == test_thread_id();
+}
+
 void heap_watch(int failing)
 {
     failing_allocation = failing;
     seen = (heap_report){0};
-    watching = true;
+    watched_thread = test_thread_id();
 }
 
 heap_report heap_stop(void)
 {
-    watching = false;
+    watched_thread = 0;
     return seen;
 }
 
 static bool must_fail(stack__arena *arena)
 {
-    if (!watching || ++seen.allocations != failing_allocation)
+    if (!watching() || ++seen.allocations != failing_allocation)
         return false;
     if (arena)
         arena->failed = true;
@@ -50,7 +58,7 @@ static bool must_fail(stack__arena *arena)
 void *__wrap_calloc(size_t count, size_t size)
 {
     void *memory = must_fail(NULL) ? NULL : __real_calloc(count, size);
-    if (watching && memory) {
+    if (watching() && memory) {
         if (seen.leaked == MAX_BLOCKS)
             abort();
         blocks[seen.leaked].memory = memory;
@@ -62,15 +70,15 @@ void *__wrap_calloc(size_t count, size_t size)
 /* Zeroed, so that what libcurl left in the heap is not blamed on libstack. */
 void *__wrap_malloc(size_t size)
 {
-    return watching ? __wrap_calloc(1, size) : __real_malloc(size);
+    return watching() ? __wrap_calloc(1, size) : __real_malloc(size);
 }
 
 void __wrap_free(void *memory)
 {
-    for (int i = 0; watching && i < seen.leaked; i++) {
+    for (int i = 0; watching() && i < seen.leaked; i++) {
         if (blocks[i].memory != memory)
             continue;
-        seen.unwiped += memmem(memory, blocks[i].size, "SECRET", strlen("SECRET")) != NULL;
+        seen.unwiped += stack__find(memory, blocks[i].size, "SECRET", strlen("SECRET")) != NULL;
         blocks[i] = blocks[--seen.leaked];
         break;
     }

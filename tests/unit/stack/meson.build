@@ -1,9 +1,10 @@
 stack_test_deps = [unit_dep, stack_static_dep, dependency('zlib')]
-stack_fixture = static_library('stack-fixture', 'fixture.c', 'resolver.c', 'server.c',
-  dependencies: unit_dep.partial_dependency(compile_args: true, includes: true),
+stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.c', 'server.c',
+  dependencies: [unit_headers_dep, curl_dep],
   include_directories: public_include)
 
-foreach name : ['auth', 'config', 'faults', 'properties', 'routes', 'settings', 'threads']
+stack_tests = ['auth', 'config', 'faults', 'properties', 'routes', 'settings', 'threads']
+foreach name : stack_tests + (on_windows ? [] : ['posix'])
   test('stack-' + name, executable('test-' + name, 'test_' + name + '.c', link_whole: stack_fixture,
                                    dependencies: stack_test_deps), timeout: 300)
 endforeach
@@ -13,6 +14,8 @@ foreach symbol : ['malloc', 'calloc', 'free', 'stack__arena_alloc', 'stack__aren
                   'stack__arena_text', 'stack__arena_copy', 'stack__arena_format']
   wrap_args += '-Wl,--wrap=' + symbol
 endforeach
-test('stack-memory', executable('test-memory', 'test_memory.c', 'heap.c', link_whole: stack_fixture,
-                                c_args: '-fno-builtin', link_args: wrap_args,
-                                dependencies: stack_test_deps), timeout: 300)
+if can_wrap
+  test('stack-memory', executable('test-memory', 'test_memory.c', 'heap.c',
+    link_whole: stack_fixture, c_args: '-fno-builtin', link_args: wrap_args,
+    dependencies: stack_test_deps), timeout: 300)
+endif

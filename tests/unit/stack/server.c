@@ -2,16 +2,13 @@
 
 #include "base/buffer.h"
 #include "os/clock.h"
-#include "os/wait.h"
+#include "os/signals.h"
+#include "os/thread.h"
+#include "unit.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     MAX_REPLIES = 32,
@@ -20,15 +17,16 @@ enum {
 
 typedef struct connection {
     server *owner;
-    pthread_t thread;
+    stack__thread *thread;
     int fd;
+    stack__buffer unread;
 } connection;
 
 struct server {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    pthread_t thread;
-    int fd, port;
+    stack__monitor *lock;
+    stack__thread *thread;
+    stack__tcp_listener listener;
+    stack__event stop;
     bool stopping;
     reply replies[MAX_REPLIES];
     int uses[MAX_REPLIES], reply_count;
@@ -46,32 +44,58 @@ static void require(bool condition)
     }
 }
 
-static bool read_request(int fd, received *request)
+/* False once the server stops. */
+static bool await(const server *self, int fd, stack__interest interest, int64_t deadline_ms)
 {
-    stack__buffer head = {0};
-    char byte;
-    while (head.length < 4 || strcmp(head.data + head.length - 4, "\r\n\r\n") != 0) {
-        if (recv(fd, &byte, 1, 0) != 1) {
-            stack__buffer_free(&head);
+    stack__watch watches[] = {{.fd = self->stop.fd}, {.fd = fd, .interest = interest}};
+    do
+        stack__wait_any(watches, STACK__COUNT(watches), deadline_ms);
+    while (!watches[0].ready && !watches[1].ready && stack__now_ms() < deadline_ms);
+    return !watches[0].ready;
+}
+
+static bool read_more(connection *peer)
+{
+    char chunk[16384];
+    if (!await(peer->owner, peer->fd, STACK__READABLE, STACK__FOREVER))
+        return false;
+    ptrdiff_t count = stack__socket_receive(peer->fd, chunk, sizeof chunk);
+    return count >= 0 && stack__buffer_append(&peer->unread, chunk, (size_t)count);
+}
+
+static char *take(stack__buffer *unread, size_t length)
+{
+    char *text = calloc(1, length + 1);
+    require(text != NULL);
+    length = length < unread->length ? length : unread->length;
+    memcpy(text, unread->data, length);
+    stack__buffer_drop_front(unread, length);
+    return text;
+}
+
+static bool read_request(connection *peer, received *request)
+{
+    const char *end;
+    while (!(end = strstr(stack__buffer_text(&peer->unread), "\r\n\r\n")))
+        if (!read_more(peer))
             return false;
-        }
-        stack__buffer_byte(&head, byte);
-    }
-    const char *header = strstr(head.data, "Content-Length: ");
+    *request = (received){.head = take(&peer->unread, (size_t)(end + 4 - peer->unread.data)),
+                          .time_ms = stack__now_ms()};
+    const char *header = strstr(request->head, "Content-Length: ");
     size_t length = header ? strtoul(header + strlen("Content-Length: "), NULL, 10) : 0;
-    *request = (received){head.data, calloc(1, length + 1), stack__now_ms()};
-    if (length > 0)
-        recv(fd, request->body, length, MSG_WAITALL);
+    while (peer->unread.length < length && read_more(peer))
+        continue;
+    request->body = take(&peer->unread, length);
     return true;
 }
 
 static reply choose(server *self, received request)
 {
     reply chosen = {.status = 404, .body = "404 page not found"};
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     require(self->request_count < MAX_ITEMS);
     self->requests[self->request_count++] = request;
-    pthread_cond_broadcast(&self->changed);
+    stack__monitor_wake_all(self->lock);
     for (int i = 0; i < self->reply_count; i++) {
         const reply *each = &self->replies[i];
         if ((each->when && !strstr(request.head, each->when)) ||
@@ -80,87 +104,103 @@ static reply choose(server *self, received request)
         chosen = *each;
         self->uses[i]++;
         while (self->uses[i] < chosen.gather && !self->stopping)
-            pthread_cond_wait(&self->changed, &self->lock);
+            stack__monitor_wait(self->lock);
         break;
     }
-    pthread_mutex_unlock(&self->lock);
+    stack__monitor_leave(self->lock);
     return chosen;
 }
 
-/* Whether the connection stays open. */
-static bool send_reply(int fd, const reply *answer)
+static bool send_all(const connection *peer, const char *bytes, size_t length)
 {
-    stack__wait_readable(fd, answer->delay_ms);
+    for (ptrdiff_t count; length > 0; bytes += count, length -= (size_t)count)
+        if (!await(peer->owner, peer->fd, STACK__READABLE_OR_WRITABLE, STACK__FOREVER) ||
+            (count = stack__socket_send(peer->fd, bytes, length)) < 0)
+            return false;
+    return true;
+}
+
+/* Whether the connection stays open. */
+static bool send_reply(const connection *peer, const reply *answer)
+{
+    await(peer->owner, peer->fd, STACK__READABLE, stack__now_ms() + answer->delay_ms);
     if (answer->raw)
-        send(fd, answer->raw, strlen(answer->raw), MSG_NOSIGNAL);
+        send_all(peer, answer->raw, strlen(answer->raw));
     if (answer->raw || answer->silent)
         return answer->silent;
     const char *body = answer->body ? answer->body : "";
     size_t length = answer->length ? answer->length : strlen(body);
-    char head[1024];
-    snprintf(head, sizeof head, "HTTP/1.1 %d Reply\r\nContent-Length: %zu\r\n%s\r\n",
-             answer->status ? answer->status : 200, length, answer->headers ? answer->headers : "");
-    send(fd, head, strlen(head), MSG_NOSIGNAL);
-    return send(fd, body, length, MSG_NOSIGNAL) == (ssize_t)length;
+    /* In one piece, since a second would wait for the first to be acknowledged. */
+    stack__buffer whole = {0};
+    stack__buffer_format(&whole, "HTTP/1.1 %d Reply\r\nContent-Length: %zu\r\n%s\r\n",
+                         answer->status ? answer->status : 200, length,
+                         answer->headers ? answer->headers : "");
+    require(stack__buffer_append(&whole, body, length));
+    bool sent = send_all(peer, whole.data, whole.length);
+    stack__buffer_free(&whole);
+    return sent;
 }
 
-static void *serve(void *context)
+static void answer_requests(void *context)
 {
     connection *peer = context;
-    for (received request; read_request(peer->fd, &request);) {
+    for (received request; read_request(peer, &request);) {
         reply answer = choose(peer->owner, request);
-        if (!send_reply(peer->fd, &answer))
+        if (!send_reply(peer, &answer))
             break;
     }
-    shutdown(peer->fd, SHUT_RDWR);
-    return NULL;
 }
 
-static void *accept_connections(void *context)
+static void serve(void *context)
+{
+    connection *peer = context;
+    stack__signals_guard_writes(answer_requests, peer);
+    stack__socket_close(peer->fd);
+    stack__buffer_free(&peer->unread);
+}
+
+static void accept_connections(void *context)
 {
     server *self = context;
-    for (int fd; (fd = accept4(self->fd, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
-        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-        pthread_mutex_lock(&self->lock);
+    while (await(self, self->listener.fd, STACK__READABLE, STACK__FOREVER)) {
+        int fd = stack__socket_accept(self->listener.fd);
+        if (fd < 0)
+            continue;
+        stack__monitor_enter(self->lock);
         require(self->connection_count < MAX_ITEMS);
         connection *peer = &self->connections[self->connection_count++];
         *peer = (connection){.owner = self, .fd = fd};
-        require(pthread_create(&peer->thread, NULL, serve, peer) == 0);
-        pthread_mutex_unlock(&self->lock);
+        peer->thread = stack__thread_start(serve, peer, TEST_STACK_SIZE);
+        require(peer->thread != NULL);
+        stack__monitor_leave(self->lock);
     }
-    return NULL;
 }
 
 server *server_start(void)
 {
     server *self = calloc(1, sizeof *self);
     require(self != NULL);
-    pthread_mutex_init(&self->lock, NULL);
-    pthread_cond_init(&self->changed, NULL);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    self->fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    require(bind(self->fd, (struct sockaddr *)&address, size) == 0 && listen(self->fd, 256) == 0 &&
-            getsockname(self->fd, (struct sockaddr *)&address, &size) == 0);
-    self->port = ntohs(address.sin_port);
-    require(pthread_create(&self->thread, NULL, accept_connections, self) == 0);
+    self->lock = stack__monitor_new();
+    require(self->lock && stack__event_open(&self->stop) &&
+            !stack__tcp_listen(&self->listener, "127.0.0.1", "0"));
+    self->thread = stack__thread_start(accept_connections, self, TEST_STACK_SIZE);
+    require(self->thread != NULL);
     return self;
 }
 
 void server_stop(server *self)
 {
-    shutdown(self->fd, SHUT_RDWR);
-    pthread_join(self->thread, NULL);
-    close(self->fd);
-    pthread_mutex_lock(&self->lock);
+    stack__event_raise(&self->stop);
+    stack__thread_join(self->thread);
+    stack__socket_close(self->listener.fd);
+    stack__monitor_enter(self->lock);
     self->stopping = true;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
-    for (int i = 0; i < self->connection_count; i++) {
-        shutdown(self->connections[i].fd, SHUT_RDWR);
-        pthread_join(self->connections[i].thread, NULL);
-        close(self->connections[i].fd);
-    }
+    stack__monitor_wake_all(self->lock);
+    stack__monitor_leave(self->lock);
+    for (int i = 0; i < self->connection_count; i++)
+        stack__thread_join(self->connections[i].thread);
+    stack__event_close(&self->stop);
+    stack__monitor_free(self->lock);
     for (int i = 0; i < self->request_count; i++) {
         free(self->requests[i].head);
         free(self->requests[i].body);
@@ -170,15 +210,15 @@ void server_stop(server *self)
 
 int server_port(const server *self)
 {
-    return self->port;
+    return (int)self->listener.port;
 }
 
 void server_on(server *self, reply answer)
 {
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     require(self->reply_count < MAX_REPLIES);
     self->replies[self->reply_count++] = answer;
-    pthread_mutex_unlock(&self->lock);
+    stack__monitor_leave(self->lock);
 }
 
 static int count_locked(const server *self, const char *text)
@@ -191,32 +231,32 @@ static int count_locked(const server *self, const char *text)
 
 int server_count(server *self, const char *text)
 {
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     int count = count_locked(self, text);
-    pthread_mutex_unlock(&self->lock);
+    stack__monitor_leave(self->lock);
     return count;
 }
 
 void server_wait_for(server *self, const char *text, int count)
 {
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     while (count_locked(self, text) < count)
-        pthread_cond_wait(&self->changed, &self->lock);
-    pthread_mutex_unlock(&self->lock);
+        stack__monitor_wait(self->lock);
+    stack__monitor_leave(self->lock);
 }
 
 received server_request(server *self, int index)
 {
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     received request = index < self->request_count ? self->requests[index] : (received){"", "", 0};
-    pthread_mutex_unlock(&self->lock);
+    stack__monitor_leave(self->lock);
     return request;
 }
 
 int server_connections(server *self)
 {
-    pthread_mutex_lock(&self->lock);
+    stack__monitor_enter(self->lock);
     int count = self->connection_count;
-    pthread_mutex_unlock(&self->lock);
+    stack__monitor_leave(self->lock);
     return count;
 }

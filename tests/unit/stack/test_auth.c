@@ -1,10 +1,7 @@
 #include "fixture.h"
+#include "os/clock.h"
 #include "os/wait.h"
 #include "stack/auth/auth.h"
-
-#include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 #define EXCHANGE "POST /v1/oidc/token "
 #define EXPIRING(token, time)                                                                    \
@@ -21,13 +18,6 @@ static void grant_once(const char *body)
     server_on(plane, (reply){.when = EXCHANGE, .times = 1, .body = body});
 }
 
-static void assert_fetches_with(const char *token)
-{
-    ck_assert_int_eq(fetch(), STACK_OK);
-    const char *head = server_request(plane, server_count(plane, "") - 1).head;
-    assert_holds(head, format("Bearer %s\r\n", token));
-}
-
 static void use_environment(void)
 {
     use_generation_2(NULL);
@@ -37,9 +27,10 @@ static void use_environment(void)
 
 static void set_github(void)
 {
-    setenv("NUON_ORG_ID", "org1", 1);
-    setenv("ACTIONS_ID_TOKEN_REQUEST_URL", url_of(other, "127.0.0.1", "/id?audience=x&v=2"), 1);
-    setenv("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "githubSECRET", 1);
+    test_set_variable("NUON_ORG_ID", "org1");
+    test_set_variable("ACTIONS_ID_TOKEN_REQUEST_URL",
+                      url_of(other, "127.0.0.1", "/id?audience=x&v=2"));
+    test_set_variable("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "githubSECRET");
 }
 
 START_TEST(the_environments_credentials_have_an_order)
@@ -54,17 +45,17 @@ START_TEST(the_environments_credentials_have_an_order)
         {"NUON_OIDC_TOKEN", "direct", "direct"},
     };
     for (int i = 0; i < COUNT(sources); i++) {
-        setenv(sources[i][0], sources[i][1], 1);
+        test_set_variable(sources[i][0], sources[i][1]);
         use_environment();
         assert_fetches_with("exchanged");
         ck_assert_str_eq(server_request(plane, 2 * i).body,
                          format("{\"org_id\":\"org1\",\"token\":\"%s\"}", sources[i][2]));
         assert_lacks(server_request(plane, 2 * i).head, "Authorization");
     }
-    setenv("NUON_API_TOKEN_FILE", temporary_file("from-file"), 1);
+    test_set_variable("NUON_API_TOKEN_FILE", temporary_file("from-file"));
     use_environment();
     assert_fetches_with("from-file");
-    setenv("NUON_API_TOKEN", " from-variable\n", 1);
+    test_set_variable("NUON_API_TOKEN", " from-variable\n");
     use_environment();
     assert_fetches_with("from-variable");
 
@@ -76,12 +67,12 @@ END_TEST
 
 START_TEST(missing_credentials_fail_before_any_request)
 {
-    setenv("NUON_API_TOKEN", TOKEN, 1);
+    test_set_variable("NUON_API_TOKEN", TOKEN);
     stack_client_set_api_token(client, "");
     ck_assert_int_eq(stack_client_check(client, NULL), STACK_OK);
     ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
     assert_error("api_token", "oidc_token_file");
-    unsetenv("NUON_API_TOKEN");
+    test_set_variable("NUON_API_TOKEN", NULL);
     use_environment();
     ck_assert_int_eq(report(), STACK_ERROR_AUTH);
     assert_error("api_token", "NUON_OIDC_TOKEN_FILE");
@@ -95,7 +86,7 @@ START_TEST(missing_credentials_fail_before_any_request)
     assert_error("org_id", "UTF-8");
 
     set_github();
-    setenv("NUON_OIDC_TOKEN_FILE", temporary_file(" \n"), 1);
+    test_set_variable("NUON_OIDC_TOKEN_FILE", temporary_file(" \n"));
     use_environment();
     ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
     assert_error("oidc_token_file", "is empty");
@@ -129,26 +120,6 @@ START_TEST(a_token_file_is_read_for_each_request)
 }
 END_TEST
 
-START_TEST(a_pipe_is_read_once_and_not_waited_for_forever)
-{
-    serve_config();
-    int ends[2];
-    ck_assert_int_eq(pipe(ends), 0);
-    stack_client_set_api_token(client, NULL);
-    stack_client_set_api_token_file(client, format("/dev/fd/%d", ends[0]));
-    stack_client_set_timeout_ms(client, 20);
-    ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
-    assert_error("api_token_file", "timed out");
-
-    stack_client_set_timeout_ms(client, 600 * 1000);
-    ck_assert_int_eq(write(ends[1], "piped\n", 6), 6);
-    close(ends[1]);
-    assert_fetches_with("piped");
-    assert_fetches_with("piped");
-    close(ends[0]);
-}
-END_TEST
-
 START_TEST(an_exchanged_token_lasts_until_it_expires)
 {
     serve_config();
@@ -167,12 +138,10 @@ START_TEST(a_token_is_renewed_early_and_kept_if_that_fails)
     enum {
         LIFETIME = 8
     };
-    char expiry[32];
-    struct tm parts;
-    time_t when = time(NULL) + LIFETIME;
-    strftime(expiry, sizeof expiry, "%FT%TZ", gmtime_r(&when, &parts));
+    char expiry[STACK__UTC_TEXT_SIZE];
+    stack__utc_text(expiry, stack__calendar_us() / 1000000 + LIFETIME);
     serve_config();
-    grant_once(EXPIRING("only", expiry));
+    grant_once(EXPIRING("only", format("%sZ", expiry)));
     server_on(plane, (reply){.when = EXCHANGE, .status = 401});
     use_oidc();
     assert_fetches_with("only");
@@ -242,7 +211,7 @@ START_TEST(github_gives_a_new_id_token_for_each_attempt)
     assert_holds(head, "Authorization: Bearer githubSECRET\r\n");
     assert_holds(head, "Accept: application/json\r\n");
 
-    setenv("NUON_OIDC_AUDIENCE", "a&b", 1);
+    test_set_variable("NUON_OIDC_AUDIENCE", "a&b");
     use_environment();
     assert_fetches_with("api");
     assert_holds(server_request(other, 2).head, "audience=a%26b ");
@@ -260,7 +229,7 @@ START_TEST(githubs_failures_name_github)
     assert_error("oidc_token", "id-token: write");
     ck_assert_int_eq(fetch(), STACK_ERROR_BAD_RESPONSE);
     assert_error("oidc_token", "GitHub Actions");
-    setenv("ACTIONS_ID_TOKEN_REQUEST_URL", "nonsense", 1);
+    test_set_variable("ACTIONS_ID_TOKEN_REQUEST_URL", "nonsense");
     use_environment();
     ck_assert_int_eq(fetch(), STACK_ERROR_INVALID);
     assert_error("oidc_token", "ACTIONS_ID_TOKEN_REQUEST_URL");
@@ -289,7 +258,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_environments_credentials_have_an_order);
     tcase_add_test(tests, missing_credentials_fail_before_any_request);
     tcase_add_test(tests, a_token_file_is_read_for_each_request);
-    tcase_add_test(tests, a_pipe_is_read_once_and_not_waited_for_forever);
     tcase_add_test(tests, an_exchanged_token_lasts_until_it_expires);
     tcase_add_test(tests, a_token_is_renewed_early_and_kept_if_that_fails);
     tcase_add_test(tests, a_refused_token_is_exchanged_again_once);

@@ -159,10 +159,10 @@ START_TEST(size_depth_and_count_are_limited)
     ck_assert_int_eq(parse_bytes(json, size - 1), STACK_ERROR_LIMIT);
     assert_error(NULL, "256 levels");
 
-    char *end = stpcpy(json, "{\"config\":{\"custom_stacks\":[0");
+    char *end = json + sprintf(json, "{\"config\":{\"custom_stacks\":[0");
     for (int i = 0; i < 8000000; i++, end += 2)
         memcpy(end, ",0", 2);
-    end = stpcpy(end, "]}}");
+    end += sprintf(end, "]}}");
     ck_assert_int_eq(parse_bytes(json, (size_t)(end - json)), STACK_ERROR_LIMIT);
     assert_error(NULL, "8000000 values");
     free(json);

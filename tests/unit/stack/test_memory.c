@@ -89,14 +89,14 @@ static void set_up(const char *host, const char *id)
     api_url = url_of(plane, host, "/api");
     report_url = NULL;
     phone_home_id = id;
-    setenv("NUON_API_TOKEN_FILE", temporary_file(TOKEN), 1);
+    test_set_variable("NUON_API_TOKEN_FILE", temporary_file(TOKEN));
 }
 
 START_TEST(the_watch_sees_leaks_and_secrets)
 {
     heap_watch(0);
     char *volatile kept = malloc(8), *volatile freed = malloc(8);
-    stpcpy(freed, "SECRET");
+    memcpy(freed, "SECRET", sizeof "SECRET");
     free(freed);
     heap_report heap = heap_stop();
     free(kept);
@@ -117,7 +117,7 @@ END_TEST
 START_TEST(the_twin_and_a_proxy_survive)
 {
     set_up("runner.plane.test", NULL);
-    setenv("NUON_PROXY_URL", format("me:SECRET@127.0.0.1:%d", server_port(plane)), 1);
+    test_set_variable("NUON_PROXY_URL", format("me:SECRET@127.0.0.1:%d", server_port(plane)));
     server_on(plane, (reply){.when = "Host: stack.", .body = CONFIG});
     sweep(read_and_flatten, STACK_OK);
 }
@@ -127,10 +127,10 @@ START_TEST(oidc_and_a_confirmed_url_survive)
 {
     set_up("127.0.0.1", NULL);
     report_url = url_of(other, "127.0.0.1", "/v1/stacks/inl1/phone-home/");
-    unsetenv("NUON_API_TOKEN_FILE");
-    setenv("NUON_ORG_ID", "org1", 1);
-    setenv("ACTIONS_ID_TOKEN_REQUEST_URL", url_of(other, "127.0.0.1", "/id?v=2"), 1);
-    setenv("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "githubSECRET", 1);
+    test_set_variable("NUON_API_TOKEN_FILE", NULL);
+    test_set_variable("NUON_ORG_ID", "org1");
+    test_set_variable("ACTIONS_ID_TOKEN_REQUEST_URL", url_of(other, "127.0.0.1", "/id?v=2"));
+    test_set_variable("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "githubSECRET");
     server_on(other, (reply){.body = "{\"value\":\"idSECRET\"}"});
     server_on(plane, (reply){.when = "/oidc/", .body = GRANT(TOKEN)});
     server_on(plane, (reply){.body = RICH_CONFIG(report_url)});
@@ -152,8 +152,8 @@ START_TEST(finding_trust_stores_survives)
 {
     set_up("127.0.0.1", NULL);
     api_url = "https://plane.test";
-    setenv("SSL_CERT_DIR", TEST_DATA "/state", 1);
-    setenv("NUON_PROXY_URL", url_of(plane, "127.0.0.1", ""), 1);
+    test_set_variable("SSL_CERT_DIR", TEST_DATA "/state");
+    test_set_variable("NUON_PROXY_URL", url_of(plane, "127.0.0.1", ""));
     sweep(read_and_flatten, STACK_ERROR_REFUSED);
 }
 END_TEST

@@ -2,8 +2,6 @@
 #include "fixture.h"
 #include "stack/client.h"
 
-#include <stdlib.h>
-
 static void assert_bad_setting(const char *subject, const char *part)
 {
     ck_assert_int_eq(stack_client_check(client, NULL), STACK_ERROR_INVALID);
@@ -27,7 +25,7 @@ static const char *const bad_urls[][2] = {
 
 START_TEST(a_bad_api_url_never_gives_way_to_another)
 {
-    setenv("NUON_API_URL", url_of(plane, "127.0.0.1", ""), 1);
+    test_set_variable("NUON_API_URL", url_of(plane, "127.0.0.1", ""));
     use_generation_2(bad_urls[_i][0]);
     stack_client_use_environment(client);
     ck_assert_str_eq(stack_client_api_url(client), "");
@@ -40,7 +38,7 @@ START_TEST(the_api_url_falls_back_only_when_asked)
     use_client(" ");
     stack_client_use_environment(client);
     ck_assert_str_eq(stack_client_api_url(client), "https://runner.nuon.co");
-    setenv("NUON_API_URL", " http://plane.test/\n", 1);
+    test_set_variable("NUON_API_URL", " http://plane.test/\n");
     use_client(NULL);
     assert_bad_setting("api_url", "not set");
     use_client(NULL);
@@ -86,8 +84,8 @@ static const char *const bad_variables[][3] = {
 
 START_TEST(a_bad_variable_is_named_unless_it_is_overridden)
 {
-    setenv("NUON_API_URL", url_of(plane, "127.0.0.1", ""), 1);
-    setenv(bad_variables[_i][0], bad_variables[_i][1], 1);
+    test_set_variable("NUON_API_URL", url_of(plane, "127.0.0.1", ""));
+    test_set_variable(bad_variables[_i][0], bad_variables[_i][1]);
     stack_client_use_environment(client);
     ck_assert_int_eq(stack_client_check(client, NULL), STACK_OK);
     use_client(NULL);
@@ -100,10 +98,10 @@ START_TEST(variables_fill_what_is_unset)
 {
     use_client("http://plane.test");
     ck_assert(client->timeout_ms == 10000 && client->max_retries == 4);
-    setenv("NUON_TIMEOUT_SECONDS", " 1.25 ", 1);
-    setenv("NUON_MAX_RETRIES", "0", 1);
-    setenv("NUON_CLIENT_CERT_FILE", "theirs.pem", 1);
-    setenv("NUON_CLIENT_KEY_FILE", "theirs.key", 1);
+    test_set_variable("NUON_TIMEOUT_SECONDS", " 1.25 ");
+    test_set_variable("NUON_MAX_RETRIES", "0");
+    test_set_variable("NUON_CLIENT_CERT_FILE", "theirs.pem");
+    test_set_variable("NUON_CLIENT_KEY_FILE", "theirs.key");
     stack_client_set_client_cert_file(client, "own.pem");
     stack_client_use_environment(client);
     ck_assert(client->timeout_ms == 1250 && client->max_retries == 0);
@@ -144,11 +142,12 @@ static const struct {
 
 START_TEST(no_proxy_follows_gos_rules)
 {
-    setenv("https_proxy", "https://secure.test", 1);
-    setenv("HTTP_PROXY", "plain.test", 1);
-    setenv("http_proxy", "ignored.test", 1);
+    test_set_variable("https_proxy", "https://secure.test");
+    /* In this order, since the two are one variable on Windows. */
+    test_set_variable("http_proxy", "ignored.test");
+    test_set_variable("HTTP_PROXY", "plain.test");
     for (int i = 0; i < COUNT(exceptions); i++) {
-        setenv("no_proxy", exceptions[i].no_proxy, 1);
+        test_set_variable("no_proxy", exceptions[i].no_proxy);
         use_client(exceptions[i].url);
         stack_client_use_environment(client);
         stack__url proxy;
@@ -180,18 +179,18 @@ START_TEST(libcurls_own_proxy_rules_do_not_apply)
     server_on(plane, (reply){.body = CONFIG});
     server_on(other, (reply){.body = CONFIG});
     const char *proxy = url_of(other, "me:SECRET@127.0.0.1", "");
-    setenv("ALL_PROXY", proxy, 1);
+    test_set_variable("ALL_PROXY", proxy);
     ck_assert_int_eq(proxied_fetch("plane.test", true), 0);
-    setenv("HTTP_PROXY", proxy, 1);
+    test_set_variable("HTTP_PROXY", proxy);
     ck_assert_int_eq(proxied_fetch("plane.test", true), 1);
     assert_holds(server_request(other, 0).head, "Proxy-Authorization: Basic bWU6U0VDUkVU");
-    setenv("REQUEST_METHOD", "GET", 1);
+    test_set_variable("REQUEST_METHOD", "GET");
     ck_assert_int_eq(proxied_fetch("plane.test", true), 0);
-    setenv("http_proxy", proxy, 1);
+    test_set_variable("http_proxy", proxy);
     ck_assert_int_eq(proxied_fetch("plane.test", false), 0);
     ck_assert_int_eq(proxied_fetch("127.0.0.1", true), 0);
-    setenv("no_proxy", "*", 1);
-    setenv("NUON_PROXY_URL", proxy, 1);
+    test_set_variable("no_proxy", "*");
+    test_set_variable("NUON_PROXY_URL", proxy);
     ck_assert_int_eq(proxied_fetch("127.0.0.1", true), 1);
 }
 END_TEST

@@ -1,16 +1,22 @@
 #include "job_fixture.h"
+#include "support/puppet.h"
 #include "tool/release/process.h"
 
-#define PROCESS(...)                                                                               \
-    {                                                                                              \
-        .arguments = (const char *[]){__VA_ARGS__, NULL}, .seconds = 100, .output_limit = 1 << 20, \
-        .input = ""                                                                                \
+#define PROCESS(...)                                                                           \
+    {                                                                                          \
+        .arguments = PUPPET(__VA_ARGS__), .seconds = 100, .output_limit = 1 << 20, .input = "" \
     }
+
+static void assert_failure(const char *reason)
+{
+    const char *message = stack__job_error(&job);
+    ck_assert_msg(stack__has_prefix(message, test_program), "%s", message);
+    ck_assert_str_eq(message + strlen(test_program), reason);
+}
 
 START_TEST(arguments_and_input_arrive_as_they_are)
 {
-    stack__process process =
-        PROCESS("sh", "-c", "cat; printf %s \"$0\"; echo ' oops ' >&2; exit 3", "$(a) *");
+    stack__process process = PROCESS("echo", "say", "$(a) *", "warn", " oops \n", "exit", "3");
     process.input = "in ";
     ck_assert(stack__process_run(&job, &process));
     ck_assert(!process.succeeded);
@@ -21,8 +27,7 @@ END_TEST
 
 START_TEST(both_streams_are_read_as_they_fill)
 {
-    stack__process process =
-        PROCESS("sh", "-c", "head -c 300000 /dev/zero >&2; head -c 300000 /dev/zero");
+    stack__process process = PROCESS("err", "300000", "out", "300000");
     ck_assert(stack__process_run(&job, &process));
     ck_assert(process.succeeded);
     ck_assert_uint_eq(process.output.length, 300000);
@@ -31,18 +36,18 @@ END_TEST
 
 START_TEST(a_program_that_hangs_is_ended)
 {
-    stack__process process = PROCESS("sleep", "1000");
+    stack__process process = PROCESS("sleep", "1000000");
     process.seconds = 1;
     ck_assert(!stack__process_run(&job, &process));
-    ck_assert_str_eq(stack__job_error(&job), "sleep did not finish within 1 s");
+    assert_failure(" did not finish within 1 s");
 }
 END_TEST
 
 START_TEST(a_program_that_prints_without_end_is_ended)
 {
-    stack__process process = PROCESS("yes");
+    stack__process process = PROCESS("flood");
     ck_assert(!stack__process_run(&job, &process));
-    ck_assert_str_eq(stack__job_error(&job), "yes printed more than 1048576 bytes");
+    assert_failure(" printed more than 1048576 bytes");
 }
 END_TEST
 
