@@ -24,6 +24,14 @@ void stack__strings_sort(stack__strings *list)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+bool stack__strings_has(const stack__strings *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
 bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text, char separator)
 {
     *pieces = (stack__strings){0};

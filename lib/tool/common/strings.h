@@ -12,6 +12,7 @@ typedef struct stack__strings {
 /* Borrows `text`. */
 bool stack__strings_add(stack__job *job, stack__strings *list, const char *text);
 void stack__strings_sort(stack__strings *list);
+bool stack__strings_has(const stack__strings *list, const char *text);
 
 /* Splits at every `separator`; empty pieces are kept. */
 bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text,

@@ -44,33 +44,28 @@ static const section sections[SECTION_COUNT] = {
 static bool is_program(stack__job *job, const char *path)
 {
     stack__job trial = {0};
-    stack__executable executable;
-    bool program = stack__fs_check_access(path, STACK__FS_TO_RUN) == 0 &&
-                   stack__executable_inspect(&trial, &executable, path) &&
-                   (executable.platform || executable.type) && !stack__has_suffix(path, ".json");
+    stack__executable executable = {0};
+    stack__fs_info info;
+    bool inspected = stack__fs_describe(&info, path) == 0 && info.kind == STACK__FS_REGULAR &&
+                     stack__executable_inspect(&trial, &executable, path);
+    bool program = executable.header.kind != STACK__PROGRAM_UNKNOWN ||
+                   (inspected && executable.type && !stack__has_suffix(path, ".json") &&
+                    stack__fs_check_access(path, STACK__FS_TO_RUN) == 0);
     job->arena.failed |= trial.arena.failed;
     stack__job_free(&trial);
     return program;
 }
 
-static bool read_file(stack__job *job, stack__text *text, const char *path)
-{
-    stack__buffer bytes = {.limit = STACK__LARGE_FILE_LIMIT};
-    int problem = stack__input_load(&bytes, path);
-    if (stack__has_prefix(stack__buffer_text(&bytes), "\177ELF"))
-        stack__job_fail(job, STACK__FAILED, "%s is not executable; run chmod +x on it", path);
-    return stack__text_take(job, text, &bytes, problem, path) && !job->error;
-}
-
 static bool read_schema(stack__job *job, stack__json *root, const char *input)
 {
     stack__text text;
+    stack__executable executable;
     if (is_program(job, input)) {
-        const char *path = stack__real_path(job, input);
-        if (!path || !stack__executable_schema(job, &text, path,
-                                               "give a file with the output of " SCHEMA_COMMAND))
+        if (!stack__executable_inspect(job, &executable, input) ||
+            !stack__executable_schema(job, &text, &executable,
+                                      "give a file with the output of " SCHEMA_COMMAND))
             return false;
-    } else if (!read_file(job, &text, input)) {
+    } else if (!stack__text_read(job, &text, input, STACK__LARGE_FILE_LIMIT)) {
         return false;
     }
     if (!stack__parse_json_object(job, root, text, input))

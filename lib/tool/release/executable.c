@@ -1,91 +1,19 @@
 #include "tool/release/executable.h"
 
+#include "os/environment.h"
 #include "tool/common/files.h"
 #include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/release/process.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     ANSWER_SECONDS = 60,
     VERSION_LIMIT = 64 * 1024
 };
-
-/* Offsets and values from the System V ABI. Those of the program headers depend on the class. */
-enum {
-    ELF_HEADER_SIZE = 64,
-    ELF_CLASS_AT = 4,
-    ELF_BYTE_ORDER_AT = 5,
-    ELF_SYSTEM_AT = 7,
-    ELF_MACHINE_AT = 18,
-    ELF_32_BITS = 1,
-    ELF_64_BITS = 2,
-    ELF_LITTLE_ENDIAN = 1,
-    ELF_SYSTEM_V = 0,
-    ELF_LINUX = 3,
-    ELF_FREEBSD = 9,
-    ELF_INTERPRETER = 3
-};
-
-/* Little-endian machines, by the names that Terraform uses. */
-static const struct {
-    unsigned machine, width;
-    const char *name;
-} machines[] = {
-    {62, ELF_64_BITS, "amd64"}, {183, ELF_64_BITS, "arm64"},  {3, ELF_32_BITS, "386"},
-    {40, ELF_32_BITS, "arm"},   {21, ELF_64_BITS, "ppc64le"}, {243, ELF_64_BITS, "riscv64"},
-};
-
-static uint64_t little_endian(const unsigned char *bytes, size_t size)
-{
-    uint64_t value = 0;
-    while (size--)
-        value = value << 8 | bytes[size];
-    return value;
-}
-
-static bool read_exactly(int fd, uint64_t offset, unsigned char *bytes, size_t size)
-{
-    size_t count = size;
-    return offset <= INT32_MAX && stack__fs_read_at(fd, (int64_t)offset, bytes, &count) == 0 &&
-           count == size;
-}
-
-/* Only a program that loads shared libraries names a loader. */
-static bool names_loader(int fd, const unsigned char *header)
-{
-    bool wide = header[ELF_CLASS_AT] == ELF_64_BITS;
-    uint64_t offset = wide ? little_endian(header + 32, 8) : little_endian(header + 28, 4);
-    const unsigned char *entry_size = header + (wide ? 54 : 42), *entry_count = entry_size + 2;
-    unsigned char kind[4];
-    for (uint64_t left = little_endian(entry_count, 2);
-         left && read_exactly(fd, offset, kind, sizeof kind); left--) {
-        if (little_endian(kind, sizeof kind) == ELF_INTERPRETER)
-            return true;
-        offset += little_endian(entry_size, 2);
-    }
-    return false;
-}
-
-static void read_headers(stack__job *job, stack__executable *executable, int fd)
-{
-    unsigned char header[ELF_HEADER_SIZE];
-    if (!read_exactly(fd, 0, header, sizeof header) || memcmp(header, "\177ELF", 4) != 0 ||
-        header[ELF_BYTE_ORDER_AT] != ELF_LITTLE_ENDIAN)
-        return;
-    executable->needs_libraries = names_loader(fd, header);
-
-    unsigned abi = header[ELF_SYSTEM_AT];
-    const char *system = abi == ELF_SYSTEM_V || abi == ELF_LINUX ? "linux"
-                         : abi == ELF_FREEBSD                    ? "freebsd"
-                                                                 : NULL;
-    for (size_t i = 0; system && i < STACK__COUNT(machines); i++)
-        if (machines[i].machine == little_endian(header + ELF_MACHINE_AT, 2) &&
-            machines[i].width == header[ELF_CLASS_AT])
-            executable->platform = stack__job_format(job, "%s_%s", system, machines[i].name);
-}
 
 /* Reads "terraform-provider-TYPE", then `separator` and a version. */
 static void read_identity(stack__job *job, stack__executable *executable, const char *text,
@@ -102,36 +30,227 @@ static void read_identity(stack__job *job, stack__executable *executable, const 
         executable->version = version;
 }
 
-bool stack__executable_inspect(stack__job *job, stack__executable *executable, const char *path)
+static bool read_header(stack__job *job, stack__executable *executable)
 {
-    *executable = (stack__executable){.path = stack__real_path(job, path)};
-    if (!executable->path)
-        return false;
+    const char *path = executable->given;
     int fd, problem = stack__fs_open(&fd, executable->path);
     if (problem != EINVAL && !stack__job_check(job, problem, "cannot read %s", path))
         return false;
     stack__fs_info info;
-    bool usable = !problem && stack__fs_describe_fd(&info, fd) == 0 && info.size > 0;
-    if (usable)
-        read_headers(job, executable, fd);
+    bool usable = !problem && stack__fs_describe_fd(&info, fd) == 0 && info.size > 0 &&
+                  stack__program_header_read(job, &executable->header, fd, info.size);
     stack__fs_close(fd);
     if (!usable)
         return STACK__FAIL(job, "%s is not a provider's executable; name the built file", path);
+    if (executable->header.kind == STACK__PROGRAM_LIBRARY)
+        return STACK__FAIL(job, "%s is a library or an object file; name the executable", path);
+    if (executable->header.kind == STACK__PROGRAM_DAMAGED)
+        return STACK__FAIL(job, "%s is cut off or damaged; build or copy it again", path);
+    return true;
+}
 
-    const char *name = stack__path_base(path);
-    if (stack__has_suffix(name, ".zip"))
+bool stack__executable_inspect(stack__job *job, stack__executable *executable, const char *path)
+{
+    *executable = (stack__executable){.given = path, .path = stack__real_path(job, path)};
+    if (!executable->path || !read_header(job, executable))
+        return false;
+    const char *name = stack__path_base(path), *lower = stack__job_lowercase(job, name);
+    if (stack__has_suffix(lower, ".zip"))
         return STACK__FAIL(job, "%s is an archive; name the executable inside it", path);
-    if (stack__has_suffix(name, ".exe"))
+    if (stack__has_suffix(lower, ".exe"))
         name = stack__job_copy(job, name, strlen(name) - strlen(".exe"));
     read_identity(job, executable, name, '_');
     return true;
 }
 
-void stack__executable_ask_version(stack__job *job, stack__executable *executable)
+static bool is_for(const char *platform, const char *system)
 {
-    if (executable->type && executable->version)
-        return;
-    /* A job of its own: another platform's program, or a Go provider, fails here harmlessly. */
+    return stack__has_prefix(platform, system) && platform[strlen(system)] == '_';
+}
+
+static const char *processor_of(const char *platform)
+{
+    return strchr(platform, '_') + 1;
+}
+
+static bool platform_runs_here(const char *platform)
+{
+    if (!is_for(platform, stack__os_name))
+        return false;
+    const char *processor = processor_of(platform);
+    /* A 64-bit system runs its 32-bit programs, and Windows and macOS on Arm translate Intel's. */
+    bool translates = is_for(platform, "windows") || is_for(platform, "darwin");
+    const char *others = strcmp(stack__cpu_name, "amd64") == 0   ? "386"
+                         : strcmp(stack__cpu_name, "arm64") != 0 ? ""
+                         : translates                            ? "amd64 386"
+                                                                 : "arm";
+    return strcmp(processor, stack__cpu_name) == 0 ||
+           stack__has_word(others, processor, strlen(processor));
+}
+
+static bool runs_here(const stack__executable *executable)
+{
+    if (executable->platform)
+        return platform_runs_here(executable->platform);
+    const stack__program_header *header = &executable->header;
+    for (size_t i = 0; i < header->platforms.count; i++)
+        if (platform_runs_here(header->platforms.items[i]))
+            return true;
+    /* A script, say, which only running it can judge. */
+    return !header->platforms.count &&
+           (!header->system || strcmp(header->system, stack__os_name) == 0);
+}
+
+/* For messages, about a file whose header says something. */
+static const char *built_for(stack__job *job, const stack__program_header *header)
+{
+    if (!header->platforms.count)
+        return header->system ? header->system : "a system that uses ELF";
+    const char *text = header->platforms.items[0];
+    for (size_t i = 1; i < header->platforms.count; i++)
+        text = stack__job_format(job, "%s and %s", text, header->platforms.items[i]);
+    return text;
+}
+
+bool stack__executable_schema(stack__job *job, stack__text *schema,
+                              const stack__executable *executable, const char *advice)
+{
+    const char *path = executable->path;
+    if (!runs_here(executable))
+        return STACK__FAIL(job, "%s is for %s, so it cannot be asked for its schema on %s_%s; %s",
+                           executable->given,
+                           executable->platform ? executable->platform
+                                                : built_for(job, &executable->header),
+                           stack__os_name, stack__cpu_name, advice);
+    if (stack__fs_check_access(path, STACK__FS_TO_RUN) != 0)
+        return STACK__FAIL(job, "%s is not executable; %s", executable->given,
+                           *stack__program_suffix ? "end its name in .exe" : "run chmod +x on it");
+    stack__process process = {.arguments = (const char *[]){path, "-schema", NULL},
+                              .input = "",
+                              .seconds = ANSWER_SECONDS,
+                              .output_limit = STACK__LARGE_FILE_LIMIT};
+    if (!stack__process_run(job, &process))
+        return false;
+    if (!process.succeeded || process.output.data[0] != '{')
+        return STACK__FAIL(job, "%s does not answer -schema; %s%s%.2000s", path, advice,
+                           *process.errors ? "\nIt said: " : "", process.errors);
+    *schema = process.output;
+    return true;
+}
+
+static bool header_allows(const stack__program_header *header, const char *platform)
+{
+    if (header->kind == STACK__PROGRAM_UNKNOWN)
+        return true;
+    /* Several systems leave their name out of an ELF header. */
+    if (header->system ? !is_for(platform, header->system)
+                       : is_for(platform, "windows") || is_for(platform, "darwin"))
+        return false;
+    for (size_t i = 0; i < header->platforms.count; i++)
+        if (strcmp(processor_of(platform), processor_of(header->platforms.items[i])) == 0)
+            return true;
+    return !header->platforms.count;
+}
+
+static bool add_platform(stack__job *job, stack__executables *set,
+                         const stack__executable *executable, const char *platform)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (strcmp(set->items[i].platform, platform) == 0)
+            return STACK__MISUSE(job,
+                                 "two executables are for %s, %s and %s; name one provider, with "
+                                 "one executable for each platform",
+                                 platform, set->items[i].given, executable->given);
+    stack__executable *items = stack__job_grow(job, set->items, set->count, sizeof *items);
+    if (!items)
+        return false;
+    items[set->count] = *executable;
+    items[set->count++].platform = platform;
+    set->items = items;
+    return true;
+}
+
+static bool add_operand(stack__job *job, stack__executables *set, const char *operand)
+{
+    const char *equals = strchr(operand, '=');
+    const char *platform = equals ? stack__job_copy(job, operand, (size_t)(equals - operand)) : "";
+    bool named = equals && stack__is_platform(platform) && !stack__fs_exists(operand);
+    const char *path = named ? equals + 1 : operand;
+    stack__executable executable;
+    if (!stack__executable_inspect(job, &executable, path))
+        return false;
+    const stack__program_header *header = &executable.header;
+    if (named && !header_allows(header, platform))
+        return STACK__MISUSE(job, "%s is built for %s, not for %s", path, built_for(job, header),
+                             platform);
+    if (named)
+        return add_platform(job, set, &executable, platform);
+    if (!header->platforms.count)
+        return STACK__MISUSE(job,
+                             "cannot tell which platform %s is for: %s. If it is the provider, "
+                             "name the platform, as in solaris_amd64=%s",
+                             path,
+                             header->kind == STACK__PROGRAM_UNKNOWN
+                                 ? "it is not an ELF, PE or Mach-O executable"
+                                 : "its header names an unknown system or processor",
+                             path);
+    for (size_t i = 0; i < header->platforms.count; i++)
+        if (!add_platform(job, set, &executable, header->platforms.items[i]))
+            return false;
+    return true;
+}
+
+static bool agree(stack__job *job, const char **settled, const char *found, const char *what)
+{
+    if (found && *settled && strcmp(found, *settled) != 0)
+        return STACK__MISUSE(job, "the executables differ in their %s: %s and %s", what, *settled,
+                             found);
+    if (found)
+        *settled = found;
+    return true;
+}
+
+static bool settle_identity(stack__job *job, stack__executables *set)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (!agree(job, &set->type, set->items[i].type, "provider type") ||
+            !agree(job, &set->version, set->items[i].version, "version"))
+            return false;
+    return true;
+}
+
+static int compare_platforms(const void *a, const void *b)
+{
+    return strcmp(((const stack__executable *)a)->platform,
+                  ((const stack__executable *)b)->platform);
+}
+
+bool stack__executables_inspect(stack__job *job, stack__executables *set,
+                                const stack__strings *operands)
+{
+    *set = (stack__executables){0};
+    for (size_t i = 0; i < operands->count; i++)
+        if (!add_operand(job, set, operands->items[i]))
+            return false;
+    if (!set->count)
+        return STACK__MISUSE(job, "name the provider's executable");
+    qsort(set->items, set->count, sizeof *set->items, compare_platforms);
+    return settle_identity(job, set);
+}
+
+const stack__executable *stack__executables_native(const stack__executables *set)
+{
+    const stack__executable *best = set->items;
+    for (const stack__executable *next = set->items; next < set->items + set->count; next++)
+        if (runs_here(next) &&
+            (!runs_here(best) || strcmp(processor_of(next->platform), stack__cpu_name) == 0))
+            best = next;
+    return best;
+}
+
+static void ask_version(stack__job *job, stack__executable *executable)
+{
+    /* A job of its own: a Go provider fails here harmlessly. */
     stack__job asking = {0};
     stack__process process = {.arguments = (const char *[]){executable->path, "-version", NULL},
                               .input = "",
@@ -145,18 +264,31 @@ void stack__executable_ask_version(stack__job *job, stack__executable *executabl
     stack__job_free(&asking);
 }
 
-bool stack__executable_schema(stack__job *job, stack__text *schema, const char *path,
-                              const char *advice)
+bool stack__executables_ask_version(stack__job *job, stack__executables *set)
 {
-    stack__process process = {.arguments = (const char *[]){path, "-schema", NULL},
-                              .input = "",
-                              .seconds = ANSWER_SECONDS,
-                              .output_limit = STACK__LARGE_FILE_LIMIT};
-    if (!stack__process_run(job, &process))
-        return false;
-    if (!process.succeeded || process.output.data[0] != '{')
-        return STACK__FAIL(job, "%s does not answer -schema; %s%s%.2000s", path, advice,
-                           *process.errors ? "\nIt said: " : "", process.errors);
-    *schema = process.output;
-    return true;
+    for (stack__executable *next = set->items; next < set->items + set->count; next++)
+        if (!(next->type && next->version) && runs_here(next))
+            ask_version(job, next);
+    return settle_identity(job, set);
+}
+
+const char *stack__executables_version(stack__job *job, const stack__executables *set,
+                                       const char *chosen)
+{
+    if (chosen || set->version)
+        return stack__version_parse(job, chosen ? chosen : set->version);
+    const char *reason = runs_here(stack__executables_native(set))
+                             ? ""
+                             : stack__job_format(job, ", as no executable is for %s_%s",
+                                                 stack__os_name, stack__cpu_name);
+    stack__job_fail(job, STACK__MISUSED,
+                    "cannot tell the provider's version%s; give --provider-version", reason);
+    return NULL;
+}
+
+const char *stack__executable_file(stack__job *job, const char *type, const char *version,
+                                   const char *platform)
+{
+    return stack__job_format(job, STACK__PROVIDER_PREFIX "%s_v%s%s", type, version,
+                             is_for(platform, "windows") ? ".exe" : "");
 }

@@ -11,51 +11,39 @@
 
 #define DEFAULT_MIRROR ".terraform.d/plugins"
 
-typedef struct package {
-    stack__executable executable;
+typedef struct provider {
+    stack__executables executables;
     stack__provider_address address;
-    const char *version, *file_name, *sha256;
-} package;
+    const char *version;
+} provider;
 
-static const char *declared_address(stack__job *job, const char *path)
+static const char *declared_address(stack__job *job, const stack__executable *executable)
 {
     stack__text text;
     stack__json root, key = {0}, schema = {0};
-    if (!stack__executable_schema(job, &text, path, "give its address with --address") ||
+    if (!stack__executable_schema(job, &text, executable, "give its address with --address") ||
         !stack__parse_json_object(job, &root, text, "the provider's schema"))
         return NULL;
     stack__json_next(stack__json_get(root, "provider_schemas"), &key, &schema);
     return stack__job_decode(job, key);
 }
 
-static bool find_address(stack__job *job, package *built, const stack__install *install)
+static bool find_address(stack__job *job, stack__provider_address *address,
+                         const stack__install *install, const stack__executable *executable)
 {
-    if (!stack__executable_inspect(job, &built->executable, install->executable))
-        return false;
-    const char *address =
-        install->address ? install->address : declared_address(job, built->executable.path);
-    return address && stack__provider_address_parse(job, &built->address, address);
+    const char *text = install->address ? install->address : declared_address(job, executable);
+    return text && stack__provider_address_parse(job, address, text);
 }
 
-static bool describe(stack__job *job, package *built, const stack__install *install)
+static bool describe(stack__job *job, provider *built, const stack__install *install)
 {
-    if (!find_address(job, built, install))
+    stack__executables *set = &built->executables;
+    if (!stack__executables_inspect(job, set, &install->executables) ||
+        !find_address(job, &built->address, install, stack__executables_native(set)) ||
+        (!install->version && !stack__executables_ask_version(job, set)))
         return false;
-    if (!built->executable.platform)
-        return STACK__FAIL(job, "%s is not an ELF executable for a platform that Terraform runs on",
-                           install->executable);
-    if (!install->version)
-        stack__executable_ask_version(job, &built->executable);
-    const char *version = install->version ? install->version : built->executable.version;
-    if (!version)
-        return STACK__MISUSE(job, "cannot tell the provider's version; give --provider-version");
-    built->version = stack__version_parse(job, version);
-    if (!built->version)
-        return false;
-    built->file_name = stack__job_format(job, STACK__PROVIDER_PREFIX "%s_v%s", built->address.type,
-                                         built->version);
-    built->sha256 = stack__sha256_file(job, built->executable.path);
-    return built->sha256;
+    built->version = stack__executables_version(job, set, install->version);
+    return built->version;
 }
 
 static const char *lock_file_of(stack__job *job, const char *module)
@@ -64,7 +52,7 @@ static const char *lock_file_of(stack__job *job, const char *module)
 }
 
 /* Terraform refuses a build whose hash its lock file lacks, even with `init -upgrade`. */
-static bool unlock(stack__job *job, stack__install *install, const package *built,
+static bool unlock(stack__job *job, stack__install *install, const provider *built,
                    const char *module)
 {
     const char *name = lock_file_of(job, module);
@@ -73,7 +61,11 @@ static bool unlock(stack__job *job, stack__install *install, const package *buil
         return true;
     stack__strings lines = {0};
     stack__text text;
-    if (!stack__strings_add(job, &lines, stack__sum_line(job, built->sha256, built->file_name)) ||
+    const stack__executable *native = stack__executables_native(&built->executables);
+    const char *sum = stack__sha256_file(job, native->path);
+    const char *file =
+        stack__executable_file(job, built->address.type, built->version, native->platform);
+    if (!sum || !stack__strings_add(job, &lines, stack__sum_line(job, sum, file)) ||
         !stack__bytes_read(job, &text, name, STACK__SMALL_FILE_LIMIT))
         return false;
     if (strlen(text.data) != text.length)
@@ -90,21 +82,24 @@ static bool unlock(stack__job *job, stack__install *install, const package *buil
 }
 
 /* Sets `replaced` if another build of this version was there. */
-static bool copy_to_host(stack__job *job, stack__install *install, const package *built,
-                         const char *host_folder, bool *replaced)
+static bool copy_to_host(stack__job *job, stack__install *install, const provider *built,
+                         const stack__executable *executable, const char *host_folder,
+                         bool *replaced)
 {
-    const char *folder =
-        stack__job_format(job, "%s/%s/%s/%s/%s", host_folder, built->address.owner,
-                          built->address.type, built->version, built->executable.platform);
-    const char *path = stack__job_path(job, folder, built->file_name);
+    const char *type = built->address.type, *platform = executable->platform;
+    const char *folder = stack__job_format(job, "%s/%s/%s/%s/%s", host_folder, built->address.owner,
+                                           type, built->version, platform);
+    const char *path =
+        stack__job_path(job, folder, stack__executable_file(job, type, built->version, platform));
     if (stack__fs_exists(path)) {
         const char *before = stack__sha256_file(job, path);
-        if (!before)
+        const char *after = before ? stack__sha256_file(job, executable->path) : NULL;
+        if (!after)
             return false;
-        *replaced |= strcmp(before, built->sha256) != 0;
+        *replaced |= strcmp(before, after) != 0;
     }
     return stack__folder_make(job, folder, 0777) &&
-           stack__file_copy(job, path, built->executable.path, 0777) &&
+           stack__file_copy(job, path, executable->path, 0777) &&
            stack__strings_add(job, &install->installed, path);
 }
 
@@ -124,7 +119,7 @@ static const char *quote_path(stack__job *job, const char *path)
     return quote(job, path);
 }
 
-static const char *mirror_config(stack__job *job, const package *built, const char *mirror)
+static const char *mirror_config(stack__job *job, const provider *built, const char *mirror)
 {
     const char *source = quote(job, built->address.source);
     return stack__job_format(job,
@@ -164,16 +159,18 @@ bool stack__install_provider(stack__job *job, stack__install *install)
     for (size_t i = 0; i < install->modules.count; i++)
         if (!stack__is_folder(install->modules.items[i]))
             return STACK__MISUSE(job, "%s is not a module's folder", install->modules.items[i]);
-    package built;
+    provider built;
     const char *mirror = install->mirror ? install->mirror : stack__home_path(job, DEFAULT_MIRROR);
     if (!mirror || !describe(job, &built, install) || !stack__folder_make(job, mirror, 0777))
         return false;
 
     bool replaced = false;
     for (size_t i = 0; i < built.address.hosts.count; i++)
-        if (!copy_to_host(job, install, &built,
-                          stack__job_path(job, mirror, built.address.hosts.items[i]), &replaced))
-            return false;
+        for (size_t j = 0; j < built.executables.count; j++)
+            if (!copy_to_host(job, install, &built, &built.executables.items[j],
+                              stack__job_path(job, mirror, built.address.hosts.items[i]),
+                              &replaced))
+                return false;
     for (size_t i = 0; i < install->modules.count; i++)
         if (!unlock(job, install, &built, install->modules.items[i]))
             return false;
@@ -194,17 +191,23 @@ bool stack__install_provider(stack__job *job, stack__install *install)
 
 const char *stack__install_dev_overrides(stack__job *job, const stack__install *install)
 {
-    package built;
-    if (!find_address(job, &built, install))
-        return NULL;
-    const char *type = built.executable.type;
-    if (!type || strcmp(type, built.address.type) != 0) {
-        stack__job_fail(job, STACK__FAILED,
-                        "Terraform looks for a file named " STACK__PROVIDER_PREFIX "%s; rename %s",
-                        built.address.type, install->executable);
+    if (install->executables.count != 1) {
+        stack__job_fail(job, STACK__MISUSED, "--dev-overrides takes one executable");
         return NULL;
     }
-    const char *folder = stack__real_path(job, stack__parent_folder(job, install->executable));
+    stack__executable executable;
+    stack__provider_address address;
+    if (!stack__executable_inspect(job, &executable, install->executables.items[0]) ||
+        !find_address(job, &address, install, &executable))
+        return NULL;
+    if (!executable.type || strcmp(executable.type, address.type) != 0) {
+        stack__job_fail(job, STACK__FAILED,
+                        "Terraform looks for a file named " STACK__PROVIDER_PREFIX
+                        "%s%s; rename %s",
+                        address.type, stack__program_suffix, executable.given);
+        return NULL;
+    }
+    const char *folder = stack__real_path(job, stack__parent_folder(job, executable.given));
     if (!folder)
         return NULL;
     return stack__job_format(job,
@@ -212,5 +215,5 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
                              "  dev_overrides {\n    %s = %s\n  }\n"
                              "  direct {}\n"
                              "}\n",
-                             quote(job, built.address.source), quote_path(job, folder));
+                             quote(job, address.source), quote_path(job, folder));
 }

@@ -5,11 +5,11 @@
 #include "tool/common/strings.h"
 
 typedef struct stack__install {
-    const char *executable;
-    const char *address;    /* NULL to ask the executable. */
-    const char *version;    /* Likewise. */
-    const char *mirror;     /* NULL for the folder that both programs search by default. */
-    stack__strings modules; /* Folders whose lock file is to forget other builds. */
+    stack__strings executables; /* Each "PATH" or "OS_ARCH=PATH". */
+    const char *address;        /* NULL to ask the executable. */
+    const char *version;        /* Likewise. */
+    const char *mirror;         /* NULL for the folder that both programs search by default. */
+    stack__strings modules;     /* Folders whose lock file is to forget other builds. */
 
     /* Results. */
     stack__strings installed;

@@ -12,7 +12,7 @@
 typedef struct builder {
     stack__job *job;
     stack__release *release;
-    stack__executable *executables;
+    stack__executables executables;
     const char *staging;
     stack__buffer sums;
 } builder;
@@ -23,79 +23,35 @@ const char *stack__release_file(stack__job *job, const char *type, const char *v
     return stack__job_format(job, STACK__PROVIDER_PREFIX "%s_%s_%s", type, version, suffix);
 }
 
-static bool inspect_operand(stack__job *job, stack__executable *executable, const char *operand)
+static void warn_of_libraries(stack__job *job, const stack__executable *executable)
 {
-    const char *equals = strchr(operand, '=');
-    const char *platform = equals ? stack__job_copy(job, operand, (size_t)(equals - operand)) : "";
-    bool named = equals && stack__is_platform(platform);
-    const char *path = named ? equals + 1 : operand;
-    if (!stack__executable_inspect(job, executable, path))
-        return false;
-    if (!named && !executable->platform)
-        return STACK__MISUSE(job,
-                             "cannot tell which platform %s is for; name it, as in "
-                             "darwin_arm64=%s",
-                             path, path);
-    /* Several systems leave their name out of the header, so only the processor must agree. */
-    if (named && executable->platform &&
-        strcmp(strchr(platform, '_'), strchr(executable->platform, '_')) != 0)
-        return STACK__MISUSE(job, "%s is built for %s, not for %s", path, executable->platform,
-                             platform);
-    if (named)
-        executable->platform = platform;
-    if (executable->needs_libraries)
+    const char *library = executable->header.library;
+    if (executable->header.needs_libraries)
         STACK__WARN(job,
-                    "%s needs shared libraries, and will not start on a machine that lacks "
+                    "%s needs shared libraries%s%s, and will not start on a machine that lacks "
                     "them; release a static build (meson setup -Dstandalone=true)",
-                    path);
-    return true;
-}
-
-static bool agree(stack__job *job, const char **settled, const char *found, const char *what)
-{
-    if (found && *settled && strcmp(found, *settled) != 0)
-        return STACK__MISUSE(job, "the executables differ in their %s: %s and %s", what, *settled,
-                             found);
-    if (found)
-        *settled = found;
-    return true;
-}
-
-static bool settle_version(stack__job *job, stack__release *release, const char *own)
-{
-    if (!release->version && !own)
-        return STACK__MISUSE(job, "cannot tell the provider's version; give --provider-version");
-    release->version = stack__version_parse(job, release->version ? release->version : own);
-    if (release->version && own && strcmp(own, release->version) != 0)
-        STACK__WARN(job, "the executable calls itself version %s, and is released as %s", own,
-                    release->version);
-    return release->version;
+                    executable->given, library ? " such as " : "", library ? library : "");
 }
 
 static bool identify(builder *build)
 {
     stack__job *job = build->job;
     stack__release *release = build->release;
-    const char *version = NULL;
-    for (size_t i = 0; i < release->executables.count; i++) {
-        stack__executable *executable = &build->executables[i];
-        if (!inspect_operand(job, executable, release->executables.items[i]))
-            return false;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(build->executables[earlier].platform, executable->platform) == 0)
-                return STACK__MISUSE(job,
-                                     "two executables are for %s; a release is of one provider, "
-                                     "with one executable for each platform",
-                                     executable->platform);
-        stack__executable_ask_version(job, executable);
-        if (!agree(job, &release->type, executable->type, "provider type") ||
-            !agree(job, &version, executable->version, "version"))
-            return false;
-    }
+    stack__executables *set = &build->executables;
+    if (!stack__executables_inspect(job, set, &release->executables) ||
+        !stack__executables_ask_version(job, set))
+        return false;
+    for (size_t i = 0; i < set->count; i++)
+        warn_of_libraries(job, &set->items[i]);
+    release->type = set->type;
     if (!release->type)
         return STACK__MISUSE(job, "cannot tell the provider's type; name the "
                                   "executable " STACK__PROVIDER_PREFIX "TYPE");
-    return settle_version(job, release, version);
+    release->version = stack__executables_version(job, set, release->version);
+    if (release->version && set->version && strcmp(set->version, release->version) != 0)
+        STACK__WARN(job, "the executable calls itself version %s, and is released as %s",
+                    set->version, release->version);
+    return release->version;
 }
 
 static bool add_include(stack__job *job, stack__tree *tree, const char *path)
@@ -139,9 +95,7 @@ static bool write_zip(builder *build, const stack__executable *executable)
     stack__job *job = build->job;
     stack__release *release = build->release;
     const char *platform = executable->platform;
-    const char *name =
-        stack__job_format(job, STACK__PROVIDER_PREFIX "%s_v%s%s", release->type, release->version,
-                          stack__has_prefix(platform, "windows_") ? ".exe" : "");
+    const char *name = stack__executable_file(job, release->type, release->version, platform);
     stack__tree tree = {0};
     if (!stack__tree_add(job, &tree, name, executable->path))
         return false;
@@ -157,20 +111,11 @@ static bool write_zip(builder *build, const stack__executable *executable)
     return hash && stack__strings_add(job, &release->lock_hashes, hash);
 }
 
-/* In the order of their platforms, so that the order of the operands does not show. */
 static bool write_zips(builder *build)
 {
-    size_t count = build->release->executables.count;
-    stack__strings platforms = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!stack__strings_add(build->job, &platforms, build->executables[i].platform))
+    for (size_t i = 0; i < build->executables.count; i++)
+        if (!write_zip(build, &build->executables.items[i]))
             return false;
-    stack__strings_sort(&platforms);
-    for (size_t next = 0; next < platforms.count; next++)
-        for (size_t i = 0; i < count; i++)
-            if (build->executables[i].platform == platforms.items[next] &&
-                !write_zip(build, &build->executables[i]))
-                return false;
     return true;
 }
 
@@ -227,9 +172,7 @@ bool stack__release_build(stack__job *job, stack__release *release)
         return STACK__MISUSE(job, "\"%s\" is not a protocol version; write 5.0 or 6.0",
                              release->protocol);
     builder build = {.job = job, .release = release};
-    build.executables =
-        stack__arena_array(&job->arena, release->executables.count, sizeof *build.executables);
-    if (!build.executables || !identify(&build) || !stack__folder_make(job, release->output, 0777))
+    if (!identify(&build) || !stack__folder_make(job, release->output, 0777))
         return false;
     build.staging = stack__folder_make_temporary(job, release->output);
     if (!build.staging)

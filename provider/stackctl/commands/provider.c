@@ -13,6 +13,14 @@
                 "the one that it prints for -version."                                           \
     }
 
+static const cli_option executables[] = {
+    {.name = "EXECUTABLE",
+     .help = "The built provider, once for each platform. Write OS_ARCH=PATH where the file's "
+             "header does not tell the platform.",
+     .flags = CLI_REQUIRED | CLI_REPEATED | CLI_FILE},
+    {0},
+};
+
 static void print_lines(const char *prefix, const stack__strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
@@ -80,7 +88,7 @@ static bool print_dev_overrides(stack__job *job, const stack__install *request)
 static bool install(stack__job *job, const cli_args *args)
 {
     stack__install request = {
-        .executable = cli_value(args, "EXECUTABLE"),
+        .executables = cli_values(job, args, "EXECUTABLE"),
         .address = cli_value(args, "address"),
         .version = cli_value(args, "provider-version"),
         .mirror = cli_value(args, "mirror"),
@@ -102,11 +110,6 @@ static bool install(stack__job *job, const cli_args *args)
     }
     return true;
 }
-
-static const cli_option install_operands[] = {
-    {.name = "EXECUTABLE", .help = "The built provider.", .flags = CLI_REQUIRED | CLI_FILE},
-    {0},
-};
 
 static const cli_option install_options[] = {
     {.name = "address",
@@ -142,7 +145,7 @@ static const cli_command install_command = {
     .summary = "Put a built provider where Terraform and OpenTofu find it",
     .description = "An address without a host is installed under the default hosts of both "
                    "programs. No CLI config is changed; where one needs a block, it is printed.",
-    .operands = install_operands,
+    .operands = executables,
     .options = {install_options},
     .examples = install_examples,
     .run = install,
@@ -240,14 +243,6 @@ static bool release(stack__job *job, const cli_args *args)
     return true;
 }
 
-static const cli_option release_operands[] = {
-    {.name = "EXECUTABLE",
-     .help = "The provider, once for each platform. Where the file is not ELF, write "
-             "OS_ARCH=PATH.",
-     .flags = CLI_REQUIRED | CLI_REPEATED | CLI_FILE},
-    {0},
-};
-
 static const cli_option release_options[] = {
     {.name = "signing-key", .value = "KEY", .help = "The GnuPG key that signs, by id or e-mail."},
     {.name = "passphrase-file",
@@ -285,7 +280,7 @@ static const cli_command release_command = {
     .description = "Writes a zip for each platform, the manifest, SHA256SUMS, its signature and "
                    "the signer's public key, and prints the hashes for a lock file. The same "
                    "executables always give the same zips and sums.",
-    .operands = release_operands,
+    .operands = executables,
     .options = {release_options},
     .examples = release_examples,
     .run = release,

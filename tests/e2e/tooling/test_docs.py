@@ -173,7 +173,7 @@ def zoo(**members):
     (b"[]", "must be a JSON object"),
     (b"{}", "has no provider_schemas"),
     ('{"é": 1}'.encode("cp1252"), "is not UTF-8 text (line 1); save it as UTF-8"),
-    (b"\x7fELF", "chmod +x"),
+    (b"\x7fELF", "cut off or damaged"),
     (b'{"format_version": "2.0"}', "use a newer stackctl"),
     (b'{"provider_schemas": {"acme/zoo": 1}}', "is not an object"),
     (zoo(resource_schemas={"../../up": {"block": {}}}), "is not a valid name"),

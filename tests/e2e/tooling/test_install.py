@@ -113,7 +113,7 @@ def test_mistakes_are_explained_and_install_nothing(tmp_path):
     for arguments, code, message in [
         ([tmp_path / "absent"], 1, "No such file"),
         ([tmp_path], 1, "name the built file"),
-        ([script, "--address", "acme/pets"], 1, "not an ELF executable"),
+        ([script, "--address", "acme/pets"], 2, "not an ELF, PE or Mach-O executable"),
         ([program, "--address", "acme/pets"], 2, "give --provider-version"),
         ([program, "--address", "acme/pets", "--dev-overrides"], 1, "terraform-provider-pets"),
         ([STACK, "--provider-version", "1.0"], 2, "MAJOR.MINOR.PATCH"),

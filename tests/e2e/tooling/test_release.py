@@ -3,7 +3,6 @@ import hashlib
 import json
 import os
 import shutil
-import struct
 import subprocess
 import zipfile
 from pathlib import Path
@@ -11,22 +10,12 @@ from pathlib import Path
 import pytest
 
 from support.control_plane import stackctl
+from support.executables import elf, pe
 from support.paths import BIN, clean_env
 from support.registry import snapshot
 
 STACK = BIN / "terraform-provider-stack"
 PREFIX = "terraform-provider-pets_1.2.3_"
-
-
-def elf(path, machine, wide=True, loader=False, abi=0):
-    """Just the headers of an executable."""
-    word, sizes = ("Q", (64, 56)) if wide else ("I", (52, 32))
-    header = b"\x7fELF" + bytes([2 if wide else 1, 1, 1, abi]) + bytes(8) + struct.pack(
-        f"<HHI3{word}I6H", 2, machine, 1, 0, sizes[0], 0, 0, *sizes, 2, 0, 0, 0)
-    segments = [struct.pack("<I", kind).ljust(sizes[1], b"\0") for kind in (1, 3 if loader else 1)]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(header + b"".join(segments))
-    return path
 
 
 @pytest.fixture
@@ -52,10 +41,10 @@ def test_a_release_has_what_registries_expect(tmp_path, keyring, key, amd64):
     (licences / "zlib").mkdir(parents=True)
     (licences / "zlib" / "copyright").write_text("zlib")
     (licences / "Ünïcode").write_text("text")
-    (tmp_path / "pets.exe").write_text("MZ")
+    windows = pe(tmp_path / "pets.exe")
     dist = tmp_path / "dist"
     done = release(dist, elf(tmp_path / "arm" / "pets", 183), amd64,
-                   f"windows_amd64={tmp_path / 'pets.exe'}", "--include", f"{licences}/",
+                   windows, "--include", f"{licences}/",
                    "--signing-key", "releases@example.test", env=keyring.env)
     assert "warning" not in done.stderr and key in done.stderr
     assert sorted(os.listdir(dist)) == [PREFIX + name for name in [
@@ -69,7 +58,7 @@ def test_a_release_has_what_registries_expect(tmp_path, keyring, key, amd64):
                          "terraform-provider-pets_v1.2.3": 0o100755}
         assert archive.read("terraform-provider-pets_v1.2.3") == amd64.read_bytes()
     with zipfile.ZipFile(dist / f"{PREFIX}windows_amd64.zip") as archive:
-        assert archive.read("terraform-provider-pets_v1.2.3.exe") == b"MZ"
+        assert archive.read("terraform-provider-pets_v1.2.3.exe") == windows.read_bytes()
     assert json.loads((dist / f"{PREFIX}manifest.json").read_text()) == {
         "version": 1, "metadata": {"protocol_versions": ["6.0"]}}
 
@@ -98,19 +87,6 @@ def test_the_bytes_do_not_depend_on_the_machine(tmp_path):
                        env=clean_env(TZ=zone, LC_ALL="C" if name == "a" else "C.UTF-8"))
         results.append(snapshot(folder / "dist"))
     assert len(results[0]) == 4 and results[0] == results[1]
-
-
-@pytest.mark.parametrize("platform, header", [
-    ("linux_386", {"machine": 3, "wide": False}),
-    ("linux_arm", {"machine": 40, "wide": False, "loader": True}),
-    ("linux_arm64", {"machine": 183, "abi": 3, "loader": True}),
-    ("freebsd_amd64", {"machine": 62, "abi": 9}),
-])
-def test_the_platform_and_the_need_for_libraries_come_from_the_header(tmp_path, platform, header):
-    executable = elf(tmp_path / "terraform-provider-pets_v1.2.3", **header)
-    done = release(tmp_path, executable, "--unsigned")
-    assert (tmp_path / f"{PREFIX}{platform}.zip").exists()
-    assert ("needs shared libraries" in done.stderr) == header.get("loader", False)
 
 
 def test_a_passphrase_file_and_an_armouring_gpg_conf(tmp_path, keyring, amd64):
@@ -175,7 +151,7 @@ def test_mistakes_are_explained(tmp_path, amd64):
         (tmp_path / folder / "LICENSE").write_text(folder)
     dist = tmp_path / "dist"
     for arguments, code, message in [
-        ([text], 2, "darwin_arm64="),
+        ([text], 2, "name the platform, as in"),
         ([f"darwin_arm64={text}"], 2, "give --provider-version"),
         ([elf(tmp_path / "nameless", 62)], 2, "cannot tell the provider's type"),
         ([f"linux_arm64={amd64}"], 2, "is built for linux_amd64"),
