@@ -25,8 +25,9 @@ tool_lib = static_library('stack-tool', templates, files(
     'httpd/exchange.c', 'httpd/httpd.c',
     'registry/access.c', 'registry/mirror.c', 'registry/publish_module.c',
     'registry/publish_provider.c', 'registry/record.c', 'registry/registry.c', 'registry/server.c',
-    'release/executable.c', 'release/gpg.c', 'release/header.c', 'release/install.c',
-    'release/lock_file.c', 'release/pack.c', 'release/process.c', 'release/release.c',
+    'release/cli_config.c', 'release/constraints.c', 'release/executable.c', 'release/gpg.c',
+    'release/header.c', 'release/install.c', 'release/lock_file.c', 'release/lock_syntax.c',
+    'release/pack.c', 'release/packages.c', 'release/process.c', 'release/release.c',
     'scaffold/scaffold.c',
     'tfjson/changes.c', 'tfjson/document.c', 'tfjson/file.c', 'tfjson/payload.c',
   ), c_args: strict_args, dependencies: tool_deps)

@@ -19,6 +19,16 @@ typedef struct draft {
     int fd;
 } draft;
 
+bool stack__on_windows(void)
+{
+    return strcmp(stack__os_name, "windows") == 0;
+}
+
+bool stack__is_separator(char c)
+{
+    return c && strchr(stack__path_separators, c);
+}
+
 bool stack__is_folder(const char *path)
 {
     stack__fs_info info;
@@ -37,16 +47,6 @@ const char *stack__real_path(stack__job *job, const char *path)
     return stack__job_check(job, stack__path_resolve(&resolved, path), "cannot read %s", path)
                ? stack__job_take(job, &resolved).data
                : NULL;
-}
-
-const char *stack__home_path(stack__job *job, const char *name)
-{
-    const char *home = stack__env(stack__home_variable);
-    if (home)
-        return stack__job_path(job, home, name);
-    stack__job_fail(job, STACK__FAILED, "%s is not set, so ~/%s cannot be found",
-                    stack__home_variable, name);
-    return NULL;
 }
 
 bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context)

@@ -9,14 +9,14 @@
 /* Takes one piece of a file; false stops the reading. */
 typedef bool stack__sink(stack__job *job, void *context, const void *bytes, size_t length);
 
+bool stack__on_windows(void);
+bool stack__is_separator(char c);
+
 bool stack__is_folder(const char *path);
 const char *stack__parent_folder(stack__job *job, const char *path);
 
 /* The path with its links resolved; it must exist. */
 const char *stack__real_path(stack__job *job, const char *path);
-
-/* `name` in the user's home folder. */
-const char *stack__home_path(stack__job *job, const char *name);
 
 /* Only for regular files. */
 bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context);

@@ -122,8 +122,8 @@ bool stack__provider_address_parse(stack__job *job, stack__provider_address *add
                              text);
     if (parts.count == 3)
         return stack__strings_add(job, &address->hosts, parts.items[0]);
-    return stack__strings_add(job, &address->hosts, "registry.terraform.io") &&
-           stack__strings_add(job, &address->hosts, "registry.opentofu.org");
+    return stack__strings_add(job, &address->hosts, STACK__TERRAFORM_HOST) &&
+           stack__strings_add(job, &address->hosts, STACK__OPENTOFU_HOST);
 }
 
 const char *stack__module_address_parse(stack__job *job, const char *text)

@@ -5,6 +5,8 @@
 #include "tool/common/strings.h"
 
 #define STACK__PROVIDER_PREFIX "terraform-provider-"
+#define STACK__TERRAFORM_HOST "registry.terraform.io"
+#define STACK__OPENTOFU_HOST "registry.opentofu.org"
 
 /* In lower case, as Terraform compares them. */
 typedef struct stack__provider_address {

@@ -32,6 +32,14 @@ bool stack__strings_has(const stack__strings *list, const char *text)
     return false;
 }
 
+const char *stack__strings_join(stack__job *job, const stack__strings *list, const char *between)
+{
+    stack__buffer out = {0};
+    for (size_t i = 0; i < list->count; i++)
+        stack__buffer_format(&out, "%s%s", i ? between : "", list->items[i]);
+    return stack__job_take(job, &out).data;
+}
+
 bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text, char separator)
 {
     *pieces = (stack__strings){0};

@@ -13,6 +13,7 @@ typedef struct stack__strings {
 bool stack__strings_add(stack__job *job, stack__strings *list, const char *text);
 void stack__strings_sort(stack__strings *list);
 bool stack__strings_has(const stack__strings *list, const char *text);
+const char *stack__strings_join(stack__job *job, const stack__strings *list, const char *between);
 
 /* Splits at every `separator`; empty pieces are kept. */
 bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text,

@@ -61,7 +61,7 @@ static bool add_child(const walk *walking, const char *name, const char *path, u
     if (strcmp(target, path) == 0)
         return add_entry(walking, name, path, depth);
 
-    if (!is_within(target, walking->root))
+    if (!tree->links_may_leave && !is_within(target, walking->root))
         return STACK__FAIL(job, "%s is a link that leads out of %s; put a copy in its place", path,
                            walking->root);
     if (is_within(path, target))

@@ -22,6 +22,7 @@ typedef struct stack__tree {
     /* May be NULL. What it picks is not added, and is named in `left_out`. */
     bool (*leave_out)(const char *path, const void *context);
     const void *context;
+    bool links_may_leave;
 
     stack__tree_file *files;
     size_t count;
@@ -29,7 +30,8 @@ typedef struct stack__tree {
 } stack__tree;
 
 /* Adds a file, or the files below a folder, under `name`, which may be "" for a folder. A link
- * inside the folder stands for what it points at, and must not lead out of it. */
+ * inside the folder stands for what it points at, and must not lead out of it unless
+ * `links_may_leave`. */
 bool stack__tree_add(stack__job *job, stack__tree *tree, const char *name, const char *path);
 
 /* Sorts by name, and fails if two files have the same one. */

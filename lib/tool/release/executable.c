@@ -106,10 +106,7 @@ static const char *built_for(stack__job *job, const stack__program_header *heade
 {
     if (!header->platforms.count)
         return header->system ? header->system : "a system that uses ELF";
-    const char *text = header->platforms.items[0];
-    for (size_t i = 1; i < header->platforms.count; i++)
-        text = stack__job_format(job, "%s and %s", text, header->platforms.items[i]);
-    return text;
+    return stack__strings_join(job, &header->platforms, " and ");
 }
 
 bool stack__executable_schema(stack__job *job, stack__text *schema,

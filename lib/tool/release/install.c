@@ -2,20 +2,27 @@
 
 #include "os/environment.h"
 #include "tool/common/digest.h"
-#include "tool/common/hcl.h"
 #include "tool/common/input.h"
+#include "tool/release/cli_config.h"
 #include "tool/release/executable.h"
 #include "tool/release/lock_file.h"
+#include "tool/release/packages.h"
 
 #include <string.h>
-
-#define DEFAULT_MIRROR ".terraform.d/plugins"
 
 typedef struct provider {
     stack__executables executables;
     stack__provider_address address;
-    const char *version;
+    const char *version, *mirror;
+    stack__strings platforms;
 } provider;
+
+typedef struct module {
+    const char *lock_file;
+    stack__text text;     /* Empty if there is no such file. */
+    stack__strings hosts; /* Those under which an entry may be added. */
+    stack__packages replaced;
+} module;
 
 static const char *declared_address(stack__job *job, const stack__executable *executable)
 {
@@ -42,53 +49,117 @@ static bool describe(stack__job *job, provider *built, const stack__install *ins
         !find_address(job, &built->address, install, stack__executables_native(set)) ||
         (!install->version && !stack__executables_ask_version(job, set)))
         return false;
+    if (stack__on_windows() && strchr(built->address.hosts.items[0], ':'))
+        return STACK__MISUSE(job,
+                             "a mirror on Windows cannot hold %s, since no folder's name may have "
+                             "a colon; use --dev-overrides",
+                             built->address.source);
+    for (size_t i = 0; i < set->count; i++)
+        if (!stack__strings_add(job, &built->platforms, set->items[i].platform))
+            return false;
     built->version = stack__executables_version(job, set, install->version);
     return built->version;
 }
 
-static const char *lock_file_of(stack__job *job, const char *module)
+static const char *address_under(stack__job *job, const provider *built, const char *host)
 {
-    return stack__job_path(job, module, STACK__LOCK_FILE);
+    return stack__job_format(job, "%s/%s/%s", host, built->address.owner, built->address.type);
+}
+
+/* Adds the packages in a mirror or a cache that these executables take the place of. */
+static bool find_replaced(stack__job *job, stack__packages *found, const provider *built,
+                          const char *root)
+{
+    for (size_t i = 0; root && i < built->address.hosts.count; i++)
+        if (!stack__packages_find(
+                job, found,
+                stack__job_path(job, root,
+                                address_under(job, built, built->address.hosts.items[i])),
+                built->version, &built->platforms))
+            return false;
+    return true;
+}
+
+static const char *from_module(stack__job *job, const char *folder, const char *path)
+{
+    return !path || stack__path_is_absolute(path) ? path : stack__job_path(job, folder, path);
+}
+
+static bool read_module(stack__job *job, module *target, const provider *built, const char *folder)
+{
+    *target =
+        (module){.lock_file = stack__job_path(job, folder, STACK__LOCK_FILE), .text = {"", 0}};
+    if (stack__fs_exists(target->lock_file) &&
+        !stack__bytes_read(job, &target->text, target->lock_file, STACK__SMALL_FILE_LIMIT))
+        return false;
+    /* While the entry has the hash of a cached build, `init` goes on using that build. */
+    const char *data = stack__env("TF_DATA_DIR");
+    const char *cache = stack__job_path(job, data ? data : ".terraform", "providers");
+    return stack__lock_file_hosts(job, &target->hosts, target->text, target->lock_file,
+                                  &built->address) &&
+           find_replaced(job, &target->replaced, built, built->mirror) &&
+           find_replaced(job, &target->replaced, built, from_module(job, folder, cache)) &&
+           find_replaced(job, &target->replaced, built,
+                         from_module(job, folder, stack__env("TF_PLUGIN_CACHE_DIR")));
+}
+
+static bool save_lock_file(stack__job *job, const char *name, stack__text text)
+{
+    stack__fs_info info;
+    if (stack__fs_describe(&info, name) != 0)
+        return stack__file_write(job, name, text, 0666);
+    const char *path = stack__real_path(job, name);
+    return path && stack__file_write(job, path, text, info.mode);
 }
 
 /* Terraform refuses a build whose hash its lock file lacks, even with `init -upgrade`. */
-static bool unlock(stack__job *job, stack__install *install, const provider *built,
-                   const char *module)
+static bool lock(stack__job *job, const module *target, const provider *built)
 {
-    const char *name = lock_file_of(job, module);
-    stack__fs_info info;
-    if (stack__fs_describe(&info, name) != 0)
-        return true;
-    stack__strings lines = {0};
-    stack__text text;
-    const stack__executable *native = stack__executables_native(&built->executables);
-    const char *sum = stack__sha256_file(job, native->path);
-    const char *file =
-        stack__executable_file(job, built->address.type, built->version, native->platform);
-    if (!sum || !stack__strings_add(job, &lines, stack__sum_line(job, sum, file)) ||
-        !stack__bytes_read(job, &text, name, STACK__SMALL_FILE_LIMIT))
+    const char *name = target->lock_file, *outcome = NULL;
+    stack__text text = target->text;
+    for (size_t i = 0; i < built->address.hosts.count; i++) {
+        const char *host = built->address.hosts.items[i],
+                   *address = address_under(job, built, host);
+        stack__packages all = {0};
+        if (!stack__packages_find(job, &all, stack__job_path(job, built->mirror, address),
+                                  built->version, NULL))
+            return false;
+        /* `init` records one platform by itself, and knows whether the module needs it. */
+        bool several = all.platforms.count > 1;
+        stack__lock_change change = {address, built->version, all.hashes, target->replaced.hashes,
+                                     .may_add =
+                                         several && stack__strings_has(&target->hosts, host)};
+        const char *changed = stack__lock_file_change(job, text, name, &change);
+        if (!changed)
+            return false;
+        if (change.dropped)
+            outcome = stack__job_format(job,
+                                        "dropped the entry in %s, whose constraints exclude %s; "
+                                        "run `terraform init` there%s",
+                                        name, built->version,
+                                        several ? ", and then this command again" : "");
+        else if (!outcome && strcmp(changed, text.data) != 0)
+            outcome = stack__job_format(job, "locked %s for %s in %s; run `terraform init` there",
+                                        built->version,
+                                        stack__strings_join(job, &all.platforms, ", "), name);
+        text = (stack__text){changed, strlen(changed)};
+    }
+    if (outcome && !save_lock_file(job, name, text))
         return false;
-    if (strlen(text.data) != text.length)
-        return STACK__FAIL(job, "%s is not UTF-8 text; delete it and run `terraform init`", name);
-    const char *hash = stack__package_hash(job, &lines), *path = stack__real_path(job, name);
-    const char *kept =
-        hash && path ? stack__lock_file_without_stale(job, text.data, &built->address, hash) : NULL;
-    if (!kept)
-        return false;
-    if (strlen(kept) == text.length)
-        return true;
-    return stack__file_write(job, path, (stack__text){kept, strlen(kept)}, info.mode) &&
-           stack__strings_add(job, &install->unlocked, name);
+    if (outcome)
+        stack__job_note(job, "%s", outcome);
+    return true;
 }
 
 /* Sets `replaced` if another build of this version was there. */
-static bool copy_to_host(stack__job *job, stack__install *install, const provider *built,
-                         const stack__executable *executable, const char *host_folder,
-                         bool *replaced)
+static bool copy_to_host(stack__job *job, const provider *built,
+                         const stack__executable *executable, const char *host, bool *replaced)
 {
     const char *type = built->address.type, *platform = executable->platform;
-    const char *folder = stack__job_format(job, "%s/%s/%s/%s/%s", host_folder, built->address.owner,
-                                           type, built->version, platform);
+    const char *folder =
+        stack__job_path(job, built->mirror,
+                        stack__job_format(job, "%s/%s/%s", address_under(job, built, host),
+                                          built->version, platform));
     const char *path =
         stack__job_path(job, folder, stack__executable_file(job, type, built->version, platform));
     if (stack__fs_exists(path)) {
@@ -98,94 +169,55 @@ static bool copy_to_host(stack__job *job, stack__install *install, const provide
             return false;
         *replaced |= strcmp(before, after) != 0;
     }
-    return stack__folder_make(job, folder, 0777) &&
-           stack__file_copy(job, path, executable->path, 0777) &&
-           stack__strings_add(job, &install->installed, path);
+    if (!stack__folder_make(job, folder, 0777) ||
+        !stack__file_copy(job, path, executable->path, 0777))
+        return false;
+    stack__job_note(job, "installed %s", path);
+    return true;
 }
 
-static const char *quote(stack__job *job, const char *text)
+static bool copy_all(stack__job *job, const provider *built, bool *replaced)
 {
-    stack__buffer out = {0};
-    stack__hcl_quote(&out, text, strlen(text), STACK__HCL_CLI_CONFIG);
-    return stack__job_take(job, &out).data;
-}
-
-static const char *quote_path(stack__job *job, const char *path)
-{
-    if (strchr(path, '$'))
-        STACK__WARN(job,
-                    "Terraform may take the \"$\" in %s for a variable; use a folder without one",
-                    path);
-    return quote(job, path);
-}
-
-static const char *mirror_config(stack__job *job, const provider *built, const char *mirror)
-{
-    const char *source = quote(job, built->address.source);
-    return stack__job_format(job,
-                             "provider_installation {\n"
-                             "  filesystem_mirror {\n    path    = %s\n    include = [%s]\n  }\n"
-                             "  direct {\n    exclude = [%s]\n  }\n"
-                             "}\n",
-                             quote_path(job, mirror), source, source);
-}
-
-/* A provider_installation block turns the search of the default folder off. */
-static bool hides_default_mirror(stack__job *job, const char *cli_config)
-{
-    stack__job reading = {0};
-    const char *text = cli_config ? stack__lines_read(&reading, cli_config) : NULL;
-    bool hides = text && strstr(text, "provider_installation") && !strstr(text, DEFAULT_MIRROR);
-    stack__job_free(&reading);
-    if (hides)
-        STACK__WARN(job,
-                    "%s has a provider_installation block, so ~/" DEFAULT_MIRROR
-                    " is searched only if that block names it",
-                    cli_config);
-    return hides;
-}
-
-static bool default_mirror_is_hidden(stack__job *job)
-{
-    const char *chosen = stack__env("TF_CLI_CONFIG_FILE");
-    if (chosen)
-        return hides_default_mirror(job, chosen);
-    return hides_default_mirror(job, stack__home_path(job, ".terraformrc")) ||
-           hides_default_mirror(job, stack__home_path(job, ".tofurc"));
+    for (size_t host = 0; host < built->address.hosts.count; host++)
+        for (size_t i = 0; i < built->executables.count; i++)
+            if (!copy_to_host(job, built, &built->executables.items[i],
+                              built->address.hosts.items[host], replaced))
+                return false;
+    return true;
 }
 
 bool stack__install_provider(stack__job *job, stack__install *install)
 {
-    for (size_t i = 0; i < install->modules.count; i++)
+    size_t count = install->modules.count;
+    for (size_t i = 0; i < count; i++)
         if (!stack__is_folder(install->modules.items[i]))
             return STACK__MISUSE(job, "%s is not a module's folder", install->modules.items[i]);
-    provider built;
-    const char *mirror = install->mirror ? install->mirror : stack__home_path(job, DEFAULT_MIRROR);
-    if (!mirror || !describe(job, &built, install) || !stack__folder_make(job, mirror, 0777))
+    provider built = {.mirror = install->mirror ? install->mirror : stack__default_mirror(job)};
+    module *modules = stack__arena_array(&job->arena, count + 1, sizeof *modules);
+    if (!modules || !built.mirror || !describe(job, &built, install))
         return false;
+    for (size_t i = 0; i < count; i++)
+        if (!read_module(job, &modules[i], &built, install->modules.items[i]))
+            return false;
 
     bool replaced = false;
-    for (size_t i = 0; i < built.address.hosts.count; i++)
-        for (size_t j = 0; j < built.executables.count; j++)
-            if (!copy_to_host(job, install, &built, &built.executables.items[j],
-                              stack__job_path(job, mirror, built.address.hosts.items[i]),
-                              &replaced))
-                return false;
-    for (size_t i = 0; i < install->modules.count; i++)
-        if (!unlock(job, install, &built, install->modules.items[i]))
+    if (!stack__folder_make(job, built.mirror, 0777) || !copy_all(job, &built, &replaced))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!lock(job, &modules[i], &built))
             return false;
-    if (replaced && !install->modules.count)
+    if (replaced && !count)
         STACK__WARN(job,
                     "this replaced another build of %s %s, and a module that has locked that "
                     "build will refuse this one; repeat the command with --module FOLDER to "
-                    "drop the entry from its " STACK__LOCK_FILE,
+                    "update its " STACK__LOCK_FILE,
                     built.address.source, built.version);
 
-    if (!install->mirror && !default_mirror_is_hidden(job))
+    if (!install->mirror && !stack__default_mirror_is_hidden(job))
         return true;
-    mirror = stack__real_path(job, mirror);
+    const char *mirror = stack__real_path(job, built.mirror);
     if (mirror)
-        install->cli_config = mirror_config(job, &built, mirror);
+        install->cli_config = stack__cli_config_mirror(job, built.address.source, mirror);
     return mirror;
 }
 
@@ -208,12 +240,5 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
         return NULL;
     }
     const char *folder = stack__real_path(job, stack__parent_folder(job, executable.given));
-    if (!folder)
-        return NULL;
-    return stack__job_format(job,
-                             "provider_installation {\n"
-                             "  dev_overrides {\n    %s = %s\n  }\n"
-                             "  direct {}\n"
-                             "}\n",
-                             quote(job, address.source), quote_path(job, folder));
+    return folder ? stack__cli_config_override(job, address.source, folder) : NULL;
 }

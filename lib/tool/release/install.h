@@ -9,14 +9,13 @@ typedef struct stack__install {
     const char *address;        /* NULL to ask the executable. */
     const char *version;        /* Likewise. */
     const char *mirror;         /* NULL for the folder that both programs search by default. */
-    stack__strings modules;     /* Folders whose lock file is to forget other builds. */
+    stack__strings modules;     /* Folders whose lock file is to accept these builds. */
 
-    /* Results. */
-    stack__strings installed;
-    stack__strings unlocked; /* The lock files that changed. */
-    const char *cli_config;  /* What the CLI config needs for `mirror`; else NULL. */
+    /* The result: what the CLI config needs for `mirror`, or NULL. */
+    const char *cli_config;
 } stack__install;
 
+/* Says in notes which files it has written. */
 bool stack__install_provider(stack__job *job, stack__install *install);
 
 /* The CLI config that runs the executable where it is. Writes nothing. */

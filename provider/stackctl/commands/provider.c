@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 #include "tool/docgen/docs.h"
+#include "tool/release/cli_config.h"
 #include "tool/release/install.h"
 #include "tool/release/release.h"
 #include "tool/scaffold/scaffold.h"
@@ -98,14 +99,9 @@ static bool install(stack__job *job, const cli_args *args)
         return print_dev_overrides(job, &request);
     if (!stack__install_provider(job, &request))
         return false;
-    for (size_t i = 0; i < request.installed.count; i++)
-        stack__job_note(job, "installed %s", request.installed.items[i]);
-    for (size_t i = 0; i < request.unlocked.count; i++)
-        stack__job_note(job, "dropped another build from %s; run `terraform init` there",
-                        request.unlocked.items[i]);
     if (request.cli_config) {
-        stack__job_note(job,
-                        "to use it, put this in the CLI config (~/.terraformrc or ~/.tofurc):");
+        stack__job_note(
+            job, "to use it, put this in the CLI config (%s):", stack__cli_config_names(job));
         fputs(request.cli_config, stdout);
     }
     return true;
@@ -119,12 +115,14 @@ static const cli_option install_options[] = {
     VERSION_OPTION,
     {.name = "mirror",
      .value = "DIR",
-     .help = "The filesystem mirror to install into. Without it, ~/.terraform.d/plugins, which "
-             "Terraform and OpenTofu search by themselves.",
+     .help = "The filesystem mirror to install into. Without it, ~/.terraform.d/plugins, or on "
+             "Windows %APPDATA%\\terraform.d\\plugins, which Terraform and OpenTofu search by "
+             "themselves.",
      .flags = CLI_FOLDER},
     {.name = "module",
      .value = "DIR",
-     .help = "A module whose lock file should forget other builds of this provider.",
+     .help = "A module whose lock file should accept these builds, and those for other platforms "
+             "that the mirror has.",
      .flags = CLI_FOLDER | CLI_REPEATED},
     {.name = "dev-overrides",
      .help = "Install nothing, and print the CLI config that runs the executable where it is."},
@@ -134,6 +132,9 @@ static const cli_option install_options[] = {
 static const cli_example install_examples[] = {
     {"Install a build, and let the module in examples/ accept it",
      "stackctl provider install build/terraform-provider-pets --module examples"},
+    {"Lock the builds for a team on Linux, macOS and Windows",
+     "stackctl provider install linux/terraform-provider-pets \\\n"
+     "  macos/terraform-provider-pets windows/terraform-provider-pets.exe --module ."},
     {"Use each new build without installing it",
      "stackctl provider install build/terraform-provider-pets --dev-overrides >dev.tfrc\n"
      "export TF_CLI_CONFIG_FILE=$PWD/dev.tfrc"},

@@ -50,10 +50,9 @@ def test_install_apply_rebuild_and_apply_again(tf, project, pets, tmp_path):
     assert "--module FOLDER" in install(tf.home, other).stderr
     assert "checksums" in tf.run("init", "-upgrade", code=1).text
 
-    assert "dropped another build" in install(tf.home, other, "--module", tf.dir).stderr
-    assert "acme/pets" not in lock.read_text()
-    assert locked.endswith(lock.read_text()[lock.read_text().index('provider "'):])
-    tf.run("init")
+    assert "locked 0.1.0 for linux_" in install(tf.home, other, "--module", tf.dir).stderr
+    assert lock.read_text().endswith(locked[locked.rindex('provider "'):])
+    tf.run("init", "-lockfile=readonly")
     tf.assert_no_changes()
     assert tf.cli_config.read_text() == config
 

@@ -1,0 +1,11 @@
+/* Version constraints, in the form in which a lock file records them. */
+#ifndef STACK_TOOL_RELEASE_CONSTRAINTS_H
+#define STACK_TOOL_RELEASE_CONSTRAINTS_H
+
+#include "tool/common/job.h"
+
+/* Whether Terraform could select `version`, a valid one, under "~> 1.2, != 1.3.0" and the like, or
+ * under "". False for constraints that are not understood. */
+bool stack__constraints_allow(stack__job *job, const char *constraints, const char *version);
+
+#endif
