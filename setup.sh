@@ -16,15 +16,23 @@ usage: ./setup.sh GROUP...
   coverage    test and gcovr
   standalone  build and what ./prepare-standalone.sh compiles with
   cross       standalone, the other architecture's compiler and qemu-user
+  mingw       standalone and the compiler for Windows
+  windows     mingw, Wine, and PowerShell if micromamba is there
+  zig         standalone, LLVM's tools, and conda-forge's zig and meson, which build for macOS
+  portability lint, mingw, zig and, on amd64, conda-forge's gcc
   ci          all of these but cross
 
-Packages come from apt, through sudo unless run as root. Terraform goes to ${STACK_TOOLS:-.tools}.
+Packages come from apt, through sudo unless run as root. What comes from conda-forge goes to
+${STACK_TOOLS:-.tools}.
 END
 }
 
 tools=${STACK_TOOLS:-$PWD/.tools}
 packages=()
 want_terraform=
+want_zig=
+want_newest_gcc=
+want_powershell=
 
 add_group() {
     case $1 in
@@ -69,7 +77,25 @@ add_group() {
             packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static)
         fi
         ;;
-    ci) for group in coverage bench lint fuzz standalone; do add_group "$group"; done ;;
+    mingw)
+        add_group standalone
+        packages+=(gcc-mingw-w64-x86-64-posix tcl)
+        ;;
+    windows)
+        add_group mingw
+        packages+=(llvm wine wine64)
+        want_powershell=yes
+        ;;
+    zig)
+        add_group standalone
+        packages+=(lld llvm tcl)
+        want_zig=yes
+        ;;
+    portability)
+        for group in lint mingw zig; do add_group "$group"; done
+        want_newest_gcc=yes
+        ;;
+    ci) for group in coverage bench fuzz windows portability; do add_group "$group"; done ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac
@@ -79,11 +105,13 @@ add_group() {
 check_other_system() {
     local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libprotobuf-c openssl
         sqlite3 zlib)
-    hash cc meson ninja pkg-config protoc-c 2>/dev/null && pkg-config --exists "${modules[@]}" &&
-        return
+    hash cc meson ninja pkg-config 2>/dev/null && pkg-config --exists "${modules[@]}" &&
+        { hash protoc-c || hash protoc protoc-gen-c; } 2>/dev/null && return
     cat >&2 <<END
 setup.sh installs packages with apt, which this system lacks. Install a C compiler, meson, ninja,
-pkg-config, protoc-c and the development files of: ${modules[*]}.
+pkg-config, protoc-c (or protoc and protoc-gen-c) and the development files of:
+${modules[*]}.
+docs/building.md names the packages for Homebrew, MSYS2, Fedora and Alpine.
 On Debian the packages are: ${packages[*]}
 END
     exit 1
@@ -147,6 +175,21 @@ install_terraform() {
     fi
 }
 
+# Debian 12 has no zig, and its meson does not know zig's linker.
+install_zig() {
+    if hash micromamba 2>/dev/null; then conda_install zig zig=0.15.2 meson=1.12.0; fi
+    [[ -x $tools/zig/bin/zig && -x $tools/zig/bin/meson ]] || {
+        echo "setup.sh: building for macOS needs conda-forge's zig and meson in $tools/zig." \
+            "Install micromamba, and run this again." >&2
+        exit 1
+    }
+    # A release needs zig's licence, which is only in micromamba's cache, and that may be emptied.
+    [ ! -f "$tools/zig/LICENSE.zig" ] || return 0
+    local package
+    package=$(grep -o '"extracted_package_dir": "[^"]*' "$tools"/zig/conda-meta/zig-[0-9]*.json)
+    cp "${package##*\"}/info/licenses/zig-source/LICENSE" "$tools/zig/LICENSE.zig"
+}
+
 [ $# -gt 0 ] || { usage >&2 && exit 2; }
 for group; do add_group "$group"; done
 
@@ -154,3 +197,10 @@ if [ ${#packages[@]} -gt 0 ]; then
     if hash apt-get dpkg-query 2>/dev/null; then install_packages; else check_other_system; fi
 fi
 [ -z "$want_terraform" ] || install_terraform
+[ -z "$want_zig" ] || install_zig
+if [ -n "$want_powershell" ] && hash micromamba 2>/dev/null; then
+    conda_install pwsh powershell=7.6.6
+fi
+if [[ -n $want_newest_gcc && $(uname -m) = x86_64 ]] && hash micromamba 2>/dev/null; then
+    conda_install gcc gcc_impl_linux-64=16.2.0
+fi
