@@ -2,8 +2,12 @@
 fs = import('fs')
 
 standalone_arch = {'x86_64': 'amd64', 'aarch64': 'arm64'}.get(host_machine.cpu_family(), '')
-if host_machine.system() != 'linux' or standalone_arch == ''
-  error('The standalone build supports Linux on amd64 and arm64 only.')
+standalone_platform = '@0@_@1@'.format(host_machine.system(), standalone_arch)
+standalone_platforms = ['linux_amd64', 'linux_arm64', 'windows_amd64', 'darwin_amd64',
+                        'darwin_arm64']
+if standalone_platform not in standalone_platforms
+  error('The standalone build is for @0@ only. Leave out -Dstandalone=true.'.format(
+    ', '.join(standalone_platforms)))
 endif
 
 # The folder is remembered, since ninja may configure again from another environment.
@@ -11,50 +15,51 @@ remembered = meson.current_build_dir() / 'tools-folder'
 tools = run_command('sh', '-c',
   '''if [ -n "$STACK_TOOLS" ] || [ ! -s "$1" ]; then echo "${STACK_TOOLS:-.tools}" >"$1"; fi
      cat "$1"''', 'sh', remembered, check: true).stdout().strip()
-prepared = meson.project_source_root() / tools / 'standalone' / standalone_arch
-if not fs.is_file(prepared / 'packages.txt')
+# A kit's cross file knows where the kit is.
+prepared = meson.get_external_property('stack_kit',
+  meson.project_source_root() / tools / 'standalone' / standalone_platform)
+if not (fs.is_file(prepared / 'packages.txt') and fs.is_dir(prepared / 'lib' / 'pkgconfig'))
   error('The static libraries are missing from @0@. Run ./prepare-standalone.sh @1@ first.'.format(
-    prepared, standalone_arch))
+    prepared, standalone_platform))
 endif
 
-package_versions = {}
-foreach line : fs.read(prepared / 'packages.txt').strip().split('\n')
-  package_versions += {line.split()[0]: line.split()[1].split(':')[-1]}
-endforeach
-
+# Asked directly, since a build without a cross file would search the system's folders.
+kit_pkg_config = ['env', 'PKG_CONFIG_PATH=', 'PKG_CONFIG_LIBDIR=' + prepared / 'lib' / 'pkgconfig',
+                  'pkg-config']
 prepared_headers = '-isystem' + prepared / 'include'
 
-# pkg-config name: [Debian source package, archives]
-foreach name, library : {
-  'jansson': ['jansson', ['jansson']],
-  'libarchive': ['libarchive', ['archive', 'z']],
-  'libcrypto': ['openssl', ['crypto']],
-  'libcurl': ['curl', ['curl', 'nghttp2', 'ssl', 'crypto', 'z']],
-  'libmicrohttpd': ['libmicrohttpd', ['microhttpd', 'gnutls', 'hogweed', 'nettle', 'gmp']],
-  'libnghttp2': ['nghttp2', ['nghttp2']],
-  'libprotobuf-c': ['protobuf-c', ['protobuf-c']],
-  'libssl': ['openssl', ['ssl', 'crypto']],
-  'msgpack': ['msgpack-c', ['msgpackc']],
-  'sqlite3': ['sqlite3', ['sqlite3']],
-  'zlib': ['zlib', ['z']],
-}
-  archives = []
-  foreach archive : library[1]
-    archives += prepared / 'lib' / 'lib@0@.a'.format(archive)
+foreach name : ['jansson', 'libarchive', 'libcrypto', 'libcurl', 'libmicrohttpd', 'libnghttp2',
+                'libprotobuf-c', 'libssl', 'msgpack', 'sqlite3', 'zlib']
+  compile_args = [prepared_headers]
+  link_args = []
+  flags = run_command(kit_pkg_config, '--cflags', '--libs', name, check: true).stdout()
+  foreach flag : flags.split()
+    archive = prepared / 'lib' / 'lib@0@.a'.format(flag.substring(2))
+    if flag.startswith('-D')
+      compile_args += flag
+    elif flag.startswith('-l')
+      # By its path, so that ninja links again when the archive changes.
+      link_args += fs.is_file(archive) ? archive : flag
+    endif
   endforeach
   meson.override_dependency(name, declare_dependency(
-    version: package_versions[library[0]], compile_args: prepared_headers,
-    link_args: archives + ['-lm'], dependencies: threads_dep), static: true)
+    version: run_command(kit_pkg_config, '--modversion', name, check: true).stdout().strip(),
+    compile_args: compile_args, link_args: link_args, dependencies: threads_dep), static: true)
 endforeach
 
 # Stripped, and free of this machine's paths, so that two builds give the same bytes.
 add_project_arguments('-ffile-prefix-map=@0@=.'.format(meson.project_source_root()), language: 'c')
-standalone_link_args = ['-static-pie', '-L' + prepared / 'libc', '-s']
-if standalone_arch == 'amd64'
-  # Half a megabyte less to store, and to read at each launch. GNU ld 2.40 lacks it on arm64.
-  standalone_link_args += '-Wl,-z,pack-relative-relocs'
+program_link_args = run_command(kit_pkg_config, '--variable=flags', 'stack-standalone',
+                                check: true).stdout().split()
+program_sources = []
+if host_machine.system() == 'linux'
+  program_link_args += '-L' + prepared / 'libc'
+elif host_machine.system() == 'windows'
+  program_sources += import('windows').compile_resources('windows/manifest.rc',
+    depend_files: 'windows/manifest.xml', include_directories: include_directories('windows'))
 endif
-program_dep = declare_dependency(compile_args: prepared_headers, link_args: standalone_link_args)
+program_dep = declare_dependency(compile_args: prepared_headers, link_args: program_link_args,
+  sources: program_sources)
 
 licenses = get_option('datadir') / 'doc' / meson.project_name() / 'licenses'
 install_subdir(prepared / 'licenses', install_dir: licenses, strip_directory: true)
