@@ -9,9 +9,9 @@ if on_windows
     'win32/clock.c', 'win32/environment.c', 'win32/local_listener.c', 'win32/problem.c',
     'win32/program.c', 'win32/random.c', 'win32/signals.c', 'win32/socket.c', 'win32/text.c',
     'win32/thread.c', 'win32/wait.c',
-    'win32/child/child.c', 'win32/child/command_line.c', 'win32/child/search.c',
+    'win32/child/command_line.c', 'win32/child/job.c', 'win32/child/search.c', 'win32/child/spawn.c',
     'win32/files/access.c', 'win32/files/describe.c', 'win32/files/file.c', 'win32/files/folder.c',
-    'win32/files/path.c',
+    'win32/files/handle.c', 'win32/files/path.c', 'win32/files/pipe.c',
   )
   # Makes a shared library stay loaded to the end of the process.
   pin_dep = declare_dependency(sources: files('win32/pin.c'), compile_args: system_args)

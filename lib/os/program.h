@@ -1,4 +1,4 @@
-/* The first steps of a program, which owns its process. */
+/* The first and last steps of a program, which owns its process. */
 #ifndef STACK_OS_PROGRAM_H
 #define STACK_OS_PROGRAM_H
 
@@ -7,5 +7,8 @@ void stack__program_prepare_streams(void);
 
 /* Replaces main's arguments with the same in UTF-8. Returns 0 or an errno value. */
 int stack__program_decode_arguments(int *count, char ***arguments);
+
+/* Returns 0, or why some of standard output was lost: EPIPE if its reader has gone. */
+int stack__program_flush_output(void);
 
 #endif

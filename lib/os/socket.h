@@ -33,6 +33,9 @@ typedef struct stack__tcp_listener {
 /* Returns NULL, or why it cannot listen. */
 const char *stack__tcp_listen(stack__tcp_listener *listener, const char *host, const char *port);
 
+/* On 127.0.0.1. Returns 0 or an errno value. */
+int stack__tcp_listen_locally(stack__tcp_listener *listener, unsigned port);
+
 /* Where a plugin waits for its host: a Unix socket in a new folder that only this user can enter,
  * or on Windows a loopback port, which any user can reach. */
 typedef struct stack__local_listener {

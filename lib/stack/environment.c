@@ -56,9 +56,11 @@ static void fill_proxies(stack_client *client)
     fill(client, &proxies->https, "HTTPS_PROXY");
     fill(client, &proxies->https, "https_proxy");
     /* Under CGI, whoever sends a Proxy header sets HTTP_PROXY. */
-    if (!stack__env("REQUEST_METHOD"))
+    bool is_cgi = stack__env("REQUEST_METHOD");
+    if (!is_cgi)
         fill(client, &proxies->http, "HTTP_PROXY");
-    fill(client, &proxies->http, "http_proxy");
+    if (!is_cgi || !stack__env_ignores_case)
+        fill(client, &proxies->http, "http_proxy");
     fill(client, &proxies->exceptions, "NO_PROXY");
     fill(client, &proxies->exceptions, "no_proxy");
 }

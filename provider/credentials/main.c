@@ -131,8 +131,7 @@ int main(int argc, char **argv)
     bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
                                "cannot read the arguments") &&
               run(&job, argc - 1, argv + 1);
-    if (fflush(stdout) != 0)
-        ok = stack__job_check(&job, errno, "cannot write to standard output");
+    ok &= stack__job_check(&job, stack__program_flush_output(), "cannot write to standard output");
     const char *error = stack__job_error(&job);
     if (error)
         say(error);

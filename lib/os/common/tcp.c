@@ -89,3 +89,12 @@ const char *stack__tcp_listen(stack__tcp_listener *listener, const char *host, c
     freeaddrinfo(places);
     return problem ? stack__problem_text(problem) : NULL;
 }
+
+int stack__tcp_listen_locally(stack__tcp_listener *listener, unsigned port)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    return listen_on(listener, &(struct addrinfo){.ai_family = AF_INET,
+                                                  .ai_addr = (struct sockaddr *)&address,
+                                                  .ai_addrlen = sizeof address});
+}

@@ -2,6 +2,8 @@
 
 #include "os/problem.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Streams and arguments are bytes here already. */
@@ -14,6 +16,11 @@ int stack__program_decode_arguments(int *count, char ***arguments)
 {
     (void)count, (void)arguments;
     return 0;
+}
+
+int stack__program_flush_output(void)
+{
+    return fflush(stdout) == 0 && !ferror(stdout) ? 0 : errno ? errno : EIO;
 }
 
 const char *stack__problem_text(int problem)

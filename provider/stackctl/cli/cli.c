@@ -240,8 +240,9 @@ int cli_main(const cli_command *root, int argc, char **argv)
     stack__signals_survive_broken_pipe();
     ok = ok && args.given && dispatch(&job, &args, argv + (argc > 0));
     /* With EPIPE, a reader such as `head` has simply had enough. */
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        stack__job_check(&job, errno == EPIPE ? 0 : errno, "cannot write to standard output");
+    int problem = stack__program_flush_output();
+    if (problem) {
+        stack__job_check(&job, problem == EPIPE ? 0 : problem, "cannot write to standard output");
         ok = false;
     }
     const char *error = stack__job_error(&job);

@@ -1,0 +1,136 @@
+/* Console events stand for signals. Windows runs their handler on a thread of its own. */
+#include "os/signals.h"
+
+#include "os/file.h"
+#include "os/win32/program.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <windows.h>
+
+static SRWLOCK lock = SRWLOCK_INIT;
+static stack__signal_plan plan; /* Its `stop` is NULL while there is none. */
+static SRWLOCK deferring = SRWLOCK_INIT;
+static atomic_bool stopping, interrupted;
+static LPTOP_LEVEL_EXCEPTION_FILTER previous_filter;
+static void (*previous_abort)(int number);
+
+static void end_now(UINT status)
+{
+    stack__program_restore_console();
+    TerminateProcess(GetCurrentProcess(), status);
+}
+
+static BOOL WINAPI on_console_event(DWORD event)
+{
+    bool is_interrupt = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    if (is_interrupt) {
+        interrupted = true;
+        AcquireSRWLockShared(&deferring);
+        ReleaseSRWLockShared(&deferring);
+    }
+    AcquireSRWLockExclusive(&lock);
+    stack__signal_plan now = plan;
+    bool stops = now.stop && (!is_interrupt || now.interrupt_stops);
+    if (stops) {
+        stopping = true;
+        stack__event_raise(now.stop);
+    }
+    ReleaseSRWLockExclusive(&lock);
+
+    if (!now.stop) {
+        stack__program_restore_console();
+        return FALSE;
+    }
+    /* When its console closes, the process is ended as soon as this returns, or in 5 s. */
+    if (stops && (now.grace_ms || !is_interrupt)) {
+        Sleep(now.grace_ms ? now.grace_ms : INFINITE);
+        end_now((UINT)now.late_status);
+    }
+    return TRUE;
+}
+
+static void handle_console_events(void)
+{
+    static atomic_bool handled;
+    if (!atomic_exchange(&handled, true))
+        SetConsoleCtrlHandler(on_console_event, TRUE);
+}
+
+static void print_crash_notice(void)
+{
+    stack__fs_write(STACK__STDERR, plan.crash_notice, strlen(plan.crash_notice));
+}
+
+static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
+{
+    /* The C++ run time has a filter here, which turns what was thrown into abort(). */
+    LONG verdict = previous_filter ? previous_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
+    if (verdict == EXCEPTION_CONTINUE_EXECUTION)
+        return verdict;
+    print_crash_notice();
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+static void on_abort(int number)
+{
+    (void)number;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
+    print_crash_notice();
+}
+
+void stack__signals_survive_broken_pipe(void)
+{
+    /* Windows has no such signal. A program that starts with this is to restore its console. */
+    handle_console_events();
+}
+
+void stack__signals_catch(const stack__signal_plan *wanted)
+{
+    AcquireSRWLockExclusive(&lock);
+    plan = *wanted;
+    stopping = false;
+    ReleaseSRWLockExclusive(&lock);
+    handle_console_events();
+    if (!plan.crash_notice)
+        return;
+    previous_filter = SetUnhandledExceptionFilter(on_crash);
+    previous_abort = signal(SIGABRT, on_abort);
+    if (previous_abort != SIG_DFL)
+        signal(SIGABRT, previous_abort);
+}
+
+void stack__signals_restore(void)
+{
+    if (plan.crash_notice) {
+        SetUnhandledExceptionFilter(previous_filter);
+        signal(SIGABRT, previous_abort);
+    }
+    AcquireSRWLockExclusive(&lock);
+    plan = (stack__signal_plan){0};
+    ReleaseSRWLockExclusive(&lock);
+}
+
+bool stack__signals_stopping(void)
+{
+    return stopping;
+}
+
+void stack__signals_defer_interrupt(void (*work)(void *context), void *context)
+{
+    handle_console_events();
+    AcquireSRWLockExclusive(&deferring);
+    work(context);
+    ReleaseSRWLockExclusive(&deferring);
+    /* The handler's thread would race with what the caller does next. */
+    if (interrupted && !plan.stop)
+        end_now(STATUS_CONTROL_C_EXIT);
+    if (interrupted && plan.interrupt_stops)
+        stack__wait_readable(plan.stop->fd, STACK__FOREVER);
+}
+
+void stack__signals_guard_writes(void (*work)(void *context), void *context)
+{
+    work(context);
+}
