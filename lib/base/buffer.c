@@ -87,6 +87,11 @@ bool stack__buffer_format(stack__buffer *buffer, const char *format, ...)
     return appended;
 }
 
+int stack__buffer_callback(const char *bytes, size_t length, void *buffer)
+{
+    return stack__buffer_append(buffer, bytes, length) ? 0 : -1;
+}
+
 const char *stack__buffer_text(const stack__buffer *buffer)
 {
     return buffer->data ? buffer->data : "";

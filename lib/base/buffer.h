@@ -26,6 +26,9 @@ bool stack__buffer_format(stack__buffer *buffer, const char *format, ...) STACK_
 bool stack__buffer_vformat(stack__buffer *buffer, const char *format, va_list arguments)
     STACK__PRINTF(2, 0);
 
+/* Appends for a library that writes through a callback, as jansson does: 0, or -1 on failure. */
+int stack__buffer_callback(const char *bytes, size_t length, void *buffer);
+
 /* The contents as a C string; "" when there are none. */
 const char *stack__buffer_text(const stack__buffer *buffer);
 

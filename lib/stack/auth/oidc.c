@@ -112,11 +112,6 @@ static stack_status get_id_token(const char **id_token, stack__call *call)
     return ask_github(id_token, call);
 }
 
-static int append_to_buffer(const char *bytes, size_t length, void *buffer)
-{
-    return stack__buffer_append(buffer, bytes, length) ? 0 : -1;
-}
-
 static stack_status write_body(stack__buffer *body, stack__call *call, const char *id_token)
 {
     json_error_t problem;
@@ -128,7 +123,7 @@ static stack_status write_body(stack__buffer *body, stack__call *call, const cha
     if (!document)
         return stack__fail_memory(&call->fault);
     /* jansson overlooks some failed writes; the buffer does not. */
-    bool written = json_dump_callback(document, append_to_buffer, body, JSON_COMPACT) == 0;
+    bool written = json_dump_callback(document, stack__buffer_callback, body, JSON_COMPACT) == 0;
     const json_t *token = json_object_get(document, "token");
     union {
         const char *lent;

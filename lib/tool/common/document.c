@@ -22,15 +22,10 @@ json_t *stack__document_read(stack__job *job, const char *path)
                : NULL;
 }
 
-static int append(const char *bytes, size_t length, void *buffer)
-{
-    return stack__buffer_append(buffer, bytes, length) ? 0 : -1;
-}
-
 stack__text stack__document_dump(stack__job *job, json_t *document, unsigned indent)
 {
     stack__buffer out = {0};
-    if (!document || json_dump_callback(document, append, &out,
+    if (!document || json_dump_callback(document, stack__buffer_callback, &out,
                                         indent ? JSON_INDENT(indent) : JSON_COMPACT) != 0)
         out.failed = true;
     json_decref(document);
