@@ -38,7 +38,13 @@ bool stack__is_folder(const char *path)
 const char *stack__parent_folder(stack__job *job, const char *path)
 {
     size_t length = (size_t)(stack__path_base(path) - path);
-    return length ? stack__job_copy(job, path, length > 1 ? length - 1 : 1) : ".";
+    if (!length)
+        return ".";
+    /* "C:" is that drive's current folder, and its root needs the separator, as "/" does. */
+    if (!stack__is_separator(path[length - 1]))
+        return stack__job_format(job, "%.*s.", (int)length, path);
+    bool is_root = length == 1 || (stack__on_windows() && path[length - 2] == ':');
+    return stack__job_copy(job, path, is_root ? length : length - 1);
 }
 
 const char *stack__real_path(stack__job *job, const char *path)
@@ -69,8 +75,9 @@ bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, vo
 static bool draft_open(stack__job *job, draft *file, const char *path, unsigned mode)
 {
     file->path = path;
-    file->hidden = stack__job_format(job, "%s/.%s.%ld.tmp", stack__parent_folder(job, path),
-                                     stack__path_base(path), stack__process_id());
+    file->hidden = stack__job_path(
+        job, stack__parent_folder(job, path),
+        stack__job_format(job, ".%s.%ld.tmp", stack__path_base(path), stack__process_id()));
     stack__fs_remove(file->hidden); /* A killed process with this id may have left one. */
     return stack__job_check(job, stack__fs_create(&file->fd, file->hidden, mode), "cannot write %s",
                             path);
@@ -145,7 +152,8 @@ bool stack__folder_make(stack__job *job, const char *path, unsigned mode)
 
 const char *stack__folder_make_temporary(stack__job *job, const char *parent)
 {
-    char *path = stack__arena_format(&job->arena, "%s/.stackctl-XXXXXX", parent);
+    char *path =
+        stack__arena_format(&job->arena, "%s", stack__job_path(job, parent, ".stackctl-XXXXXX"));
     return path && !job->arena.failed &&
                    stack__job_check(job, stack__dir_make_temporary(path),
                                     "cannot create a folder in %s", parent)

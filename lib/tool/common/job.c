@@ -1,6 +1,7 @@
 #include "tool/common/job.h"
 
 #include "base/utf8.h"
+#include "os/folder.h"
 #include "os/problem.h"
 
 #include <string.h>
@@ -82,7 +83,7 @@ const char *stack__job_copy(stack__job *job, const char *text, size_t length)
 
 const char *stack__job_path(stack__job *job, const char *folder, const char *name)
 {
-    bool separated = !*folder || stack__has_suffix(folder, "/");
+    bool separated = !*stack__path_base(folder);
     return stack__job_format(job, "%s%s%s", folder, separated ? "" : "/", name);
 }
 

@@ -20,6 +20,25 @@ static bool is_within(const char *path, const char *folder)
            (!path[length] || path[length] == '/' || folder[length - 1] == '/');
 }
 
+/* Windows has no execute bit, so there a file gets one if other systems could run it. */
+static bool is_executable(const char *path, const stack__fs_info *info)
+{
+    static const char *const marks[] = {"#!", "\177ELF", "\xCF\xFA\xED\xFE", "\xCA\xFE\xBA\xBE"};
+    if (!stack__on_windows())
+        return info->executable;
+    char start[5] = "";
+    size_t count = sizeof start - 1;
+    int fd;
+    /* Packing the file reports a failure. */
+    if (stack__fs_open(&fd, path) == 0)
+        stack__fs_read_at(fd, 0, start, &count);
+    stack__fs_close(fd);
+    for (size_t i = 0; i < STACK__COUNT(marks); i++)
+        if (stack__has_prefix(start, marks[i]))
+            return true;
+    return false;
+}
+
 static bool add_file(const walk *walking, const char *name, const char *path,
                      const stack__fs_info *info)
 {
@@ -33,7 +52,7 @@ static bool add_file(const walk *walking, const char *name, const char *path,
     stack__tree_file *files = stack__job_grow(job, tree->files, tree->count, sizeof *files);
     if (!files)
         return false;
-    files[tree->count++] = (stack__tree_file){name, path, info->size, info->executable};
+    files[tree->count++] = (stack__tree_file){name, path, info->size, is_executable(path, info)};
     tree->files = files;
     return true;
 }

@@ -61,7 +61,9 @@ bool stack__credentials_get(stack__job *job, stack__json *credentials, const cha
         return STACK__FAIL(job, "%s is %s", path, not_text.reason);
     stack__fs_info info;
     if (stack__fs_describe(&info, path) == 0 && info.shared)
-        STACK__WARN(job, "other users have access to %s; run chmod 600 on it", path);
+        STACK__WARN(job, "other users have access to %s; %s", path,
+                    stack__on_windows() ? "store a token again, which makes the file yours alone"
+                                        : "run chmod 600 on it");
     return credentials->kind == STACK__JSON_OBJECT ||
            STACK__FAIL(job, "the entry for %s in %s is not an object; store it again", host, path);
 }

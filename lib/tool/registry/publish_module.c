@@ -22,17 +22,22 @@ static const char *const private_names[] = {
     "crash.log",
     ".terraformrc",
     ".tofurc",
+    "terraform.rc",
+    "tofu.rc",
     ".env",
 };
 
-/* A pattern may start with a star, and may then end with one. */
+/* A pattern may start with a star, and may then end with one. Case does not count, as it
+ * does not in the names of files on Windows and macOS. */
 static bool fits(const char *pattern, const char *name)
 {
-    if (*pattern != '*')
-        return strcmp(name, pattern) == 0;
-    if (stack__has_suffix(pattern, "*"))
-        return stack__find(name, strlen(name), pattern + 1, strlen(pattern) - 2) != NULL;
-    return stack__has_suffix(name, pattern + 1);
+    bool open_start = *pattern == '*', open_end = stack__has_suffix(pattern, "*");
+    size_t length = strlen(pattern) - open_start - open_end, size = strlen(name);
+    for (size_t at = 0; at + length <= size && (open_start || at == 0); at++)
+        if ((open_end || at + length == size) &&
+            stack__equal_nocase(name + at, pattern + open_start, length))
+            return true;
+    return false;
 }
 
 static bool is_private(const char *path, const void *registry_path)

@@ -44,7 +44,7 @@ static bool read_package(stack__job *job, stack__record *record, json_t *item)
     for (size_t i = 0; i < STACK__COUNT(texts); i++)
         *texts[i] = stack__job_format(job, "%s", *texts[i]);
     return stack__has_prefix(package.file_name, STACK__PROVIDER_PREFIX) &&
-           !strchr(package.file_name, '/') && stack__record_add_package(job, record, &package);
+           !strpbrk(package.file_name, "/\\:") && stack__record_add_package(job, record, &package);
 }
 
 bool stack__record_take(stack__job *job, stack__record *record, json_t *document,

@@ -34,7 +34,8 @@ static bool run_gpg(stack__job *job, stack__process *process, const char *home,
     return stack__process_run(job, process);
 }
 
-/* Field `index` of the status line that starts with `keyword`, which is field 0; or NULL. */
+/* Field `index` of the status line that starts with `keyword`, which is field 0; or NULL.
+ * On Windows the lines end in CRLF. */
 static const char *status_field(stack__job *job, const stack__process *process, const char *keyword,
                                 size_t index)
 {
@@ -44,7 +45,8 @@ static const char *status_field(stack__job *job, const stack__process *process, 
         return NULL;
     for (size_t i = 0; i < lines.count; i++)
         if (stack__has_prefix(lines.items[i], prefix) &&
-            stack__strings_split(job, &fields, lines.items[i], ' ') && index + 1 < fields.count)
+            stack__strings_split(job, &fields, stack__job_trim(job, lines.items[i]), ' ') &&
+            index + 1 < fields.count)
             return fields.items[index + 1];
     return NULL;
 }

@@ -1,11 +1,14 @@
 #include "tool/release/pack.h"
 
+#include "base/encoding.h"
+#include "base/utf8.h"
 #include "os/environment.h"
 #include "tool/common/digest.h"
 #include "tool/common/names.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -13,7 +16,11 @@ enum {
     MAX_UNPACKED_GIB = 4
 };
 
+/* libarchive gets at files through callbacks: on Windows it takes neither our paths nor our
+ * descriptors. */
 typedef struct writer {
+    stack__job *job;
+    int fd;
     struct archive *archive;
     const char *path;
     int64_t entry_size; /* Bytes given so far for the current entry. */
@@ -22,7 +29,10 @@ typedef struct writer {
 typedef struct reader {
     stack__job *job;
     struct archive *archive;
-    const char *path, *name;
+    const char *name;
+    int fd;
+    int64_t size, position;
+    char *chunk;
     bool is_read;
     int64_t unpacked;
     const char *program_prefix;
@@ -42,6 +52,17 @@ static bool written(stack__job *job, const writer *out, la_ssize_t result)
     return result >= 0 || STACK__FAIL(job, "cannot write %s: %s", out->path, reason(out->archive));
 }
 
+static la_ssize_t write_block(struct archive *archive, void *context, const void *bytes,
+                              size_t length)
+{
+    (void)archive;
+    const writer *out = context;
+    return stack__job_check(out->job, stack__fs_write(out->fd, bytes, length), "cannot write %s",
+                            out->path)
+               ? (la_ssize_t)length
+               : -1;
+}
+
 static bool write_data(stack__job *job, void *context, const void *bytes, size_t length)
 {
     writer *out = context;
@@ -56,6 +77,7 @@ static bool write_entry(stack__job *job, writer *out, const stack__tree_file *fi
     struct archive_entry *entry = archive_entry_new();
     if (!entry)
         return STACK__EXHAUST(job);
+    /* In the "C" locale, which is ours, these bytes are stored as they are on every system. */
     archive_entry_copy_pathname(entry, file->name);
     archive_entry_set_mode(entry, AE_IFREG | (file->executable ? 0755 : 0644));
     archive_entry_set_size(entry, file->size);
@@ -84,10 +106,10 @@ bool stack__pack(stack__job *job, const char *path, stack__pack_format format, s
     int fd;
     if (!stack__job_check(job, stack__fs_create(&fd, path, 0666), "cannot write %s", path))
         return false;
-    writer out = {.archive = archive_write_new(), .path = path};
+    writer out = {.job = job, .fd = fd, .archive = archive_write_new(), .path = path};
     bool ok = (out.archive || STACK__EXHAUST(job)) && choose_format(job, &out, format) &&
               written(job, &out, archive_write_set_bytes_in_last_block(out.archive, 1)) &&
-              written(job, &out, archive_write_open_fd(out.archive, fd));
+              written(job, &out, archive_write_open(out.archive, &out, NULL, write_block, NULL));
     for (size_t i = 0; ok && i < tree->count; i++)
         ok = write_entry(job, &out, &tree->files[i]);
     ok = ok && written(job, &out, archive_write_close(out.archive)) &&
@@ -100,6 +122,44 @@ bool stack__pack(stack__job *job, const char *path, stack__pack_format format, s
 static bool unreadable(stack__job *job, const reader *in)
 {
     return STACK__FAIL(job, "%s is not a usable zip: %s", in->name, reason(in->archive));
+}
+
+static la_ssize_t read_block(struct archive *archive, void *context, const void **bytes)
+{
+    (void)archive;
+    reader *in = context;
+    size_t count = CHUNK_SIZE;
+    if (!stack__job_check(in->job, stack__fs_read_at(in->fd, in->position, in->chunk, &count),
+                          "cannot read %s", in->name))
+        return -1;
+    in->position += (int64_t)count;
+    *bytes = in->chunk;
+    return (la_ssize_t)count;
+}
+
+static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
+{
+    (void)archive;
+    reader *in = context;
+    int64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? in->position : in->size;
+    if (offset < -from || offset > in->size - from)
+        return ARCHIVE_FATAL;
+    return in->position = from + offset;
+}
+
+/* In UTF-8, or NULL. On Windows only the wide form, which is UTF-16, has every character. */
+static const char *entry_name(stack__job *job, struct archive_entry *entry)
+{
+    if (!stack__on_windows())
+        return archive_entry_pathname(entry);
+    stack__buffer name = {0};
+    stack__encoding_error error;
+    stack__buffer_string(&name, "\xFF\xFE");
+    for (const wchar_t *unit = archive_entry_pathname_w(entry); unit && *unit; unit++)
+        stack__buffer_append(&name, unit, sizeof *unit);
+    bool decoded = stack__text_decode(&name, &error);
+    const char *text = stack__job_take(job, &name).data;
+    return decoded && *text && !strstr(text, STACK__UTF8_REPLACEMENT) ? text : NULL;
 }
 
 static bool produce_entry(stack__job *job, void *source, stack__sink *sink, void *context)
@@ -121,8 +181,10 @@ static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
 {
     if (archive_entry_filetype(entry) == AE_IFDIR)
         return true;
-    const char *name = archive_entry_pathname(entry);
-    if (!name || archive_entry_filetype(entry) != AE_IFREG)
+    const char *name = entry_name(job, entry);
+    if (!name)
+        return STACK__FAIL(job, "%s holds a file whose name is not UTF-8", in->name);
+    if (archive_entry_filetype(entry) != AE_IFREG)
         return STACK__FAIL(job, "%s holds something other than files and folders", in->name);
     if (in->sum_lines.count == STACK__TREE_MAX_FILES)
         return STACK__FAIL(job, "%s holds more than %d files", in->name, STACK__TREE_MAX_FILES);
@@ -138,7 +200,10 @@ static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
 static bool read_entries(stack__job *job, reader *in)
 {
     if (archive_read_support_format_zip_seekable(in->archive) != ARCHIVE_OK ||
-        archive_read_open_filename(in->archive, in->path, CHUNK_SIZE) != ARCHIVE_OK)
+        (stack__on_windows() &&
+         archive_read_set_format_option(in->archive, "zip", "hdrcharset", "UTF-8") != ARCHIVE_OK) ||
+        archive_read_set_seek_callback(in->archive, seek) != ARCHIVE_OK ||
+        archive_read_open(in->archive, in, NULL, read_block, NULL) != ARCHIVE_OK)
         return unreadable(job, in);
     struct archive_entry *entry;
     int result;
@@ -161,12 +226,20 @@ const char *stack__zip_package_hash(stack__job *job, const char *path, const cha
 {
     reader in = {
         .job = job,
-        .path = path,
+        .chunk = stack__arena_alloc(&job->arena, CHUNK_SIZE),
         .name = stack__path_base(path),
         .program_prefix = stack__job_format(job, STACK__PROVIDER_PREFIX "%s", type),
     };
-    /* libarchive converts names to the locale's encoding, and the C locale has only ASCII. */
-    stack__in_utf8_locale(read_archive, &in);
+    stack__fs_info info = {0};
+    int problem = stack__fs_open(&in.fd, path);
+    if (!problem)
+        problem = stack__fs_describe_fd(&info, in.fd);
+    if (stack__job_check(job, problem, "cannot read %s", path) && in.chunk) {
+        in.size = info.size;
+        /* libarchive converts names to the locale's encoding, and the C locale has only ASCII. */
+        stack__in_utf8_locale(read_archive, &in);
+    }
+    stack__fs_close(in.fd);
     bool ok = in.is_read;
     if (ok && !in.program)
         ok = STACK__FAIL(job, "%s has no %s at its top level", in.name, in.program_prefix);

@@ -57,7 +57,7 @@ static bool identify(builder *build)
 static bool add_include(stack__job *job, stack__tree *tree, const char *path)
 {
     size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/')
+    while (length > 1 && stack__is_separator(path[length - 1]))
         length--;
     const char *name = stack__path_base(stack__job_copy(job, path, length));
     if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)

@@ -224,7 +224,8 @@ def test_only_a_registry_of_this_format_is_written_to(registry, module):
 def test_a_module_leaves_out_what_may_hold_secrets(tmp_path, module):
     private = [".git/config", ".terraform/terraform.tfstate", "terraform.tfstate",
                "terraform.tfstate.backup", "terraform.tfstate.d/prod/terraform.tfstate",
-               "sub/old.tfstate", "terraform.tfvars", "a.auto.tfvars.json", "saved.tfplan"]
+               "sub/old.tfstate", "terraform.tfvars", "a.auto.tfvars.json", "saved.tfplan",
+               "Prod.TFSTATE", "terraform.rc"]
     long_name = "sub/" + "é" * 100 + ".tpl"
     for name in [*private, long_name, "run.sh"]:
         (module / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,5 @@
 #include "job_fixture.h"
+#include "tool/common/files.h"
 #include "tool/common/hcl.h"
 #include "tool/common/names.h"
 
@@ -100,6 +101,23 @@ START_TEST(text_stays_text_in_hcl)
 }
 END_TEST
 
+static const struct {
+    const char *path, *parent, *windows_parent;
+} paths[] = {
+    {"a", ".", "."},         {"/a", "/", "/"},
+    {"a/b/c", "a/b", "a/b"}, {"a\\b", ".", "a"},
+    {"\\a", ".", "\\"},      {"C:/a", "C:", "C:/"},
+    {"C:\\a", ".", "C:\\"},  {"C:\\", ".", "C:\\"},
+    {"C:a", ".", "C:."},     {"\\\\host\\share\\a", ".", "\\\\host\\share"},
+};
+
+START_TEST(a_parent_folder_keeps_its_root)
+{
+    ck_assert_str_eq(stack__parent_folder(&job, paths[_i].path),
+                     stack__on_windows() ? paths[_i].windows_parent : paths[_i].parent);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("names");
@@ -108,5 +126,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, names_follow_their_grammar, 0, STACK__COUNT(grammars));
     tcase_add_test(tests, an_error_cannot_steer_a_terminal);
     tcase_add_test(tests, text_stays_text_in_hcl);
+    tcase_add_loop_test(tests, a_parent_folder_keeps_its_root, 0, STACK__COUNT(paths));
     return suite;
 }
