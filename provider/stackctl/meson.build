@@ -4,6 +4,7 @@ stackctl = executable('stackctl', files(
     'commands/changes.c', 'commands/check.c', 'commands/completion.c', 'commands/config.c',
     'commands/man.c', 'commands/phone_home.c', 'commands/provider.c', 'commands/registry.c',
     'commands/remote.c', 'commands/reports.c', 'commands/serve.c',
+    'commands/completion/bash.c', 'commands/completion/powershell.c', 'commands/completion/zsh.c',
   ), c_args: strict_args, dependencies: [tool_dep, program_dep], install: true)
 
 # The program writes these from its table of commands. A cross build that cannot run it goes
@@ -13,6 +14,7 @@ if meson.can_run_host_binaries()
     ['stackctl.1', ['man'], get_option('mandir') / 'man1'],
     ['stackctl.bash', ['completion', 'bash'], get_option('datadir') / 'bash-completion/completions'],
     ['_stackctl', ['completion', 'zsh'], get_option('datadir') / 'zsh/site-functions'],
+    ['stackctl.ps1', ['completion', 'powershell'], get_option('datadir') / 'powershell'],
   ]
     custom_target(output: file[0], command: [stackctl, file[1]], capture: true,
       install: true, install_dir: file[2])

@@ -1,6 +1,7 @@
 #include "tool/formats/config_text.h"
 
 #include "base/json.h"
+#include "base/utf8.h"
 #include "tool/common/hcl.h"
 #include "tool/common/strings.h"
 
@@ -110,6 +111,7 @@ void stack__config_write_pairs(stack__config_text *self)
 
 typedef struct env_writer {
     stack__config_text *base;
+    stack__shell shell;
     const char *prefix;
     stack__name_set names; /* Each is a variable's name, a NUL, and the path that it stands for. */
 } env_writer;
@@ -141,6 +143,54 @@ static void write_shell_string(stack__buffer *out, const char *text)
     stack__buffer_byte(out, '\'');
 }
 
+/* Steps over one character. A byte that starts none stands for U+FFFD. */
+static uint32_t next_character(const char **text, const char *end)
+{
+    const unsigned char *bytes = (const unsigned char *)*text;
+    size_t size = stack__utf8_sequence(*text, (size_t)(end - *text));
+    *text += size ? size : 1;
+    uint32_t code = size > 1 ? bytes[0] & (0x7FU >> size) : bytes[0];
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | (bytes[i] & 0x3FU);
+    return size ? code : 0xFFFD;
+}
+
+/* One line of ASCII, which no code page can change and which runs by itself. Typographic quotes,
+ * which PowerShell takes for quotes, are thus never written. */
+static void write_powershell_text(stack__buffer *out, const char *text, size_t length)
+{
+    static const char special[] = "\"$`\n\r\t", escapes[] = "\"$`nrt";
+    for (const char *end = text + length; text < end;) {
+        uint32_t code = next_character(&text, end);
+        const char *escaped = code && code < 0x80 ? strchr(special, (int)code) : NULL;
+        if (escaped)
+            stack__buffer_format(out, "`%c", escapes[escaped - special]);
+        else if (code >= ' ' && code <= '~')
+            stack__buffer_byte(out, (char)code);
+        else if (code <= 0xFFFF) /* Windows PowerShell 5.1 lacks the `u escape. */
+            stack__buffer_format(out, "$([char]0x%04" PRIX32 ")", code);
+        else
+            stack__buffer_format(out, "$([char]0x%04" PRIX32 ")$([char]0x%04" PRIX32 ")",
+                                 0xD800 + ((code - 0x10000) >> 10), 0xDC00 + (code & 0x3FF));
+    }
+}
+
+static void write_assignment(stack__buffer *out, stack__shell shell, const char *name,
+                             const stack_value *value)
+{
+    size_t length = 0;
+    const char *text = stack_value_string(value, &length);
+    bool is_posix = shell == STACK__SHELL_POSIX;
+    stack__buffer_format(out, is_posix ? "export %s=" : "$env:%s = \"", name);
+    if (!text)
+        write_literal(out, value);
+    else if (is_posix)
+        write_shell_string(out, text);
+    else
+        write_powershell_text(out, text, length);
+    stack__buffer_string(out, is_posix ? "\n" : "\"\n");
+}
+
 static bool write_variable(void *context, const char *path, const stack_value *value)
 {
     env_writer *self = context;
@@ -156,22 +206,18 @@ static bool write_variable(void *context, const char *path, const stack_value *v
                            "%s holds a NUL, which no variable can; use another --format", path);
     stack__buffer_string(&name, self->prefix);
     write_env_name(&name, path);
-    stack__buffer_format(out, "export %s=", stack__buffer_text(&name));
-    if (text)
-        write_shell_string(out, text);
-    else
-        write_literal(out, value);
+    write_assignment(out, self->shell, stack__buffer_text(&name), value);
     stack__buffer_byte(&name, '\0');
     stack__buffer_string(&name, path);
     stack__name_set_add(self->base->job, &self->names, name.data, name.length);
     out->failed |= name.failed;
     stack__buffer_free(&name);
-    return stack__buffer_byte(out, '\n');
+    return !out->failed;
 }
 
-bool stack__config_write_env(stack__config_text *self, const char *prefix)
+bool stack__config_write_env(stack__config_text *self, stack__shell shell, const char *prefix)
 {
-    env_writer env = {.base = self, .prefix = prefix};
+    env_writer env = {.base = self, .shell = shell, .prefix = prefix};
     visit_pairs(self, write_variable, &env);
     if (self->out.failed)
         return STACK__EXHAUST(self->job);

@@ -19,9 +19,14 @@ void stack__config_write_tfvars(stack__config_text *self);
 /* A `path = value` line for each pair. */
 void stack__config_write_pairs(stack__config_text *self);
 
-/* An `export NAME='value'` line for each scalar that is not withheld. Fails for a config that
- * variables cannot carry. */
-bool stack__config_write_env(stack__config_text *self, const char *prefix);
+typedef enum stack__shell {
+    STACK__SHELL_POSIX,     /* export NAME='value' */
+    STACK__SHELL_POWERSHELL /* $env:NAME = "value" */
+} stack__shell;
+
+/* Sets a variable for each scalar that is not withheld. Fails for a config that variables cannot
+ * carry. */
+bool stack__config_write_env(stack__config_text *self, stack__shell shell, const char *prefix);
 
 /* How many values at or below this one are withheld unless they are asked for. */
 size_t stack__count_sensitive(const stack_value *value);

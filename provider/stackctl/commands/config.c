@@ -38,7 +38,9 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
     } else if (strcmp(format, "pairs") == 0) {
         stack__config_write_pairs(&text);
     } else if (strcmp(format, "env") == 0) {
-        ok = stack__config_write_env(&text, cli_value(args, "env-prefix"));
+        ok = stack__config_write_env(&text, STACK__SHELL_POSIX, cli_value(args, "env-prefix"));
+    } else if (strcmp(format, "powershell") == 0) {
+        ok = stack__config_write_env(&text, STACK__SHELL_POWERSHELL, cli_value(args, "env-prefix"));
     } else {
         /* Terraform takes the strings of a .tfvars.json file literally, so it is the same JSON. */
         char *json = NULL;
@@ -87,12 +89,12 @@ static const cli_option options[] = {
     {.name = "format",
      .value = "FORMAT",
      .help = "How to print it.",
-     .choices = "json tfvars tfvars-json env pairs",
+     .choices = "json tfvars tfvars-json env powershell pairs",
      .fallback = "json"},
     {.name = "show-sensitive", .help = "Print secrets, tokens and sensitive inputs too."},
     {.name = "env-prefix",
      .value = "PREFIX",
-     .help = "What the names of --format env start with.",
+     .help = "What the names of --format env and powershell start with.",
      .fallback = "STACK_"},
     {.name = "from-file",
      .value = "FILE",
@@ -109,6 +111,8 @@ static const cli_example examples[] = {
      "  --show-sensitive > stack.auto.tfvars"},
     {"Use it in a script", "stackctl config --install-id \"$INSTALL\" --format env > stack.env\n"
                            ". ./stack.env && echo \"$STACK_GCP_REGION\""},
+    {"The same in PowerShell",
+     "stackctl config --install-id $install --format powershell | Invoke-Expression"},
     {0},
 };
 
@@ -117,7 +121,7 @@ const cli_command config_command = {
     .summary = "Print an install's config",
     .description = "Prints the config in the shape of the provider's stack_config. Sensitive "
                    "values are withheld unless asked for: they are null in JSON and tfvars, and "
-                   "left out of env.",
+                   "left out of env and powershell.",
     .options = {options, install_options, network_options},
     .examples = examples,
     .run = run,

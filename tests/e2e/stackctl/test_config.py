@@ -9,7 +9,7 @@ from support.control_plane import ControlPlane, stackctl
 from support.paths import DATA
 
 CASES = DATA / "config"
-FORMATS = ("json", "tfvars", "tfvars-json", "env", "pairs")
+FORMATS = ("json", "tfvars", "tfvars-json", "env", "powershell", "pairs")
 PIECES = ["$", "%", "{", "}", "${", "%{", "$${", "~", '"', "'", "\\", "\\n", "\n", "\r", "\t", " ",
           "`", "$(exit 1)", "#", "//", "/*", "<<EOT", "\x01", "\x7f", "é", "🚀", "\u2028", "\ufeff",
           "a", "u0041", "!", "*"]
@@ -115,10 +115,17 @@ def test_a_shell_reads_env_back_exactly(shell, tmp_path):
     assert "X_GCP_RUNNER_API_TOKEN" not in found
 
 
-def test_env_refuses_what_variables_cannot_carry():
+def test_powershell_gets_one_line_of_ascii_for_each_variable():
+    printed = convert({"install_inputs": {"a": "$x`\"'\n\u201cé🚀"}}, "--format=powershell").stdout
+    assert (b'$env:STACK_INSTALL_INPUTS_A = "`$x```"\'`n$([char]0x201C)$([char]0x00E9)'
+            b'$([char]0xD83D)$([char]0xDE80)"') in printed.splitlines()
+
+
+@pytest.mark.parametrize("form", ["env", "powershell"])
+def test_env_refuses_what_variables_cannot_carry(form):
     for inputs, phrase in [({"a-b": "1", "a0": "", "A_B": "2"}, b"named STACK_INSTALL_INPUTS_A_B"),
                            ({"a": "x\0y"}, b"install_inputs.a holds a NUL")]:
-        failed = convert({"install_inputs": inputs}, "--format", "env", code=1)
+        failed = convert({"install_inputs": inputs}, "--format", form, code=1)
         assert phrase in failed.stderr and not failed.stdout
 
 
