@@ -28,7 +28,8 @@ static bool add_package(stack__job *job, stack__packages *found, const char *pat
     const char *hash = stack__is_folder(path)
                            ? folder_hash(&reading, path)
                            : stack__zip_package_hash(&reading, path, type, platform);
-    if (hash && stack__strings_add(job, &found->hashes, stack__job_format(job, "%s", hash)))
+    if (hash && stack__strings_add(job, &found->hashes, stack__job_format(job, "%s", hash)) &&
+        !stack__strings_has(&found->platforms, platform))
         stack__strings_add(job, &found->platforms, platform);
     if (reading.error)
         STACK__WARN(job, "the lock file takes no account of %s: %s", path, reading.error);

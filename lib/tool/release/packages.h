@@ -5,7 +5,8 @@
 #include "tool/common/strings.h"
 
 typedef struct stack__packages {
-    stack__strings platforms, hashes; /* Side by side; each hash is an "h1:". */
+    stack__strings platforms; /* Each once, though it may be there both zipped and unpacked. */
+    stack__strings hashes;    /* The "h1:" of each package. */
 } stack__packages;
 
 /* Adds the unpacked and the zipped ones below `folder`, which is ROOT/HOST/NAMESPACE/TYPE and need
