@@ -58,5 +58,5 @@ int64_t duration_ms(const char *text)
             return 0;
         total += amount * unit;
     }
-    return total <= (double)DURATION_MAX_HOURS * HOUR_MS ? (int64_t)(total + 0.5) : 0;
+    return total <= (double)DURATION_MAX_HOURS * (double)HOUR_MS ? (int64_t)(total + 0.5) : 0;
 }

@@ -4,7 +4,6 @@
 #include "plugin/value/fault.h"
 #include "plugin/value/number.h"
 
-#include <math.h>
 #include <string.h>
 
 const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name)
@@ -105,7 +104,7 @@ double stack_tf_double(const stack_tf_value *value, const char *name)
 {
     value = get_known(value, name, STACK_TF_NUMBER);
     double number = value ? stack__number_to_double(value->text) : 0;
-    if (!value || isfinite(number) || !stack__number_is_finite(value->text))
+    if (!value || stack__double_is_finite(number) || !stack__number_is_finite(value->text))
         return number;
     stack__scope *scope = stack__value_scope(value);
     scope->invalid(scope, value, "is too large for a 64-bit floating-point number");

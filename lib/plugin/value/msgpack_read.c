@@ -6,7 +6,6 @@
 #include "plugin/value/number.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 typedef enum token_kind {
@@ -144,7 +143,7 @@ static bool read_number(cursor *in, stack_tf_value *value, token number)
         text = stack__arena_format(in->arena, "%" PRIu64, number.number);
     } else if (number.kind == TOKEN_SIGNED) {
         text = stack__arena_format(in->arena, "%" PRId64, (int64_t)number.number);
-    } else if (binary && !isnan(float_of(number))) {
+    } else if (binary && !stack__double_is_nan(float_of(number))) {
         char digits[STACK__DOUBLE_TEXT_SIZE];
         stack__number_from_double(digits, float_of(number));
         text = stack__arena_copy(in->arena, digits, strlen(digits));

@@ -16,7 +16,7 @@ enum {
 /* A number as 0.DIGITS x 10^exponent, with no zero at either end. The digits may hold a point. */
 typedef struct decimal {
     const char *digits, *end;
-    long exponent;
+    long long exponent;
     bool negative;
 } decimal;
 
@@ -90,7 +90,7 @@ bool stack__number_to_int(const char *text, int64_t *result)
     if (!stack__number_is_finite(text))
         return false;
     int64_t value = 0;
-    for (long place = 0; place < number.exponent; place++) {
+    for (long long place = 0; place < number.exponent; place++) {
         int character = next_digit(&number);
         int digit = character ? character - '0' : 0;
         if (__builtin_mul_overflow(value, 10, &value) ||
@@ -111,7 +111,7 @@ double stack__number_to_double(const char *text)
     int count = 0;
     for (int digit; count <= DECISIVE_DIGITS && (digit = next_digit(&number)) != 0; count++)
         whole[count + 1] = (char)(count < DECISIVE_DIGITS ? digit : '1');
-    snprintf(whole + count + 1, sizeof whole - (size_t)count - 1, "e%ld", number.exponent - count);
+    snprintf(whole + count + 1, sizeof whole - (size_t)count - 1, "e%lld", number.exponent - count);
     double size = strtod(whole, NULL);
     return *text == '-' ? -size : size;
 }
@@ -125,7 +125,7 @@ void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number
     }
     /* What stands between the digits is the locale's decimal point. */
     char *point = text + strspn(text, "-" STACK__DIGITS);
-    if (isfinite(number) && *point && *point != 'e') {
+    if (stack__double_is_finite(number) && *point && *point != 'e') {
         const char *fraction = point + strcspn(point, STACK__DIGITS);
         *point = '.';
         memmove(point + 1, fraction, strlen(fraction) + 1);

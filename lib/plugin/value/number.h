@@ -22,6 +22,17 @@ uint64_t stack__number_hash(const char *text);
 bool stack__number_to_int(const char *text, int64_t *result);
 double stack__number_to_double(const char *text);
 
+/* mingw's isfinite and isnan draw a conversion warning for every double. */
+static inline bool stack__double_is_finite(double number)
+{
+    return __builtin_isfinite(number);
+}
+
+static inline bool stack__double_is_nan(double number)
+{
+    return __builtin_isnan(number);
+}
+
 /* The shortest text that reads back as `number`, which is not NaN. */
 void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number);
 

@@ -5,7 +5,6 @@
 #include "plugin/value/number.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static stack__arena *arena_of(const stack_tf_value *value)
@@ -140,7 +139,7 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
     value = edit_primitive(value, name, STACK_TF_NUMBER);
     if (!value)
         return;
-    if (!isfinite(number)) {
+    if (!stack__double_is_finite(number)) {
         stack__value_fault(
             value, "was given NaN or an infinity, and Terraform stores only finite numbers");
         return;
