@@ -8,7 +8,6 @@
 #include "os/win32/problem.h"
 #include "os/win32/text.h"
 
-#include <aclapi.h>
 #include <errno.h>
 
 enum {
@@ -56,13 +55,13 @@ int stack__fs_make_private(const char *path)
     if (!problem)
         problem = stack__win32_open(
             &fd, path, (stack__win32_opening){READ_CONTROL | WRITE_DAC, OPEN_EXISTING, 0, false});
-    DWORD code =
-        problem ? ERROR_SUCCESS
-                : SetSecurityInfo(stack__win32_handle(fd), SE_FILE_OBJECT,
-                                  DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION,
-                                  NULL, NULL, &privacy.list, NULL);
+    /* Wine's SetSecurityInfo would add the folder's entries, even to a protected list. */
+    if (!problem)
+        problem = stack__win32_outcome(SetKernelObjectSecurity(
+            stack__win32_handle(fd),
+            DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, &privacy.descriptor));
     stack__fs_close(fd);
-    return code ? stack__win32_problem(code) : problem;
+    return problem;
 }
 
 int stack__fs_try_lock(int *fd, const char *path, unsigned mode)
