@@ -1,7 +1,7 @@
 # posix/ and win32/ hold the tests of what only that system has.
 os_tests = {
   '.': ['child', 'environment', 'file', 'folder', 'socket', 'thread', 'wait'],
-  'posix': ['child', 'file', 'wait'],
+  'posix': ['child', 'file', 'thread', 'wait'],
   'win32': ['child', 'file', 'socket'],
 }
 watch_arg = '-DTEST_WATCHES_FOLDERS=@0@'.format(

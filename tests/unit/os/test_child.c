@@ -111,7 +111,8 @@ START_TEST(what_is_missing_is_not_started)
     request.directory = "no-such-folder";
     run(PUPPET("say", "started"));
     ck_assert_int_eq(result.end, STACK__CHILD_NOT_STARTED);
-    ck_assert_int_eq(result.code, ENOENT);
+    /* Windows has one code for any directory that it cannot use. */
+    ck_assert(result.code == ENOENT || (test_on_windows && result.code == ENOTDIR));
 }
 END_TEST
 

@@ -196,7 +196,9 @@ START_TEST(a_path_may_be_long_and_not_ascii)
     ck_assert_int_eq(described(path.data).size, 8);
 
     stack__buffer_free(&draft);
-    ck_assert_int_eq(stack__path_resolve(&draft, path.data), 0);
+    /* Wine cannot give the name of an open file that is so far down. */
+    ck_assert_int_eq(
+        (test_under_wine() ? stack__path_as_typed : stack__path_resolve)(&draft, path.data), 0);
     ck_assert_str_eq(stack__path_base(draft.data), "\xF0\x9F\x9A\x80");
     assert_file_holds(draft.data, "far down");
     stack__buffer_free(&path);

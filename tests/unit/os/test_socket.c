@@ -1,10 +1,12 @@
 #include "base/attributes.h"
 #include "os/clock.h"
+#include "os/problem.h"
 #include "os/socket.h"
 #include "os/wait.h"
 #include "support/system.h"
 #include "unit.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -74,7 +76,7 @@ START_TEST(a_port_in_use_is_not_shared)
     stack__tcp_listener second;
     snprintf(port, sizeof port, "%u", listener.port);
     const char *reason = stack__tcp_listen(&second, "127.0.0.1", port);
-    ck_assert_msg(reason && strstr(reason, "in use"), "%s", reason ? reason : "it listens");
+    ck_assert_pstr_eq(reason, stack__problem_text(EADDRINUSE));
 }
 END_TEST
 

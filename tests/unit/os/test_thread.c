@@ -64,12 +64,6 @@ START_TEST(a_wait_that_nobody_ends_notices_cancellation)
 }
 END_TEST
 
-START_TEST(a_thread_that_cannot_start_is_null)
-{
-    ck_assert_ptr_null(stack__thread_start(take_turns, &(int){TURNS}, SIZE_MAX / 4));
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("thread");
@@ -77,7 +71,6 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, threads_take_turns_through_a_monitor);
     tcase_add_test(tests, a_wait_that_nobody_ends_notices_cancellation);
-    tcase_add_test(tests, a_thread_that_cannot_start_is_null);
     suite_add_tcase(suite, tests);
     return suite;
 }

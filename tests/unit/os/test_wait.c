@@ -25,23 +25,6 @@ START_TEST(a_readable_or_closed_end_ends_the_wait)
 }
 END_TEST
 
-START_TEST(a_hang_up_is_told_from_bytes)
-{
-    int ends[2];
-    ck_assert(test_open_pair(ends));
-    stack__watch watch = {.fd = ends[0], .interest = STACK__HUNG_UP};
-    ck_assert_int_eq(stack__socket_send(ends[1], "x", 1), 1);
-    ck_assert(stack__wait_readable(ends[0], TEST_PATIENCE_MS));
-    stack__wait_any(&watch, 1, stack__now_ms() + 20);
-    ck_assert(!watch.ready);
-    ck_assert_int_eq(stack__socket_receive(ends[0], &(char){0}, 1), 1);
-    stack__socket_close(ends[1]);
-    stack__wait_any(&watch, 1, stack__now_ms() + TEST_PATIENCE_MS);
-    ck_assert(watch.ready);
-    stack__socket_close(ends[0]);
-}
-END_TEST
-
 START_TEST(a_wait_for_nothing_lasts_to_its_deadline)
 {
     stack__event idle = STACK__NO_EVENT;
@@ -111,7 +94,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("wait");
     TCase *tests = tcase_create("wait");
     tcase_add_test(tests, a_readable_or_closed_end_ends_the_wait);
-    tcase_add_test(tests, a_hang_up_is_told_from_bytes);
     tcase_add_loop_test(tests, a_wait_for_nothing_lasts_to_its_deadline, 0, 2);
     tcase_add_test(tests, an_event_stays_raised_until_it_is_cleared);
     tcase_add_test(tests, another_thread_wakes_one_watch_among_the_most);

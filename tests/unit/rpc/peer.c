@@ -116,6 +116,32 @@ static ssize_t read_body(nghttp2_session *client, int32_t stream, uint8_t *out, 
     return (ssize_t)length;
 }
 
+/* Where nghttp2 is static, a test that fails malloc and calloc would fail the client's too. */
+void *__real_calloc(size_t count, size_t size);
+
+static void *allocate_zeroed(size_t count, size_t size, void *user)
+{
+    (void)user;
+    return __real_calloc(count, size);
+}
+
+static void *allocate(size_t size, void *user)
+{
+    return allocate_zeroed(1, size, user);
+}
+
+static void *resize(void *memory, size_t size, void *user)
+{
+    (void)user;
+    return realloc(memory, size);
+}
+
+static void release(void *memory, void *user)
+{
+    (void)user;
+    free(memory);
+}
+
 void peer_open(peer *self, stack__rpc_dispatcher *dispatcher)
 {
     *self = (peer){.dispatcher = dispatcher, .channel = stack__rpc_channel_new(dispatcher)};
@@ -125,7 +151,8 @@ void peer_open(peer *self, stack__rpc_dispatcher *dispatcher)
     nghttp2_session_callbacks_set_on_header_callback(callbacks, on_header);
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks, on_data);
     nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, on_close);
-    ck_assert_int_eq(nghttp2_session_client_new(&self->client, callbacks, self), 0);
+    nghttp2_mem heap = {NULL, allocate, release, allocate_zeroed, resize};
+    ck_assert_int_eq(nghttp2_session_client_new3(&self->client, callbacks, self, NULL, &heap), 0);
     nghttp2_session_callbacks_del(callbacks);
     nghttp2_submit_settings(self->client, 0, NULL, 0);
 }

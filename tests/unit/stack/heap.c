@@ -27,6 +27,7 @@ void *__real_stack__arena_alloc(stack__arena *arena, size_t size);
 void *__real_stack__arena_array(stack__arena *arena, size_t count, size_t size);
 char *__real_stack__arena_text(stack__arena *arena, size_t length);
 char *__real_stack__arena_copy(stack__arena *arena, const char *text, size_t length);
+const char *__real_stack__env(const char *name);
 
 static bool watching(void)
 {
@@ -112,4 +113,15 @@ char *__wrap_stack__arena_format(stack__arena *arena, const char *format, ...)
     char *text = must_fail(arena) ? NULL : stack__arena_vformat(arena, format, arguments);
     va_end(arguments);
     return text;
+}
+
+/* On Windows the environment's UTF-8 copy is allocated, and lasts as the environment does. */
+const char *__wrap_stack__env(const char *name)
+{
+    if (!watching())
+        return __real_stack__env(name);
+    watched_thread = 0;
+    const char *value = __real_stack__env(name);
+    watched_thread = test_thread_id();
+    return value;
 }

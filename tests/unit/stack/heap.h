@@ -1,5 +1,5 @@
 /* Watches the allocations that libstack makes on this thread, through the linker's --wrap.
- * Those of libcurl and jansson, which are shared libraries, are not seen. */
+ * Those of libcurl and jansson are not seen. */
 #ifndef TESTS_STACK_HEAP_H
 #define TESTS_STACK_HEAP_H
 

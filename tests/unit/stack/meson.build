@@ -11,11 +11,12 @@ endforeach
 
 wrap_args = []
 foreach symbol : ['malloc', 'calloc', 'free', 'stack__arena_alloc', 'stack__arena_array',
-                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format']
+                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format', 'stack__env']
   wrap_args += '-Wl,--wrap=' + symbol
 endforeach
 if can_wrap
   test('stack-memory', executable('test-memory', 'test_memory.c', 'heap.c',
+    on_windows ? 'win32/libraries.c' : [],
     link_whole: stack_fixture, c_args: '-fno-builtin', link_args: wrap_args,
     dependencies: stack_test_deps), timeout: 300)
 endif

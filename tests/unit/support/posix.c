@@ -14,6 +14,11 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only some h
 
 const bool test_on_windows = false;
 
+bool test_under_wine(void)
+{
+    return false;
+}
+
 const char *test_start(const char *name)
 {
     static char program[PATH_MAX];

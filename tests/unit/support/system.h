@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 extern const bool test_on_windows;
+bool test_under_wine(void);
 
 /* Called first, with the program's first argument. Returns its absolute path. */
 const char *test_start(const char *name);

@@ -9,6 +9,11 @@
 
 const bool test_on_windows = true;
 
+bool test_under_wine(void)
+{
+    return GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
+}
+
 test_wide_text test_widen(const char *text)
 {
     test_wide_text wide;

@@ -3,7 +3,9 @@
 #include "tool/common/hcl.h"
 #include "tool/common/names.h"
 
+#ifndef _WIN32
 #include <regex.h>
+#endif
 
 /* Each list is separated by "|". */
 static const struct {
@@ -40,29 +42,34 @@ static bool is_module_address(const char *text)
     return stack__module_address_parse(&job, text) != NULL;
 }
 
-/* Stored registries hold names that these patterns let in. */
+/* Stored registries hold names that these patterns let in. Windows has no regular expressions, so
+ * a digest of each pattern's verdicts is kept too. */
 static const struct {
     bool (*accepts)(const char *text);
     const char *pattern, *sample, *alphabet;
+    uint32_t verdicts;
 } grammars[] = {
     {stack__is_version,
      "^" NUMBER "[.]" NUMBER "[.]" NUMBER "(-" PRERELEASE "([.]" PRERELEASE ")*)?$",
-     "123456789.0.3-rc.1", "01.-aZ+"},
-    {stack__is_provider_name, "^[a-z0-9]+(-[a-z0-9]+)*$", "ab-c1", "a0-_A"},
+     "123456789.0.3-rc.1", "01.-aZ+", 2309621711},
+    {stack__is_provider_name, "^[a-z0-9]+(-[a-z0-9]+)*$", "ab-c1", "a0-_A", 2657012360},
     {stack__is_host, "^(" LABEL "([.]" LABEL ")*|\\[[0-9a-f:.]+])(:[0-9]{1,5})?$", "a-b.c:12345",
-     "a1.:-_[]"},
+     "a1.:-_[]", 4055353601},
     {stack__is_host, "^(" LABEL "([.]" LABEL ")*|\\[[0-9a-f:.]+])(:[0-9]{1,5})?$", "[::1]:1",
-     "ag1.:[]"},
-    {stack__is_platform, "^[a-z0-9]+_[a-z0-9]+$", "os_x1", "a1_-"},
-    {stack__is_protocol, "^" NUMBER "[.]" NUMBER "$", "6.10", "01.x"},
-    {stack__is_identifier, "^[A-Za-z0-9_][A-Za-z0-9_-]*$", "a_B", "aZ0_-."},
-    {is_module_address, "^(" LABEL "/){2}[a-z0-9]+$", "a_b/c-d/e1", "a1/_-."},
+     "ag1.:[]", 4129564625},
+    {stack__is_platform, "^[a-z0-9]+_[a-z0-9]+$", "os_x1", "a1_-", 2754358237},
+    {stack__is_protocol, "^" NUMBER "[.]" NUMBER "$", "6.10", "01.x", 3556189302},
+    {stack__is_identifier, "^[A-Za-z0-9_][A-Za-z0-9_-]*$", "a_B", "aZ0_-.", 597817390},
+    {is_module_address, "^(" LABEL "/){2}[a-z0-9]+$", "a_b/c-d/e1", "a1/_-.", 262353640},
 };
 
 START_TEST(names_follow_their_grammar)
 {
+#ifndef _WIN32
     regex_t grammar;
     ck_assert_int_eq(regcomp(&grammar, grammars[_i].pattern, REG_EXTENDED | REG_NOSUB), 0);
+#endif
+    uint32_t verdicts = 0;
     uint64_t seed = 8;
     int accepted = 0;
     for (int round = 0; round < 3000; round++) {
@@ -73,12 +80,18 @@ START_TEST(names_follow_their_grammar)
                                      alphabet + test_random(&seed) % strlen(alphabet),
                                      text + at + (kind != 1));
         }
-        bool expected = regexec(&grammar, text, 0, NULL, 0) == 0;
-        ck_assert_msg(grammars[_i].accepts(text) == expected, "%s", text);
-        accepted += expected;
+        bool verdict = grammars[_i].accepts(text);
+#ifndef _WIN32
+        ck_assert_msg(verdict == (regexec(&grammar, text, 0, NULL, 0) == 0), "%s", text);
+#endif
+        accepted += verdict;
+        verdicts = verdicts * 31 + verdict;
     }
     ck_assert(accepted > 800 && accepted < 2900);
+    ck_assert_uint_eq(verdicts, grammars[_i].verdicts);
+#ifndef _WIN32
     regfree(&grammar);
+#endif
 }
 END_TEST
 

@@ -1,5 +1,7 @@
 #include "os/clock.h"
+#include "os/socket.h"
 #include "os/wait.h"
+#include "support/system.h"
 #include "unit.h"
 
 #include <signal.h>
@@ -9,6 +11,23 @@ static void ignore(int number)
 {
     (void)number;
 }
+
+START_TEST(a_hang_up_is_told_from_bytes)
+{
+    int ends[2];
+    ck_assert(test_open_pair(ends));
+    stack__watch watch = {.fd = ends[0], .interest = STACK__HUNG_UP};
+    ck_assert_int_eq(stack__socket_send(ends[1], "x", 1), 1);
+    ck_assert(stack__wait_readable(ends[0], TEST_PATIENCE_MS));
+    stack__wait_any(&watch, 1, stack__now_ms() + 20);
+    ck_assert(!watch.ready);
+    ck_assert_int_eq(stack__socket_receive(ends[0], &(char){0}, 1), 1);
+    stack__socket_close(ends[1]);
+    stack__wait_any(&watch, 1, stack__now_ms() + TEST_PATIENCE_MS);
+    ck_assert(watch.ready);
+    stack__socket_close(ends[0]);
+}
+END_TEST
 
 START_TEST(signals_do_not_shorten_a_sleep)
 {
@@ -29,6 +48,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("wait");
     TCase *tests = tcase_create("wait");
+    tcase_add_test(tests, a_hang_up_is_told_from_bytes);
     tcase_add_test(tests, signals_do_not_shorten_a_sleep);
     suite_add_tcase(suite, tests);
     return suite;

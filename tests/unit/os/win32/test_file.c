@@ -2,6 +2,7 @@
 #include "os/file.h"
 #include "os/folder.h"
 #include "support/scratch.h"
+#include "support/system.h"
 #include "support/win32.h"
 
 #include <aclapi.h>
@@ -9,11 +10,6 @@
 
 /* Wine keeps a Unix mode in place of the list. It reads that back with an entry for the system,
  * and without the mark that keeps the folder's entries out. */
-static bool under_wine(void)
-{
-    return GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
-}
-
 static bool is_for_us_alone(const char *path)
 {
     union {
@@ -39,11 +35,11 @@ static bool is_for_us_alone(const char *path)
         ck_assert(GetAce(list, i, (void **)&entry));
         if (EqualSid(&entry->SidStart, user.token.User.Sid))
             ours++;
-        else if (!under_wine() || !IsWellKnownSid(&entry->SidStart, WinLocalSystemSid))
+        else if (!test_under_wine() || !IsWellKnownSid(&entry->SidStart, WinLocalSystemSid))
             others++;
     }
     LocalFree(descriptor);
-    return ours > 0 && others == 0 && (under_wine() || (control & SE_DACL_PROTECTED));
+    return ours > 0 && others == 0 && (test_under_wine() || (control & SE_DACL_PROTECTED));
 }
 
 static void share(const char *path)
@@ -118,7 +114,9 @@ START_TEST(either_slash_divides_a_path)
 {
     ck_assert(stack__path_is_absolute("C:\\a") && stack__path_is_absolute("c:/a"));
     ck_assert(stack__path_is_absolute("\\\\server\\share\\a"));
-    ck_assert(!stack__path_is_absolute("C:a") && !stack__path_is_absolute("a\\b"));
+    /* Neither can be put after a folder. */
+    ck_assert(stack__path_is_absolute("C:a") && stack__path_is_absolute("\\a"));
+    ck_assert(!stack__path_is_absolute("a\\b"));
     ck_assert_str_eq(stack__path_base("C:/a\\b"), "b");
     ck_assert_str_eq(stack__path_base("C:\\a/b"), "b");
     ck_assert_int_eq(stack__dir_make("inner", 0700), 0);
