@@ -60,6 +60,7 @@ static void handle_console_events(void)
 
 static void print_crash_notice(void)
 {
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
     stack__fs_write(STACK__STDERR, plan.crash_notice, strlen(plan.crash_notice));
 }
 
@@ -76,7 +77,6 @@ static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
 static void on_abort(int number)
 {
     (void)number;
-    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
     print_crash_notice();
 }
 

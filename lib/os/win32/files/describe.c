@@ -19,8 +19,8 @@ enum {
 int stack__fs_describe_fd(stack__fs_info *info, int fd)
 {
     HANDLE handle = stack__win32_handle(fd);
-    BY_HANDLE_FILE_INFORMATION details;
-    FILE_BASIC_INFO times;
+    BY_HANDLE_FILE_INFORMATION details = {0};
+    FILE_BASIC_INFO times = {0};
     *info = (stack__fs_info){0};
     DWORD type = GetFileType(handle);
     if (type != FILE_TYPE_DISK) {
