@@ -13,8 +13,10 @@ usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
   tsan        the unit tests and the end-to-end tests marked "threads" under ThreadSanitizer
   coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
   fuzz        ten seconds of each fuzz target, from a fixed seed
+  posix       the same tests as sanitize, built with only the calls that macOS and the BSDs use
+  windows     the Windows executables and their unit tests under Wine, and PowerShell's formats
   standalone  the self-contained executables for this machine
-  release     the same for amd64 and arm64, and that two releases are the same byte for byte
+  release     the files of all five platforms, and that two releases are the same byte for byte
 
 Example: ./test.sh -k cloudinit
 END
@@ -23,6 +25,7 @@ END
 STACK_TOOLS=$(realpath -m "${STACK_TOOLS:-.tools}")
 export STACK_TOOLS
 failed=0
+everyday='not standalone and not windows'
 
 # build_for_tests NAME [MESON-OPTION...]
 build_for_tests() {
@@ -59,7 +62,7 @@ sanitized_tests() {
     export UBSAN_OPTIONS=log_path=$reports/report:halt_on_error=1:abort_on_error=1
     export TSAN_OPTIONS=log_path=$reports/report
     unit_tests "$1"
-    end_to_end_tests -m "$3 and not twin and not standalone" "${@:4}"
+    end_to_end_tests -m "$3 and not twin and $everyday" "${@:4}"
     for report in "$reports"/*; do
         [ -f "$report" ] || continue
         echo "== $report"
@@ -71,7 +74,40 @@ sanitized_tests() {
 plain_tests() {
     build_for_tests test
     unit_tests test
-    end_to_end_tests -m 'not standalone' "$@"
+    end_to_end_tests -m "$everyday" "$@"
+}
+
+posix_tests() {
+    build_for_tests posix -Dplain_posix=true
+    unit_tests posix
+    end_to_end_tests -m "not slow and not twin and $everyday" "$@"
+}
+
+# A prefix whose providers are scripts that start the Windows ones, for a Linux Terraform to run.
+# Its stackctl is the Linux one, which can play a control plane with HTTPS.
+wrap_windows_providers() {
+    local provider
+    tests/build.sh wrapped -Dsdk=disabled -Dtests=disabled -Doptimization=0
+    export STACK_PREFIX=$PWD/build/wrapped-prefix
+    for provider in terraform-provider-{cloudinit,script,stack}; do
+        printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$PWD/tests/wine.sh" \
+            "$STACK_WINDOWS_PREFIX/bin/$provider.exe" >"$STACK_PREFIX/bin/$provider"
+        chmod +x "$STACK_PREFIX/bin/$provider"
+    done
+}
+
+windows_tests() {
+    ./prepare-standalone.sh --no-sdk windows_amd64
+    export STACK_WINE_PREFIX=$STACK_TOOLS/wine STACK_WINDOWS_PREFIX=$PWD/build/windows-prefix
+    trap 'tests/wine.sh stop' EXIT
+    tests/wine.sh start
+    mkdir -p build
+    printf "[binaries]\nexe_wrapper = '%s'\n" "$PWD/tests/wine.sh" >build/wine.ini
+    build_for_tests windows -Dstandalone=true --cross-file build/wine.ini \
+        --cross-file "$STACK_TOOLS/standalone/windows_amd64/cross.ini"
+    unit_tests windows
+    wrap_windows_providers
+    end_to_end_tests -m 'windows or (portable and not native)' "$@"
 }
 
 # Optimized like any build, since in CI this stands for the plain run.
@@ -80,7 +116,7 @@ covered_tests() {
     find build/coverage -name '*.gcda' -delete
     export STACK_TEST_CFLAGS=--coverage
     unit_tests coverage
-    end_to_end_tests -m 'not standalone' "$@"
+    end_to_end_tests -m "$everyday" "$@"
     mkdir -p build/coverage-report
     gcovr build/coverage -j "$(nproc)" --root . --filter lib/ --fail-under-line 90 --print-summary \
         --txt --html-details build/coverage-report/index.html || failed=1
@@ -88,7 +124,7 @@ covered_tests() {
 
 # The static stackctl also plays the control plane, so no other build is needed.
 build_standalone() {
-    ./prepare-standalone.sh
+    ./prepare-standalone.sh --no-sdk
     export STACK_PREFIX=$PWD/build/standalone-prefix
     export STACK_STANDALONE_PREFIX=$STACK_PREFIX
     tests/build.sh standalone -Dstandalone=true
@@ -98,7 +134,7 @@ release_tests() {
     local other=arm64
     [ "$(uname -m)" != aarch64 ] || other=amd64
     # Side by side, since much of each is a configure script on one core.
-    printf '%s\n' amd64 arm64 | xargs -P 2 -n 1 ./prepare-standalone.sh
+    printf '%s\n' {linux,darwin}_{amd64,arm64} windows_amd64 | xargs -P 2 -n 1 ./prepare-standalone.sh
     build_standalone
     export STACK_CROSS_PREFIX=$PWD/build/cross-prefix
     tests/build.sh cross -Dstandalone=true --cross-file "$STACK_TOOLS/standalone/$other/cross.ini"
@@ -110,7 +146,7 @@ release_tests() {
 mode=all
 case ${1:-} in
 -h | --help) usage && exit ;;
-sanitize | tsan | coverage | fuzz | standalone | release) mode=$1 && shift ;;
+sanitize | tsan | coverage | fuzz | posix | windows | standalone | release) mode=$1 && shift ;;
 '' | -* | tests/*) ;;
 *) usage >&2 && exit 2 ;;
 esac
@@ -120,7 +156,8 @@ esac
 
 case $mode in
 coverage | fuzz) ./setup.sh "$mode" ;;
-release) ./setup.sh test cross ;;
+windows) ./setup.sh test windows ;;
+release) ./setup.sh test cross windows zig ;;
 *) ./setup.sh test ;;
 esac
 
@@ -130,6 +167,8 @@ coverage) covered_tests "$@" ;;
 sanitize) sanitized_tests sanitize address,undefined 'not slow' "$@" ;;
 tsan) sanitized_tests tsan thread threads "$@" ;;
 fuzz) tests/fuzz/run.sh 10 ;;
+posix) posix_tests "$@" ;;
+windows) windows_tests "$@" ;;
 standalone)
     build_standalone
     end_to_end_tests -m 'standalone and not release' "$@"

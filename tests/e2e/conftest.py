@@ -8,6 +8,13 @@ pytest.register_assert_rewrite("support")
 from support.terraform import CLIS, Terraform  # noqa: E402
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name in ("cloudinit", "stack"):
+        item.add_marker("portable")
+    if item.path.parent.name == "windows":
+        item.add_marker("windows")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def ordinary_signals():
     """Programs under test would inherit what nohup, or a shell's `&`, ignores or blocks."""

@@ -147,10 +147,15 @@ class Plugin:
     def certificate(self):
         return self.line.rstrip("\n").split("|")[5]
 
+    @property
+    def port(self):
+        return int(self.line.split("|")[3].rpartition(":")[2])
+
     def dial(self):
-        transport = socket.socket(socket.AF_UNIX)
+        is_tcp = self.line.split("|")[2] == "tcp"
+        transport = socket.socket(socket.AF_INET if is_tcp else socket.AF_UNIX)
         self.host.sockets.append(transport)
-        transport.connect(str(self.path))
+        transport.connect(("127.0.0.1", self.port) if is_tcp else str(self.path))
         transport.settimeout(PATIENCE_SECONDS)
         return transport
 
