@@ -1,8 +1,8 @@
 # Only this room and the tests see more of the C library than the standard has.
 system_args = on_windows ? ['-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN'] : ['-D_GNU_SOURCE']
 
-os_sources = files('common/child.c', 'common/input.c', 'common/names.c', 'common/tcp.c',
-                   'common/wait.c')
+os_sources = files('common/child.c', 'common/input.c', 'common/names.c', 'common/program.c',
+                   'common/tcp.c', 'common/wait.c')
 if on_windows
   os_sources += files(
     'common/no_watch.c',

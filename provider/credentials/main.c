@@ -39,7 +39,7 @@ static const char help[] =
 
 static void say(const char *line)
 {
-    fprintf(stderr, PROGRAM ": %s\n", line);
+    stack__program_say(PROGRAM, line);
 }
 
 static bool get(stack__job *job, const char *path, const char *host)

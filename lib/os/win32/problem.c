@@ -76,6 +76,8 @@ static const char *message_for(DWORD code)
 
 const char *stack__problem_text(int problem)
 {
+    if (problem == WINDOWS_OWN + ERROR_SHARING_VIOLATION)
+        return "another program has it open or is running it; close that program and try again";
     if (problem >= WINDOWS_OWN)
         return message_for((DWORD)(problem - WINDOWS_OWN));
     /* The C library's texts end at EILSEQ. */

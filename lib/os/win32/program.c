@@ -16,6 +16,10 @@
 int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***environment, int expand_wildcards,
                    int *new_mode);
 
+enum {
+    CONSOLE_BUFFER_SIZE = 1024 * 1024
+};
+
 static UINT console_code_page;
 
 void stack__program_restore_console(void)
@@ -28,6 +32,9 @@ void stack__program_prepare_streams(void)
 {
     for (int fd = STACK__STDIN; fd <= STACK__STDERR; fd++)
         _setmode(fd, _O_BINARY);
+    /* A console garbles a character that reaches it in pieces, as unbuffered ones do. */
+    if (stack__fs_is_terminal(STACK__STDOUT))
+        setvbuf(stdout, NULL, _IOFBF, CONSOLE_BUFFER_SIZE);
     /* The console is shared, so a program whose output is all piped leaves it alone. */
     bool shown = stack__fs_is_terminal(STACK__STDOUT) || stack__fs_is_terminal(STACK__STDERR);
     if (shown && GetConsoleOutputCP() != CP_UTF8 && atexit(stack__program_restore_console) == 0) {
@@ -61,5 +68,6 @@ int stack__program_flush_output(void)
     if (fflush(stdout) == 0 && !ferror(stdout))
         return 0;
     /* The C library calls a closed pipe an invalid argument. */
-    return _doserrno == ERROR_NO_DATA ? EPIPE : errno ? errno : EIO;
+    int problem = errno ? errno : EIO;
+    return GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE ? EPIPE : problem;
 }

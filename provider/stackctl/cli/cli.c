@@ -221,7 +221,7 @@ static bool dispatch(stack__job *job, cli_args *args, char **words)
 
 static void say(const char *line)
 {
-    fprintf(stderr, "stackctl: %s\n", line);
+    stack__program_say("stackctl", line);
 }
 
 int cli_main(const cli_command *root, int argc, char **argv)

@@ -66,7 +66,7 @@ class Scripts:
     def calls(self, name):
         """The action and arguments of each call since this was last asked."""
         path = self.tf.dir / f"{name}.calls"
-        text = path.read_text() if path.exists() else ""
+        text = path.read_bytes().decode() if path.exists() else ""
         path.unlink(missing_ok=True)
         return [call.split("\0") for call in text.split("\0END\0")[:-1]]
 
@@ -77,7 +77,7 @@ class Scripts:
         return self.tf.attributes(f"script.{name}")
 
     def text(self, name):
-        return (self.tf.dir / name).read_text()
+        return (self.tf.dir / name).read_bytes().decode()
 
 
 def wait_until(condition, seconds=60):

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from support import wine
-from support.diagnostics import by_resource
+from support.diagnostics import by_resource, diagnostics
 from support.script import ACTIONS, Scripts, wait_until
 
 # Each with what Go puts on the command line for it.
@@ -135,10 +135,10 @@ def test_an_id_never_becomes_a_command(tf, scripts):
         resources[name] = {"delete": [*way, name, "delete", "##ID##"]}
     scripts.write(**resources)
     tf.apply()
-    errors = by_resource(tf.destroy("-json", "-refresh=false", code=1))
-    for name in resources:
-        assert "cmd.exe could take an argument for a command" in errors[name]["text"], name
-        assert "delete" not in scripts.actions(name)
+    refusals = [entry for entry in diagnostics(tf.destroy("-json", "-refresh=false", code=1))
+                if "cmd.exe could take an argument for a command" in entry["text"]]
+    assert len(refusals) == len(resources)
+    assert [name for name in resources if scripts.actions(name) != ["create"]] == []
     assert not (tf.dir / "made").exists()
 
 
@@ -151,9 +151,14 @@ def test_a_timeout_stops_the_whole_tree(tf, scripts):
 
 def test_a_background_child_neither_blocks_the_call_nor_is_stopped(tf, scripts):
     scripts.on("a", "create", "leave a child")
-    scripts.create("a")
-    (child,) = scripts.running("a").split()
-    wine.run(scripts.tool, "end", child)
+    scripts.write(a={})
+    with tf.start("apply", "-auto-approve") as process:
+        assert any("Creation complete" in line for line in process.stdout)
+        (child,) = scripts.running("a").split()
+        # Wine lends every process its parent's Unix stderr, whose end Terraform waits for.
+        wine.run(scripts.tool, "end", child)
+        process.communicate(timeout=60)
+    assert process.returncode == 0
 
 
 def start_slow_create(tf, scripts):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
@@ -28,6 +29,11 @@ urlopen = build_opener(ProxyHandler({})).open
 def stackctl(tmp_path):
     return lambda *arguments, **options: wine.run(wine.installed("stackctl"), *arguments,
                                                   cwd=tmp_path, **options)
+
+
+def is_private(path):
+    """Wine keeps an access list as a Unix mode, in which a user's own group counts as the user."""
+    return path.stat().st_mode & 0o007 == 0
 
 
 def start(folder, *arguments, **streams):
@@ -69,7 +75,7 @@ def test_serve_config_and_phone_home(stackctl, tmp_path):
     assert listed == linux_stackctl("reports", "--database", tmp_path / "données.db",
                                     "--format", "json").stdout
     assert [path.name for path in tmp_path.glob("données*")] == ["données.db"]
-    assert (tmp_path / "données.db").stat().st_mode & 0o077 == 0
+    assert is_private(tmp_path / "données.db")
 
 
 def test_the_servers_refuse_https_and_a_port_in_use(stackctl, tmp_path):
@@ -94,16 +100,27 @@ def test_ctrl_c_cancels_a_request(tmp_path):
     assert client.returncode == 130
 
 
-def test_a_console_shows_utf8(tmp_path):
+def test_a_reader_that_has_had_enough_is_no_error(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with start(tmp_path, "man", stdout=writer, stderr=subprocess.PIPE) as client:
+        os.close(writer)
+        assert client.stderr.read() == b""
+
+
+@pytest.mark.parametrize("arguments, code", [
+    (["phone-home", "create", "--dry-run", "--payload", '{"a": "é日"}'], 0),
+    (["changes", "é日.json"], 1)], ids=["output", "error"])
+def test_a_console_shows_utf8(tmp_path, arguments, code):
     screen, terminal = pty.openpty()
     shown = b""
-    with start(tmp_path, "phone-home", "create", "--dry-run", "--payload", '{"a": "é日"}',
-               stdin=terminal, stdout=terminal, stderr=terminal, start_new_session=True) as client:
+    with start(tmp_path, *arguments, stdin=terminal, stdout=terminal, stderr=terminal,
+               start_new_session=True) as client:
         os.close(terminal)
         with open(screen, "rb", buffering=0) as reader, suppress(OSError):
             while piece := reader.read(4096):
                 shown += piece
-    assert client.returncode == 0
+    assert client.returncode == code
     assert "é" in shown.decode() and "日" in shown.decode()
 
 
@@ -113,18 +130,30 @@ def test_provider_install_uses_terraforms_folder(stackctl, tmp_path):
     command = (f"set APPDATA={wine.windows_path(tmp_path)}\\Roaming&& "
                "stackctl.exe provider install terraform-provider-script.exe")
     shutil.copy(wine.installed("stackctl"), tmp_path)
-    wine.run("cmd", "/c", command, cwd=tmp_path)
+    assert "warning" not in wine.run("cmd", "/c", command, cwd=tmp_path).stderr
     version = stackctl("--version").stdout.split()[1]
     for host in "registry.terraform.io", "registry.opentofu.org":
         folder = tmp_path / f"Roaming/terraform.d/plugins/{host}/orgads/script/{version}"
         installed = folder / f"windows_amd64/terraform-provider-script_v{version}.exe"
         assert installed.read_bytes() == Path(provider).read_bytes()
 
+    (tmp_path / "Roaming/tofu.rc").write_text("provider_installation {\r\n direct {}\r\n}\r\n")
+    warning = wine.run("cmd", "/c", command, cwd=tmp_path).stderr
+    assert "tofu.rc has a provider_installation block" in warning
+
+    with subprocess.Popen(wine.command(installed, "-debug"), env=clean_env(),
+                          stdout=subprocess.PIPE) as running:
+        running.stdout.readline()
+        refusal = wine.run("cmd", "/c", command, cwd=tmp_path, code=None).stderr
+        running.send_signal(signal.SIGINT)
+    assert "close that program" in refusal
+    assert [path.name for path in installed.parent.iterdir()] == [installed.name]
+
 
 def test_a_release_is_the_same_as_one_made_on_linux(stackctl, tmp_path):
     shutil.copy(wine.installed("terraform-provider-script"), tmp_path)
     (tmp_path / "licences é").mkdir()
-    (tmp_path / "licences é" / "日本.txt").write_text("text\n")
+    (tmp_path / "licences é" / "日本🚀.txt").write_text("text\n")
     release = ["provider", "release", "terraform-provider-script.exe", "--unsigned",
                "--provider-version", "1.0.0", "--include", "licences é", "--output"]
     stackctl(*release, "from windows\\dist")
@@ -156,6 +185,9 @@ def test_a_published_module_is_served_on_both_systems(stackctl, tmp_path, tf):
             link = urljoin(answer.url, answer.headers["X-Terraform-Get"])
         with urlopen(link) as answer:
             assert answer.read() == archive.read_bytes()
+        for name in "nul", "con", "1.0.0::$DATA", "1.0.0.", "x%5c..%5c1.0.0":
+            with pytest.raises(HTTPError, match="404"):
+                urlopen(link.replace("/1.0.0/", f"/{name}/"))
 
 
 def test_credentials_are_kept_for_their_owner_alone(tmp_path):
@@ -170,7 +202,6 @@ def test_credentials_are_kept_for_their_owner_alone(tmp_path):
         done = run("get")
         assert (json.loads(done.stdout), done.stderr) == ({"token": token}, "")
     (stored,) = tmp_path.rglob("*.json")
-    # Wine keeps an access list as the nearest Unix mode.
-    assert stored.stat().st_mode & 0o077 == 0
+    assert is_private(stored)
     run("forget")
     assert run("get").stdout == "{}\n"

@@ -1,4 +1,5 @@
 """The stack provider over HTTPS, with roots from the Windows store and from files."""
+import hashlib
 import shutil
 import ssl
 import uuid
@@ -10,6 +11,8 @@ from support import wine
 from support.control_plane import ControlPlane
 from support.paths import EXAMPLES
 from support.self_signed import self_signed
+
+ROOTS = "HKLM\\Software\\Microsoft\\SystemCertificates\\Root\\Certificates\\"
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ def in_the_store(tool, certificate):
     try:
         yield
     finally:
-        wine.run(tool, "distrust", der)
+        wine.run("reg", "delete", ROOTS + hashlib.sha1(der.read_bytes()).hexdigest(), "/f")
 
 
 def assert_refused(tf, **variables):

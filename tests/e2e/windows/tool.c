@@ -120,17 +120,15 @@ static int desert(wchar_t *provider)
     return (int)status;
 }
 
-static int set_trust(const wchar_t *der_file, BOOL trusted)
+static int trust(const wchar_t *der_file)
 {
     static char der[TEXT_SIZE];
+    DWORD length = (DWORD)read_file(der, der_file);
     HCERTSTORE roots =
         CertOpenStore(CERT_STORE_PROV_SYSTEM_W, 0, 0, CERT_SYSTEM_STORE_LOCAL_MACHINE, L"ROOT");
-    PCCERT_CONTEXT given = CertCreateCertificateContext(X509_ASN_ENCODING, (BYTE *)der,
-                                                        (DWORD)read_file(der, der_file)),
-                   kept;
-    return !(roots && given &&
-             CertAddCertificateContextToStore(roots, given, CERT_STORE_ADD_USE_EXISTING, &kept) &&
-             (trusted ? CertFreeCertificateContext(kept) : CertDeleteCertificateFromStore(kept)) &&
+    return !(roots &&
+             CertAddEncodedCertificateToStore(roots, X509_ASN_ENCODING, (BYTE *)der, length,
+                                              CERT_STORE_ADD_NEW, NULL) &&
              CertCloseStore(roots, 0));
 }
 
@@ -143,8 +141,8 @@ int wmain(int count, wchar_t **words)
         return list_running(count - 2, words + 2, verb[0] == L'e');
     if (!wcscmp(verb, L"desert") && count == 3)
         return desert(words[2]);
-    if ((!wcscmp(verb, L"trust") || !wcscmp(verb, L"distrust")) && count == 3)
-        return set_trust(words[2], verb[0] == L't');
+    if (!wcscmp(verb, L"trust") && count == 3)
+        return trust(words[2]);
     if (wcscmp(verb, L"sleep") != 0)
         return 94;
     Sleep(PATIENCE_MS);
