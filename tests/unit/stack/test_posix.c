@@ -1,4 +1,4 @@
-/* Token pipes and signal masks, which Windows lacks. */
+/* Tokens from FIFOs, and signal masks, which Windows lacks. */
 #include "fixture.h"
 #include "job.h"
 #include "os/wait.h"

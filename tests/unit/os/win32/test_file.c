@@ -1,12 +1,17 @@
-/* Access lists, and names that mean more on Windows than elsewhere. */
+/* Access lists, named pipes, and names that mean more on Windows than elsewhere. */
+#include "os/clock.h"
+#include "os/environment.h"
 #include "os/file.h"
 #include "os/folder.h"
+#include "os/thread.h"
+#include "os/wait.h"
 #include "support/scratch.h"
 #include "support/system.h"
 #include "support/win32.h"
 
 #include <aclapi.h>
 #include <errno.h>
+#include <stdio.h>
 
 /* Wine keeps a Unix mode in place of the list. It reads that back with an entry for the system,
  * and without the mark that keeps the folder's entries out. */
@@ -144,6 +149,60 @@ START_TEST(a_folder_is_removed_with_its_read_only_files)
 }
 END_TEST
 
+static char pipe_name[64];
+
+static HANDLE open_pipe(void)
+{
+    snprintf(pipe_name, sizeof pipe_name, "\\\\.\\pipe\\stack-test-%ld", stack__process_id());
+    HANDLE pipe = CreateNamedPipeW(WIDE(pipe_name), PIPE_ACCESS_OUTBOUND, 0, 1, 64, 64, 0, NULL);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Windows's own constant. */
+    ck_assert(pipe != INVALID_HANDLE_VALUE);
+    return pipe;
+}
+
+START_TEST(a_silent_pipe_is_not_waited_for_forever)
+{
+    stack__buffer read = {0};
+    stack__event cancel;
+    HANDLE pipe = open_pipe();
+    ck_assert(stack__event_open(&cancel));
+    if (_i)
+        stack__event_raise(&cancel);
+    int64_t deadline = stack__now_ms() + (_i ? TEST_PATIENCE_MS : 50);
+    int problem = stack__fs_read_until(&read, pipe_name, deadline, cancel.fd);
+    CloseHandle(pipe);
+    stack__event_close(&cancel);
+    stack__buffer_free(&read);
+    ck_assert_int_eq(problem, _i ? ECANCELED : ETIMEDOUT);
+}
+END_TEST
+
+static void feed(void *pipe)
+{
+    DWORD count;
+    ConnectNamedPipe(pipe, NULL);
+    WriteFile(pipe, "pip", 3, &count, NULL);
+    stack__wait_readable(-1, 50);
+    WriteFile(pipe, "ed\n", 3, &count, NULL);
+    CloseHandle(pipe);
+}
+
+START_TEST(a_pipe_is_described_unopened_and_read_to_its_end)
+{
+    stack__buffer read = {0};
+    stack__fs_info info;
+    stack__thread *feeder = stack__thread_start(feed, open_pipe(), TEST_STACK_SIZE);
+    ck_assert_ptr_nonnull(feeder);
+    ck_assert_int_eq(stack__fs_describe(&info, pipe_name), 0);
+    ck_assert_int_eq(info.kind, STACK__FS_PIPE);
+    int64_t deadline = stack__now_ms() + TEST_PATIENCE_MS;
+    ck_assert_int_eq(stack__fs_read_until(&read, pipe_name, deadline, -1), 0);
+    stack__thread_join(feeder);
+    ck_assert_str_eq(stack__buffer_text(&read), "piped\n");
+    stack__buffer_free(&read);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("file");
@@ -154,5 +213,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, either_slash_divides_a_path);
     tcase_add_test(tests, a_device_is_no_file_and_bad_utf8_no_name);
     tcase_add_test(tests, a_folder_is_removed_with_its_read_only_files);
+    tcase_add_loop_test(tests, a_silent_pipe_is_not_waited_for_forever, 0, 2);
+    tcase_add_test(tests, a_pipe_is_described_unopened_and_read_to_its_end);
     return suite;
 }
