@@ -56,7 +56,8 @@ END
 
 # describe_program FLAGS FILES: what makes an executable need only the system's own libraries.
 describe_program() {
-    describe_library stack-standalone 1 "\${flags} $2" '' "flags=$1"
+    # The files come first: after a -Wl flag, pkgconf does not escape a space in their path.
+    describe_library stack-standalone 1 "$2 \${flags}" '' "flags=$1"
 }
 
 # Reads the sections that name the tools.

@@ -6,7 +6,7 @@
 
 triplet=$cpu-apple-darwin20
 
-# The first version for Apple's own processors, and older than any that Terraform 1.15 runs on.
+# The first version for Apple's own processors.
 least_macos=11.0
 
 set_flags() {
@@ -16,13 +16,12 @@ set_flags() {
     MAKEFLAGS=-j$(nproc)
 }
 
-# wrap NAME COMMAND [LINES-BEFORE]: build systems want a tool to be one word. $zig is found from
-# the kit's own place, so that the tools folder can move.
+# wrap NAME COMMAND: build systems want a tool to be one word. $zig is found from the kit's own
+# place, so that the tools folder can move.
 wrap() {
     update "$out/bin/$1" <<END
 #!/bin/sh
 zig=\$(dirname "\$0")/../../../zig/bin
-${3:-}
 exec $2 "\$@"
 END
     chmod +x "$out/bin/$1"
@@ -30,12 +29,9 @@ END
 
 # shellcheck disable=SC2016
 write_wrappers() {
-    # zig's own linker cannot limit what a shared library exports.
-    wrap zig-cc '"$zig/zig" cc -target '"$cpu-macos.$least_macos -fno-sanitize=undefined" \
-        'case $* in *-exported_symbols_list*) exec "$(dirname "$0")/zig-lld" "$@" ;; esac'
-    wrap zig-lld '"$zig/zig" clang -target '"$cpu-apple-macos$least_macos"' -fuse-ld=lld \
-    --ld-path="$(llvm-config --bindir)/ld64.lld" -nostdlib \
-    "$zig/../lib/zig/libc/darwin/libSystem.tbd"'
+    sed "s/@CPU@/$cpu/; s/@VERSION@/$least_macos/" provider/standalone/darwin/zig-cc |
+        update "$out/bin/zig-cc"
+    chmod +x "$out/bin/zig-cc"
     wrap zig-ar '"$zig/zig" ar'
     wrap zig-ranlib '"$zig/zig" ranlib'
     # Debian 12's meson does not know zig's linker.
