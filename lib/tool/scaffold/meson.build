@@ -9,6 +9,7 @@ foreach name, file : {
   'examples/resources/@TYPE@_file/resource.tf': 'resource.tf.in',
   'meson.build': 'meson.build.in',
   'meson_options.txt': 'meson_options.txt.in',
+  'release.sh': 'release.sh',
   'src/file.c': 'file.c.in',
   'src/main.c': 'main.c.in',
   'src/provider.h': 'provider.h.in',

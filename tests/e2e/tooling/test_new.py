@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 
@@ -5,7 +6,7 @@ import pytest
 
 from support.compiler import build_env
 from support.control_plane import stackctl
-from support.paths import find_cli
+from support.paths import BIN, find_cli
 from support.registry import snapshot
 from support.terraform import CLIS
 
@@ -24,7 +25,7 @@ def test_the_projects_own_test_passes(project, tmp_path, cli):
 def test_the_projects_own_test_notices_a_broken_update(project, tmp_path):
     copy = shutil.copytree(project, tmp_path / "copy", ignore=shutil.ignore_patterns("build*"))
     source = copy / "src" / "file.c"
-    source.write_text(source.read_text().replace('self, "w")', 'self, "a")'))
+    source.write_text(source.read_text().replace('"wb"', '"ab"'))
     env = build_env(TERRAFORM=find_cli("tofu"), HOME=tmp_path)
     subprocess.run(["meson", "setup", "build"], cwd=copy, env=env, check=True)
     done = subprocess.run(["meson", "test", "-C", "build", "--verbose"], cwd=copy, env=env,
@@ -70,3 +71,15 @@ def test_nothing_is_written_if_one_file_exists(tmp_path):
 def test_a_bad_address_is_explained(tmp_path, address, message):
     assert message in stackctl("provider", "new", address, cwd=tmp_path, code=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments, code, message", [
+    ([], 2, "usage: ./release.sh KITS"),
+    (["--signing-key", "KEY"], 2, "usage: ./release.sh KITS"),
+    (["nowhere", "--unsigned"], 1, "Run ./prepare-standalone.sh linux_amd64"),
+])
+def test_the_release_command_says_what_it_lacks(tmp_path, arguments, code, message):
+    stackctl("provider", "new", "acme/pets", "--output", tmp_path)
+    done = subprocess.run(["./release.sh", *arguments], cwd=tmp_path, text=True,
+                          capture_output=True, env=build_env(PATH=f"{BIN}:{os.environ['PATH']}"))
+    assert done.returncode == code and message in done.stderr
