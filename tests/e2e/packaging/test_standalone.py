@@ -4,55 +4,22 @@ import os
 import platform
 import re
 import shlex
-import shutil
 import socket
-import subprocess
 import tempfile
 import threading
 from pathlib import Path
 
 import pytest
 
+from support.jail import HOST, Jail
 from support.mock_server import MockServer, Reply
 from support.packaging import PROGRAMS, PROVIDERS, run
-from support.paths import clean_env, missing
 
 pytestmark = pytest.mark.standalone
 
-HOST = "control-plane.test"
 CONFIG_PATH = "/v1/stack-runs/phone-home-id/config"
 OTHER_CPU = "aarch64" if platform.machine() == "x86_64" else "x86_64"
 DEBIAN_BUNDLE = "etc/ssl/certs/ca-certificates.crt"
-
-
-class Jail:
-    """A root folder with the executables, /tmp and two files in /etc: no loader, no library."""
-
-    def __init__(self, root, prefix, emulator):
-        self.root = root
-        shutil.copytree(prefix / "bin", root / "bin")
-        (root / "tmp").mkdir()
-        self.write("etc/hosts", f"127.0.0.1 {HOST}\n")
-        self.write("etc/resolv.conf", "")
-        enter = [] if os.geteuid() == 0 else [shutil.which("unshare"), "--map-root-user"]
-        self.enter = [*enter, shutil.which("chroot", path="/usr/sbin:/usr/bin:/sbin")]
-        if subprocess.run([*self.enter, "/", "true"], capture_output=True).returncode:
-            pytest.skip("chroot needs root or user namespaces")
-        self.enter.append(str(root))
-        if emulator:
-            shutil.copy(shutil.which(emulator) or missing(emulator), root / "qemu")
-            self.enter.append("/qemu")
-
-    def write(self, name, text):
-        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / name).write_text(text)
-
-    def run(self, program, *arguments, code=0, **env):
-        return run(*self.enter, f"/bin/{program}", *arguments, env=clean_env(**env), code=code)
-
-    def read_config(self, server, **options):
-        return self.run("stackctl", "config", "--api-url", f"https://{HOST}:{server.server_port}",
-                        "--phone-home-id", "phone-home-id", **options)
 
 
 @pytest.fixture(params=[pytest.param("STACK_STANDALONE_PREFIX", id="native"),
@@ -67,26 +34,6 @@ def prefix(request):
 def jail(prefix, tmp_path):
     is_cross = str(prefix) == os.environ.get("STACK_CROSS_PREFIX")
     return Jail(tmp_path / "root", prefix, f"qemu-{OTHER_CPU}-static" if is_cross else None)
-
-
-@pytest.fixture(scope="module")
-def certificates(tmp_path_factory):
-    """As on the public web: an RSA authority that signs for one host name. And a stranger."""
-    folder = tmp_path_factory.mktemp("certificates")
-    create = ["openssl", "req", "-x509", "-nodes", "-newkey", "rsa:2048"]
-    for name in ("ca", "stranger"):
-        run(*create, "-subj", f"/CN={name}", "-keyout", f"{name}.key", "-out", f"{name}.pem",
-            cwd=folder)
-    run(*create, "-subj", f"/CN={HOST}", "-addext", f"subjectAltName=DNS:{HOST}", "-CA", "ca.pem",
-        "-CAkey", "ca.key", "-keyout", "host.key", "-out", "host.pem", cwd=folder)
-    (folder / "server.pem").write_text((folder / "host.pem").read_text()
-                                       + (folder / "host.key").read_text())
-    return folder
-
-
-@pytest.fixture
-def bundle(certificates):
-    return (certificates / "stranger.pem").read_text() + (certificates / "ca.pem").read_text()
 
 
 @pytest.fixture

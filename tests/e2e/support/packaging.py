@@ -1,10 +1,12 @@
-"""Reads ELF files, and copies the checkout, for the packaging tests."""
+"""Reads ELF files, and copies and releases the checkout, for the packaging tests."""
 import re
 import shutil
 import subprocess
 
-from support.paths import ROOT, clean_env
+from support.paths import ROOT, TOOLS, clean_env
 
+KITS = TOOLS.resolve() / "standalone"
+PLATFORMS = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"]
 PROVIDERS = ["cloudinit", "script", "stack"]
 PROGRAMS = ["stackctl", "terraform-credentials-stack",
             *(f"terraform-provider-{name}" for name in PROVIDERS)]
@@ -30,3 +32,18 @@ def copy_checkout(destination):
                 if folder == str(ROOT) and name.startswith(("build", ".git", ".tools"))]
 
     return shutil.copytree(ROOT, destination, ignore=ignored, symlinks=True)
+
+
+def make_release(checkout, umask, options, **env):
+    """Runs ./release.sh in a new copy of the checkout, and returns the release's folder."""
+    run("sh", "-c", f'umask {umask} && ./release.sh "$@"', "sh", *options,
+        cwd=copy_checkout(checkout),
+        env=clean_env(STACK_TOOLS=KITS.parent, CCACHE_DISABLE=1, **env))
+    return checkout / "build" / "release"
+
+
+def unpack(release, platform, destination):
+    """Unpacks each of the platform's archives below `release` into a folder named for its own."""
+    for archive in release.rglob(f"*_{platform}.*"):
+        shutil.unpack_archive(archive, destination / archive.parent.name)
+    return destination
