@@ -29,7 +29,7 @@ END
 
 # shellcheck disable=SC2016
 write_wrappers() {
-    sed "s/@CPU@/$cpu/; s/@VERSION@/$least_macos/" provider/standalone/darwin/zig-cc |
+    sed "s/@CPU@/$cpu/; s/@VERSION@/$least_macos/" provider/standalone/darwin/zig-cc.sh |
         update "$out/bin/zig-cc"
     chmod +x "$out/bin/zig-cc"
     wrap zig-ar '"$zig/zig" ar'
