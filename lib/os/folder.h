@@ -44,7 +44,7 @@ bool stack__dir_is_quiet(stack__dir_watch *watch, const char *path);
 void stack__dir_watch_close(stack__dir_watch *watch);
 
 /* Opens the regular file, or the folder, that has this name in an open folder, and follows no link.
- * Anything else there gives ENOENT. */
+ * Anything else there gives ENOENT. The caller keeps ".." and slashes out of the name. */
 int stack__dir_open_child(int *fd, int parent, const char *name, bool folder);
 
 #endif

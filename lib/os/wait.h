@@ -15,7 +15,7 @@ enum {
 typedef enum stack__interest {
     STACK__READABLE,
     STACK__READABLE_OR_WRITABLE,
-    STACK__HUNG_UP /* The other two include this. */
+    STACK__HUNG_UP /* The other two include this. On Windows, bytes to read count too. */
 } stack__interest;
 
 typedef struct stack__watch {

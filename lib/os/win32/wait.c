@@ -8,6 +8,10 @@
 #include <limits.h>
 #include <ws2tcpip.h>
 
+enum {
+    RAISE_PATIENCE_MS = 10000
+};
+
 void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms)
 {
     /* WSAPoll refuses a list with no socket, and cannot be asked for a hang-up by name. */
@@ -49,9 +53,17 @@ bool stack__event_open(stack__event *event)
     return false;
 }
 
+/* A send can be put off while another thread's is under way, whose byte may be taken already. */
 void stack__event_raise(const stack__event *event)
 {
-    stack__socket_send(event->write_fd, "!", 1);
+    int64_t deadline = stack__now_ms() + RAISE_PATIENCE_MS;
+    while (stack__socket_send(event->write_fd, "!", 1) == STACK__SOCKET_LATER &&
+           stack__now_ms() < deadline) {
+        stack__watch raised = {.fd = event->fd};
+        stack__wait_any(&raised, 1, stack__now_ms() + 1);
+        if (raised.ready)
+            return;
+    }
 }
 
 void stack__event_clear(const stack__event *event)

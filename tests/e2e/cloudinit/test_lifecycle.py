@@ -2,6 +2,8 @@
 import json
 import subprocess
 
+import pytest
+
 from support.cloudinit import CASES, contents, use_original, write_blocks
 from support.hcl import Expression
 from support.paths import BIN, GO_CLOUDINIT_PLUGINS
@@ -71,6 +73,7 @@ def test_state_written_by_the_original_plans_no_change(tf):
     tf.assert_no_changes("-refresh=false")
 
 
+@pytest.mark.native
 def test_switching_as_the_manual_describes(tf):
     use_original(tf)  # Skips the test if it is not installed.
     tf.mirror(GO_CLOUDINIT_PLUGINS)

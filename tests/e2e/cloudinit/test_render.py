@@ -3,6 +3,8 @@ import random
 import shutil
 import subprocess
 
+import pytest
+
 from support.cloudinit import CASES, block, contents, document, messages, write_blocks
 from support.hcl import Expression, literal
 from support.paths import BIN, EXAMPLES
@@ -135,6 +137,7 @@ def test_the_example(tf):
     assert "Grüezi" in contents(found)[1]
 
 
+@pytest.mark.native
 def test_libcurl_is_not_loaded():
     listed = subprocess.check_output(["ldd", BIN / "terraform-provider-cloudinit"], text=True)
     assert "libcurl" not in listed

@@ -9,6 +9,8 @@ import pytest
 from support.paths import PREFIX, ROOT, clean_env, find_cli
 from support.terraform import CLIS
 
+pytestmark = pytest.mark.native
+
 UTILITIES = "bash cat cp dirname grep head ln mkdir mkfifo mktemp realpath rm".split()
 
 

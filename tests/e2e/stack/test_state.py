@@ -60,6 +60,7 @@ def test_generation_1_state_with_its_data_source_plans_no_change(tf, server):
 
 @pytest.mark.parametrize("constraint, options", [(">= 0.3.0", []),
                                                  ("0.3.0", ["--provider-version", "0.3.0"])])
+@pytest.mark.native
 def test_the_documented_switch_from_a_locked_go_release(tf, server, constraint, options):
     host = "registry.opentofu.org" if tf.name == "tofu" else "registry.terraform.io"
     write_state(tf)

@@ -6,6 +6,8 @@
 #include "support/system.h"
 #include "unit.h"
 
+#include <stdatomic.h>
+
 START_TEST(a_readable_or_closed_end_ends_the_wait)
 {
     int ends[2];
@@ -60,6 +62,50 @@ START_TEST(an_event_stays_raised_until_it_is_cleared)
 }
 END_TEST
 
+enum {
+    RAISERS = 4,
+    RAISES = 1000
+};
+
+typedef struct tally {
+    stack__event event;
+    atomic_int waiting;
+    int64_t deadline;
+} tally;
+
+/* As the plugin's workers do, only the one that finds nothing waiting raises the event. */
+static void raise_often(void *context)
+{
+    tally *shared = context;
+    for (int i = 0; i < RAISES; i++) {
+        if (atomic_fetch_add(&shared->waiting, 1) == 0)
+            stack__event_raise(&shared->event);
+        while (shared->waiting > 0 && stack__now_ms() < shared->deadline)
+            stack__wait_readable(-1, 0);
+    }
+}
+
+START_TEST(no_raise_is_lost_among_threads)
+{
+    static tally shared;
+    shared.deadline = stack__now_ms() + 30000;
+    stack__thread *raisers[RAISERS];
+    ck_assert(stack__event_open(&shared.event));
+    for (int i = 0; i < RAISERS; i++)
+        ck_assert_ptr_nonnull(raisers[i] =
+                                  stack__thread_start(raise_often, &shared, TEST_STACK_SIZE));
+    int seen = 0;
+    while (seen < RAISERS * RAISES && stack__wait_readable(shared.event.fd, 30000)) {
+        stack__event_clear(&shared.event);
+        seen += atomic_exchange(&shared.waiting, 0);
+    }
+    for (int i = 0; i < RAISERS; i++)
+        stack__thread_join(raisers[i]);
+    stack__event_close(&shared.event);
+    ck_assert_int_eq(seen, RAISERS * RAISES);
+}
+END_TEST
+
 static void raise_soon(void *event)
 {
     stack__wait_readable(-1, 20);
@@ -93,9 +139,11 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("wait");
     TCase *tests = tcase_create("wait");
+    tcase_set_timeout(tests, 120);
     tcase_add_test(tests, a_readable_or_closed_end_ends_the_wait);
     tcase_add_loop_test(tests, a_wait_for_nothing_lasts_to_its_deadline, 0, 2);
     tcase_add_test(tests, an_event_stays_raised_until_it_is_cleared);
+    tcase_add_test(tests, no_raise_is_lost_among_threads);
     tcase_add_test(tests, another_thread_wakes_one_watch_among_the_most);
     suite_add_tcase(suite, tests);
     return suite;
