@@ -2,10 +2,12 @@
 
 #include "os/file.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 void stack__program_say(const char *program, const char *text)
 {
+    int cause = errno; /* It may say why a write to standard output has failed. */
     stack__buffer line = {0};
     if (stack__fs_is_terminal(STACK__STDOUT))
         fflush(stdout);
@@ -14,4 +16,5 @@ void stack__program_say(const char *program, const char *text)
     else
         fprintf(stderr, "%s: %s\n", program, text);
     stack__buffer_free(&line);
+    errno = cause;
 }
