@@ -9,7 +9,7 @@ case " $* " in
 *' --help '* | *' -h '* | *' --prefix'*) ;;
 *)
     ./setup.sh bench
-    ./prepare-standalone.sh
+    ./prepare-standalone.sh --no-sdk
     tests/build.sh standalone -Dstandalone=true
     # The standalone build installs no library.
     tests/build.sh library -Dsdk=disabled -Dstackctl=disabled -Dtests=disabled
