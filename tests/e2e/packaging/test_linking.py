@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from support.compiler import compile_program
 from support.packaging import PROGRAMS, needed_libraries, run
 from support.paths import BIN, PREFIX
 
@@ -13,6 +14,17 @@ def test_libraries_link_only_their_own_dependencies():
     assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson"}
     assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
         "libcrypto", "libssl", "libnghttp2", "libprotobuf-c"}
+
+
+def test_libstack_stays_loaded_for_a_name_lookup_that_was_given_up_on(tmp_path):
+    (tmp_path / "main.c").write_text("""#include <dlfcn.h>
+        int main(int count, char **words) {
+            return count != 2 || dlclose(dlopen(words[1], RTLD_NOW))
+                || !dlopen(words[1], RTLD_NOW | RTLD_NOLOAD);
+        }""")
+    program = compile_program(tmp_path / "main", [tmp_path / "main.c"], ["zlib"], flags=())
+    run(program, PREFIX / "lib/libstack.so")
+    run(program, PREFIX / "lib/libstack-plugin.so", code=1)
 
 
 @pytest.mark.parametrize("program", PROGRAMS)

@@ -22,6 +22,7 @@ from support.self_signed import self_signed
 from support.stack_provider import config_path
 
 TOKEN = {"NUON_API_TOKEN": "FAKE-token"}
+STATUS_CONTROL_C_EXIT = 0xC000013A
 urlopen = build_opener(ProxyHandler({})).open
 
 
@@ -98,6 +99,19 @@ def test_ctrl_c_cancels_a_request(tmp_path):
             client.send_signal(signal.SIGINT)
             assert b"cancelled" in client.communicate(timeout=30)[1]
     assert client.returncode == 130
+
+
+def test_ctrl_c_leaves_a_piped_terraform_its_reader(tmp_path):
+    """More than a pipe holds is written each time, so each write proves that it is being read."""
+    lines = b'{"type": "log"}\n' * 20000
+    with start(tmp_path, "changes", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        reader.stdin.write(lines)
+        reader.send_signal(signal.SIGINT)
+        with pytest.raises(subprocess.TimeoutExpired):
+            reader.wait(2)
+        reader.stdin.write(lines)
+        assert reader.communicate(timeout=30)[0] == b""
+    assert reader.returncode == STATUS_CONTROL_C_EXIT & 0xFF
 
 
 def test_a_reader_that_has_had_enough_is_no_error(tmp_path):
