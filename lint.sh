@@ -78,7 +78,7 @@ endian = 'little'
 END
     configure build/lint-linux -Dtests=disabled && configure_plain &&
         configure build/lint-windows --cross-file $cross -Dtests=enabled &&
-        tests/portability.py "${STACK_TOOLS:-.tools}" build/lint-{linux,plain,windows}
+        tests/portability/compile.py "${STACK_TOOLS:-.tools}" build/lint-{linux,plain,windows}
 }
 
 lint_shell() {

@@ -3,6 +3,12 @@
 set -euo pipefail
 zig=$(dirname "$0")/../../../zig
 
+# meson adds this with -Dwerror=true, and neither linker here knows it.
+for argument; do
+    shift
+    [ "$argument" = -Wl,--fatal-warnings ] || set -- "$@" "$argument"
+done
+
 if [[ $* != *-exported_symbols_list* ]]; then
     # Unless told otherwise, zig adds debug information and UBSan.
     exec "$zig/bin/zig" cc -target @CPU@-macos.@VERSION@ -g0 -fno-sanitize=undefined "$@"

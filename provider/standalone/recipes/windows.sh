@@ -21,8 +21,10 @@ configure_openssl() {
         --openssldir='C:/Program Files/Common Files/SSL' no-{makedepend,capieng} "$@"
 }
 
+# With the system's sscanf, since mingw's own crashes when memory runs out.
 build_curl() {
-    CFLAGS+=' -DNGHTTP2_STATICLIB' cmake_build libcurl -DENABLE_THREADED_RESOLVER=ON \
+    CFLAGS+=' -DNGHTTP2_STATICLIB -D__USE_MINGW_ANSI_STDIO=0' cmake_build libcurl \
+        -DENABLE_THREADED_RESOLVER=ON \
         -DCURL_TARGET_WINDOWS_VERSION=0x0A00 -DENABLE_UNIX_SOCKETS=OFF -DPICKY_COMPILER=OFF "$@"
 }
 

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 LIBRARY_HEADERS = ("archive*.h", "check*.h", "curl", "jansson*.h", "microhttpd.h", "msgpack*",
                    "nghttp2", "openssl", "protobuf-c", "sqlite3.h", "zconf.h", "zlib.h")
 # What each check must refuse, and the words of its refusal.
