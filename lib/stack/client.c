@@ -207,7 +207,7 @@ static bool check_file(const char *name, const char *path, stack__fault *fault)
         return true;
     stack__fs_info info;
     int problem = stack__fs_check_access(path, STACK__FS_TO_READ);
-    if (!problem && stack__fs_describe(&info, path) == 0 && info.kind == STACK__FS_FOLDER)
+    if (!problem && !(problem = stack__fs_describe(&info, path)) && info.kind == STACK__FS_FOLDER)
         problem = EISDIR;
     if (strstr(path, "-----BEGIN"))
         stack__fail(fault, STACK_ERROR_INVALID, name,

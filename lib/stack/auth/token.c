@@ -76,8 +76,10 @@ stack_status stack__token_read(const char **token, stack__call *call, const char
     stack__buffer file = {.limit = STACK__MAX_SETTING};
     stack__fs_info info;
     stack__encoding_error undecodable;
-    bool is_pipe = stack__fs_describe(&info, path) == 0 && info.kind != STACK__FS_REGULAR;
-    int problem = is_pipe ? read_pipe(&file, path, call) : stack__fs_read(&file, path);
+    int problem = stack__fs_describe(&info, path);
+    if (!problem)
+        problem = info.kind == STACK__FS_REGULAR ? stack__fs_read(&file, path)
+                                                 : read_pipe(&file, path, call);
     stack_status status;
     if (!problem && stack__text_decode(&file, &undecodable))
         status = stack__token_take(token, call, name, stack__buffer_text(&file), file.length);
