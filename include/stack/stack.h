@@ -170,6 +170,12 @@ STACK_API STACK_MUST_CHECK stack_status stack_phone_home(stack_request *request,
 STACK_API STACK_MUST_CHECK stack_status stack_payload_check(bool *has_inputs, const char *json,
                                                             size_t length, stack_error **error);
 
+/* Checks a payload likewise, and says what the hosted control plane would not store as it was
+ * meant: an array directly under a key. `warning` is NULL if there is nothing to say. It names keys
+ * and never values; release it with stack_string_free. Since 0.11. */
+STACK_API STACK_MUST_CHECK stack_status stack_payload_warning(char **warning, const char *json,
+                                                              size_t length, stack_error **error);
+
 /* ---- Fields: the shape of every config ---- */
 
 typedef enum stack_kind {

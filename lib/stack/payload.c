@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_NAMED_KEYS = 5,
+    MAX_KEY_SHOWN = 100
+};
+
 static stack_status too_large(stack__fault *fault)
 {
     return stack__fail(fault, STACK_ERROR_LIMIT, "payload",
@@ -44,6 +49,54 @@ stack_status stack_payload_check(bool *has_inputs, const char *json, size_t leng
     stack__payload_parse(&payload, json, length, &fault);
     if (has_inputs)
         *has_inputs = stack__json_get(payload, "inputs").kind != STACK__JSON_ABSENT;
+    return stack__fault_export(&fault, error);
+}
+
+static void append_key(stack__buffer *out, stack__json key)
+{
+    size_t length = key.length - 2, shown = length < MAX_KEY_SHOWN ? length : MAX_KEY_SHOWN;
+    while (!stack__utf8_valid(key.text + 1, shown))
+        shown--;
+    stack__buffer_byte(out, '"');
+    stack__utf8_append_printable(out, key.text + 1, shown);
+    stack__buffer_string(out, shown < length ? "...\"" : "\"");
+}
+
+/* Leaves `out` empty if there are none. */
+static void describe_arrays(stack__buffer *out, stack__json payload)
+{
+    size_t count = 0;
+    for (stack__json key, item = {0}; stack__json_next(payload, &key, &item);) {
+        if (item.kind != STACK__JSON_ARRAY || ++count > MAX_NAMED_KEYS)
+            continue;
+        stack__buffer_string(out, count == 1 ? "The payload has an array under " : ", ");
+        append_key(out, key);
+    }
+    if (count > MAX_NAMED_KEYS)
+        stack__buffer_format(out, " and %zu more", count - MAX_NAMED_KEYS);
+    if (count > 0)
+        stack__buffer_string(out, ". The hosted control plane stores [\"a\",\"b\"] as the text "
+                                  "[a b], which cannot be read back as a list. Send a string, such "
+                                  "as join(\",\", list) or jsonencode(list) gives.");
+}
+
+stack_status stack_payload_warning(char **warning, const char *json, size_t length,
+                                   stack_error **error)
+{
+    stack__fault fault = {0};
+    stack__buffer text = {0};
+    stack__json payload;
+    if (!warning) {
+        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The warning out-parameter is NULL.");
+        return stack__fault_export(&fault, error);
+    }
+    if (stack__payload_parse(&payload, json, length, &fault) == STACK_OK)
+        describe_arrays(&text, payload);
+    if (text.failed) {
+        stack__buffer_free(&text);
+        stack__fail_memory(&fault);
+    }
+    *warning = text.data;
     return stack__fault_export(&fault, error);
 }
 

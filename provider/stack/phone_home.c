@@ -8,18 +8,17 @@ static const stack_tf_value *payload_of(const stack_tf_value *self)
     return stack_tf_get(self, stack_tf_is_null(self, "payload") ? "payload_wo" : "payload");
 }
 
-static stack_status check_payload(bool *has_inputs, const stack_tf_value *payload,
-                                  stack_error **error)
-{
-    return stack_payload_check(has_inputs, stack_tf_string(payload, NULL),
-                               stack_tf_length(payload, NULL), error);
-}
-
 static void validate_payload(stack_tf_call *call, const stack_tf_value *payload)
 {
     stack_error *error = NULL;
-    if (check_payload(NULL, payload, &error) != STACK_OK)
+    char *warning = NULL;
+    if (stack_payload_warning(&warning, stack_tf_string(payload, NULL),
+                              stack_tf_length(payload, NULL), &error) != STACK_OK)
         stack_tf_error(call, payload, "Invalid payload", "%s", stack_error_message(error));
+    else if (warning)
+        stack_tf_warning(call, payload, "An array in the payload is not stored as a list", "%s",
+                         warning);
+    stack_string_free(warning);
     stack_error_free(error);
 }
 
@@ -71,7 +70,9 @@ static void warn_of_inputs_in_payload(stack_tf_call *call, const stack_tf_value 
     bool has_inputs = false;
     if (is_set(payload, NULL) && is_set(config, "phone_home_url") &&
         is_known_empty(config, "inputs") && is_known_empty(config, "inputs_wo") &&
-        check_payload(&has_inputs, payload, NULL) == STACK_OK && has_inputs)
+        stack_payload_check(&has_inputs, stack_tf_string(payload, NULL),
+                            stack_tf_length(payload, NULL), NULL) == STACK_OK &&
+        has_inputs)
         stack_tf_warning(call, payload, "The payload changes the install's inputs",
                          "The control plane takes the payload's \"inputs\" key as new values for "
                          "the install's inputs, and redeploys what depends on them. If you mean "

@@ -120,6 +120,22 @@ def test_inputs_in_the_payload_go_out_with_a_warning(tf, server):
     assert server.sent_to(report_path("replaced"))[0].json["inputs"] == {"domain": "argument"}
 
 
+def test_an_array_in_the_payload_warns_as_soon_as_it_is_known(tf, server):
+    tf.write(provider(api_url=server.url, api_token=TOKEN)
+             + gen2_report(server, "known", payload='{"zones": ["private-a"], "id": "x"}')
+             + gen2_report(server, "hidden", payload=None, payload_wo='{"zones": []}')
+             + gen2_report(server, "nested", payload='{"net": {"zones": ["a"]}, "text": "[1]"}')
+             + block('resource "terraform_data" "late"', input="private-b")
+             + gen2_report(server, "late",
+                           payload=Hcl("jsonencode({zones = [terraform_data.late.output]})")))
+    planned = diagnose(tf.plan)
+    assert set(planned) == {"known", "hidden"}
+    for warning in *planned.values(), diagnose(tf.apply)["late"]:
+        assert warning.severity == "warning" and 'an array under "zones". ' in warning.detail
+        assert "private" not in warning.detail
+    assert server.sent_to(report_path("known"))[0].json["zones"] == ["private-a"]
+
+
 def test_provider_meta_names_the_module_in_the_user_agent(tf, server):
     server.on(config_path("this"), config_reply())
     tf.write(block("terraform").replace("{\n", "{\n" + block(

@@ -109,6 +109,32 @@ START_TEST(the_payload_check_finds_inputs)
 }
 END_TEST
 
+static const char *warning_for(const char *json)
+{
+    char *warning = NULL;
+    ck_assert_int_eq(stack_payload_warning(&warning, json, strlen(json), NULL), STACK_OK);
+    const char *copy = warning ? format("%s", warning) : NULL;
+    stack_string_free(warning);
+    return copy;
+}
+
+START_TEST(top_level_arrays_are_named_without_their_values)
+{
+    ck_assert_ptr_null(warning_for(""));
+    ck_assert_ptr_null(warning_for("{\"a\":{\"b\":[1]},\"c\":\"[1]\"}"));
+    const char *warning = warning_for("{\"a\":[\"SECRET\"],\"x\":1,\"b\\u001b\":[],\"c\":[],"
+                                      "\"d\":[],\"e\":[],\"f\":[],\"g\":[]}");
+    assert_holds(warning, "under \"a\", \"b\\u001b\", \"c\", \"d\", \"e\" and 2 more. ");
+    assert_lacks(warning, "SECRET");
+    warning = warning_for(format("{\"%099d\xC3\xA9\":[]}", 0));
+    assert_holds(warning, "00...\". ");
+
+    char *none = NULL;
+    ck_assert_int_eq(stack_payload_warning(&none, "[]", 2, NULL), STACK_ERROR_INVALID);
+    ck_assert_int_eq(stack_payload_warning(NULL, "{}", 2, NULL), STACK_ERROR_INVALID);
+}
+END_TEST
+
 START_TEST(a_report_has_a_size_limit)
 {
     size_t size = 64 * 1024 * 1024 + 1;
@@ -284,6 +310,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_payload_goes_out_as_written);
     tcase_add_loop_test(tests, a_bad_payload_is_not_sent, 0, COUNT(bad_payloads));
     tcase_add_test(tests, the_payload_check_finds_inputs);
+    tcase_add_test(tests, top_level_arrays_are_named_without_their_values);
     tcase_add_test(tests, a_report_has_a_size_limit);
     tcase_add_test(tests, bad_requests_are_not_sent);
     tcase_add_loop_test(tests, a_phone_home_url_must_be_the_installs_route, 0,
