@@ -99,6 +99,10 @@ bool stack__json_write_string(stack__buffer *out, const char *text, size_t lengt
 /* Appends `value` with its strings and numbers as written: on one line if `indent` is 0. */
 bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent);
 
+/* Appends JSON text with the same meaning that is safe to print: characters that steer a terminal
+ * are escaped, and ill-formed UTF-8 becomes U+FFFD. Not for what is sent or stored. */
+bool stack__json_append_printable(stack__buffer *out, const char *json, size_t length);
+
 /* Emitting builds a document in a buffer that holds nothing else, for text that must pass through
  * exactly, stream or be wiped. These place the commas; close a container by appending its bracket.
  * The first takes an opening bracket, a number, true, false or null. */

@@ -62,6 +62,27 @@ bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent)
     return !out->failed;
 }
 
+bool stack__json_append_printable(stack__buffer *out, const char *json, size_t length)
+{
+    size_t written = 0;
+    for (size_t at = 0, size; at < length; at += size) {
+        uint32_t code = (unsigned char)json[at];
+        size = code < 0x80 ? 1 : stack__utf8_decode(&code, json + at, length - at);
+        /* JSON has a raw C0 control only as white space. */
+        if (code < 0x7F || (code != 0xFFFD && !stack__steers_terminal(code)))
+            continue;
+        stack__buffer_append(out, json + written, at - written);
+        if (code == 0xFFFD)
+            stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
+        else
+            stack__buffer_format(out, "\\u%04x", (unsigned)code);
+        written = at + size;
+    }
+    if (written < length)
+        stack__buffer_append(out, json + written, length - written);
+    return !out->failed;
+}
+
 /* No whole value ends in one of these. */
 static void separate(stack__buffer *out)
 {

@@ -63,22 +63,31 @@ bool stack__utf8_valid(const char *text, size_t length)
     return stack__utf8_span(text, length) == length;
 }
 
-static bool is_control(const unsigned char *character)
+size_t stack__utf8_decode(uint32_t *code, const char *text, size_t length)
 {
-    if (character[0] == 0xC2)
-        return character[1] < 0xA0;
-    return character[0] == 0x7F || (character[0] < ' ' && *character != '\t' && *character != '\n');
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t size = stack__utf8_sequence(text, length);
+    *code = size > 1 ? bytes[0] & (0x7FU >> size) : size ? bytes[0] : 0xFFFD;
+    for (size_t i = 1; i < size; i++)
+        *code = *code << 6 | (bytes[i] & 0x3FU);
+    return size ? size : 1;
+}
+
+bool stack__steers_terminal(uint32_t code)
+{
+    return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0) ||
+           (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
 bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length)
 {
-    for (size_t at = 0; at < length;) {
-        size_t size = stack__utf8_sequence(text + at, length - at);
-        if (size && !is_control((const unsigned char *)text + at))
+    for (size_t at = 0, size; at < length; at += size) {
+        uint32_t code;
+        size = stack__utf8_decode(&code, text + at, length - at);
+        if (code != 0xFFFD && !stack__steers_terminal(code))
             stack__buffer_append(out, text + at, size);
-        else if (text[at] != '\r')
+        else if (code != '\r')
             stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
-        at += size ? size : 1;
     }
     return !out->failed;
 }

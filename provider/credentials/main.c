@@ -50,8 +50,9 @@ static bool get(stack__job *job, const char *path, const char *host)
     if (credentials.kind == STACK__JSON_ABSENT)
         puts("{}");
     else
-        printf("%.*s\n", (int)credentials.length, credentials.text);
-    return true;
+        puts(stack__job_printable_json(job, (stack__text){credentials.text, credentials.length})
+                 .data);
+    return !job->arena.failed;
 }
 
 static bool store(stack__job *job, const char *path, const char *host)

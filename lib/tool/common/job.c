@@ -1,5 +1,6 @@
 #include "tool/common/job.h"
 
+#include "base/json.h"
 #include "base/utf8.h"
 #include "os/folder.h"
 #include "os/problem.h"
@@ -56,12 +57,22 @@ const char *stack__job_error(const stack__job *job)
     return job->arena.failed ? "out of memory" : job->error;
 }
 
+static const char *on_one_line(stack__job *job, const char *text)
+{
+    char *copy = stack__arena_copy(&job->arena, text, strlen(text));
+    for (char *at = copy; at && (at = strchr(at, '\n'));)
+        *at = ' ';
+    return copy ? copy : "";
+}
+
 void stack__job_note(stack__job *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *line = message(job, format, arguments);
     va_end(arguments);
+    if (job->is_log && strchr(line, '\n'))
+        line = on_one_line(job, line);
     if (job->say)
         job->say(job->arena.failed ? stack__job_error(job) : line);
 }
@@ -109,6 +120,13 @@ const char *stack__job_printable(stack__job *job, const char *text, size_t lengt
     const char *copy = stack__job_copy(job, clean.data, clean.length);
     stack__buffer_free(&clean);
     return copy;
+}
+
+stack__text stack__job_printable_json(stack__job *job, stack__text json)
+{
+    stack__buffer clean = {0};
+    stack__json_append_printable(&clean, json.data, json.length);
+    return stack__job_take(job, &clean);
 }
 
 stack__text stack__job_take(stack__job *job, stack__buffer *buffer)

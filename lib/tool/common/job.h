@@ -23,6 +23,7 @@ typedef struct stack__job {
     const char *error;
     stack__failure failure;
     bool skip_sync; /* What it writes can be made again, so need not wait for the disk. */
+    bool is_log;    /* Each note is to be one line, whatever it quotes. */
     void (*say)(const char *line); /* Gets its notes and warnings; may be NULL. */
 } stack__job;
 
@@ -53,6 +54,8 @@ const char *stack__job_path(stack__job *job, const char *folder, const char *nam
 const char *stack__job_trim(stack__job *job, const char *text);
 const char *stack__job_lowercase(stack__job *job, const char *text);
 const char *stack__job_printable(stack__job *job, const char *text, size_t length);
+/* The same JSON value, as stack__json_append_printable writes it. */
+stack__text stack__job_printable_json(stack__job *job, stack__text json);
 
 /* Makes the contents the job's, and leaves the buffer empty. A NUL follows the result. */
 stack__text stack__job_take(stack__job *job, stack__buffer *buffer);

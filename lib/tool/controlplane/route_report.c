@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    MAX_NAME_LENGTH = 200,
     MAX_LISTED_NAMES_LENGTH = 1000
 };
 
@@ -53,7 +54,8 @@ static const char *list_unknown(stack__job *job, stack__json inputs, stack__json
          unknown.length < MAX_LISTED_NAMES_LENGTH && stack__json_next(inputs, &key, &value);) {
         const char *name = stack__json_decode(&job->arena, key, &length);
         if (name && !stack__name_set_has(&names, name, length))
-            stack__buffer_format(&unknown, "%s\"%.200s\"", unknown.length ? ", " : "", name);
+            stack__buffer_format(&unknown, "%s\"%.*s\"", unknown.length ? ", " : "",
+                                 (int)stack__length_within(name, MAX_NAME_LENGTH), name);
     }
     return stack__job_take(job, &unknown).data;
 }

@@ -105,6 +105,9 @@ static bool write_pair(void *context, const char *path, const stack_value *value
 void stack__config_write_pairs(stack__config_text *self)
 {
     visit_pairs(self, write_pair, self);
+    /* Whatever is not ASCII is in a JSON string, as a value or as a key in a path. */
+    stack__text pairs = stack__job_take(self->job, &self->out);
+    stack__json_append_printable(&self->out, pairs.data, pairs.length);
 }
 
 /* ---- Shell variables ---- */
@@ -132,27 +135,38 @@ static void write_env_name(stack__buffer *name, const char *path)
     }
 }
 
-static void write_shell_string(stack__buffer *out, const char *text)
+/* How many bytes from the start would steer a terminal. A CRLF line end does no harm. */
+static size_t steering_span(const char *text, size_t length)
 {
-    stack__buffer_byte(out, '\'');
-    for (; *text; text++) {
-        if (*text == '\'')
-            stack__buffer_string(out, "'\\'");
-        stack__buffer_byte(out, *text);
+    size_t at = 0;
+    while (at < length && !stack__has_prefix(text + at, "\r\n")) {
+        uint32_t code;
+        size_t size = stack__utf8_decode(&code, text + at, length - at);
+        if (!stack__steers_terminal(code))
+            break;
+        at += size;
     }
-    stack__buffer_byte(out, '\'');
+    return at;
 }
 
-/* Steps over one character. A byte that starts none stands for U+FFFD. */
-static uint32_t next_character(const char **text, const char *end)
+/* Not every sh has $'...', so printf makes the characters that must not be written. */
+static void write_shell_string(stack__buffer *out, const char *text, size_t length)
 {
-    const unsigned char *bytes = (const unsigned char *)*text;
-    size_t size = stack__utf8_sequence(*text, (size_t)(end - *text));
-    *text += size ? size : 1;
-    uint32_t code = size > 1 ? bytes[0] & (0x7FU >> size) : bytes[0];
-    for (size_t i = 1; i < size; i++)
-        code = code << 6 | (bytes[i] & 0x3FU);
-    return size ? code : 0xFFFD;
+    stack__buffer_byte(out, '\'');
+    for (const char *end = text + length; text < end;) {
+        size_t span = steering_span(text, (size_t)(end - text));
+        if (span) {
+            stack__buffer_string(out, "'\"$(printf '");
+            while (span--)
+                stack__buffer_format(out, "\\%03o", (unsigned char)*text++);
+            stack__buffer_string(out, "')\"'");
+            continue;
+        }
+        if (*text == '\'')
+            stack__buffer_string(out, "'\\'");
+        stack__buffer_byte(out, *text++);
+    }
+    stack__buffer_byte(out, '\'');
 }
 
 /* One line of ASCII, which no code page can change and which runs by itself. Typographic quotes,
@@ -161,7 +175,8 @@ static void write_powershell_text(stack__buffer *out, const char *text, size_t l
 {
     static const char special[] = "\"$`\n\r\t", escapes[] = "\"$`nrt";
     for (const char *end = text + length; text < end;) {
-        uint32_t code = next_character(&text, end);
+        uint32_t code;
+        text += stack__utf8_decode(&code, text, (size_t)(end - text));
         const char *escaped = code && code < 0x80 ? strchr(special, (int)code) : NULL;
         if (escaped)
             stack__buffer_format(out, "`%c", escapes[escaped - special]);
@@ -185,7 +200,7 @@ static void write_assignment(stack__buffer *out, stack__shell shell, const char 
     if (!text)
         write_literal(out, value);
     else if (is_posix)
-        write_shell_string(out, text);
+        write_shell_string(out, text, length);
     else
         write_powershell_text(out, text, length);
     stack__buffer_string(out, is_posix ? "\n" : "\"\n");

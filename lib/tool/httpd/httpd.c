@@ -94,7 +94,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     if (!exchange) {
         if (!(*state = exchange = malloc(sizeof *exchange)))
             return MHD_NO;
-        *exchange = (stack__exchange){.job.say = server->log,
+        *exchange = (stack__exchange){.job = {.is_log = true, .say = server->log},
                                       .method = method,
                                       .path = path,
                                       .body.limit = server->body_limit,

@@ -6,6 +6,7 @@
 #include "tool/scaffold/scaffold.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define VERSION_OPTION                                                                           \
     {                                                                                            \
@@ -22,10 +23,11 @@ static const cli_option executables[] = {
     {0},
 };
 
-static void print_lines(const char *prefix, const stack__strings *lines)
+static void print_lines(stack__job *job, const char *prefix, const stack__strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        printf("%s%s\n", prefix, lines->items[i]);
+        printf("%s%s\n", prefix,
+               stack__job_printable(job, lines->items[i], strlen(lines->items[i])));
 }
 
 /* ---- new ---- */
@@ -36,7 +38,7 @@ static bool create(stack__job *job, const cli_args *args)
     if (!stack__scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
-           scaffold.folder);
+           stack__job_printable(job, scaffold.folder, strlen(scaffold.folder)));
     return true;
 }
 
@@ -165,8 +167,8 @@ static bool document(stack__job *job, const cli_args *args)
     };
     if (!stack__docs_generate(job, &docs))
         return false;
-    print_lines(docs.check ? "stale: " : "wrote ", &docs.changed);
-    print_lines(docs.check ? "obsolete: " : "removed ", &docs.obsolete);
+    print_lines(job, docs.check ? "stale: " : "wrote ", &docs.changed);
+    print_lines(job, docs.check ? "obsolete: " : "removed ", &docs.obsolete);
     if (docs.check && (docs.changed.count || docs.obsolete.count))
         return STACK__FAIL(job, "%s is out of date; run the same command without --check",
                            docs.output);
@@ -240,7 +242,7 @@ static bool release(stack__job *job, const cli_args *args)
                         stack__job_path(job, request.output, request.files.items[i]));
     if (request.fingerprint)
         stack__job_note(job, "signed with %s", request.fingerprint);
-    print_lines("", &request.lock_hashes);
+    print_lines(job, "", &request.lock_hashes);
     return true;
 }
 

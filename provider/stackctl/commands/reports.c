@@ -1,12 +1,17 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "commands/commands.h"
+#include "os/file.h"
 #include "tool/common/input.h"
 #include "tool/controlplane/store.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+    MAX_TYPE_LENGTH = 40
+};
 
 typedef struct listing {
     const char *format;
@@ -21,7 +26,8 @@ static void add_row(stack__job *job, table *rows, const stack__stored_report *re
     table_cell(rows, "%s", report->received_at);
     table_cell(rows, "%s", report->install_id);
     table_cell(rows, "%s", report->request_type);
-    table_cell(rows, "%.40s", stack__job_decode(job, stack__json_get(body, "phone_home_type")));
+    const char *type = stack__job_decode(job, stack__json_get(body, "phone_home_type"));
+    table_cell(rows, "%.*s", (int)stack__length_within(type, MAX_TYPE_LENGTH), type);
     table_cell(rows, "%zu", report->body_length);
 }
 
@@ -36,9 +42,16 @@ static bool print_item(stack__job *job, const stack__stored_report *report, stac
     stack__emit_text(&out, "request_type", report->request_type);
     stack__emit_text(&out, "user_agent", report->user_agent);
     stack__emit(&out, "\"body\":%.*s}]", (int)body.length, body.text);
-    stack__text alone = indent_json(job, stack__job_take(job, &out));
+    stack__text alone =
+        indent_json(job, stack__job_printable_json(job, stack__job_take(job, &out)));
     return alone.length && putchar(is_first ? '[' : ',') != EOF &&
            print_text(job, (stack__text){alone.data + 1, alone.length - strlen("[\n]\n")});
+}
+
+static bool print_body(stack__job *job, stack__text body)
+{
+    bool is_shown = stack__fs_is_terminal(STACK__STDOUT);
+    return print_text(job, is_shown ? stack__job_printable_json(job, body) : body);
 }
 
 static bool add_report(stack__job *job, listing *list, const stack__stored_report *report)
@@ -50,7 +63,7 @@ static bool add_report(stack__job *job, listing *list, const stack__stored_repor
     if (strcmp(list->format, "json") == 0)
         return print_item(job, report, body, list->count == 1);
     if (strcmp(list->format, "body") == 0)
-        return print_text(job, (stack__text){report->body, report->body_length});
+        return print_body(job, (stack__text){report->body, report->body_length});
     add_row(job, &list->rows, report, body);
     return !job->arena.failed;
 }
@@ -107,7 +120,7 @@ static const cli_option options[] = {
     {.name = "format",
      .value = "FORMAT",
      .help = "How to print them. json includes each body, and so any secret in it; body prints "
-             "one report exactly as it arrived.",
+             "one report exactly as it arrived, except that a terminal gets controls escaped.",
      .choices = "table json body",
      .fallback = "table"},
     {0},

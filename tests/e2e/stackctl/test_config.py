@@ -12,7 +12,7 @@ CASES = DATA / "config"
 FORMATS = ("json", "tfvars", "tfvars-json", "env", "powershell", "pairs")
 PIECES = ["$", "%", "{", "}", "${", "%{", "$${", "~", '"', "'", "\\", "\\n", "\n", "\r", "\t", " ",
           "`", "$(exit 1)", "#", "//", "/*", "<<EOT", "\x01", "\x7f", "é", "🚀", "\u2028", "\ufeff",
-          "a", "u0041", "!", "*"]
+          "a", "u0041", "!", "*", "\x1b", "\x9b", "\u202e", "\u2069"]
 
 
 def awkward_texts(count, pieces):
@@ -113,6 +113,27 @@ def test_a_shell_reads_env_back_exactly(shell, tmp_path):
     assert found["X_GCP_PROVISION_PERMISSIONS_1"] == "compute.networks.get"
     assert found["X_SECRETS_SMTP_PASSWORD_REQUIRED"] == "true"
     assert "X_GCP_RUNNER_API_TOKEN" not in found
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_no_format_steers_a_terminal(form):
+    steering = "\x07\x08\r\x1b\x7f\x80\x9b\x9f\u202a\u202e\u2066\u2069"
+    inputs = {"a": steering + "é\xa0שלום", "key" + steering: "b"}
+    printed = convert({"install_inputs": inputs}, "--format", form).stdout.decode()
+    assert not set(printed) & set(steering)
+    assert form == "powershell" or "é\xa0שלום" in printed
+    if "json" in form:
+        assert json.loads(printed)["install_inputs"] == inputs
+
+
+def test_env_writes_line_ends_and_tabs_as_they_are():
+    printed = convert({"install_inputs": {"a": "1\r\n\t2\n"}}, "--format=env").stdout
+    assert b"export STACK_INSTALL_INPUTS_A='1\r\n\t2\n'\n" in printed
+
+
+def test_a_message_does_not_steer_a_terminal(tmp_path):
+    said = stackctl("config", "--from-file", tmp_path / "a\x1b\x9b\u202eb", code=1).stderr
+    assert "a\ufffd\ufffd\ufffdb" in said
 
 
 def test_powershell_gets_one_line_of_ascii_for_each_variable():

@@ -74,6 +74,21 @@ START_TEST(printable_text_has_no_controls)
 }
 END_TEST
 
+START_TEST(every_character_decodes_and_few_steer)
+{
+    unsigned steering = 0, wrong = 0;
+    for (uint32_t code = 0, decoded; code <= 0x10FFFF; code = code == 0xD7FF ? 0xE000 : code + 1) {
+        char bytes[4];
+        size_t size = stack__utf8_encode(bytes, code);
+        wrong += stack__utf8_decode(&decoded, bytes, size) != size || decoded != code;
+        steering += stack__steers_terminal(code);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    /* C0 without tab and newline, DEL, C1, and the bidirectional ones. */
+    ck_assert_uint_eq(steering, 30 + 1 + 32 + 9);
+}
+END_TEST
+
 START_TEST(printable_text_is_valid_and_stays_as_it_is)
 {
     uint64_t seed = 3;
@@ -101,6 +116,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_bad_byte_is_found_at_every_offset);
     tcase_add_test(tests, printable_text_has_no_controls);
     tcase_add_test(tests, printable_text_is_valid_and_stays_as_it_is);
+    tcase_add_test(tests, every_character_decodes_and_few_steer);
     suite_add_tcase(suite, tests);
     return suite;
 }
