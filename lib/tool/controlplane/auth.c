@@ -22,27 +22,33 @@ struct stack__issuer {
     issued_token ring[STACK__MAX_ISSUED_TOKENS];
 };
 
-bool stack__token_list_check(stack__job *job, const stack__token_list *list)
+static const char *read_tokens(stack__job *job, const stack__token_list *list)
 {
     if (!list->file)
-        return true;
+        return list->text ? list->text : "";
     const char *text = stack__lines_read(job, list->file);
-    return (text && (!stack__is_blank(text) || STACK__FAIL(job, "%s is empty", list->file))) ||
-           stack__job_explain(job, "cannot use the token file");
+    if (text && (!stack__is_blank(text) || STACK__FAIL(job, "%s is empty", list->file)))
+        return text;
+    stack__job_explain(job, "cannot use the token file");
+    return NULL;
 }
 
-bool stack__token_list_has(const stack__token_list *list, const char *token)
+bool stack__token_list_check(stack__job *job, const stack__token_list *list)
 {
-    stack__job job = {0};
+    return read_tokens(job, list);
+}
+
+bool stack__token_list_has(stack__job *job, const stack__token_list *list, const char *token,
+                           bool *found)
+{
     stack__strings lines = {0};
-    const char *text = list->file ? stack__lines_read(&job, list->file) : list->text;
-    if (text)
-        stack__strings_split(&job, &lines, text, '\n');
-    bool found = false;
+    const char *text = read_tokens(job, list);
+    *found = false;
+    if (!text || !stack__strings_split(job, &lines, text, '\n'))
+        return false;
     for (size_t i = 0; i < lines.count; i++)
-        found |= stack__secrets_equal(stack__job_trim(&job, lines.items[i]), token);
-    stack__job_free(&job);
-    return found;
+        *found |= stack__secrets_equal(stack__job_trim(job, lines.items[i]), token);
+    return !job->arena.failed;
 }
 
 stack__issuer *stack__issuer_new(void)

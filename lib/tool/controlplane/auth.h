@@ -14,8 +14,9 @@ typedef struct stack__token_list {
 
 /* Fails unless the file, if there is one, can be read and is not blank. */
 bool stack__token_list_check(stack__job *job, const stack__token_list *list);
-/* A file that cannot be read has no tokens. */
-bool stack__token_list_has(const stack__token_list *list, const char *token);
+/* Fails as the check does, since a file that is half saved says nothing about a token. */
+bool stack__token_list_has(stack__job *job, const stack__token_list *list, const char *token,
+                           bool *found);
 
 /* API tokens that the OIDC exchange has given out. They live in memory only. */
 typedef struct stack__issuer stack__issuer;

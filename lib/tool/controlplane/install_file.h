@@ -14,6 +14,7 @@ typedef struct stack__install_file {
     stack__install_ids ids;
     stack__text text;
     stack__json config;
+    bool is_unreadable; /* It failed before it could show whether it is a config, or whose. */
 } stack__install_file;
 
 /* Errors call the file "it", since its name may be a secret. A failure leaves no ids, and as much

@@ -13,7 +13,8 @@ enum {
     /* Two changes this close may get one time stamp, by whether it has fractions of a second. */
     FINE_TICK_US = 50000,
     COARSE_TICK_US = 2000000,
-    TRUST_WATCH_MS = 1000
+    TRUST_WATCH_MS = 1000,
+    MAX_NOTED_FILES = 10
 };
 
 /* A zeroed struct matches no file. */
@@ -27,6 +28,8 @@ typedef struct entry {
     stamp seen;
     stack__install_ids ids; /* There is no install id if the file is of no use. */
     stack__buffer id_text;
+    bool is_unreadable;
+    bool name_is_secret; /* It has held a phone-home id that is in its name. */
 } entry;
 
 struct stack__installs {
@@ -40,11 +43,17 @@ struct stack__installs {
     size_t count;
 };
 
+static const char secret_name[] = "a file named after its phone-home id";
+
 /* People name a file after the id that fetches it. */
+static bool reveals(const char *name, const char *secret)
+{
+    return secret && *secret && strstr(name, secret);
+}
+
 static const char *name_for_log(stack__job *job, const char *name, const char *secret)
 {
-    return secret && *secret && strstr(name, secret) ? "a file named after its phone-home id"
-                                                     : stack__job_format(job, "%s", name);
+    return reveals(name, secret) ? secret_name : stack__job_format(job, "%s", name);
 }
 
 /* ---- Keeping up with the folder. These need the lock. ---- */
@@ -142,6 +151,8 @@ static bool refresh(stack__job *job, stack__installs *installs, bool announce)
         if (!stack__install_load(&reading, &file, installs->folder, each->name) && announce)
             stack__job_note(job, "skipped %s: %s", each->name, stack__job_error(&reading));
         keep_ids(each, file.ids);
+        each->is_unreadable = file.is_unreadable;
+        each->name_is_secret |= reveals(each->name, file.ids.phone_home_id);
         ok = !(reading.arena.failed || each->id_text.failed) || STACK__EXHAUST(job);
         /* What could not be read, perhaps for lack of a descriptor, is tried again. */
         each->seen.is_settled &= ok && file.text.length > 0;
@@ -152,23 +163,32 @@ static bool refresh(stack__job *job, stack__installs *installs, bool announce)
     return ok;
 }
 
-/* Only the log says this: an answer would let a stranger probe the file's text. */
-static void note_broken_file(stack__job *job, const stack__installs *installs,
-                             stack__install_ids wanted)
+/* Fails if a file that cannot be read may be the one. Only the log says which: an answer would let
+ * a stranger probe the file's text. */
+static void explain_absence(stack__job *job, const stack__installs *installs,
+                            stack__install_ids wanted)
 {
     const char *id = wanted.phone_home_id ? wanted.phone_home_id : wanted.install_id;
-    bool noted = false;
-    for (size_t i = 0; i < installs->count && !noted; i++) {
+    size_t noted = 0;
+    for (size_t i = 0; i < installs->count; i++) {
         const entry *each = &installs->entries[i];
+        if (each->is_unreadable)
+            stack__job_fail(job, STACK__FAILED,
+                            "a *.json file that may hold this config cannot be read; try again, "
+                            "or mend or remove the file that the server's log names");
+        if (each->ids.install_id || noted == MAX_NOTED_FILES)
+            continue;
         stack__job reading = {0};
         stack__install_file file;
-        noted = !each->ids.install_id &&
-                !stack__install_load(&reading, &file, installs->folder, each->name) &&
-                strstr(file.text.data, id);
-        if (noted)
+        if (!stack__install_load(&reading, &file, installs->folder, each->name) &&
+            (file.is_unreadable || strstr(file.text.data, id))) {
             stack__job_note(job, "skipped %s: %s",
-                            name_for_log(job, each->name, wanted.phone_home_id),
+                            each->name_is_secret
+                                ? secret_name
+                                : name_for_log(job, each->name, wanted.phone_home_id),
                             stack__job_error(&reading));
+            noted++;
+        }
         stack__job_free(&reading);
     }
 }
@@ -221,7 +241,7 @@ static const char *look_up(stack__job *job, stack__installs *installs, stack__in
             name = stack__job_format(job, "%s", each->name);
     }
     if (ok && !name && !trust_watch)
-        note_broken_file(job, installs, wanted);
+        explain_absence(job, installs, wanted);
     stack__monitor_leave(installs->lock);
     return name;
 }

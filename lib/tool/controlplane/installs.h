@@ -13,7 +13,7 @@ stack__installs *stack__installs_open(stack__job *job, const char *folder);
 void stack__installs_close(stack__installs *installs);
 
 /* Leaves `found->name` NULL if no file has the ids now, and sets `twin` to the name of a second one
- * that has, or NULL. */
+ * that has, or NULL. Fails if none has them and some file cannot be read. */
 bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
                           stack__install_file *found, const char **twin);
 

@@ -23,12 +23,16 @@ void stack__route_oidc(stack__visit *visit)
         return;
     const char *org_id = stack__job_decode(visit->job, stack__json_get(body, "org_id"));
     const char *id_token = stack__job_decode(visit->job, stack__json_get(body, "token"));
+    if (!*org_id || !*id_token) {
+        stack__visit_refuse(visit, 400, "invalid request", "org_id and token are required");
+        return;
+    }
+    bool is_listed;
+    if (!stack__visit_look_up_token(visit, &plane->oidc_tokens, id_token, &is_listed))
+        return;
     char token[STACK__ISSUED_TOKEN_SIZE];
     int64_t expires_ms = stack__now_ms() + plane->token_lifetime_seconds * 1000;
-    if (!*org_id || !*id_token)
-        stack__visit_refuse(visit, 400, "invalid request", "org_id and token are required");
-    else if (!stack__token_list_has(&plane->oidc_tokens, id_token) ||
-             !stack__issuer_issue(plane->issuer, token, org_id, expires_ms))
+    if (!is_listed || !stack__issuer_issue(plane->issuer, token, org_id, expires_ms))
         stack__visit_refuse(visit, 401, "authentication failed", "authentication failed");
     else
         grant(visit, token, org_id);

@@ -17,16 +17,31 @@ bool stack__visit_refuse(stack__visit *visit, unsigned status, const char *error
     return false;
 }
 
+bool stack__visit_look_up_token(stack__visit *visit, const stack__token_list *list,
+                                const char *token, bool *found)
+{
+    if (stack__token_list_has(visit->job, list, token, found))
+        return true;
+    /* The caller is a stranger so far, and is not told the file's path. */
+    stack__job_note(visit->job, "%s", stack__job_error(visit->job));
+    return stack__visit_refuse(visit, 500, "cannot read tokens",
+                               "the server cannot read its token file; its log says why");
+}
+
 bool stack__visit_authorize(stack__visit *visit)
 {
     const stack__plane *plane = visit->plane;
     const char *token = visit->http->bearer;
     if (!token)
         return stack__visit_refuse(visit, 401, "unauthorized", "no bearer token was sent");
-    if (stack__token_list_has(&plane->api_tokens, token))
+    if (stack__issuer_check(plane->issuer, visit->org_id, token, stack__now_ms())) {
+        visit->ids.org_id = visit->org_id;
         return true;
-    visit->ids.org_id = visit->org_id;
-    if (stack__issuer_check(plane->issuer, visit->org_id, token, stack__now_ms()))
+    }
+    bool is_listed;
+    if (!stack__visit_look_up_token(visit, &plane->api_tokens, token, &is_listed))
+        return false;
+    if (is_listed)
         return true;
     return stack__visit_refuse(visit, 401, "unauthorized",
                                plane->api_tokens.file || plane->api_tokens.text ||

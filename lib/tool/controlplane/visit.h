@@ -20,6 +20,8 @@ bool stack__visit_refuse(stack__visit *visit, unsigned status, const char *error
 
 /* Each returns false after refusing the request. */
 bool stack__visit_authorize(stack__visit *visit);
+bool stack__visit_look_up_token(stack__visit *visit, const stack__token_list *list,
+                                const char *token, bool *found);
 bool stack__visit_find_install(stack__visit *visit);
 bool stack__visit_parse_body(stack__visit *visit, stack__json *body);
 

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define MARKER "registry.json"
-
 enum {
     FORMAT_VERSION = 1,
     LOCK_SECONDS = 600
@@ -14,10 +12,11 @@ enum {
 
 bool stack__registry_check(stack__job *job, const char *path)
 {
-    const char *marker = stack__job_path(job, path, MARKER);
+    const char *marker = stack__job_path(job, path, STACK__REGISTRY_MARKER);
     if (!stack__fs_exists(marker))
         return STACK__FAIL(job,
-                           "%s is not a registry: it has no " MARKER "; `stackctl registry "
+                           "%s is not a registry: it has no " STACK__REGISTRY_MARKER
+                           "; `stackctl registry "
                            "publish` makes one of a new or empty folder",
                            path);
     json_t *document = stack__document_read(job, marker);
@@ -46,7 +45,7 @@ bool stack__registry_open(stack__job *job, stack__registry *registry, const char
         return false;
     /* Publishers that race to create a registry all write the same marker. */
     if (is_empty(job, path) &&
-        !stack__document_save(job, stack__job_path(job, path, MARKER),
+        !stack__document_save(job, stack__job_path(job, path, STACK__REGISTRY_MARKER),
                               json_pack("{si}", "format_version", FORMAT_VERSION)))
         return false;
     if (!stack__registry_check(job, path))

@@ -4,6 +4,7 @@
 
 #include "tool/common/job.h"
 
+#define STACK__REGISTRY_MARKER "registry.json"
 #define STACK__REGISTRY_PROVIDERS "providers"
 #define STACK__REGISTRY_MODULES "modules"
 #define STACK__REGISTRY_MIRROR "mirror"

@@ -64,22 +64,36 @@ static bool is_stored(const exchange *call, const char *path)
     return fd >= 0;
 }
 
-static bool read_stored(const exchange *call, stack__text *text, const char *path)
+/* A version is published whole, so one that lacks a file is damaged or still being copied. */
+static int open_part(const exchange *call, const char *folder, const char *name)
 {
-    int fd = open_stored(call, path, false);
+    int fd = open_stored(call, stack__job_path(call->job, folder, name), false);
+    int version = fd < 0 ? open_stored(call, folder, true) : -1;
+    if (version >= 0)
+        stack__job_fail(call->job, STACK__FAILED, "%s lacks %s; restore it from a backup", folder,
+                        name);
+    stack__fs_close(version);
+    return fd;
+}
+
+static bool read_part(const exchange *call, stack__text *text, const char *folder, const char *name)
+{
+    int fd = open_part(call, folder, name);
     if (fd < 0)
         return false;
+    const char *path = stack__job_path(call->job, folder, name);
     stack__buffer buffer = {.limit = STACK__SMALL_FILE_LIMIT};
     int problem = stack__fs_read_fd(&buffer, fd);
     stack__fs_close(fd);
-    return stack__text_take(call->job, text, &buffer, problem, path);
+    return stack__text_take(call->job, text, &buffer, problem, path) &&
+           (text->length || STACK__FAIL(call->job, "%s is empty; restore it from a backup", path));
 }
 
 static bool read_record(const exchange *call, stack__record *record, const char *folder)
 {
     const char *path = stack__job_path(call->job, folder, STACK__REGISTRY_RECORD);
     stack__text text;
-    return read_stored(call, &text, path) &&
+    return read_part(call, &text, folder, STACK__REGISTRY_RECORD) &&
            stack__record_take(call->job, record, stack__document_parse(call->job, text, path),
                               path);
 }
@@ -166,8 +180,7 @@ static bool provider_download(exchange *call)
     const char *key_name = stack__release_file(job, type, version, STACK__RELEASE_KEY);
     stack__record record;
     stack__text key;
-    if (!read_record(call, &record, folder) ||
-        !read_stored(call, &key, stack__job_path(job, folder, key_name)))
+    if (!read_record(call, &record, folder) || !read_part(call, &key, folder, key_name))
         return false;
     const char *sums = stack__release_file(job, type, version, STACK__RELEASE_SUMS);
     const char *signature = stack__release_file(job, type, version, STACK__RELEASE_SIGNATURE);
@@ -207,7 +220,9 @@ static bool module_download(exchange *call)
 {
     const char *folder =
         stack__job_path(call->job, module_folder(call), argument(call, "{version}"));
-    if (!is_stored(call, stack__job_path(call->job, folder, STACK__REGISTRY_MODULE_ARCHIVE)))
+    int archive = open_part(call, folder, STACK__REGISTRY_MODULE_ARCHIVE);
+    stack__fs_close(archive);
+    if (archive < 0)
         return false;
     call->http->status = NO_CONTENT;
     call->http->header = "X-Terraform-Get";
@@ -259,11 +274,21 @@ static const struct {
     {"/" STACK__REGISTRY_MODULES "/{namespace}/{name}/{system}/{version}/{file}", stored_file},
 };
 
+/* In a folder that has been removed or emptied, nothing is known to be absent. Returns false. */
+static bool report_absence(const exchange *call)
+{
+    if (!is_stored(call, STACK__REGISTRY_MARKER))
+        stack__job_fail(call->job, STACK__FAILED,
+                        "the folder has lost its " STACK__REGISTRY_MARKER
+                        "; if it was replaced, start the server again");
+    return false;
+}
+
 static bool dispatch(exchange *call)
 {
     for (size_t i = 0; i < STACK__COUNT(routes); i++)
         if (stack__exchange_matches(call->http, routes[i].pattern))
-            return routes[i].answer(call);
+            return routes[i].answer(call) || report_absence(call);
     return false;
 }
 

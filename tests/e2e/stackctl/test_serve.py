@@ -4,12 +4,15 @@ import datetime
 import http.client
 import json
 import os
+import pty
+import resource
 import shutil
 import signal
 import socket
 import sqlite3
 import ssl
 import stat
+import subprocess
 import threading
 import time
 from pathlib import Path
@@ -18,7 +21,7 @@ from urllib.parse import quote
 import pytest
 
 from support.control_plane import ControlPlane, stackctl
-from support.paths import DATA
+from support.paths import BIN, DATA, clean_env
 
 CREATE = {"request_type": "Create", "phone_home_type": "gcp"}
 VERSION_1_DUMP = Path(__file__).with_name("reports-v1.sql")
@@ -89,7 +92,7 @@ def test_stray_files_do_no_harm_and_edits_show_at_once(plane):
     (plane.configs / "copy.json").unlink()
 
     install.path.write_text('{"config": {\n"install_id": "%s",}}' % install.id)
-    assert read(plane, install)[0] == 404
+    assert read(plane, install)[0] == 500
     assert (f"skipped {install.path.name}: it is not valid JSON: expected a key in double quotes "
             "(line 2,") in plane.log()
     plane.stop()
@@ -118,7 +121,7 @@ def test_edits_behind_links_and_a_new_folder_show_at_once(plane):
     install.path.symlink_to(target)
     assert [read(plane, install)[0] for _ in range(2)] == [200, 200]
     good = target.read_text()
-    for text, status in (("{", 404), (good, 200), (good.replace('"inl1"', '"inl2"'), 404)):
+    for text, status in (("{", 500), (good, 200), (good.replace('"inl1"', '"inl2"'), 404)):
         target.write_text(text)
         assert read(plane, install)[0] == status
 
@@ -128,6 +131,99 @@ def test_edits_behind_links_and_a_new_folder_show_at_once(plane):
     assert read(plane, install)[0] == 200
     plane.add({"install_id": "inl1"}, name="copy")
     assert read(plane, install)[0] == 409
+
+
+def delete_by_phone_home_id(plane, install):
+    return call(plane, f"/v1/installs/{install.id}/phone-home/{install.phone_home_id}",
+                {"request_type": "Delete"})
+
+
+def test_a_half_saved_config_is_neither_absent_nor_deleted(plane):
+    install = plane.add({"install_id": "inl1"}, phone_home_id="phi-secret", name="phi-secret")
+    other, whole = plane.add({"install_id": "inl2"}), install.path.read_bytes()
+    assert read(plane, install)[0] == 200
+    for part in (b"", whole[:5], whole[:-1], bytes(len(whole)), "{}".encode("utf-16")[:-1]):
+        install.path.write_bytes(part)
+        for status, error in (read(plane, install), report(plane, install, CREATE),
+                              delete_by_phone_home_id(plane, install)):
+            assert status == 500 and "log names" in error["description"]
+        assert read(plane, other)[0] == 200
+    assert "skipped a file named after its phone-home id: it is not valid JSON" in plane.log()
+    assert "phi-secret" not in plane.log()
+    install.path.write_bytes(whole)
+    assert delete_by_phone_home_id(plane, install) == (200, "ok")
+    assert plane.request_types() == ["Delete"]
+
+    for not_a_config in ("[]", "{}"):
+        install.path.write_text(not_a_config)
+        assert read(plane, install)[0] == 404
+
+
+def test_a_token_file_that_cannot_be_read_refuses_no_token(plane):
+    install = plane.add_case("gen2-gcp")
+    granted = exchange(plane, install.org_id)[1]["token"]
+    for spoil in (lambda path: path.write_text(""), lambda path: path.write_bytes(b"\xff\xfeF"),
+                  Path.unlink):
+        spoil(plane.token_file)
+        spoil(plane.oidc_token_file)
+        for status, error in (read(plane, install), exchange(plane, install.org_id),
+                              report(plane, install, {"request_type": "Delete"})):
+            assert status == 500 and str(plane.dir) not in error["description"]
+        assert read(plane, install, token=granted)[0] == 200
+    assert f"cannot use the token file: {plane.token_file} is empty" in plane.log()
+    plane.token_file.write_text(plane.token)
+    assert read(plane, install)[0] == 200
+
+
+def test_a_server_that_is_short_of_descriptors_says_500(plane):
+    install = plane.add_case("gen2-gcp")
+    connection = http.client.HTTPConnection("127.0.0.1", plane.port, timeout=60)
+
+    def status_of(method, path, body=None):
+        connection.request(method, path, body, {"Authorization": f"Bearer {plane.token}"})
+        with connection.getresponse() as answer:
+            answer.read()
+            return answer.status
+
+    config = f"/v1/stacks/{install.id}/config"
+    delete = (f"/v1/installs/{install.id}/phone-home/{install.phone_home_id}",
+              '{"request_type": "Delete"}')
+    assert status_of("GET", config) == 200
+    pid = plane.process.pid
+    limits = resource.prlimit(pid, resource.RLIMIT_NOFILE)
+    free = sorted(set(range(100)) - set(map(int, os.listdir(f"/proc/{pid}/fd"))))
+    for spare in (0, 1):
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, (free[spare], limits[1]))
+        plane.add_case("gen2-gcp", runner_id=f"edit {spare}")
+        assert (status_of("GET", config), status_of("POST", *delete)) == (500, 500)
+    resource.prlimit(pid, resource.RLIMIT_NOFILE, limits)
+    assert (status_of("GET", config), status_of("POST", *delete)) == (200, 200)
+    assert plane.request_types() == ["Delete"]
+    connection.close()
+
+
+def test_listings_and_the_log_hold_only_text(plane):
+    steering = "\x7f\x9b\u202e\u2066"
+    install = plane.add({"install_id": f"inl\x1b{steering}\nforged"}, "phi", name="odd")
+    body = ('{"request_type": "Create", "phone_home_type": "a%s", "s": "%s?"}'
+            % ("é" * 30, steering)).encode().replace(b"?", b"\xff\xc3")
+    assert call(plane, f"/v1/stacks/{quote(install.id)}/phone-home", body)[0] == 201
+    (listed,) = plane.reports()
+    assert (listed["install_id"], listed["body"]["s"]) == (install.id, steering + "\ufffd\ufffd")
+    assert plane.raw_body(1) == body
+
+    reports = ["reports", "--database", plane.database]
+    ours, theirs = pty.openpty()
+    subprocess.run([BIN / "stackctl", *reports, "--id=1", "--format=body"], stdout=theirs,
+                   env=clean_env(), check=True)
+    on_terminal = os.read(ours, 4096).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert json.loads(on_terminal) == listed["body"]
+    table = stackctl(*reports).stdout
+    assert f'a{"é" * 19} ' in table
+    for text in (on_terminal, table, stackctl(*reports, "--format=json").stdout, plane.log()):
+        assert not set(text) & set("\x1b" + steering) and "\nforged" not in text
 
 
 def test_ids_are_data_and_never_paths(plane):

@@ -105,6 +105,23 @@ def test_a_damaged_record_is_logged(filled):
     assert "500: providers/acme/pets/1.0.0/release.json is damaged" in server.log()
 
 
+def test_what_cannot_be_read_is_not_called_absent(filled):
+    version = filled / "providers/acme/pets/1.0.0"
+    with RegistryServer(filled) as server:
+        (key,) = version.glob("*.asc")
+        key.write_text("")
+        assert server.request(DOWNLOAD).status == 500
+        (version / "release.json").unlink()
+        (filled / "modules/acme/network/gcp/1.0.0/module.tar.gz").unlink()
+        for path in (DOWNLOAD, "/v1/providers/acme/pets/versions", MIRROR + "1.0.0.json",
+                     MODULE + "1.0.0/download"):
+            assert server.request(path).status == 500, path
+        shutil.rmtree(filled)
+        assert server.request(MODULE + "versions").status == 500
+    for cause in ("signing-key.asc is empty", "1.0.0 lacks release.json", "lost its registry.json"):
+        assert cause in server.log()
+
+
 def test_mistakes_are_explained(tmp_path, filled, certificate):
     cert, key = certificate
     (tmp_path / "empty").write_text("\n")

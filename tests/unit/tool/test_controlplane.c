@@ -25,12 +25,31 @@ START_TEST(issued_tokens_end_with_time_and_with_age)
 }
 END_TEST
 
+static bool is_listed(const char *text, const char *token)
+{
+    stack__job job = {0};
+    bool found;
+    ck_assert(stack__token_list_has(&job, &(stack__token_list){.text = text}, token, &found));
+    stack__job_free(&job);
+    return found;
+}
+
 START_TEST(an_empty_token_never_matches)
 {
-    ck_assert(!stack__token_list_has(&(stack__token_list){0}, ""));
-    ck_assert(!stack__token_list_has(&(stack__token_list){.text = " \n\t\n"}, ""));
-    ck_assert(stack__token_list_has(&(stack__token_list){.text = "a\n b "}, "b"));
-    ck_assert(!stack__token_list_has(&(stack__token_list){TEST_DATA "/absent", "b"}, "b"));
+    ck_assert(!is_listed(NULL, ""));
+    ck_assert(!is_listed(" \n\t\n", ""));
+    ck_assert(is_listed("a\n b ", "b"));
+}
+END_TEST
+
+START_TEST(a_token_file_that_cannot_be_read_is_an_error)
+{
+    stack__job job = {0};
+    bool found;
+    const stack__token_list list = {TEST_DATA "/absent", "b"};
+    ck_assert(!stack__token_list_has(&job, &list, "b", &found) && !found);
+    ck_assert_ptr_nonnull(strstr(stack__job_error(&job), "cannot use the token file"));
+    stack__job_free(&job);
 }
 END_TEST
 
@@ -40,6 +59,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("controlplane");
     tcase_add_test(tests, issued_tokens_end_with_time_and_with_age);
     tcase_add_test(tests, an_empty_token_never_matches);
+    tcase_add_test(tests, a_token_file_that_cannot_be_read_is_an_error);
     suite_add_tcase(suite, tests);
     return suite;
 }
