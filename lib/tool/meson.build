@@ -16,7 +16,7 @@ tool_deps = [
   dependency('sqlite3', version: '>=3.31', static: standalone),
 ]
 tool_lib = static_library('stack-tool', templates, files(
-    'common/digest.c', 'common/document.c', 'common/hcl.c', 'common/tree.c',
+    'common/digest.c', 'common/document.c', 'common/hcl.c', 'common/ignore.c', 'common/tree.c',
     'controlplane/auth.c', 'controlplane/install_file.c', 'controlplane/installs.c',
     'controlplane/route_config.c', 'controlplane/route_oidc.c', 'controlplane/route_report.c',
     'controlplane/server.c', 'controlplane/store.c', 'controlplane/visit.c',
@@ -27,7 +27,8 @@ tool_lib = static_library('stack-tool', templates, files(
     'registry/publish_provider.c', 'registry/record.c', 'registry/registry.c', 'registry/server.c',
     'release/cli_config.c', 'release/constraints.c', 'release/executable.c', 'release/gpg.c',
     'release/header.c', 'release/install.c', 'release/lock_file.c', 'release/lock_syntax.c',
-    'release/pack.c', 'release/packages.c', 'release/process.c', 'release/release.c',
+    'release/pack.c', 'release/packages.c', 'release/private_files.c', 'release/process.c',
+    'release/release.c',
     'scaffold/scaffold.c',
     'tfjson/changes.c', 'tfjson/document.c', 'tfjson/file.c', 'tfjson/payload.c',
   ), c_args: strict_args, dependencies: tool_deps)

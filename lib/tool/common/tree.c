@@ -9,6 +9,7 @@ typedef struct walk {
     stack__job *job;
     stack__tree *tree;
     const char *root; /* Resolved. */
+    const char *name; /* The root's, in the archive. */
 } walk;
 
 static bool add_entry(const walk *walking, const char *name, const char *path, unsigned depth);
@@ -39,41 +40,69 @@ static bool is_executable(const char *path, const stack__fs_info *info)
     return false;
 }
 
-static bool add_file(const walk *walking, const char *name, const char *path,
-                     const stack__fs_info *info)
+bool stack__tree_append(stack__job *job, stack__tree *tree, const stack__tree_file *file)
 {
-    stack__job *job = walking->job;
-    stack__tree *tree = walking->tree;
-    if (strpbrk(name, "\n\r\\"))
-        return STACK__FAIL(job, "cannot pack %s: its name holds a line break or a backslash", path);
     if (tree->count == STACK__TREE_MAX_FILES)
-        return STACK__FAIL(job, "%s holds more than %d files", walking->root,
+        return STACK__FAIL(job, "with %s, there are more than %d files", file->path,
                            STACK__TREE_MAX_FILES);
     stack__tree_file *files = stack__job_grow(job, tree->files, tree->count, sizeof *files);
     if (!files)
         return false;
-    files[tree->count++] = (stack__tree_file){name, path, info->size, is_executable(path, info)};
+    files[tree->count++] = *file;
     tree->files = files;
     return true;
 }
 
-/* Whether `path`, or a folder between the root and it, is to be left out. */
-static bool is_left_out(const walk *walking, const char *path)
+static bool add_file(const walk *walking, const char *name, const char *path,
+                     const stack__fs_info *info)
+{
+    stack__job *job = walking->job;
+    if (strpbrk(name, "\n\r\\"))
+        return STACK__FAIL(job, "cannot pack %s: its name holds a line break or a backslash", path);
+    return stack__tree_append(
+        job, walking->tree, &(stack__tree_file){name, path, info->size, is_executable(path, info)});
+}
+
+static const char *below(const char *folder, const char *path)
+{
+    path += strlen(folder);
+    return path + (*path == '/');
+}
+
+static const char *reason_for(const walk *walking, const char *relative, const char *path)
 {
     const stack__tree *tree = walking->tree;
-    for (; tree->leave_out && strlen(path) > strlen(walking->root);
+    return tree->leave_out ? tree->leave_out(walking->job, tree->context, relative, path) : NULL;
+}
+
+/* For `path`, or for a folder between the root and it. */
+static const char *reason_along(const walk *walking, const char *path)
+{
+    const char *reason = NULL;
+    for (; !reason && walking->tree->leave_out && strlen(path) > strlen(walking->root);
          path = stack__parent_folder(walking->job, path))
-        if (tree->leave_out(path, tree->context))
-            return true;
-    return false;
+        reason = reason_for(walking, below(walking->root, path), path);
+    return reason;
+}
+
+static bool leaves_out(const walk *walking, const char *name, const char *reason)
+{
+    if (reason && !stack__job_error(walking->job))
+        stack__job_note(walking->job, "left out %s: %s", name, reason);
+    return reason;
 }
 
 static bool add_child(const walk *walking, const char *name, const char *path, unsigned depth)
 {
     stack__job *job = walking->job;
-    stack__tree *tree = walking->tree;
-    if (tree->leave_out && tree->leave_out(path, tree->context))
-        return stack__strings_add(job, &tree->left_out, name);
+    const stack__tree *tree = walking->tree;
+    const char *relative = below(walking->name, name);
+    const char *reason = reason_for(walking, relative, path);
+    /* Inside a linked folder, a file has a second path. */
+    if (!reason && tree->leave_out && strcmp(relative, below(walking->root, path)) != 0)
+        reason = reason_along(walking, path);
+    if (leaves_out(walking, name, reason))
+        return !stack__job_error(job);
     const char *target = stack__real_path(job, path);
     if (!target)
         return false;
@@ -85,8 +114,8 @@ static bool add_child(const walk *walking, const char *name, const char *path, u
                            walking->root);
     if (is_within(path, target))
         return STACK__FAIL(job, "%s is a link to a folder that holds it; remove it", path);
-    if (is_left_out(walking, target))
-        return stack__strings_add(job, &tree->left_out, name);
+    if (leaves_out(walking, name, reason_along(walking, target)))
+        return !stack__job_error(job);
     return add_entry(walking, name, target, depth);
 }
 
@@ -113,7 +142,7 @@ static bool add_entry(const walk *walking, const char *name, const char *path, u
 
 bool stack__tree_add(stack__job *job, stack__tree *tree, const char *name, const char *path)
 {
-    const walk walking = {job, tree, stack__real_path(job, path)};
+    const walk walking = {job, tree, stack__real_path(job, path), name};
     return walking.root && add_entry(&walking, name, walking.root, 0);
 }
 

@@ -22,9 +22,7 @@ typedef struct stack__module_publication {
     const char *address, *version; /* Both are normalised in place. */
     const char *folder;
 
-    /* Results. */
-    size_t file_count;
-    stack__strings left_out;
+    size_t file_count; /* The result. */
 } stack__module_publication;
 
 bool stack__publish_module(stack__job *job, stack__module_publication *publication);

@@ -6,6 +6,7 @@
 #include "tool/release/executable.h"
 #include "tool/release/gpg.h"
 #include "tool/release/pack.h"
+#include "tool/release/private_files.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct builder {
     stack__job *job;
     stack__release *release;
     stack__executables executables;
+    stack__tree included;
     const char *staging;
     stack__buffer sums;
 } builder;
@@ -54,7 +56,7 @@ static bool identify(builder *build)
     return release->version;
 }
 
-static bool add_include(stack__job *job, stack__tree *tree, const char *path)
+static bool add_include(stack__job *job, stack__tree *tree, const char *path, const char *output)
 {
     size_t length = strlen(path);
     while (length > 1 && stack__is_separator(path[length - 1]))
@@ -67,7 +69,17 @@ static bool add_include(stack__job *job, stack__tree *tree, const char *path)
                              "cannot include %s: Terraform could take a file of that name for "
                              "the provider; rename it",
                              path);
-    return stack__tree_add(job, tree, name, path);
+    return stack__tree_add_public(job, tree, name, path, output);
+}
+
+static bool gather_includes(builder *build)
+{
+    const stack__strings *includes = &build->release->includes;
+    const char *output = stack__real_path(build->job, build->release->output);
+    for (size_t i = 0; output && i < includes->count; i++)
+        if (!add_include(build->job, &build->included, includes->items[i], output))
+            return false;
+    return output;
 }
 
 /* The path at which to write one of the release's files. */
@@ -100,8 +112,8 @@ static bool write_zip(builder *build, const stack__executable *executable)
     if (!stack__tree_add(job, &tree, name, executable->path))
         return false;
     tree.files[0].executable = true;
-    for (size_t i = 0; i < release->includes.count; i++)
-        if (!add_include(job, &tree, release->includes.items[i]))
+    for (size_t i = 0; i < build->included.count; i++)
+        if (!stack__tree_append(job, &tree, &build->included.files[i]))
             return false;
 
     const char *path = stage(build, stack__job_format(job, "%s.zip", platform));
@@ -172,7 +184,8 @@ bool stack__release_build(stack__job *job, stack__release *release)
         return STACK__MISUSE(job, "\"%s\" is not a protocol version; write 5.0 or 6.0",
                              release->protocol);
     builder build = {.job = job, .release = release};
-    if (!identify(&build) || !stack__folder_make(job, release->output, 0777))
+    if (!identify(&build) || !stack__folder_make(job, release->output, 0777) ||
+        !gather_includes(&build))
         return false;
     build.staging = stack__folder_make_temporary(job, release->output);
     if (!build.staging)

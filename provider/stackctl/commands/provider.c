@@ -260,7 +260,8 @@ static const cli_option release_options[] = {
      .flags = CLI_FOLDER},
     {.name = "include",
      .value = "PATH",
-     .help = "A file or folder to add to every zip, such as the licences.",
+     .help = "A file or folder to add to every zip, such as the licences. A folder loses what "
+             "`registry publish module` would leave out.",
      .flags = CLI_FILE | CLI_REPEATED},
     VERSION_OPTION,
     {.name = "protocol",

@@ -81,8 +81,6 @@ static bool publish_module(stack__job *job, const cli_args *args)
     };
     if (!stack__publish_module(job, &request))
         return false;
-    for (size_t i = 0; i < request.left_out.count; i++)
-        stack__job_note(job, "left out %s", request.left_out.items[i]);
     printf("Published %s %s with %zu file%s\n", request.address, request.version,
            request.file_count, request.file_count == 1 ? "" : "s");
     return true;
@@ -104,8 +102,9 @@ static const cli_example module_examples[] = {
 static const cli_command publish_module_command = {
     .name = "module",
     .summary = "Publish a module",
-    .description = "Packs the folder without its state, saved plans, terraform.tfvars, .terraform "
-                   "and .git, and names what it leaves out.",
+    .description = "Packs the folder without what its .terraformignore lists, and without states, "
+                   "saved plans, terraform.tfvars, .env files, .terraform and .git. It names what "
+                   "it leaves out, and each *.tfvars file that goes in.",
     .operands = module_operands,
     .options = {folder_options},
     .examples = module_examples,

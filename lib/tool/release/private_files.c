@@ -1,0 +1,221 @@
+#include "tool/release/private_files.h"
+
+#include "base/encoding.h"
+#include "tool/common/files.h"
+#include "tool/common/ignore.h"
+#include "tool/common/input.h"
+
+#include <string.h>
+
+enum {
+    HEAD_SIZE = 4096,
+    ZIP_NAME_LENGTH_OFFSET = 26,
+    ZIP_NAME_OFFSET = 30
+};
+
+/* ---- By name ---- */
+
+/* These can hold secrets, and Terraform reads none of them in a module that another calls. */
+static const char *const private_names[] = {
+    ".git",
+    ".git-credentials",
+    ".netrc",
+    ".terraform",
+    ".terraform.d",
+    ".terraform.lock.hcl",
+    ".terragrunt-cache",
+    "*.tfstate",
+    "*.tfstate.*",
+    "*.tfplan",
+    "tfplan",
+    "terraform.tfvars",
+    "terraform.tfvars.json",
+    "*.auto.tfvars",
+    "*.auto.tfvars.json",
+    "*.tfbackend",
+    "crash.log",
+    "crash.*.log",
+    ".terraformrc",
+    ".tofurc",
+    "tofurc",
+    "terraform.rc",
+    "tofu.rc",
+    "*.tfrc",
+    "*.tfrc.json",
+    ".env",
+    ".env.*",
+    ".envrc",
+    ".envrc.*",
+    ".direnv",
+};
+
+/* Case does not count, as it does not in the names of files on Windows and macOS. */
+static bool fits(const char *pattern, const char *name)
+{
+    const char *star = NULL, *resume = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = name;
+        } else if (*pattern == stack__lower(*name)) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++resume;
+        } else {
+            return false;
+        }
+    }
+    return stack__has_only(pattern, "*");
+}
+
+static bool has_private_name(const char *path)
+{
+    for (size_t i = 0; i < STACK__COUNT(private_names); i++)
+        if (fits(private_names[i], stack__path_base(path)))
+            return true;
+    return false;
+}
+
+/* With editors' backups, such as terraform.tfvars~. */
+static bool holds_variables(const char *path)
+{
+    const char *name = stack__path_base(path);
+    return fits("*.tfvars*", name) && !fits("*.tfvars*.example", name);
+}
+
+/* ---- By content ---- */
+
+static bool is_saved_plan(const char *head, size_t length)
+{
+    static const char first[] = "tfplan";
+    return length >= ZIP_NAME_OFFSET + strlen(first) && memcmp(head, "PK\3\4", 4) == 0 &&
+           memcmp(head + ZIP_NAME_LENGTH_OFFSET, "\6\0", 2) == 0 &&
+           memcmp(head + ZIP_NAME_OFFSET, first, strlen(first)) == 0;
+}
+
+/* Leaves the ASCII, whether the text is UTF-8 or UTF-16, without the white space. */
+static void squeeze(char *head, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++)
+        if (head[i] > ' ' && head[i] <= '~')
+            head[kept++] = head[i];
+    head[kept] = '\0';
+}
+
+/* How Terraform starts them, which also shows in one that is cut off or huge. */
+static bool starts_as_terraforms(const char *json)
+{
+    if (stack__has_prefix(json, "{\"@level\":"))
+        return strstr(json, "\"@module\":\"terraform.ui\"") ||
+               strstr(json, "\"@module\":\"tofu.ui\"");
+    return strstr(json, "\"terraform_version\":") &&
+           (stack__has_prefix(json, "{\"format_version\":") ||
+            (stack__has_prefix(json, "{\"version\":") && strstr(json, "\"lineage\":")));
+}
+
+static bool has(stack__json object, const char *name)
+{
+    return stack__json_get(object, name).kind != STACK__JSON_ABSENT;
+}
+
+/* What is left of them after jq has sorted the keys, and the kinds with no fixed start. */
+static bool is_terraforms(stack__json root)
+{
+    if ((has(root, "lineage") && has(root, "serial")) ||
+        (has(root, "format_version") && has(root, "terraform_version")) ||
+        (has(root, "encrypted_data") && has(root, "encryption_version")))
+        return true;
+    for (stack__json output = {0}; stack__json_next(root, NULL, &output);)
+        if (stack__json_get(output, "sensitive").kind == STACK__JSON_TRUE && has(output, "value") &&
+            has(output, "type"))
+            return true;
+    return false;
+}
+
+static bool parses_as_terraforms(stack__job *job, const char *path)
+{
+    stack__buffer text = {.limit = STACK__LARGE_FILE_LIMIT}, index = {0};
+    stack__encoding_error error;
+    stack__json root;
+    int problem = stack__fs_read(&text, path);
+    if (!problem)
+        stack__text_decode(&text, &error); /* Text in a code page parses as it is. */
+    const char *start = problem ? NULL : strchr(stack__buffer_text(&text), '{');
+    const stack__json_options options = {STACK__JSON_DEEPEST, true, &index};
+    bool found = start &&
+                 stack__json_parse_with(&root, start, text.length - (size_t)(start - text.data),
+                                        &options, NULL) &&
+                 is_terraforms(root);
+    stack__job_check(job, text.too_large ? 0 : problem, "cannot read %s", path);
+    job->arena.failed |= text.failed && !text.too_large;
+    stack__buffer_free(&index);
+    stack__buffer_free(&text);
+    return found;
+}
+
+static bool has_private_content(stack__job *job, const char *path)
+{
+    stack__fs_info info;
+    if (stack__fs_describe(&info, path) != 0 || info.kind != STACK__FS_REGULAR)
+        return false;
+    char head[HEAD_SIZE + 1];
+    size_t length = HEAD_SIZE;
+    int fd, problem = stack__fs_open(&fd, path);
+    if (!problem)
+        problem = stack__fs_read_at(fd, 0, head, &length);
+    stack__fs_close(fd);
+    if (!stack__job_check(job, problem, "cannot read %s", path) || is_saved_plan(head, length))
+        return true;
+    squeeze(head, length);
+    /* GitHub's wrapper for Terraform puts a line before the output. */
+    const char *json = *head == '{' || stack__has_prefix(head, "[command]") ? strchr(head, '{') : 0;
+    return json && (starts_as_terraforms(json) || parses_as_terraforms(job, path));
+}
+
+/* ---- Choosing ---- */
+
+typedef struct chooser {
+    stack__ignore_rules rules;
+    const char *own_folder;
+} chooser;
+
+static const char *reason_to_leave_out(stack__job *job, const void *context, const char *relative,
+                                       const char *path)
+{
+    const chooser *choice = context;
+    if (strcmp(path, choice->own_folder) == 0)
+        return "this command writes there";
+    stack__ignore_verdict verdict =
+        stack__ignore_judge(job, &choice->rules, relative, stack__is_folder(path));
+    if (verdict != STACK__NOT_IGNORED)
+        return verdict == STACK__IGNORED ? STACK__IGNORE_FILE " lists it" : NULL;
+    if (has_private_name(relative))
+        return "it may hold secrets, by its name";
+    return has_private_content(job, path) ? "it is a state, a plan or Terraform's output" : NULL;
+}
+
+bool stack__tree_add_public(stack__job *job, stack__tree *tree, const char *name, const char *path,
+                            const char *own_folder)
+{
+    chooser choice = {.own_folder = own_folder};
+    bool is_folder = stack__is_folder(path);
+    if (is_folder && !stack__ignore_read(job, &choice.rules, path))
+        return false;
+    size_t first = tree->count;
+    tree->leave_out = reason_to_leave_out;
+    tree->context = &choice;
+    bool ok = stack__tree_add(job, tree, name, path);
+    tree->leave_out = NULL;
+    tree->context = NULL;
+    if (ok && *name && (has_private_name(name) || has_private_content(job, path)))
+        STACK__WARN(job, "%s may hold secrets, and goes in because you named it", path);
+    for (size_t i = first; ok && i < tree->count; i++)
+        if (holds_variables(tree->files[i].name) || holds_variables(tree->files[i].path))
+            STACK__WARN(job, "%s goes in, with any secret among its variables%s",
+                        tree->files[i].name,
+                        is_folder ? "; to leave it out, list it in " STACK__IGNORE_FILE : "");
+    return ok && !stack__job_error(job);
+}
