@@ -15,6 +15,7 @@ typedef struct provider {
     stack__provider_address address;
     const char *version, *mirror;
     stack__strings platforms;
+    stack__cli_settings settings;
 } provider;
 
 typedef struct module {
@@ -70,7 +71,7 @@ static const char *address_under(stack__job *job, const provider *built, const c
 static bool find_replaced(stack__job *job, stack__packages *found, const provider *built,
                           const char *root)
 {
-    for (size_t i = 0; root && i < built->address.hosts.count; i++)
+    for (size_t i = 0; i < built->address.hosts.count; i++)
         if (!stack__packages_find(
                 job, found,
                 stack__job_path(job, root,
@@ -82,7 +83,7 @@ static bool find_replaced(stack__job *job, stack__packages *found, const provide
 
 static const char *from_module(stack__job *job, const char *folder, const char *path)
 {
-    return !path || stack__path_is_absolute(path) ? path : stack__job_path(job, folder, path);
+    return stack__path_is_absolute(path) ? path : stack__job_path(job, folder, path);
 }
 
 static bool read_module(stack__job *job, module *target, const provider *built, const char *folder)
@@ -95,12 +96,65 @@ static bool read_module(stack__job *job, module *target, const provider *built, 
     /* While the entry has the hash of a cached build, `init` goes on using that build. */
     const char *data = stack__env("TF_DATA_DIR");
     const char *cache = stack__job_path(job, data ? data : ".terraform", "providers");
-    return stack__lock_file_hosts(job, &target->hosts, target->text, target->lock_file,
-                                  &built->address) &&
-           find_replaced(job, &target->replaced, built, built->mirror) &&
-           find_replaced(job, &target->replaced, built, from_module(job, folder, cache)) &&
-           find_replaced(job, &target->replaced, built,
-                         from_module(job, folder, stack__env("TF_PLUGIN_CACHE_DIR")));
+    bool ok = stack__lock_file_hosts(job, &target->hosts, target->text, target->lock_file,
+                                     &built->address) &&
+              find_replaced(job, &target->replaced, built, built->mirror) &&
+              find_replaced(job, &target->replaced, built, from_module(job, folder, cache));
+    const stack__strings *shared = &built->settings.caches;
+    for (size_t i = 0; ok && i < shared->count; i++)
+        ok = find_replaced(job, &target->replaced, built,
+                           from_module(job, folder, shared->items[i]));
+    return ok;
+}
+
+/* Those of the packages that these executables will make. */
+static bool find_own_hashes(stack__job *job, stack__strings *hashes, const provider *built)
+{
+    for (size_t i = 0; i < built->executables.count; i++) {
+        const stack__executable *executable = &built->executables.items[i];
+        const char *sum = stack__sha256_file(job, executable->path);
+        const char *name =
+            stack__executable_file(job, built->address.type, built->version, executable->platform);
+        stack__strings lines = {0};
+        const char *hash = sum && stack__strings_add(job, &lines, stack__sum_line(job, sum, name))
+                               ? stack__package_hash(job, &lines)
+                               : NULL;
+        if (!hash || !stack__strings_add(job, hashes, hash))
+            return false;
+    }
+    return true;
+}
+
+/* A cache has one place for each version, and every module that uses it links to that place. */
+static bool warn_of_cache(stack__job *job, const provider *built, const char *cache)
+{
+    stack__packages cached = {0};
+    stack__strings own = {0};
+    if (!find_replaced(job, &cached, built, cache) ||
+        (cached.hashes.count && !find_own_hashes(job, &own, built)))
+        return false;
+    bool differs = false;
+    for (size_t i = 0; i < cached.hashes.count; i++)
+        differs |= !stack__strings_has(&own, cached.hashes.items[i]);
+    if (differs)
+        STACK__WARN(job,
+                    "the plugin cache %s holds another build of %s %s. `init` will put this one in "
+                    "its place, and every other module that uses it will fail its checksums. "
+                    "Before you run `init`, either repeat the command with --module for each of "
+                    "them, or give the modules that switch a TF_PLUGIN_CACHE_DIR of their own",
+                    cache, built->address.source, built->version);
+    return true;
+}
+
+static bool warn_of_caches(stack__job *job, const provider *built, const stack__strings *modules)
+{
+    const stack__strings *caches = &built->settings.caches;
+    for (size_t i = 0; i < caches->count; i++)
+        if (!warn_of_cache(
+                job, built,
+                from_module(job, modules->count ? modules->items[0] : ".", caches->items[i])))
+            return false;
+    return true;
 }
 
 static bool save_lock_file(stack__job *job, const char *name, stack__text text)
@@ -192,7 +246,9 @@ bool stack__install_provider(stack__job *job, stack__install *install)
     for (size_t i = 0; i < count; i++)
         if (!stack__is_folder(install->modules.items[i]))
             return STACK__MISUSE(job, "%s is not a module's folder", install->modules.items[i]);
-    provider built = {.mirror = install->mirror ? install->mirror : stack__default_mirror(job)};
+    provider built = {0};
+    stack__cli_settings_read(job, &built.settings);
+    built.mirror = install->mirror ? install->mirror : stack__default_mirror(job, &built.settings);
     module *modules = stack__arena_array(&job->arena, count + 1, sizeof *modules);
     if (!modules || !built.mirror || !describe(job, &built, install))
         return false;
@@ -201,7 +257,8 @@ bool stack__install_provider(stack__job *job, stack__install *install)
             return false;
 
     bool replaced = false;
-    if (!stack__folder_make(job, built.mirror, 0777) || !copy_all(job, &built, &replaced))
+    if (!warn_of_caches(job, &built, &install->modules) ||
+        !stack__folder_make(job, built.mirror, 0777) || !copy_all(job, &built, &replaced))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!lock(job, &modules[i], &built))
@@ -213,8 +270,15 @@ bool stack__install_provider(stack__job *job, stack__install *install)
                     "update its " STACK__LOCK_FILE,
                     built.address.source, built.version);
 
-    if (!install->mirror && !stack__default_mirror_is_hidden(job))
+    const stack__strings *hiding = &built.settings.hiding_default;
+    if (!install->mirror && !hiding->count)
         return true;
+    for (size_t i = 0; !install->mirror && i < hiding->count; i++)
+        STACK__WARN(job,
+                    "%s has a provider_installation block, so %s is searched only if that block "
+                    "names it",
+                    hiding->items[i], built.mirror);
+    install->cli_config_place = stack__cli_config_names(job, &built.settings);
     const char *mirror = stack__real_path(job, built.mirror);
     if (mirror)
         install->cli_config = stack__cli_config_mirror(job, built.address.source, mirror);

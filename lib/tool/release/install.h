@@ -11,8 +11,8 @@ typedef struct stack__install {
     const char *mirror;         /* NULL for the folder that both programs search by default. */
     stack__strings modules;     /* Folders whose lock file is to accept these builds. */
 
-    /* The result: what the CLI config needs for `mirror`, or NULL. */
-    const char *cli_config;
+    /* Results: what the CLI config needs for `mirror`, or NULL; and where to put that. */
+    const char *cli_config, *cli_config_place;
 } stack__install;
 
 /* Says in notes which files it has written. */

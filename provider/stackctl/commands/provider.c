@@ -1,6 +1,5 @@
 #include "commands/commands.h"
 #include "tool/docgen/docs.h"
-#include "tool/release/cli_config.h"
 #include "tool/release/install.h"
 #include "tool/release/release.h"
 #include "tool/scaffold/scaffold.h"
@@ -102,8 +101,8 @@ static bool install(stack__job *job, const cli_args *args)
     if (!stack__install_provider(job, &request))
         return false;
     if (request.cli_config) {
-        stack__job_note(
-            job, "to use it, put this in the CLI config (%s):", stack__cli_config_names(job));
+        stack__job_note(job,
+                        "to use it, put this in the CLI config (%s):", request.cli_config_place);
         fputs(request.cli_config, stdout);
     }
     return true;
@@ -119,7 +118,8 @@ static const cli_option install_options[] = {
      .value = "DIR",
      .help = "The filesystem mirror to install into. Without it, ~/.terraform.d/plugins, or on "
              "Windows %APPDATA%\\terraform.d\\plugins, which Terraform and OpenTofu search by "
-             "themselves.",
+             "themselves. If $XDG_CONFIG_HOME is set and ~/.terraform.d does not exist, another "
+             "folder that both search, such as ~/.local/share/terraform/plugins.",
      .flags = CLI_FOLDER},
     {.name = "module",
      .value = "DIR",

@@ -59,7 +59,7 @@ def test_install_apply_rebuild_and_apply_again(tf, project, pets, tmp_path):
 
 def test_printed_configs_work_for_an_awkward_path(tf, project, pets, tmp_path):
     shutil.copy(project / "examples" / "main.tf", tf.dir)
-    folder = tmp_path / 'a "b" {c \\ é'
+    folder = tmp_path / 'a "b" {c \\ é \x9b\u202e\udc9b'
     folder.mkdir()
     done = install(tf.home, shutil.copy(pets, folder), "--dev-overrides")
     assert not (tf.home / ".terraform.d").exists()
