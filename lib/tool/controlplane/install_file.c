@@ -45,9 +45,10 @@ bool stack__install_load(stack__job *job, stack__install_file *file, const char 
         problem = stack__fs_read_fd(&bytes, fd);
     stack__fs_close(fd);
     stack__json root;
-    if (!stack__text_take(job, &file->text, &bytes, problem, "it") ||
-        !stack__parse_json_object(job, &root, file->text, "it")) {
-        file->is_unreadable = !stack__json_parse(&root, file->text.data, file->text.length, NULL);
+    bool is_text = stack__text_take(job, &file->text, &bytes, problem, "it");
+    if (!is_text || !stack__parse_json_object(job, &root, file->text, "it")) {
+        file->is_unreadable =
+            !is_text || !stack__json_parse(&root, file->text.data, file->text.length, NULL);
         return false;
     }
     file->config = stack__json_get(root, "config");

@@ -142,7 +142,8 @@ def test_a_half_saved_config_is_neither_absent_nor_deleted(plane):
     install = plane.add({"install_id": "inl1"}, phone_home_id="phi-secret", name="phi-secret")
     other, whole = plane.add({"install_id": "inl2"}), install.path.read_bytes()
     assert read(plane, install)[0] == 200
-    for part in (b"", whole[:5], whole[:-1], bytes(len(whole)), "{}".encode("utf-16")[:-1]):
+    for part in (b"", whole[:5], whole[:-1], bytes(len(whole)), "{}".encode("utf-16")[:-1],
+                 whole.replace(b'"config"', b'"caf\xe9": 1, "config"')):
         install.path.write_bytes(part)
         for status, error in (read(plane, install), report(plane, install, CREATE),
                               delete_by_phone_home_id(plane, install)):

@@ -105,7 +105,7 @@ def test_the_local_control_plane_serves_no_guess(plane, tmp_path):
         save(file, content, encoding)
         assert json.loads(stackctl(*read).stdout)["runner_id"] == WORD
     save(file, content, "cp1252")
-    stackctl(*read, code=3)
+    stackctl(*read, "--max-retries=0", code=4)
     assert "skipped one.json: it is not UTF-8 text (line 5)" in plane.log()
 
 
