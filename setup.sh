@@ -167,7 +167,10 @@ install_terraform() {
         return
     elif hash micromamba 2>/dev/null; then
         conda_install env terraform=1.15.5 opentofu=1.11.5 terraform-provider-cloudinit=2.4.0
-        [ "$want_terraform" = any ] || conda_install old terraform=1.5.7
+        [ "$want_terraform" = pinned ] || return 0
+        conda_install old terraform=1.5.7
+        conda_install oldest terraform=1.3.9
+        conda_install local terraform-provider-local=2.9.0
     elif [ -z "$on_path" ]; then
         echo "setup.sh: found no terraform or tofu. Put one on PATH, or install micromamba" \
             "and run this again." >&2

@@ -30,6 +30,8 @@ tool_lib = static_library('stack-tool', templates, files(
     'release/pack.c', 'release/packages.c', 'release/private_files.c', 'release/process.c',
     'release/release.c',
     'scaffold/scaffold.c',
-    'tfjson/changes.c', 'tfjson/document.c', 'tfjson/file.c', 'tfjson/payload.c',
+    'tfjson/changes.c', 'tfjson/document.c', 'tfjson/file.c', 'tfjson/noise.c',
+    'tfjson/outcome.c', 'tfjson/payload.c', 'tfjson/plan.c', 'tfjson/recognize.c', 'tfjson/rows.c',
+    'tfjson/stream.c',
   ), c_args: strict_args, dependencies: tool_deps)
 tool_dep = declare_dependency(link_with: tool_lib, dependencies: tool_deps)

@@ -7,6 +7,8 @@
 
 typedef enum stack__tf_section {
     STACK__TF_RESOURCES,
+    STACK__TF_ACTIONS,
+    STACK__TF_DEFERRED,
     STACK__TF_DRIFT,
     STACK__TF_OUTPUT_CHANGES,
     STACK__TF_SECTION_COUNT
@@ -17,6 +19,7 @@ typedef struct stack__tf_change {
     const char *address; /* An output's is its name. */
     const char *action;
     const char *previous_address, *reason, *deposed_key;
+    const char *trigger; /* The resource whose change invokes an action. */
     stack__strings replace_paths;
     bool importing, create_before_destroy, sensitive;
 } stack__tf_change;
@@ -27,13 +30,16 @@ typedef struct stack__tf_changes {
         size_t count;
     } sections[STACK__TF_SECTION_COUNT];
     struct {
-        int add, change, remove, move, import, forget;
+        int add, change, remove, move, import, forget, invoke;
     } counts;
-    const char *failure; /* If not NULL, why there may be more than is listed. */
+    stack__strings notes; /* Sentences on what the rows leave out. */
+    const char *failure;  /* If not NULL, why the rows cannot be relied on. */
 } stack__tf_changes;
 
 bool stack__tf_changes_read(stack__job *job, stack__tf_changes *changes,
                             const stack__tf_document *document);
+
+bool stack__tf_has_rows(const stack__tf_changes *changes);
 
 /* A new reference, or NULL when memory runs out. */
 json_t *stack__tf_changes_json(const stack__tf_changes *changes);

@@ -2,8 +2,9 @@
 
 #include "base/path.h"
 #include "tool/common/input.h"
+#include "tool/tfjson/noise.h"
 
-#include <string.h>
+#include <limits.h>
 
 void stack__tf_path_append(stack__buffer *path, stack__json step)
 {
@@ -49,23 +50,33 @@ static bool parse_object(stack__job *job, stack__json *value, const char *text, 
     bool parsed = stack__json_parse_with(value, at, (size_t)(end - at), &options, &error);
     if (options.index && !stack__job_keep_index(job, &index))
         return false;
+    if (parsed && value->kind == STACK__JSON_OBJECT)
+        return true;
+    if ((parsed || !error.cut_off) &&
+        !stack__tf_check_noise(job, text, end, parsed ? at : at + error.offset))
+        return false;
     if (!parsed)
         return STACK__FAIL(job, "it is %s (line %zu: %s)",
                            error.cut_off ? "cut off" : "not Terraform's JSON output",
                            stack__line_number(text, at + error.offset), error.reason);
-    return value->kind == STACK__JSON_OBJECT ||
-           STACK__FAIL(job, "it is not Terraform's JSON output (line %zu: %s, not an object)",
+    return STACK__FAIL(job, "it is not Terraform's JSON output (line %zu: %s, not an object)",
                        stack__line_number(text, at), stack__json_kind_name(value->kind));
 }
 
 bool stack__tf_next_message(const stack__tf_document *document, stack__json *message)
 {
     size_t skipped_lines = 0;
-    const char *at =
-        message->kind == STACK__JSON_ABSENT ? document->root.text : message->text + message->length;
-    at = skip_to_value(at, document->end, &skipped_lines);
+    const char *at = skip_to_value(message->text + message->length, document->end, &skipped_lines);
     return stack__json_parse_with(message, at, (size_t)(document->end - at),
                                   &(stack__json_options){.first_only = true}, NULL);
+}
+
+int stack__tf_count(stack__json summary, const char *name)
+{
+    int64_t count = 0;
+    if (!stack__json_integer(stack__json_get(summary, name), &count) || count < 0)
+        return 0;
+    return count < INT_MAX ? (int)count : INT_MAX;
 }
 
 /* ---- Telling the kinds apart ---- */
@@ -84,7 +95,7 @@ static bool check_version(stack__job *job, stack__json version)
            STACK__FAIL(job, "its format is newer than version 1; use a newer stackctl");
 }
 
-static bool classify(stack__job *job, stack__tf_document *document)
+static bool classify(stack__job *job, stack__tf_document *document, const char *text)
 {
     stack__json root = document->root;
     /* An output may have any name, but its entry is always an object. */
@@ -92,11 +103,12 @@ static bool classify(stack__job *job, stack__tf_document *document)
     if (has(root, "@level", STACK__JSON_STRING)) {
         document->kind = STACK__TF_STREAM;
         return stack__json_is(stack__json_get(root, "type"), "version") ||
-               STACK__FAIL(job, "the start of the stream is missing");
+               (stack__tf_check_noise(job, text, document->end, root.text) &&
+                STACK__FAIL(job, "the start of the stream is missing"));
     }
     if (version.kind == STACK__JSON_STRING) {
         bool is_plan = has(root, "planned_values", STACK__JSON_OBJECT) ||
-                       has(root, "resource_changes", STACK__JSON_ARRAY) ||
+                       !has(root, "resource_changes", STACK__JSON_ABSENT) ||
                        has(root, "errored", STACK__JSON_TRUE);
         document->kind = is_plan ? STACK__TF_PLAN : STACK__TF_STATE;
         return check_version(job, version);
@@ -111,30 +123,66 @@ static bool classify(stack__job *job, stack__tf_document *document)
     return true;
 }
 
+/* ---- Following a stream ---- */
+
+static bool follow_summary(stack__job *job, stack__tf_run *run, stack__json counts)
+{
+    stack__json operation = stack__json_get(counts, "operation");
+    bool is_plan = stack__json_is(operation, "plan");
+    if (!is_plan && !stack__json_is(operation, "apply") && !stack__json_is(operation, "destroy"))
+        return STACK__FAIL(job, "it sums up something other than a plan, an apply or a destroy; "
+                                "use a newer stackctl");
+    if (run->applied.kind || (is_plan && run->planned.kind))
+        return STACK__FAIL(job, "the messages of several runs are mixed in it; give each run a "
+                                "file of its own");
+    *(is_plan ? &run->planned : &run->applied) = counts;
+    return true;
+}
+
+static void follow_diagnostic(stack__tf_run *run, stack__json diagnostic)
+{
+    stack__json summary = stack__json_get(diagnostic, "summary");
+    if (stack__json_is(stack__json_get(diagnostic, "severity"), "error")) {
+        run->failed = true;
+        if (run->error.kind == STACK__JSON_ABSENT)
+            run->error = summary;
+    }
+    /* These words, of a plan and of an apply, are the only sign that a stream gives. */
+    run->targeted |= stack__json_is(summary, "Resource targeting is in effect") ||
+                     stack__json_is(summary, "Applied changes may be incomplete");
+}
+
 static bool follow_run(stack__job *job, stack__tf_document *document, stack__json message)
 {
+    stack__tf_run *run = &document->run;
     stack__json type = stack__json_get(message, "type");
     if (stack__json_is(type, "version")) {
-        document->root = message;
-        memset(&document->run, 0, sizeof document->run);
+        if (run->planned.kind || run->applied.kind || run->failed || run->lists_changes ||
+            run->began_applying) {
+            document->earlier_run = *run;
+            document->earlier_runs++;
+        }
+        *run = (stack__tf_run){.start = message};
         return check_version(job, stack__json_get(message, "ui"));
     }
-    stack__json diagnostic = stack__json_get(message, "diagnostic");
-    if (stack__json_is(stack__json_get(diagnostic, "severity"), "error")) {
-        document->run.failed = true;
-        if (document->run.error.kind == STACK__JSON_ABSENT)
-            document->run.error = stack__json_get(diagnostic, "summary");
-    } else if (stack__json_is(type, "apply_errored") ||
-               stack__json_is(stack__json_get(message, "@level"), "error")) {
-        document->run.failed = true;
+    run->failed |= stack__json_is(type, "apply_errored") ||
+                   stack__json_is(stack__json_get(message, "@level"), "error");
+    if (stack__json_is(type, "planned_change") || stack__json_is(type, "resource_drift") ||
+        stack__json_is(type, "planned_action_invocation")) {
+        run->lists_changes = true;
+    } else if (stack__json_is(type, "apply_start") || stack__json_is(type, "apply_complete")) {
+        /* A plan reads its data sources with these messages too. */
+        run->began_applying |=
+            !stack__json_is(stack__json_get(stack__json_get(message, "hook"), "action"), "read");
+    } else if (stack__json_is(type, "action_start")) {
+        run->began_applying = true;
+        run->invoked |= has(stack__json_get(message, "hook"), "invoke", STACK__JSON_OBJECT);
     } else if (stack__json_is(type, "change_summary")) {
-        stack__json counts = stack__json_get(message, "changes");
-        stack__json operation = stack__json_get(counts, "operation");
-        document->run.planned |= stack__json_is(operation, "plan");
-        if (stack__json_is(operation, "apply") || stack__json_is(operation, "destroy"))
-            document->run.applied = counts;
-    } else if (stack__json_is(type, "outputs") && document->run.applied.kind) {
-        document->run.applied_outputs = stack__json_get(message, "outputs");
+        return follow_summary(job, run, stack__json_get(message, "changes"));
+    } else if (stack__json_is(type, "outputs") && run->applied.kind) {
+        run->applied_outputs = stack__json_get(message, "outputs");
+    } else {
+        follow_diagnostic(run, stack__json_get(message, "diagnostic"));
     }
     return true;
 }
@@ -151,11 +199,12 @@ bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text w
             return false;
         if (document->root.kind == STACK__JSON_ABSENT) {
             document->root = value;
-            if (!classify(job, document))
+            if (!classify(job, document, text))
                 return false;
         } else if (document->kind != STACK__TF_STREAM ||
                    !has(value, "@level", STACK__JSON_STRING)) {
-            return STACK__FAIL(job, "a second document starts on line %zu; give one at a time",
+            return stack__tf_check_noise(job, text, end, at) &&
+                   STACK__FAIL(job, "a second document starts on line %zu; give one at a time",
                                stack__line_number(text, at));
         }
         if (document->kind == STACK__TF_STREAM && !follow_run(job, document, value))
@@ -165,21 +214,6 @@ bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text w
            STACK__FAIL(job, document->skipped_lines
                                 ? "it holds no JSON object; run terraform with -json"
                                 : "it is empty; did the command that wrote it fail?");
-}
-
-bool stack__tf_is_document(stack__text text)
-{
-    stack__job trial = {0};
-    stack__tf_document document;
-    bool found = stack__tf_read(&trial, &document, text) && stack__json_count(document.root) > 0;
-    /* A payload of the user's own may well have a format_version. */
-    if (found && document.kind == STACK__TF_STATE)
-        found = has(document.root, "terraform_version", STACK__JSON_STRING) &&
-                has(document.root, "values", STACK__JSON_OBJECT);
-    /* What could not be looked at is not let through. */
-    found |= trial.arena.failed;
-    stack__job_free(&trial);
-    return found;
 }
 
 const char *stack__tf_run_failure(stack__job *job, const stack__tf_document *document)

@@ -1,7 +1,10 @@
 #include "tool/tfjson/payload.h"
 
 #include "base/path.h"
+#include "tool/common/input.h"
+#include "tool/tfjson/outcome.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -12,6 +15,7 @@ typedef struct builder {
     stack__job *job;
     const stack__tf_payload_options *options;
     stack__buffer payload, withheld, path, scratch;
+    bool has_schema_marks; /* The state marks what a provider's schema calls sensitive. */
     bool *resource_found, *revealed_found;
     stack__name_set marked;  /* The paths that the resource in hand marks sensitive. */
     stack__name_set secrets; /* The strings under those of them that are withheld. */
@@ -140,6 +144,23 @@ static void add_value(builder *self, stack__json key, stack__json value)
     stack__buffer_byte(out, is_object ? '}' : ']');
 }
 
+/* `show -json` has marked a schema's sensitive attributes since Terraform 1.4.6, which came out
+ * after the alphas of 1.5.0. */
+static bool marks_schema_secrets(const char *version)
+{
+    static const long first[] = {1, 4, 6};
+    if (stack__has_prefix(version, "1.5.0-alpha"))
+        return false;
+    for (size_t i = 0; i < STACK__COUNT(first); i++) {
+        char *end;
+        long part = strtol(version, &end, 10);
+        if (part != first[i])
+            return part > first[i];
+        version = end + (*end == '.');
+    }
+    return true;
+}
+
 static bool add_resource(builder *self, stack__json address, stack__json resource)
 {
     stack__json values = stack__json_get(resource, "values");
@@ -147,6 +168,12 @@ static bool add_resource(builder *self, stack__json address, stack__json resourc
     if (values.kind != STACK__JSON_OBJECT ||
         (mask.kind != STACK__JSON_OBJECT && mask.kind != STACK__JSON_TRUE))
         return STACK__FAIL(self->job, "%s lacks values or sensitive_values",
+                           stack__buffer_text(&self->path));
+    if (!is_revealed(self) && !self->has_schema_marks)
+        return STACK__FAIL(self->job,
+                           "its terraform_version is not 1.4.6 or later, so the passwords and keys "
+                           "in %s may not be marked sensitive; apply with a newer Terraform, or "
+                           "report what you need as outputs in place of --resource",
                            stack__buffer_text(&self->path));
     collect_marks(self, mask);
     stack__name_set_sort(&self->marked);
@@ -189,29 +216,12 @@ static bool walk_module(builder *self, stack__json module)
 
 /* ---- Each kind of document ---- */
 
-static bool is_positive(stack__json counts, const char *name)
+static bool shows_a_stack(stack__tf_kind kind, stack__json top)
 {
-    int64_t count = 0;
-    return stack__json_integer(stack__json_get(counts, name), &count) && count > 0;
-}
-
-static bool check_stream(stack__job *job, const stack__tf_document *document, bool is_delete)
-{
-    stack__json counts = document->run.applied;
-    if (document->run.failed)
-        return STACK__FAIL(job, "%s", stack__tf_run_failure(job, document));
-    if (counts.kind == STACK__JSON_ABSENT)
-        return STACK__FAIL(job, "no apply finishes in it: it is cut off, or is only a plan");
-    if (stack__json_is(stack__json_get(counts, "operation"), "destroy"))
-        return is_delete || STACK__FAIL(job, "it is a destroy; report it as delete");
-    if (document->run.applied_outputs.kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "it is cut off before the apply's outputs");
-    /* Applying a saved destroy plan calls itself an apply, and leaves no outputs. */
-    bool left_something = is_positive(counts, "add") || is_positive(counts, "change") ||
-                          stack__json_count(document->run.applied_outputs) > 0;
-    return !is_delete || !left_something ||
-           STACK__FAIL(job, "it is an apply that leaves the stack in place; report it as create "
-                            "or update");
+    if (kind == STACK__TF_OUTPUTS)
+        return stack__json_count(top) > 0;
+    return stack__json_count(stack__json_get(top, "outputs")) > 0 ||
+           stack__json_count(stack__json_get(top, "root_module")) > 0;
 }
 
 static bool add_document(builder *self, const stack__tf_document *document)
@@ -223,7 +233,7 @@ static bool add_document(builder *self, const stack__tf_document *document)
     if (document->kind != STACK__TF_STATE && self->options->resources.count)
         return STACK__FAIL(self->job, "--resource needs the output of `terraform show -json`");
     if (document->kind == STACK__TF_STREAM)
-        return check_stream(self->job, document, is_delete) &&
+        return stack__tf_check_outcome(self->job, document, is_delete) &&
                add_outputs(self, document->run.applied_outputs);
 
     stack__json top = document->kind == STACK__TF_STATE ? stack__json_get(document->root, "values")
@@ -231,8 +241,14 @@ static bool add_document(builder *self, const stack__tf_document *document)
     if (!is_delete && stack__json_count(top) == 0)
         return STACK__FAIL(self->job, "it has nothing in it, as when there is no state; run "
                                       "terraform where the stack was applied, or use --payload");
+    /* Not an error: the outputs to send with a Delete can only be saved before the destroy. */
+    if (is_delete && shows_a_stack(document->kind, top))
+        STACK__WARN(self->job, "this JSON shows a stack that is still in place; that is right "
+                               "only if you saved it before the destroy");
     if (document->kind == STACK__TF_OUTPUTS)
         return add_outputs(self, top);
+    self->has_schema_marks = marks_schema_secrets(
+        stack__job_decode(self->job, stack__json_get(document->root, "terraform_version")));
     return add_outputs(self, stack__json_get(top, "outputs")) &&
            walk_module(self, stack__json_get(top, "root_module"));
 }

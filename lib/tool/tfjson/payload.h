@@ -12,7 +12,7 @@ typedef struct stack__tf_payload_options {
 } stack__tf_payload_options;
 
 /* Makes a JSON object, and notes the paths that it leaves out. Refuses a document that shows a
- * failed or unfinished run. */
+ * failed, unfinished or partial run. */
 bool stack__tf_payload(stack__job *job, stack__text *payload, const stack__tf_document *document,
                        const stack__tf_payload_options *options);
 

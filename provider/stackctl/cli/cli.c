@@ -181,11 +181,17 @@ static bool parse_arguments(stack__job *job, cli_args *args, char **words)
     return ok && check_required(job, args);
 }
 
-static bool has_word(char **words, const char *wanted)
+/* Wherever it stands, except as an option's value. */
+static bool asks_for_help(const cli_command *command, char **words)
 {
-    for (; *words && strcmp(*words, "--") != 0; words++)
-        if (strcmp(*words, wanted) == 0)
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
             return true;
+        const cli_option *option = stack__has_prefix(*words, "--")
+                                       ? find_option(command, *words + 2, strlen(*words + 2))
+                                       : NULL;
+        words += option && option->value && words[1];
+    }
     return false;
 }
 
@@ -204,7 +210,7 @@ static bool dispatch(stack__job *job, cli_args *args, char **words)
         args->command = command;
         args->path = stack__job_format(job, "%s %s", args->path, command->name);
     }
-    if (help || has_word(words, "--help") || has_word(words, "-h")) {
+    if (help || asks_for_help(args->command, words)) {
         help_print(stdout, args->command, args->path);
         return true;
     }

@@ -18,7 +18,7 @@ stack__text indent_json(stack__job *job, stack__text json)
     stack__json_write(&indented, (stack__json){STACK__JSON_OBJECT, json.data, json.length, NULL},
                       2);
     stack__buffer_byte(&indented, '\n');
-    return stack__job_take(job, &indented);
+    return stack__job_printable_json(job, stack__job_take(job, &indented));
 }
 
 bool print_json(stack__job *job, stack__text json)

@@ -27,7 +27,8 @@ void table_cell(table *rows, const char *format, ...)
     size_t start = rows->cells.length, *widest = &rows->widths[rows->count++ % rows->columns];
     stack__utf8_append_printable(&rows->cells, stack__buffer_text(&raw), raw.length);
     size_t width = count_characters(stack__buffer_text(&rows->cells) + start);
-    *widest = width > *widest ? width : *widest;
+    if (width > *widest && width <= TABLE_MAX_WIDTH)
+        *widest = width;
     stack__buffer_byte(&rows->cells, '\0');
     rows->cells.failed |= raw.failed;
     stack__buffer_free(&raw);
@@ -54,7 +55,8 @@ bool table_print(stack__job *job, table *rows)
             printf("%*s%s", (int)padding, "", cell);
             padding = 0;
         }
-        padding += rows->widths[column] - count_characters(cell) + 2;
+        size_t width = count_characters(cell);
+        padding += (width < rows->widths[column] ? rows->widths[column] - width : 0) + 2;
         if (column == rows->columns - 1) {
             putchar('\n');
             padding = 0;

@@ -5,7 +5,8 @@
 #include "tool/common/job.h"
 
 enum {
-    TABLE_MAX_COLUMNS = 8
+    TABLE_MAX_COLUMNS = 8,
+    TABLE_MAX_WIDTH = 120 /* A longer cell is printed whole, and does not widen its column. */
 };
 
 typedef struct table {

@@ -16,9 +16,15 @@ static void add_detail(stack__buffer *details, const char *label, const char *te
 
 static void add_row(table *rows, stack__tf_section section, const stack__tf_change *change)
 {
-    static const char *const kinds[STACK__TF_SECTION_COUNT] = {"resource", "drift", "output"};
+    static const char *const kinds[STACK__TF_SECTION_COUNT] = {[STACK__TF_RESOURCES] = "resource",
+                                                               [STACK__TF_ACTIONS] = "action",
+                                                               [STACK__TF_DEFERRED] = "deferred",
+                                                               [STACK__TF_DRIFT] = "drift",
+                                                               [STACK__TF_OUTPUT_CHANGES] =
+                                                                   "output"};
     stack__buffer details = {0};
     add_detail(&details, "moved from ", change->previous_address);
+    add_detail(&details, "triggered by ", change->trigger);
     add_detail(&details, "", change->reason);
     for (size_t i = 0; i < change->replace_paths.count; i++) {
         if (i == 0)
@@ -41,7 +47,7 @@ static void add_row(table *rows, stack__tf_section section, const stack__tf_chan
 
 static void print_summary(const stack__tf_changes *changes)
 {
-    printf("\n%d to add, %d to change, %d to destroy", changes->counts.add, changes->counts.change,
+    printf("%d to add, %d to change, %d to destroy", changes->counts.add, changes->counts.change,
            changes->counts.remove);
     if (changes->counts.move)
         printf(", %d to move", changes->counts.move);
@@ -49,24 +55,31 @@ static void print_summary(const stack__tf_changes *changes)
         printf(", %d to import", changes->counts.import);
     if (changes->counts.forget)
         printf(", %d to forget", changes->counts.forget);
+    if (changes->counts.invoke)
+        printf(", %d to invoke", changes->counts.invoke);
+    if (changes->sections[STACK__TF_DEFERRED].count)
+        printf(", %zu deferred", changes->sections[STACK__TF_DEFERRED].count);
     puts(".");
 }
 
 static bool print_table(stack__job *job, const stack__tf_changes *changes)
 {
-    if (!changes->sections[STACK__TF_RESOURCES].count &&
-        !changes->sections[STACK__TF_DRIFT].count &&
-        !changes->sections[STACK__TF_OUTPUT_CHANGES].count) {
-        fputs(changes->failure ? "" : "No changes.\n", stdout);
-        return true;
+    bool has_rows = stack__tf_has_rows(changes);
+    if (has_rows) {
+        table rows = table_new("KIND ACTION ADDRESS DETAILS");
+        for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++)
+            for (size_t i = 0; i < changes->sections[section].count; i++)
+                add_row(&rows, section, &changes->sections[section].items[i]);
+        if (!table_print(job, &rows))
+            return false;
+        putchar('\n');
     }
-    table rows = table_new("KIND ACTION ADDRESS DETAILS");
-    for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++)
-        for (size_t i = 0; i < changes->sections[section].count; i++)
-            add_row(&rows, section, &changes->sections[section].items[i]);
-    if (!table_print(job, &rows))
-        return false;
-    print_summary(changes);
+    if (has_rows || (changes->notes.count && !changes->failure))
+        print_summary(changes);
+    else if (!changes->failure)
+        puts("No changes.");
+    for (size_t i = 0; i < changes->notes.count; i++)
+        puts(changes->notes.items[i]);
     return true;
 }
 
@@ -84,7 +97,9 @@ static bool run(stack__job *job, const cli_args *args)
     bool printed =
         strcmp(cli_value(args, "format"), "table") == 0
             ? print_table(job, &changes)
-            : print_text(job, stack__document_dump(job, stack__tf_changes_json(&changes), 2));
+            : print_text(job,
+                         stack__job_printable_json(
+                             job, stack__document_dump(job, stack__tf_changes_json(&changes), 2)));
     return printed && (!changes.failure ||
                        STACK__FAIL(job, "the list may be incomplete, because %s", changes.failure));
 }
@@ -115,7 +130,8 @@ static const cli_example examples[] = {
 const cli_command changes_command = {
     .name = "changes",
     .summary = "Show what a Terraform plan will do",
-    .description = "Lists actions and their reasons, moves, drift and output changes, and never a "
+    .description = "Lists changes and their reasons, moves, invoked actions, drift and output "
+                   "changes, and never a "
                    "value. It reads what terraform or tofu prints for show -json PLAN, plan -json "
                    "or apply -json. Only the first of those says which attributes force a "
                    "replacement.",

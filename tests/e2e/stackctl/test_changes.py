@@ -2,6 +2,7 @@
 import json
 
 from support.control_plane import stackctl
+from support.local_provider import use_local_provider
 
 BEFORE = """
 resource "terraform_data" "same" {}
@@ -161,3 +162,155 @@ def test_a_failed_plan_never_reads_as_no_changes(tf):
         failed = stackctl("changes", stdin=text, code=1)
         assert "No changes" not in failed.stdout and "may be incomplete" in failed.stderr
         assert changes(text, code=1)["errored"]
+
+
+def table(text, code=0):
+    return stackctl("changes", stdin=text, code=code).stdout
+
+
+def test_actions_have_a_row_and_a_count(tf):
+    tf.needs(terraform=(1, 14), tofu=None)
+    use_local_provider(tf)
+    tf.write("""
+action "local_command" "x" {
+  config {
+    command   = "true"
+    arguments = ["MARKER"]
+  }
+}
+resource "terraform_data" "a" {
+  lifecycle {
+    action_trigger {
+      events  = [after_create]
+      actions = [action.local_command.x]
+    }
+  }
+}
+""")
+    invoke = ["-invoke=action.local_command.x"]
+    for arguments, trigger in [([], "terraform_data.a"), (invoke, None)]:
+        stream, plan = plan_both_ways(tf, *arguments)
+        applied = tf.run("apply", "-json", "plan").stdout
+        for text in stream, plan, applied, stream + applied:
+            found = changes(text)
+            assert found["summary"]["invoke"] == 1 and found["actions"] == [
+                {"address": "action.local_command.x", "action": "invoke", "triggered_by": trigger}]
+        assert ("triggered by terraform_data.a" in table(plan)) == bool(trigger)
+    assert table(stream) == table(plan) == (
+        "KIND    ACTION  ADDRESS                 DETAILS\n"
+        "action  invoke  action.local_command.x\n\n"
+        "0 to add, 0 to change, 0 to destroy, 1 to invoke.\n")
+
+
+def test_an_ephemeral_resource_is_no_change(tf):
+    tf.needs(terraform=(1, 10), tofu=(1, 11))
+    use_local_provider(tf)
+    tf.write('ephemeral "local_command" "e" { command = "true" }')
+    for text in (*plan_both_ways(tf), tf.apply("-json").stdout):
+        assert table(text) == "No changes.\n"
+
+
+def test_several_runs_and_parts_of_runs(tf):
+    tf.write('resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}\n')
+    applied = tf.apply("-json").stdout
+    empty, destroy = tf.plan("-json").stdout, tf.plan("-json", "-destroy").stdout
+    first, _, rest = destroy.partition("\n")
+    for text, phrase in [(destroy + empty, "the streams of 2 runs"),
+                         (applied + empty, "the streams of 2 runs"),
+                         (f"{first}\n{empty}{rest}", "several runs are mixed"),
+                         ("".join(applied.splitlines(keepends=True)[:-2]), "cut off")]:
+        failed = stackctl("changes", stdin=text, code=1)
+        assert phrase in failed.stderr and not failed.stdout
+
+    filtered = "".join(line for line in destroy.splitlines(keepends=True)
+                       if "terraform_data.a" not in line)
+    failed = stackctl("changes", stdin=filtered, code=1)
+    assert "2 to destroy" in failed.stdout and 'counts 2 under "remove"' in failed.stderr
+
+    stream, plan = plan_both_ways(tf, "-target=terraform_data.a")
+    # OpenTofu's plans do not say that they are incomplete.
+    for text in [stream] + [plan] * ('"complete":' in plan):
+        assert "No changes" not in table(text) and "The plan is incomplete" in table(text)
+        assert not changes(text)["complete"] and not changes(text)["errored"]
+    assert changes(empty)["complete"]
+
+    tf.write('output "new" { value = 1 }', "outputs.tf")
+    stream = tf.plan("-json", "-out=plan").stdout
+    applied = tf.run("apply", "-json", "plan").stdout
+    assert "No changes" not in table(applied) and "does not list" in table(applied)
+    assert table(stream + applied) == table(stream)
+
+
+def test_an_apply_that_announces_nothing(old_tf):
+    """Some releases leave `planned_change` out when they apply a saved plan."""
+    old_tf.write('resource "terraform_data" "a" { triggers_replace = 1 }\n'
+                 'resource "terraform_data" "b" {}\nresource "terraform_data" "c" {}\n')
+    old_tf.apply()
+    old_tf.write('resource "terraform_data" "a" { triggers_replace = 2 }\n'
+                 'resource "terraform_data" "c" { input = 1 }\nresource "terraform_data" "d" {}\n')
+    old_tf.plan("-out=plan")
+    lines = old_tf.run("apply", "-json", "plan").stdout.splitlines(keepends=True)
+    for left_out in ["planned_change"], ["planned_change", "apply_start"]:
+        text = "".join(line for line in lines if json.loads(line)["type"] not in left_out)
+        assert [entry[1] for entry in essentials(changes(text))] == [
+            "replace", "delete", "update", "create"]
+        assert "2 to add, 1 to change, 2 to destroy." in table(text)
+
+
+def written_plan(**parts):
+    return json.dumps({"format_version": "1.2", "planned_values": {}, **parts})
+
+
+def creation(address):
+    return {"address": address, "change": {"actions": ["create"]}, "action_reason": "why"}
+
+
+def test_deferred_changes_are_listed():
+    """Only experimental builds defer, so this plan is written by hand."""
+    plan = written_plan(
+        complete=False,
+        deferred_changes=[{"reason": "absent_prereq", "resource_change": creation("a.b")}],
+        deferred_action_invocations=[
+            {"reason": "deferred_prereq", "action_invocation": {"address": "action.c.d"}}])
+    assert table(plan).startswith(
+        "KIND      ACTION  ADDRESS     DETAILS\n"
+        "deferred  create  a.b         absent_prereq\n"
+        "deferred  invoke  action.c.d  deferred_prereq\n\n"
+        "0 to add, 0 to change, 0 to destroy, 2 deferred.\nThe plan is incomplete")
+    assert changes(plan)["deferred"][0] == {"address": "a.b", "action": "create",
+                                            "reason": "absent_prereq"}
+
+
+def test_a_long_address_pads_no_other_row():
+    long = "z." + "é" * 2000
+    assert table(written_plan(resource_changes=[creation("a.b"), creation(long)])).startswith(
+        "KIND      ACTION  ADDRESS  DETAILS\n"
+        "resource  create  a.b      why\n"
+        f"resource  create  {long}  why\n")
+
+
+def test_no_address_steers_a_terminal():
+    plan = written_plan(resource_changes=[creation('a.b["\x9b\u202e\x1b"]')])
+    printed = stackctl("changes", "--format", "json", stdin=plan).stdout
+    assert json.loads(printed)["resources"][0]["address"] == 'a.b["\x9b\u202e\x1b"]'
+    assert not set(printed + table(plan)) & set("\x9b\u202e\x1b")
+
+
+def test_what_other_programs_mix_in_is_named(tf):
+    """The wrappers' lines are written by hand; the logs are real."""
+    tf.write('resource "terraform_data" "a" { input = "MARKER" }')
+    stream, plan = plan_both_ways(tf)
+    cases = []
+    for text in stream, plan:
+        escaped = text.replace("\n", "%0A")
+        cases += [(f"[command]terraform-bin\n{text}::debug::stdout: {escaped}\n", "CI wrapper"),
+                  (f"{text}::set-output name=stdout::{escaped}\n", "terraform_wrapper: false")]
+        for prefix in "[vpc] ", "[1] ", "12:00:00.000 STDOUT [vpc] tofu: ", "2026-01-01T00:00:00Z ":
+            cases.append(("".join(prefix + line for line in text.splitlines(True)), "has a prefix"))
+    for level in "info", "json":
+        tf.env["TF_LOG"] = level
+        for command in ["plan", "-json"], ["show", "-json", "plan"]:
+            cases.append((tf.start(*command).communicate()[0], "unset TF_LOG"))
+    for text, phrase in cases:
+        failed = stackctl("changes", stdin=text, code=1)
+        assert phrase in failed.stderr and "MARKER" not in failed.stderr and not failed.stdout

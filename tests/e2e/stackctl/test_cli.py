@@ -1,5 +1,6 @@
 """Usage errors, and what is generated from the table of commands."""
 import functools
+import json
 import os
 import re
 import shutil
@@ -84,11 +85,19 @@ def test_the_manual_names_every_option():
     ("phone-home create --dry-run --payload-file - --inputs-file -", "standard input"),
     ("phone-home create --dry-run --input SECRET", "NAME=VALUE"),
     ("phone-home create --dry-run --payload [\"SECRET\"]", "must be a JSON object"),
+    ("phone-home create --install-id a --phone-home-type --help", "needs a value"),
     ("serve", "--configs is required"),
 ])
 def test_usage_errors_say_what_is_wrong_and_quote_no_value(arguments, phrase):
     failed = stackctl(*arguments.split(), code=2)
     assert phrase in failed.stderr and "SECRET" not in failed.stderr and not failed.stdout
+
+
+def test_an_options_value_never_asks_for_help():
+    done = stackctl("phone-home", "create", "--phone-home-type", "-h", "--dry-run")
+    assert json.loads(done.stdout) == {} and "phone_home_type -h" in done.stderr
+    for before in ["--dry-run"], ["--phone-home-type=aws"], ["--phone-home-type", "-h"]:
+        assert stackctl("phone-home", *before, "-h").stdout == helps()["phone-home", ]
 
 
 def test_a_double_dash_ends_the_options():

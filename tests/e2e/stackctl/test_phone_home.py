@@ -8,7 +8,8 @@ import time
 import pytest
 
 from support.control_plane import stackctl
-from support.paths import BIN, clean_env
+from support.local_provider import use_local_provider
+from support.paths import BIN, TOOLS, clean_env, missing
 
 BIG = 12345678901234567890123
 MODULE = """
@@ -163,6 +164,7 @@ def test_only_a_finished_run_is_reported(tf):
     failed = tf.apply("-json", "-var", "command=echo MARKER; false", code=1).stdout
     assert "the run failed: local-exec provisioner error" in refusal(failed)
     assert "the run failed" in refusal(good + failed) and payload(failed + good) == PUBLIC
+    assert "only the last counts" in dry_run(failed + good).stderr
     assert "terraform_data.step is tainted" in refusal(tf.run("show", "-json").stdout)
 
     tf.plan("-destroy", "-out=plan")
@@ -170,6 +172,128 @@ def test_only_a_finished_run_is_reported(tf):
     destroyed = tf.destroy("-json").stdout
     assert payload(destroyed, kind="delete") == {} and "as delete" in refusal(destroyed)
     assert payload(tf.run("show", "-json").stdout, kind="delete") == {}
+
+
+def test_a_run_over_part_of_the_stack_is_refused(tf):
+    tf.write('resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}\n'
+             'output "a" { value = terraform_data.a.id }\n')
+    streams = [tf.apply("-json", "-target=terraform_data.a").stdout]
+    tf.plan("-out=plan", "-target=terraform_data.b")
+    streams += [tf.run("apply", "-json", "plan").stdout,
+                tf.destroy("-json", "-target=terraform_data.a").stdout]
+    if tf.name == "tofu":
+        tf.needs(terraform=None, tofu=(1, 9))
+        streams.append(tf.destroy("-json", "-exclude=terraform_data.b").stdout)
+    for stream in streams:
+        for kind in "create", "update", "delete":
+            said = refusal(stream, kind=kind)
+            assert "only part of the stack" in said and "without that option" in said
+    state = tf.run("show", "-json").stdout
+    assert "still in place" in dry_run(state, kind="delete").stderr
+    assert "still in place" not in dry_run(state).stderr
+
+
+def test_an_invoke_is_refused(tf):
+    tf.needs(terraform=(1, 14), tofu=None)
+    use_local_provider(tf)
+    tf.write('action "local_command" "x" {\n  config { command = "true" }\n}\n')
+    stream = tf.apply("-json", "-invoke=action.local_command.x").stdout
+    for kind in "update", "delete":
+        assert "used -invoke" in refusal(stream, kind=kind)
+
+
+def test_a_refresh_does_not_pass_for_a_creation(tf):
+    tf.write('resource "terraform_data" "a" {}\noutput "a" { value = terraform_data.a.id }\n'
+             'output "b" { value = 1 }\noutput "none" { value = null }\n')
+    assert "-refresh-only" in refusal(tf.apply("-json", "-refresh-only").stdout, kind="create")
+    made = payload(tf.apply("-json").stdout, kind="create")
+    assert made["a"] and payload(tf.apply("-json", "-refresh-only").stdout) == made
+
+
+def test_a_stack_without_outputs_is_deleted_only_when_nothing_is_left(tf):
+    tf.write('resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}\n')
+    tf.apply()
+    tf.plan("-out=plan")
+    unclear = tf.run("apply", "-json", "plan").stdout
+    for kind in "update", "delete":
+        assert "does not show whether" in refusal(unclear, kind=kind)
+    live = [tf.apply("-json").stdout, tf.apply("-json", "-refresh-only").stdout]
+    tf.write('resource "terraform_data" "a" {}\n')
+    for stream in *live, tf.apply("-json").stdout:
+        assert payload(stream) == {} and "in place" in refusal(stream, kind="delete")
+    for _ in "once", "again, with nothing to destroy":
+        stream = tf.apply("-json", "-destroy").stdout
+        assert payload(stream, kind="delete") == {}
+        assert "like a destroy" in refusal(stream, kind="create")
+
+
+def test_no_part_of_terraforms_json_passes_for_a_payload(tf):
+    prepare(tf)
+    tf.plan("-out=plan")
+    plan = json.loads(tf.run("show", "-json", "plan").stdout)
+    tf.apply()
+    shown, outputs = (json.loads(tf.run(command, "-json").stdout) for command in ("show", "output"))
+    tf.write('terraform {\n  backend "local" { path = "MARKER" }\n}\n', "backend/main.tf")
+    tf.run("-chdir=backend", "init")
+    backend = json.loads((tf.dir / "backend/.terraform/terraform.tfstate").read_text())
+    for given in [tf.state(), {"state": tf.state()}, {"r": tf.state()["resources"]}, backend,
+                  {"plan": plan}, {"c": plan["resource_changes"]}, shown["values"]["root_module"],
+                  {**shown, "format_version": "2.0"}, {"outputs": outputs}, {**outputs, "a": 1}]:
+        failed = stackctl("phone-home", "create", "--dry-run", "--payload-file", "-",
+                          stdin=json.dumps(given), code=1)
+        assert "sensitive values in clear" in failed.stderr and "--from-terraform" in failed.stderr
+        assert not failed.stdout and "MARKER" not in failed.stderr
+    own = {"lineage": "a", "version": 4, "terraform_version": "1.5", "values": {"sensitive": True}}
+    assert json.loads(stackctl("phone-home", "create", "--dry-run", "--payload",
+                               json.dumps(own)).stdout) == own
+
+
+def test_a_state_without_the_schemas_marks_gives_no_resource(old_tf):
+    old_tf.program = TOOLS / "oldest" / "bin" / "terraform"
+    if not old_tf.program.exists():
+        missing("Terraform 1.3")
+    use_local_provider(old_tf)
+    old_tf.write('resource "local_sensitive_file" "f" {\n  content = "MARKER"\n'
+                 '  filename = "f"\n}\noutput "a" { value = 1 }\n')
+    old_tf.apply()
+    state, address = old_tf.run("show", "-json").stdout, "local_sensitive_file.f"
+    assert '"sensitive_values":{}' in state
+    assert "not 1.4.6 or later" in refusal(state, "--resource", address)
+    assert payload(state) == {"a": 1}
+    revealed = payload(state, "--resource", address, "--include-sensitive", address)
+    assert revealed[address]["content"] == "MARKER"
+
+
+def test_a_dry_run_accounts_for_all_that_is_sent(plane, tmp_path):
+    install = plane.add_case("gen2-gcp")
+    (tmp_path / "inputs").write_text('{"replicas": "5", "domain": "loses"}')
+    arguments = ["--inputs-file", tmp_path / "inputs", "--input", "domain=é", "--payload",
+                 '{"zones": ["a"], "request_type": "x", "phone_home_type": "x", "inputs": 1}']
+    dry = send(plane, install, "update", *arguments, "--dry-run")
+    assert plane.reports() == []
+    real = send(plane, install, "update", *arguments)
+    assert plane.reports()[0]["body"] == {**json.loads(dry.stdout), "request_type": "Update",
+                                          "phone_home_type": "gcp"}
+    assert json.loads(dry.stdout) == {"zones": ["a"], "inputs": {"domain": "é", "replicas": "5"}}
+    assert (f"generation 2 for {install.id}, with request_type Update and phone_home_type gcp"
+            in dry.stderr)
+    assert 'array under "zones"' in dry.stderr and 'array under "zones"' in real.stderr
+
+    dry = send(plane, install, "update", "--payload", '{"a": "\x9b"}', "--dry-run")
+    assert "\x9b" not in dry.stdout and json.loads(dry.stdout) == {"a": "\x9b"}
+
+    first = ["--phone-home-id", install.phone_home_id]
+    dry = send(plane, install, "create", *first, "--payload", '{"inputs": {}}', "--dry-run")
+    assert "generation 1" in dry.stderr and "install's inputs" not in dry.stderr
+    assert install.phone_home_id not in dry.stderr + dry.stdout
+    for wrong, code, phrase in [
+        ([*first, "--input", "a=b"], 2, "inputs belong to generation 2"),
+        ([*first, "--phone-home-url", plane.url], 2, "--phone-home-url belongs to generation 2"),
+        (["--phone-home-id-file", tmp_path / "absent"], 1, "cannot read"),
+        (["--input", os.fsdecode(b"a=\xff")], 2, "a value in UTF-8"),
+    ]:
+        for mode in [], ["--dry-run"]:
+            assert phrase in send(plane, install, "create", *wrong, *mode, code=code).stderr
 
 
 def test_an_older_terraform(old_tf):

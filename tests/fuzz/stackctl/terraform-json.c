@@ -2,6 +2,7 @@
 #include "tool/common/input.h"
 #include "tool/tfjson/changes.h"
 #include "tool/tfjson/payload.h"
+#include "tool/tfjson/recognize.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,14 @@ static void try_changes(const stack__tf_document *document)
     check_outcome(&job, succeeded, json);
 }
 
+static void try_as_payload(stack__text text)
+{
+    stack__job job = {0};
+    if (!stack__tf_refuse_own_json(&job, text, "it") && !stack__job_error(&job))
+        abort();
+    stack__job_free(&job);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     stack__job job = {0};
@@ -43,7 +52,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     stack__text text;
     stack__tf_document document;
     stack__buffer_append(&bytes, data, size);
-    if (stack__text_take(&job, &text, &bytes, 0, "it") && stack__tf_read(&job, &document, text)) {
+    bool is_text = stack__text_take(&job, &text, &bytes, 0, "it");
+    if (is_text)
+        try_as_payload(text);
+    if (is_text && stack__tf_read(&job, &document, text)) {
         try_payload(&document, false, NULL, NULL);
         try_payload(&document, true, NULL, "s");
         try_payload(&document, false, "terraform_data.a", "terraform_data.a.input.l");

@@ -5,13 +5,25 @@
 
 #include <string.h>
 
-#define STATE(resources) \
-    "{'format_version':'1.0','values':{'root_module':{'resources':[" resources "]}}}"
+#define STATE_OF(version, resources)                                                     \
+    "{'format_version':'1.0','terraform_version':'" version "','values':{'root_module':" \
+    "{'resources':[" resources "]}}}"
+#define STATE(resources) STATE_OF("1.4.6", resources)
+#define UNMARKED "{'address':'r','values':{'a':1},'sensitive_values':{}}"
 #define PLAN(changes) "{'format_version':'1.2','resource_changes':[" changes "]}"
 #define START "{'@level':'info','type':'version','ui':'1.2'}\n"
 #define END                                                                       \
     "{'@level':'info','type':'change_summary','changes':{'operation':'apply'}}\n" \
     "{'@level':'info','type':'outputs','outputs':{'a':{'sensitive':false,'value':1}}}\n"
+
+#define MESSAGE(type, rest) "{'@level':'info','type':'" type "'," rest "}\n"
+#define PLANNED(address, action)                                                                  \
+    MESSAGE("planned_change", "'change':{'resource':{'addr':'" address "'},'action':'" action "'" \
+                              "}")
+#define DONE(address, action) \
+    MESSAGE("apply_complete", "'hook':{'resource':{'addr':'" address "'},'action':'" action "'}")
+#define SUMMARY(operation, counts) \
+    MESSAGE("change_summary", "'changes':{" counts ",'operation':'" operation "'}")
 
 typedef struct sample {
     const char *document;
@@ -62,8 +74,16 @@ static const sample payloads[] = {
     {"{'@level':'info','type':'version','ui':'2.0'}\n" END, "newer than version 1", 0, 0},
     {START "{'@level':'info','type':'new_in_2030','n':[{}]}\n" END, "{'a':1}", 0, 0},
     {START END "{'@level':'error','type':'log'}", "the run failed", 0, 0},
-    {START END "torn {'@level':'error'}", "(line 4:", 0, 0},
+    {START END "torn {'@level':'error'}", "line 4 has a prefix", 0, 0},
+    {START END "error'}", "(line 4:", 0, 0},
     {START END START, "cut off", 0, 0},
+    {START START END END, "several runs are mixed", 0, 0},
+    {STATE_OF("1.4.5", UNMARKED), "not 1.4.6 or later", "r", 0},
+    {STATE_OF("0.15.5", UNMARKED), "not 1.4.6 or later", "r", "r.a"},
+    {STATE_OF("1.5.0-alpha20230405", UNMARKED), "not 1.4.6 or later", "r", 0},
+    {STATE_OF("", UNMARKED), "not 1.4.6 or later", "r", 0},
+    {STATE_OF("1.4.5", UNMARKED), "{'r':{'a':1}}", "r", "r"},
+    {STATE_OF("1.10.0", UNMARKED), "{'r':{'a':1}}", "r", 0},
     {STATE("{'address':'r','deposed_key':'k'}"), "r is deposed", 0, 0},
     {STATE("{'address':'r','values':{'a':1}}"), "lacks values or sensitive_values", "r", 0},
     {STATE("{'address':'r','values':{'a':1},'sensitive_values':true}"), "{}", "r", 0},
@@ -111,6 +131,47 @@ static const sample plans[] = {
     {START "{'@level':'info','type':'planned_change','change':{'resource':{'addr':'r'},"
            "'action':'replace','reason':'tainted'}}\n" END,
      "'reason':'replace_because_tainted'", 0, 0},
+
+    /* As the sources of OpenTofu 1.12 stream a replacement under `destroy = false`. */
+    {START PLANNED("r", "noop") SUMMARY("plan", "'add':1,'remove':0,'forget':1"),
+     "'add':1,'change':0,'remove':0,'move':0,'import':0,'forget':1,'invoke':0},"
+     "'resources':[{'address':'r','action':'forget+create'",
+     0, 0},
+    {START PLANNED("r", "noop") SUMMARY("plan", "'add':0"), "does not say what happens", 0, 0},
+    /* As those of Terraform 1.16 stream one. With a real replacement beside it, only an apply
+     * shows which is which. */
+    {START PLANNED("r", "replace") SUMMARY("plan", "'add':0,'remove':0"),
+     "'complete':true,'summary':{'add':1,'change':0,'remove':0,'move':0,'import':0,'forget':1", 0,
+     0},
+    {START PLANNED("r", "replace") PLANNED("s", "replace") SUMMARY("plan", "'add':1,'remove':1"),
+     "counts 1 under 'remove' and its messages show 2", 0, 0},
+    {START PLANNED("r", "replace") PLANNED("s", "replace") SUMMARY("plan", "'add':1,'remove':1")
+         DONE("r", "delete") DONE("r", "create") DONE("s", "create")
+             SUMMARY("apply", "'add':2,'remove':1"),
+     "'complete':true,'summary':{'add':2,'change':0,'remove':1,'move':0,'import':0,'forget':1", 0,
+     0},
+
+    {START SUMMARY("plan", "'remove':2"), "counts 2 under 'remove' and its messages show 0", 0, 0},
+    {START SUMMARY("destroy", "'remove':2"),
+     "'errored':true,'complete':false,'summary':{'add':0,'change':0,'remove':2", 0, 0},
+    {START SUMMARY("plan", "'remove':'2'"), "is not a count", 0, 0},
+    {START SUMMARY("plan", "'rename':1"), "may hold changes: rename.", 0, 0},
+    {START SUMMARY("rollback", "'add':0"), "other than a plan", 0, 0},
+    {START MESSAGE("planned_rename", "'n':1") SUMMARY("plan", "'add':0"),
+     "may hold changes: planned_rename.", 0, 0},
+    {START SUMMARY("plan", "'add':0") MESSAGE("outputs", "'outputs':{'a':{}}"),
+     "no address or action", 0, 0},
+    {START MESSAGE("init_output", "'n':1") START SUMMARY("plan", "'add':0"), "'complete':true", 0,
+     0},
+    {START SUMMARY("plan", "'add':0") START, "the streams of 2 runs", 0, 0},
+
+    {PLAN("{'address':'r','change':{'actions':['archive','delete']}}"), "'remove':1", 0, 0},
+    {PLAN("{'address':'r','change':{'actions':['open']}}"), "'action':'open'", 0, 0},
+    {"{'format_version':'1.2','resource_changes':{}}", "is an object, not an array", 0, 0},
+    {"{'format_version':'1.2','planned_values':{},'errored':'yes'}", "planning failed", 0, 0},
+    {"{'format_version':'1.2','planned_values':{},'applyable':true}", "something to apply", 0, 0},
+    {"{'format_version':'1.2','planned_values':{},'renames':[1]}", "may hold changes: renames.", 0,
+     0},
 };
 
 START_TEST(changes_of)
@@ -119,8 +180,9 @@ START_TEST(changes_of)
     stack__tf_changes changes;
     if (read_sample(&document, plans[_i].document) &&
         stack__tf_changes_read(&job, &changes, &document))
-        stack__buffer_string(&result,
-                             stack__document_dump(&job, stack__tf_changes_json(&changes), 0).data);
+        stack__buffer_format(&result, "%s %s",
+                             stack__document_dump(&job, stack__tf_changes_json(&changes), 0).data,
+                             changes.failure ? changes.failure : "");
     expect(plans[_i].expected);
 }
 END_TEST
