@@ -45,7 +45,7 @@ typedef enum stack_status {
     STACK_ERROR_TLS = 7,           /* The handshake failed, or a certificate is not trusted. */
     STACK_ERROR_TIMEOUT = 8,       /* The last attempt ran out of time. */
     STACK_ERROR_SERVER = 9,        /* Still 408, 429 or 5xx after the last attempt. */
-    STACK_ERROR_BAD_RESPONSE = 10, /* Not a config: bad JSON, or a field of the wrong type. */
+    STACK_ERROR_BAD_RESPONSE = 10, /* HTML, bad JSON, or a config field of the wrong type. */
     STACK_ERROR_LIMIT = 11,        /* Too large, or nested too deeply. */
     STACK_ERROR_CANCELLED = 12,
     STACK_ERROR_NO_MEMORY = 13
@@ -111,7 +111,8 @@ STACK_API void stack_client_set_log(stack_client *client, stack_log_callback *lo
 /* Fills what is still unset from the environment, as the provider and stackctl do: NUON_API_URL
  * (else the hosted control plane), the NUON_* credentials and network settings, GitHub Actions'
  * OIDC variables, the proxy variables, SSL_CERT_FILE and SSL_CERT_DIR. Call it after the
- * setters. Without it the library reads no environment variable. */
+ * setters. Without it libstack itself reads no environment variable, but the libraries under it
+ * have their own: libcurl writes TLS session keys to the file that SSLKEYLOGFILE names. */
 STACK_API void stack_client_use_environment(stack_client *client);
 
 /* The base URL in force, without any user name or password in it; "" if there is none. */
@@ -162,6 +163,7 @@ typedef struct stack_config stack_config;
 STACK_API STACK_MUST_CHECK stack_status stack_fetch_config(stack_config **config,
                                                            stack_request *request,
                                                            stack_error **error);
+/* A report that fails may still have arrived, if an answer was lost. The message then says so. */
 STACK_API STACK_MUST_CHECK stack_status stack_phone_home(stack_request *request, stack_report kind,
                                                          stack_error **error);
 
@@ -207,7 +209,8 @@ STACK_API bool stack_field_is_sensitive(const stack_field *field);
 
 /* ---- Configs ---- */
 
-/* Reads a config route's answer, {"config": {...}}, from memory. */
+/* Reads a config route's answer, {"config": {...}}, from memory. Since 0.11 it also reads what
+ * stack_config_to_json wrote, in that wrapper or not; text that was withheld is then "". */
 STACK_API STACK_MUST_CHECK stack_status stack_config_parse(stack_config **config, const char *json,
                                                            size_t length, stack_error **error);
 /* Wipes the config's memory. */

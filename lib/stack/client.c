@@ -55,15 +55,6 @@ void stack_client_free(stack_client *client)
     free(client);
 }
 
-static const char *without_user(stack__arena *arena, const char *url)
-{
-    const char *authority = strstr(url, "://") + strlen("://");
-    const char *host = authority + strcspn(authority, "/?#");
-    while (host > authority && host[-1] != '@')
-        host--;
-    return stack__arena_format(arena, "%.*s%s", (int)(authority - url), url, host);
-}
-
 static bool reaches_into_routes(const char *path)
 {
     return stack__has_suffix(path, "/v1") || strstr(path, "/v1/installs/") ||
@@ -87,7 +78,7 @@ static stack_status parse_base(stack_client *client, const char *url, const char
     while (length > 0 && base.path[length - 1] == '/')
         length--;
     base.path = stack__arena_copy(&client->arena, base.path, length);
-    const char *shown = without_user(&client->arena, url);
+    const char *shown = stack__url_without_user(&client->arena, url);
     if (!base.path || !shown)
         return stack__fail_memory(fault);
     if (reaches_into_routes(base.path))

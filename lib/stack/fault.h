@@ -19,7 +19,7 @@ typedef struct stack__fault {
     bool transient; /* Another attempt may succeed. */
     int64_t retry_after_ms;
     char subject[256];
-    char message[1536];
+    char message[2048];
 } stack__fault;
 
 /* Each replaces what `fault` held and returns its status. `subject` may be NULL. */

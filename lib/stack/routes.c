@@ -14,42 +14,70 @@ typedef struct route {
     stack__http_answer answer;
     bool sent;     /* The last failure is this route's, and not that of getting a token. */
     bool is_guess; /* The host may not exist. */
+    int lost;      /* Attempts at a report that the control plane may have stored. */
 } route;
+
+/* Refusals that their status alone would blame on the wrong thing. */
+typedef enum refusal {
+    ORDINARY,
+    NO_ROUTE,
+    WRONG_HOST,
+    NO_STACK_VERSION
+} refusal;
 
 static bool is_generation_1(const stack__call *call)
 {
     return call->request->phone_home_id != NULL;
 }
 
-static stack_status send_with_token(stack__call *call, route *to, stack__token *token)
+/* A gateway's own error says nothing of what the control plane behind it has done. */
+static bool may_have_arrived(const stack__http_answer *answer)
 {
-    to->sent = false;
-    if (!is_generation_1(call) && stack__auth_token(token, call) != STACK_OK)
-        return call->fault.status;
+    return answer->lost || answer->status == 502 || answer->status == 504 ||
+           (answer->status >= 500 && !stack__http_has_error_body(answer));
+}
+
+static void send_with_token(stack__call *call, route *to, const stack__token *token)
+{
     to->sent = true;
     to->request.token = token->text;
-    return stack__http_send(&to->answer, call, &to->request);
+    if (stack__http_send(&to->answer, call, &to->request) != STACK_OK && to->request.body)
+        to->lost += may_have_arrived(&to->answer);
 }
 
 static stack_status attempt(stack__call *call, void *context)
 {
     route *to = context;
     stack__token token = {0};
-    stack_status status = send_with_token(call, to, &token);
-    if (status == STACK_ERROR_AUTH && call->fault.http_status == 401 && token.reused) {
-        stack__auth_forget(call->client, token.text);
-        call->fault = (stack__fault){0};
-        status = send_with_token(call, to, &token);
+    stack__fault *fault = &call->fault;
+    to->sent = false;
+    if (!is_generation_1(call) && stack__auth_token(&token, call) != STACK_OK)
+        return fault->status;
+    send_with_token(call, to, &token);
+    if (token.text && fault->status == STACK_ERROR_AUTH && fault->http_status == 401) {
+        /* A new exchange replaces the failure, with its own if it has one. */
+        to->sent = !token.reused;
+        if (stack__auth_replace(&token, call))
+            send_with_token(call, to, &token);
     }
-    if (status == STACK_ERROR_DNS && to->is_guess)
-        call->fault.transient = false;
-    return status;
+    if (fault->status == STACK_ERROR_DNS && to->is_guess && to->sent)
+        fault->transient = false;
+    return fault->status;
 }
 
-static bool route_is_missing(const stack__call *call, const route *to)
+static refusal refusal_of(const stack__call *call, const route *to)
 {
-    return to->sent && call->fault.status == STACK_ERROR_NOT_FOUND &&
-           !stack__http_has_error_body(&to->answer);
+    const stack__http_answer *answer = &to->answer;
+    if (to->sent && call->fault.status == STACK_ERROR_NOT_FOUND) {
+        if (!stack__http_has_error_body(answer))
+            return NO_ROUTE;
+        if (stack__http_error_says(answer, "install stack version not found"))
+            return NO_STACK_VERSION;
+    }
+    if (to->sent && call->fault.status == STACK_ERROR_AUTH && answer->status == 403 &&
+        stack__http_error_says(answer, "token is not allowed on this api"))
+        return WRONG_HOST;
+    return ORDINARY;
 }
 
 static void advise(stack__call *call, const char *subject, const char *advice)
@@ -58,10 +86,10 @@ static void advise(stack__call *call, const char *subject, const char *advice)
     stack__fault_append(&call->fault, " %s", advice);
 }
 
-static void advise_generation_1(stack__call *call, const route *to)
+static void advise_generation_1(stack__call *call, const route *to, refusal why)
 {
     bool is_report = to->request.body != NULL;
-    if (route_is_missing(call, to))
+    if (why == NO_ROUTE)
         advise(call, "api_url",
                "The route itself is missing. Check api_url; if it is right, this control plane no "
                "longer takes a phone_home_id, so use install_id with a token (generation 2).");
@@ -75,13 +103,23 @@ static void advise_generation_1(stack__call *call, const route *to)
                "want phone_home_url with a token (generation 2) instead.");
 }
 
-static void advise_generation_2(stack__call *call, const route *to)
+static void advise_generation_2(stack__call *call, const route *to, refusal why)
 {
-    if (route_is_missing(call, to))
-        advise(call,
-               to->request.body && call->request->phone_home_url ? "phone_home_url" : "api_url",
+    const char *url =
+        to->request.body && call->request->phone_home_url ? "phone_home_url" : "api_url";
+    if (why == NO_ROUTE)
+        advise(call, url,
                "The route itself is missing. Check the URL; if it is right, this control plane "
                "may be an older one that wants a phone_home_id (generation 1).");
+    else if (why == WRONG_HOST)
+        advise(call, url,
+               "This host turns away every stack's token, so a new one will not help. Ask the "
+               "vendor for the address of the stack API, which is usually stack.DOMAIN in place of "
+               "runner.DOMAIN, and set api_url to it.");
+    else if (why == NO_STACK_VERSION)
+        advise(call, "",
+               "The install was found and the token accepted, but the vendor has made no stack "
+               "version for the install yet. Ask the vendor to generate one, then try again.");
     else if (call->fault.status == STACK_ERROR_NOT_FOUND)
         advise(call, "install_id",
                "Check install_id, and that the token belongs to the install's organisation and "
@@ -92,20 +130,33 @@ static void advise_generation_2(stack__call *call, const route *to)
                "install.");
 }
 
-/* Some control planes serve generation 2 on stack.X and not on runner.X. */
-static void try_twin(stack__call *call, route *to)
+/* Some control planes serve generation 2 on stack.X and not on runner.X. One of the two must be
+ * api_url's origin: a config that names a vendor's host does not vouch for that host's twin.
+ * Returns the refusal that the call is left with. */
+static refusal try_twin(stack__call *call, route *to, refusal why)
 {
+    const stack__url first_url = to->request.url, *base = &call->client->base;
     stack__url twin;
-    if (!stack__url_same_origin(&to->request.url, &call->client->base) ||
-        !stack__url_twin(&twin, &call->arena, &to->request.url))
-        return;
-    stack__log(call, STACK_LOG_INFO, "%s lacks the route; trying %s.", to->request.url.origin,
-               twin.origin);
+    if (!stack__url_twin(&twin, &call->arena, &first_url) ||
+        !(stack__url_same_origin(&first_url, base) || stack__url_same_origin(&twin, base)))
+        return why;
+    const char *reason = why == NO_ROUTE ? "lacks the route" : "takes no stack's token";
+    stack__log(call, STACK_LOG_INFO, "%s %s; trying %s.", first_url.origin, reason, twin.origin);
     stack__fault first = call->fault;
     to->request.url = twin;
     to->is_guess = true;
-    if (stack__retry(call, attempt, to) == STACK_ERROR_DNS && to->sent)
+    stack_status status = stack__retry(call, attempt, to);
+    refusal second = refusal_of(call, to);
+    if (second == NO_ROUTE || (status == STACK_ERROR_DNS && to->sent)) {
         call->fault = first;
+        stack__fault_append(&call->fault, " %.200s was tried too, but %s.", twin.origin,
+                            second == NO_ROUTE ? "lacks the route" : "its name does not resolve");
+        return why;
+    }
+    if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY)
+        stack__fault_append(&call->fault, " That host was tried because %.200s %s.",
+                            first_url.origin, reason);
+    return second;
 }
 
 static stack_status send_to(stack__call *call, route *to)
@@ -117,13 +168,14 @@ static stack_status send_to(stack__call *call, route *to)
         stack__log(call, STACK_LOG_WARNING, "%s is not HTTPS, so credentials travel in clear.",
                    url->origin);
     stack__retry(call, attempt, to);
-    if (!is_generation_1(call) && route_is_missing(call, to))
-        try_twin(call, to);
+    refusal why = refusal_of(call, to);
+    if (!is_generation_1(call) && (why == NO_ROUTE || why == WRONG_HOST))
+        why = try_twin(call, to, why);
     stack_status status = call->fault.status;
     if (status != STACK_OK && call->arena.failed)
         return stack__fail_memory(&call->fault);
     if (to->sent && (status == STACK_ERROR_AUTH || status == STACK_ERROR_NOT_FOUND))
-        (is_generation_1(call) ? advise_generation_1 : advise_generation_2)(call, to);
+        (is_generation_1(call) ? advise_generation_1 : advise_generation_2)(call, to, why);
     return status;
 }
 
@@ -155,8 +207,8 @@ static stack_status fetch(stack_config **config, stack__call *call)
                            "1 control plane. Neither is set.");
     }
     if (send_to(call, &to) == STACK_OK &&
-        stack__config_parse(config, to.answer.body.data, to.answer.body.length, &call->fault) !=
-            STACK_OK) {
+        stack__config_parse(config, to.answer.body.data, to.answer.body.length,
+                            STACK__CONFIG_ANSWERED, &call->fault) != STACK_OK) {
         call->fault.http_status = to.answer.status;
         if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
             stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
@@ -257,13 +309,35 @@ static stack_status address_report(stack__http_request *report, stack__call *cal
     return STACK_OK;
 }
 
+static void send_report(stack__call *call, route *to)
+{
+    stack_status status = send_to(call, to);
+    if (to->sent && call->fault.http_status == 413)
+        stack__fault_append(&call->fault,
+                            " The report has %zu bytes, which is more than the server or a proxy "
+                            "takes. Report fewer or shorter outputs and inputs.",
+                            to->request.body->length);
+    if (to->lost == 0 || status == STACK_ERROR_NO_MEMORY)
+        return;
+    if (status == STACK_OK)
+        stack__log(call, STACK_LOG_WARNING,
+                   "The report arrived. An earlier attempt got no answer from the control plane, "
+                   "so it may have arrived more than once.");
+    else
+        stack__fault_append(&call->fault,
+                            " The report may have arrived all the same: it was sent %d time%s with "
+                            "no answer from the control plane, which records each copy of a Create "
+                            "or an Update.",
+                            to->lost, to->lost == 1 ? "" : "s");
+}
+
 static void phone_home(stack__call *call, stack_report kind)
 {
     stack__buffer body = {0};
     route to = {.request = {.url = call->client->base, .body = &body}};
     if (stack__payload_write(&body, call->request, kind, &call->fault) == STACK_OK &&
         address_report(&to.request, call) == STACK_OK)
-        send_to(call, &to);
+        send_report(call, &to);
     stack__buffer_free(&to.answer.body);
     stack__buffer_free(&body);
 }

@@ -115,11 +115,24 @@ stack_status stack__auth_token(stack__token *token, stack__call *call)
     return status;
 }
 
-void stack__auth_forget(stack_client *client, const char *refused)
+/* Drops the exchanged token if it still is `refused`. */
+static void forget(stack_client *client, const char *refused)
 {
     stack__sign_in *session = &client->session;
     stack__monitor_enter(session->monitor);
     if (!strcmp(stack__buffer_text(&session->token), refused))
         stack__buffer_free(&session->token);
     stack__monitor_leave(session->monitor);
+}
+
+bool stack__auth_replace(stack__token *token, stack__call *call)
+{
+    stack_client *client = call->client;
+    if (!client->api_token && client->api_token_file)
+        return stack__token_rotated(&token->text, call, "api_token_file", client->api_token_file);
+    if (!token->reused)
+        return false;
+    forget(client, token->text);
+    call->fault = (stack__fault){0};
+    return stack__auth_token(token, call) == STACK_OK;
 }

@@ -12,14 +12,20 @@ typedef struct stack__token {
 /* The API token from the first source that is set. */
 stack_status stack__auth_token(stack__token *token, stack__call *call);
 
-/* Drops the exchanged token if it still is `refused`. */
-void stack__auth_forget(stack_client *client, const char *refused);
+/* After a 401 for `token`: whether its source has another, which then takes its place. If not, the
+ * call keeps its failure, or has that of getting the other. */
+bool stack__auth_replace(stack__token *token, stack__call *call);
 
 /* A token given as text, or else read from `path`. `name` is the setting that gave it. */
 stack_status stack__token_take(const char **token, stack__call *call, const char *name,
                                const char *text, size_t length);
 stack_status stack__token_read(const char **token, stack__call *call, const char *name,
                                const char *path);
+
+/* After a 401 for `*token`, which came from `path`: whether that file now holds another. If so,
+ * `*token` is the new one and the call's failure is cleared. */
+bool stack__token_rotated(const char **token, stack__call *call, const char *name,
+                          const char *path);
 
 /* Trades an ID token for an API token, with retries. `lifetime_ms` is INT32_MAX at most, and that
  * if the server names no expiry. */

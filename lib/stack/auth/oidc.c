@@ -184,18 +184,26 @@ static stack_status post_id_token(grant *granted, stack__call *call, const stack
     return status;
 }
 
+static void offer_id_token(grant *granted, stack__call *call, const char *id_token)
+{
+    stack__buffer body = {0};
+    if (write_body(&body, call, id_token) == STACK_OK)
+        post_id_token(granted, call, &body);
+    stack__buffer_free(&body);
+}
+
 /* Each attempt gets its own ID token, since some servers take one only once. */
 static stack_status attempt_exchange(stack__call *call, void *granted)
 {
+    const stack_client *client = call->client;
     const char *id_token = NULL;
-    stack__buffer body = {0};
-    stack_status status = get_id_token(&id_token, call);
-    if (status == STACK_OK)
-        status = write_body(&body, call, id_token);
-    if (status == STACK_OK)
-        status = post_id_token(granted, call, &body);
-    stack__buffer_free(&body);
-    return status;
+    if (get_id_token(&id_token, call) != STACK_OK)
+        return call->fault.status;
+    offer_id_token(granted, call, id_token);
+    if (!client->oidc_token && client->oidc_token_file &&
+        stack__token_rotated(&id_token, call, "oidc_token_file", client->oidc_token_file))
+        offer_id_token(granted, call, id_token);
+    return call->fault.status;
 }
 
 stack_status stack__oidc_exchange(const char **token, int64_t *lifetime_ms, stack__call *call)

@@ -89,3 +89,22 @@ stack_status stack__token_read(const char **token, stack__call *call, const char
     stack__buffer_free(&file);
     return status;
 }
+
+bool stack__token_rotated(const char **token, stack__call *call, const char *name, const char *path)
+{
+    if (call->fault.status != STACK_ERROR_AUTH || call->fault.http_status != 401)
+        return false;
+    stack__fault refusal = call->fault;
+    const char *current = *token;
+    stack_status status = stack__token_read(&current, call, name, path);
+    if (status == STACK_ERROR_NO_MEMORY || status == STACK_ERROR_CANCELLED)
+        return false;
+    if (status != STACK_OK || strcmp(current, *token) == 0) {
+        call->fault = refusal;
+        return false;
+    }
+    stack__log(call, STACK_LOG_INFO, "%s has changed; trying its new token.", name);
+    call->fault = (stack__fault){0};
+    *token = current;
+    return true;
+}

@@ -24,8 +24,13 @@ struct stack_config {
     stack_value root;
 };
 
+typedef enum stack__config_source {
+    STACK__CONFIG_ANSWERED, /* By a server: only {"config": {...}}. */
+    STACK__CONFIG_SAVED     /* That, or what stack_config_to_json wrote. */
+} stack__config_source;
+
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
-                                 stack__fault *fault);
+                                 stack__config_source source, stack__fault *fault);
 
 /* Marks the text that is secret because of what the config holds, and not because of its field. */
 void stack__config_mark_sensitive(stack_config *config);

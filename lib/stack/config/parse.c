@@ -192,14 +192,32 @@ static bool widen(parser *in, stack_value *list, const stack_value *single)
     return true;
 }
 
+static bool says_nothing(stack__json json)
+{
+    return json.kind == STACK__JSON_ABSENT ||
+           (json.kind == STACK__JSON_ARRAY && stack__json_count(json) == 0);
+}
+
+/* A member with a wire name is also found under its own, which is what our output has. */
+static void find_members(stack__json *found, const stack_field *field, stack__json json)
+{
+    const char *names[2 * STACK__MAX_MEMBERS];
+    size_t count = field->member_count;
+    for (size_t i = 0; i < field->member_count; i++) {
+        names[i] = field->children[i].name;
+        if (field->children[i].wire_name)
+            names[count++] = field->children[i].wire_name;
+    }
+    stack__json_match(found, json, names, count);
+    for (size_t i = 0, wire = field->member_count; wire < count; i++)
+        if (field->children[i].wire_name && !says_nothing(found[wire++]))
+            found[i] = found[wire - 1];
+}
+
 static bool read_object(parser *in, const place *at, const stack_field *field, stack__json json)
 {
-    stack__json found[STACK__MAX_MEMBERS];
-    const char *names[STACK__MAX_MEMBERS];
-    for (size_t i = 0; i < field->member_count; i++)
-        names[i] =
-            field->children[i].wire_name ? field->children[i].wire_name : field->children[i].name;
-    stack__json_match(found, json, names, field->member_count);
+    stack__json found[2 * STACK__MAX_MEMBERS];
+    find_members(found, field, json);
     if (!make_children(in, at->value, field->member_count))
         return false;
     for (size_t i = 0; i < field->member_count; i++) {
@@ -258,7 +276,7 @@ static bool read_value(parser *in, const place *at, const stack_field *field, st
 }
 
 static stack_status unwrap(stack__json *inner, stack__buffer *index, const char *json,
-                           size_t length, stack__fault *fault)
+                           size_t length, stack__config_source source, stack__fault *fault)
 {
     if (length > STACK__MAX_DOCUMENT)
         return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
@@ -272,10 +290,18 @@ static stack_status unwrap(stack__json *inner, stack__buffer *index, const char 
     if (!stack__json_parse_with(&document, json, length, &(stack__json_options){.index = index},
                                 &problem))
         return stack__fail_json(fault, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
-    stack__json_match(inner, document, (const char *[]){"config"}, 1);
+    /* Any object would pass for a config of defaults, so our own is known by two of its keys. */
+    stack__json found[3];
+    stack__json_match(found, document,
+                      (const char *[]){"config", "install_id", "sensitive_input_names"},
+                      STACK__COUNT(found));
+    bool is_saved = source == STACK__CONFIG_SAVED;
+    bool is_our_output = found[1].kind == STACK__JSON_STRING && found[2].kind == STACK__JSON_ARRAY;
+    *inner = found[0].kind == STACK__JSON_ABSENT && is_saved && is_our_output ? document : found[0];
     if (inner->kind == STACK__JSON_ABSENT)
         return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
-                           "The JSON holds no config; expected {\"config\": {...}}.");
+                           "The JSON holds no config; expected {\"config\": {...}}%s.",
+                           is_saved ? ", or all of the JSON that stackctl config prints" : "");
     return STACK_OK;
 }
 
@@ -295,12 +321,12 @@ static stack_status build(stack_config **config, stack__json inner, stack__fault
 }
 
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
-                                 stack__fault *fault)
+                                 stack__config_source source, stack__fault *fault)
 {
     *config = NULL;
     stack__json inner = {0};
     stack__buffer index = {0};
-    stack_status status = unwrap(&inner, &index, json, length, fault);
+    stack_status status = unwrap(&inner, &index, json, length, source, fault);
     if (status == STACK_OK)
         status = index.failed && !index.too_large ? stack__fail_memory(fault)
                                                   : build(config, inner, fault);
@@ -313,7 +339,7 @@ stack_status stack_config_parse(stack_config **config, const char *json, size_t 
 {
     stack__fault fault = {0};
     if (config)
-        stack__config_parse(config, json, json ? length : 0, &fault);
+        stack__config_parse(config, json, json ? length : 0, STACK__CONFIG_SAVED, &fault);
     else
         stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config out-parameter is NULL.");
     return stack__fault_export(&fault, error);

@@ -9,14 +9,15 @@ enum {
     MAX_REDIRECTS = 10
 };
 
+static const char *const error_keys[] = {"description", "error"};
+
 /* The text that the control plane's error body has for people, or an absent value. */
 static stack__json error_text(const stack__http_answer *answer)
 {
-    static const char *const keys[] = {"description", "error"};
     stack__json body;
     stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
-    for (size_t i = 0; i < STACK__COUNT(keys); i++) {
-        stack__json text = stack__json_get(body, keys[i]);
+    for (size_t i = 0; i < STACK__COUNT(error_keys); i++) {
+        stack__json text = stack__json_get(body, error_keys[i]);
         if (text.kind == STACK__JSON_STRING && !stack__json_is(text, ""))
             return text;
     }
@@ -28,10 +29,35 @@ bool stack__http_has_error_body(const stack__http_answer *answer)
     return error_text(answer).kind != STACK__JSON_ABSENT;
 }
 
+bool stack__http_error_says(const stack__http_answer *answer, const char *words)
+{
+    stack__json body;
+    stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
+    for (size_t i = 0; i < STACK__COUNT(error_keys); i++) {
+        stack__json text = stack__json_get(body, error_keys[i]);
+        if (text.kind == STACK__JSON_STRING &&
+            stack__find(text.text, text.length, words, strlen(words)))
+            return true;
+    }
+    return false;
+}
+
 static char first_character(const stack__http_answer *answer)
 {
     size_t length = answer->body.length;
     return *stack__trim(stack__buffer_text(&answer->body), &length);
+}
+
+/* The label alone is not enough: some servers put it on JSON, on "ok" and on no body at all. */
+static bool is_html(const stack__http_answer *answer)
+{
+    char first = first_character(answer);
+    if (first == '<')
+        return true;
+    if (!answer->labelled_html || first == '{' || first == '[' || first == '"')
+        return false;
+    return answer->body.length ? memchr(answer->body.data, '<', answer->body.length) != NULL
+                               : answer->unfinished;
 }
 
 static stack_status fail_html(stack__call *call, const stack__http_request *request,
@@ -75,7 +101,7 @@ static stack_status explain_refusal(stack__call *call, const stack__http_request
                                     const stack__http_answer *answer)
 {
     stack_status status = classify(answer->status);
-    if (first_character(answer) == '<') {
+    if (is_html(answer)) {
         fail_html(call, request, status, answer->status);
     } else {
         char said[STACK__EXCERPT_SIZE];
@@ -93,10 +119,10 @@ static stack_status explain_refusal(stack__call *call, const stack__http_request
 static stack_status check_success(stack__call *call, const stack__http_request *request,
                                   const stack__http_answer *answer)
 {
+    if (is_html(answer))
+        return fail_html(call, request, STACK_ERROR_BAD_RESPONSE, answer->status);
     if (request->limit == 0 || answer->body.length == 0)
         return STACK_OK;
-    if (first_character(answer) == '<')
-        return fail_html(call, request, STACK_ERROR_BAD_RESPONSE, answer->status);
     /* Without a length, a broken connection can look like the end of the body. */
     stack__json body;
     stack__json_error problem;

@@ -9,7 +9,7 @@ typedef struct stack__http_request {
     const char *shown_path;    /* The path as messages give it, with no secret. */
     const char *token;         /* The bearer token, or NULL. */
     const stack__buffer *body; /* JSON to POST; NULL to GET. */
-    size_t limit;              /* On the body of a 2xx answer; 0 if that is not wanted. */
+    size_t limit;              /* On the body of a 2xx answer; 0 if only its start is wanted. */
     bool third_party;          /* Not the control plane: its TLS settings are not imposed. */
 } stack__http_request;
 
@@ -18,6 +18,9 @@ typedef struct stack__http_answer {
     int status;
     stack__buffer body; /* Only the start of it, unless the status is 2xx. */
     bool has_length;    /* It came with a Content-Length. */
+    bool labelled_html; /* By its Content-Type. */
+    bool unfinished;    /* The body was not read to its end. */
+    bool lost;          /* The request's body went out, and no status came back. */
     int64_t retry_after_ms;
     const char *location; /* Absolute; in the call's arena. */
 } stack__http_answer;
@@ -37,5 +40,7 @@ stack_status stack__http_fail(stack__call *call, const stack__http_request *requ
 
 /* Whether the body is the control plane's own error, and not a router's or a proxy's. */
 bool stack__http_has_error_body(const stack__http_answer *answer);
+/* Whether that error holds `words`. The control plane has no codes to tell its errors apart. */
+bool stack__http_error_says(const stack__http_answer *answer, const char *words);
 
 #endif

@@ -89,7 +89,8 @@ static stack_status parse(stack__url *proxy, stack__arena *arena, const char *te
     if (status != STACK_OK)
         return stack__fail(fault, status, "proxy_url",
                            "%s is not a proxy's URL. Write it as http://host:port; https and "
-                           "socks5 work too, and user:password@ may come before the host.",
+                           "socks5 work too, and user:password@ may come before the host. In a "
+                           "password, write / as %%2F, ? as %%3F and # as %%23.",
                            name);
     return STACK_OK;
 }

@@ -51,8 +51,12 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
     stack__transfer_state *transfer = context;
     stack__buffer *body = &transfer->answer->body;
     size_t length = size * count;
-    body->limit = is_success(transfer) ? transfer->request->limit : MAX_ERROR_BODY;
-    return body->limit > 0 && stack__buffer_append(body, bytes, length) ? length : 0;
+    bool success = is_success(transfer), wanted = transfer->request->limit > 0;
+    body->limit = success && wanted ? transfer->request->limit : MAX_ERROR_BODY;
+    if (!stack__buffer_append(body, bytes, length))
+        return 0;
+    /* The start of an acknowledgement is enough to tell it from a sign-in page. */
+    return success && !wanted && !stack__is_blank(body->data) ? 0 : length;
 }
 
 /* libcurl's own sockets would be inherited by the host program's children. */
@@ -138,8 +142,14 @@ static void set_proxy(stack__transfer_state *transfer)
     SET(transfer, CURLOPT_PROXY,
         stack__arena_format(&transfer->call->arena, "%s://%s:%d", scheme, proxy->host,
                             proxy->port));
-    SET(transfer, CURLOPT_PROXYUSERNAME, proxy->user);
-    SET(transfer, CURLOPT_PROXYPASSWORD, proxy->password);
+    if (!proxy->user && !proxy->password)
+        return;
+    /* libcurl unescapes these. Whether it does so for the two separate options varies. */
+    stack__arena *arena = &transfer->call->arena;
+    const char *user = stack__url_escape(arena, proxy->user ? proxy->user : "");
+    const char *password = stack__url_escape(arena, proxy->password ? proxy->password : "");
+    if (user && password)
+        SET(transfer, CURLOPT_PROXYUSERPWD, stack__arena_format(arena, "%s:%s", user, password));
 }
 
 typedef struct trust_options {
@@ -228,6 +238,13 @@ static void read_answer(stack__transfer_state *transfer)
     char *location = NULL;
     if (curl_easy_getinfo(easy, CURLINFO_REDIRECT_URL, &location) == CURLE_OK && location)
         answer->location = stack__arena_copy(&transfer->call->arena, location, strlen(location));
+    char *type = NULL;
+    curl_easy_getinfo(easy, CURLINFO_CONTENT_TYPE, &type);
+    answer->labelled_html = type && stack__has_prefix_nocase(type, "text/html");
+    answer->unfinished = transfer->result != CURLE_OK;
+    /* Under TLS 1.3 the request is written before the server refuses the handshake. */
+    answer->lost = answer->status < 200 && !transfer->alert &&
+                   get_large_number(easy, CURLINFO_SIZE_UPLOAD_T) > 0;
 
     /* Where only the status matters, trouble after it changes nothing. Above all, a report that
      * was acknowledged is not sent again. Part of an error body could end in part of a secret. */
@@ -235,7 +252,7 @@ static void read_answer(stack__transfer_state *transfer)
     if (answer->body.failed && !answer->body.too_large) {
         transfer->result = CURLE_OUT_OF_MEMORY;
     } else if (transfer->result != CURLE_OK && answer->status >= 200 && !needs_body) {
-        if (!answer->body.too_large)
+        if (!answer->body.too_large && !is_success(transfer))
             stack__buffer_truncate(&answer->body, 0);
         transfer->result = CURLE_OK;
     } else if (transfer->result == CURLE_OK && answer->status < 200) {
@@ -243,11 +260,15 @@ static void read_answer(stack__transfer_state *transfer)
     }
 }
 
+static void clear(stack__http_answer *answer)
+{
+    stack__buffer_free(&answer->body);
+    *answer = (stack__http_answer){0};
+}
+
 static void run(stack__transfer_state *transfer, int64_t deadline_ms)
 {
     stack__call *call = transfer->call;
-    stack__buffer_free(&transfer->answer->body);
-    *transfer->answer = (stack__http_answer){0};
     transfer->easy = stack__pool_new_handle(&call->client->pool);
     transfer->result = transfer->easy ? CURLE_OK : CURLE_OUT_OF_MEMORY;
     if (!transfer->easy)
@@ -271,6 +292,7 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
                                   const stack__http_request *request, int64_t deadline_ms)
 {
     stack__transfer_state transfer = {.call = call, .request = request, .answer = answer};
+    clear(answer);
     if (stack__proxy_choose(&transfer.proxy, &call->arena, &call->client->proxies, &request->url,
                             &call->fault) != STACK_OK)
         return call->fault.status;
@@ -282,6 +304,7 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
     if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_more_trust) {
         stack__transfer_state again = transfer;
         again.second_try = true;
+        clear(answer);
         run(&again, deadline_ms);
         if (again.result != CURLE_PEER_FAILED_VERIFICATION)
             transfer = again;

@@ -1,5 +1,6 @@
 #include "stack/net/url.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "base/wipe.h"
 #include "os/socket.h"
@@ -64,9 +65,44 @@ static stack_status take_apart(stack__url *url, stack__arena *arena, CURLU *pars
     return url->origin ? STACK_OK : STACK_ERROR_NO_MEMORY;
 }
 
+/* The parts of "scheme://user:password@host:port/rest". As in Go, the last @ ends the password. */
+typedef struct authority {
+    const char *start, *host, *end;
+} authority;
+
+static authority find_authority(const char *text)
+{
+    authority found = {.start = strstr(text, "://") + strlen("://")};
+    found.host = found.end = found.start + strcspn(found.start, "/?#");
+    while (found.host > found.start && found.host[-1] != '@')
+        found.host--;
+    return found;
+}
+
+const char *stack__url_without_user(stack__arena *arena, const char *text)
+{
+    authority found = find_authority(text);
+    return stack__arena_format(arena, "%.*s%s", (int)(found.start - text), text, found.host);
+}
+
+/* libcurl ends the password at the first @. */
+static const char *escape_inner_at_signs(stack__arena *arena, const char *text)
+{
+    const char *host = find_authority(text).host;
+    stack__buffer escaped = {0};
+    for (; text + 1 < host; text++)
+        stack__buffer_append(&escaped, *text == '@' ? "%40" : text, *text == '@' ? 3 : 1);
+    const char *copy = stack__buffer_string(&escaped, text)
+                           ? stack__arena_copy(arena, escaped.data, escaped.length)
+                           : NULL;
+    stack__buffer_free(&escaped);
+    return copy;
+}
+
 static stack_status parse(stack__url *url, stack__arena *arena, const char *text)
 {
-    CURLU *parsed = curl_url();
+    text = escape_inner_at_signs(arena, text);
+    CURLU *parsed = text ? curl_url() : NULL;
     if (!parsed)
         return STACK_ERROR_NO_MEMORY;
     CURLUcode code = curl_url_set(parsed, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME);
@@ -92,11 +128,20 @@ stack_status stack__url_parse(stack__url *url, stack__arena *arena, const char *
 
 stack_status stack__url_parse_proxy(stack__url *url, stack__arena *arena, const char *text)
 {
+    if (!strstr(text, "://") && !(text = stack__arena_format(arena, "http://%s", text)))
+        return STACK_ERROR_NO_MEMORY;
+    authority found = find_authority(text);
+    /* A password holds a /, ? or #, and part of it would be looked up and quoted as the host. */
+    if (strchr(found.end, '@'))
+        return STACK_ERROR_INVALID;
+    /* To Go, a port alone is one on this machine. */
+    if (found.host[0] == ':' && found.host + 1 < found.end &&
+        !(text = stack__arena_format(arena, "%.*slocalhost%s", (int)(found.host - text), text,
+                                     found.host)))
+        return STACK_ERROR_NO_MEMORY;
     if (starts_with_scheme(text, "socks5://") || starts_with_scheme(text, "socks5h://"))
         return parse(url, arena, text);
-    if (!strstr(text, "://"))
-        text = stack__arena_format(arena, "http://%s", text);
-    return text ? stack__url_parse(url, arena, text) : STACK_ERROR_NO_MEMORY;
+    return stack__url_parse(url, arena, text);
 }
 
 bool stack__url_twin(stack__url *twin, stack__arena *arena, const stack__url *url)

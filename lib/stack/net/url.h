@@ -23,6 +23,9 @@ typedef struct stack__url {
 stack_status stack__url_parse(stack__url *url, stack__arena *arena, const char *text);
 stack_status stack__url_parse_proxy(stack__url *url, stack__arena *arena, const char *text);
 
+/* A URL that parsed, as written but for its user name and password; NULL when memory runs out. */
+const char *stack__url_without_user(stack__arena *arena, const char *text);
+
 /* Turns host runner.X into stack.X. False for other hosts, and when memory runs out. */
 bool stack__url_twin(stack__url *twin, stack__arena *arena, const stack__url *url);
 

@@ -66,11 +66,14 @@ static bool judge_auth(check *self)
     if (self->status == STACK_OK)
         return judge(self, "auth", false, "ok");
     const char *subject = stack_error_subject(self->error);
+    /* A sign-in page, a router's 404 and a host that takes no stack's token judged no token. */
+    bool reached_route = subject && strcmp(subject, "api_url") != 0;
     bool failed =
-        self->status == STACK_ERROR_AUTH || (subject && strcmp(subject, "oidc_token") == 0);
+        reached_route && (self->status == STACK_ERROR_AUTH || strcmp(subject, "oidc_token") == 0);
     int http_status = stack_error_http_status(self->error);
     return judge(self, "auth", failed,
-                 http_status == 404 || http_status / 100 == 2 ? "ok" : "unknown");
+                 reached_route && (http_status == 404 || http_status / 100 == 2) ? "ok"
+                                                                                 : "unknown");
 }
 
 static bool check_config(check *self)

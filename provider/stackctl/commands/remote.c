@@ -38,7 +38,8 @@ const cli_option network_options[] = {
      .flags = CLI_FILE},
     {.name = "ca-file",
      .value = "FILE",
-     .help = "PEM certificates to trust. Default: $NUON_CA_FILE, else the system's.",
+     .help = "Trust only these PEM certificates. Default: $NUON_CA_FILE, else the system's and "
+             "those in $SSL_CERT_FILE.",
      .flags = CLI_FILE},
     {.name = "client-cert-file",
      .value = "FILE",

@@ -107,6 +107,19 @@ def test_certificates_that_are_not_trusted_are_final(pki, probe, serve):
     assert not server.requests and not misnamed.requests
 
 
+def test_libcurl_writes_session_keys_where_sslkeylogfile_says(pki, probe, serve, tmp_path):
+    keys = tmp_path / "keys.log"
+    outcome = probe(serve(pki / "server.pem"), NUON_CA_FILE=pki / "ca.crt", SSLKEYLOGFILE=keys)
+    assert outcome.status == OK and "CLIENT_" in keys.read_text()
+
+
+def test_a_report_whose_answer_is_lost_may_have_arrived(pki, probe, serve):
+    server = serve(pki / "server.pem")
+    server.on(REPORT, Reply(hang_up=True))
+    outcome = probe(server, NUON_CA_FILE=pki / "ca.crt", NUON_MAX_RETRIES=0)
+    assert "may have arrived" in outcome.message and len(server.sent_to(REPORT)) == 1
+
+
 def test_each_source_of_trust(pki, probe, serve, tmp_path):
     server = serve(pki / "server.pem")
     hashed = folder_with(tmp_path / "hashed", pki / "ca.crt", hashed=True)

@@ -8,10 +8,11 @@ import pytest
 
 from support.control_plane import stackctl
 from support.mock_server import MockServer, Reply
-from support.paths import BIN, clean_env
+from support.paths import BIN, DATA, clean_env
 
 CONFIG = {"config": {"install_id": "inl1"}}
 ROUTE = "/v1/stacks/inl1/config"
+REPORT = "/v1/stacks/inl1/phone-home"
 TOKEN = {"NUON_API_TOKEN": "FAKE-token"}
 
 
@@ -107,3 +108,71 @@ def test_ctrl_c_cancels_a_request(command):
                 assert process.wait(60) == 130
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize("reply, code", [
+    (Reply(200, "<html>Sign in</html>"), 1), (Reply(404, "404 page not found"), 3),
+    (Reply(403, {"description": "token is not allowed on this api"}), 3),
+])
+def test_check_does_not_judge_a_token_that_no_route_saw(reply, code):
+    with MockServer() as server:
+        server.on(ROUTE, reply)
+        steps = check(server.url, "--install-id", "inl1", code=code)
+        assert (steps["auth"], steps["config"]) == ("unknown", "FAILED")
+
+
+def phone_home(server, *arguments, **options):
+    return stackctl("phone-home", "create", "--api-url", server.url, "--install-id", "inl1",
+                    "--phone-home-type", "gcp", *arguments, **options)
+
+
+@pytest.mark.parametrize("reply, code, words", [
+    (Reply(200, "<html>Sign in</html>"), 1, "answered 200 with an HTML page"),
+    (Reply(hang_up=True), 4, "may have arrived all the same: it was sent 2 times"),
+    (Reply(201, delay=60), 4, "may have arrived all the same"),
+])
+def test_a_report_that_is_not_acknowledged_is_not_called_reported(reply, code, words):
+    with MockServer() as server:
+        server.on(REPORT, reply)
+        limits = ["--max-retries=0", "--timeout-seconds=2"] if reply.delay else ["--max-retries=1"]
+        done = phone_home(server, *limits, env=TOKEN, code=code)
+        assert words in done.stderr and "reported create" not in done.stderr
+
+
+@pytest.mark.parametrize("option", ["--api-token-file", "--oidc-token-file"])
+@pytest.mark.parametrize("rotations, accepted, sent", [
+    (["FAKE-2"], "FAKE-2", ["FAKE-1", "FAKE-2"]),
+    (["FAKE-2", "FAKE-3"], "FAKE-3", ["FAKE-1", "FAKE-2"]),
+    (["FAKE-1\n"], None, ["FAKE-1"]),
+    ([""], None, ["FAKE-1"]),
+])
+def test_a_token_file_that_changes_under_way_gets_one_more_try(tmp_path, option, rotations,
+                                                               accepted, sent):
+    file, seen, coming = tmp_path / "token", [], list(rotations)
+    file.write_text("FAKE-1")
+
+    def judge(request):
+        seen.append(request.json.get("token") or request.headers["Authorization"].split()[1])
+        if seen[-1] == accepted:
+            return Reply(200, {"authenticated": True, "token": "FAKE-granted"})
+        if coming:
+            file.write_text(coming.pop(0))
+        return Reply(401, {"error": f"{seen[-1]} has expired"})
+
+    with MockServer() as server:
+        server.on("/v1/oidc/token", judge)
+        server.on(REPORT, judge if option == "--api-token-file" else Reply(201))
+        done = phone_home(server, option, file, "--org-id=org", code=0 if accepted in sent else 3)
+    assert seen == sent and "FAKE-" not in done.stderr
+    assert accepted in sent or "answered 401: [hidden] has expired" in done.stderr
+
+
+def test_a_printed_config_reads_back_the_same():
+    def convert(text, *arguments):
+        return stackctl("config", "--from-file", "-", *arguments, stdin=text).stdout
+
+    answer = (DATA / "config" / "gen2-gcp.json").read_text()
+    shown, withheld = convert(answer, "--show-sensitive"), convert(answer)
+    assert json.loads(withheld)["install_inputs"]["license_key"] is None
+    for text in shown, f'{{"config": {shown}}}':
+        assert convert(text, "--show-sensitive") == shown and convert(text) == withheld

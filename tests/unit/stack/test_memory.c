@@ -148,6 +148,30 @@ START_TEST(failures_survive)
 }
 END_TEST
 
+START_TEST(a_refused_token_file_survives)
+{
+    set_up("127.0.0.1", NULL);
+    server_on(plane, (reply){.status = 401});
+    sweep(send_report, STACK_ERROR_AUTH);
+}
+END_TEST
+
+static stack_status warn_of_arrays(stack_request *own, stack_error **problem)
+{
+    char *warning;
+    stack_status status = stack_payload_warning(&warning, "{\"a\":[]}", 8, problem);
+    stack_string_free(warning);
+    return status == STACK_OK ? send_report(own, problem) : status;
+}
+
+START_TEST(a_payload_warning_survives)
+{
+    set_up("127.0.0.1", NULL);
+    server_on(plane, (reply){.status = 201});
+    sweep(warn_of_arrays, STACK_OK);
+}
+END_TEST
+
 START_TEST(finding_trust_stores_survives)
 {
     set_up("127.0.0.1", NULL);
@@ -167,6 +191,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_twin_and_a_proxy_survive);
     tcase_add_test(tests, oidc_and_a_confirmed_url_survive);
     tcase_add_test(tests, failures_survive);
+    tcase_add_test(tests, a_refused_token_file_survives);
+    tcase_add_test(tests, a_payload_warning_survives);
     tcase_add_test(tests, finding_trust_stores_survives);
     return suite;
 }

@@ -91,6 +91,74 @@ START_TEST(a_config_survives_parsing_and_flattening)
 }
 END_TEST
 
+/* Random names would seldom meet an input, so some inputs are named and bound on purpose. */
+static json_t *random_answer_with_secrets(void)
+{
+    json_t *wire = random_value(stack_field_root()), *names = json_array(), *value, *stack;
+    json_t *inputs = json_object_get(wire, "install_inputs");
+    json_object_set_new(inputs, "key", json_string("SECRET"));
+    const char *name;
+    json_object_foreach(inputs, name, value) if (strcmp(name, "key") == 0 || test_random(&seed) % 2)
+        json_array_append_new(names, json_string(name));
+    stack = json_array_get(json_object_get(wire, "custom_stacks"), 0);
+    json_object_set_new(json_object_get(stack, "parameters"), "p", json_string("SECRET"));
+    json_object_set_new(json_object_get(stack, "input_parameters"), "p", json_string("key"));
+    json_object_set_new(wire, "sensitive_inputs", names);
+    json_object_set(wire, "required_inputs", json_object_get(wire, "required_input_names"));
+    json_object_del(wire, "sensitive_input_names");
+    json_object_del(wire, "required_input_names");
+    json_object_del(wire, (const char *[]){"aws", "gcp", "azure"}[test_random(&seed) % 3]);
+    return json_pack("{s:o}", "config", wire);
+}
+
+static const char *read_and_write(const char *json, unsigned flags)
+{
+    stack_config *read;
+    char *written;
+    ck_assert_int_eq(stack_config_parse(&read, json, strlen(json), NULL), STACK_OK);
+    ck_assert_int_eq(stack_config_to_json(&written, read, flags, NULL), STACK_OK);
+    const char *copy = format("%s", written);
+    stack_string_free(written);
+    stack_config_free(read);
+    return copy;
+}
+
+START_TEST(our_own_output_reads_back_the_same)
+{
+    seed = 100 + (uint64_t)_i;
+    json_t *answer = random_answer_with_secrets();
+    char *text = json_dumps(answer, JSON_COMPACT);
+    const char *shown = read_and_write(text, STACK_SHOW_SENSITIVE);
+    const char *withheld = read_and_write(text, 0);
+    free(text);
+    json_decref(answer);
+    ck_assert(strstr(shown, "SECRET") && !strstr(withheld, "SECRET"));
+
+    const char *const forms[] = {shown, format("{\"config\":%s}", shown)};
+    for (int i = 0; i < COUNT(forms); i++) {
+        ck_assert(strcmp(read_and_write(forms[i], STACK_SHOW_SENSITIVE), shown) == 0);
+        ck_assert(strcmp(read_and_write(forms[i], 0), withheld) == 0);
+    }
+    ck_assert(strcmp(read_and_write(withheld, 0), withheld) == 0);
+}
+END_TEST
+
+START_TEST(only_our_whole_output_may_lack_the_wrapper)
+{
+    const char *bare = read_and_write(CONFIG, 0);
+    server_on(plane, (reply){.body = bare});
+    ck_assert_int_eq(fetch(), STACK_ERROR_BAD_RESPONSE);
+    assert_error("config", "holds no config");
+    const char *part = "{\"install_id\":\"a\",\"install_inputs\":{\"key\":\"SECRET\"}}";
+    ck_assert_int_eq(stack_config_parse(&config, part, strlen(part), NULL),
+                     STACK_ERROR_BAD_RESPONSE);
+    assert_lacks(read_and_write("{\"config\":{\"install_inputs\":{\"key\":\"SECRET\"},"
+                                "\"sensitive_input_names\":[\"key\"],\"sensitive_inputs\":[]}}",
+                                0),
+                 "SECRET");
+}
+END_TEST
+
 START_TEST(a_large_map_is_sorted_and_the_last_duplicate_wins)
 {
     enum {
@@ -155,6 +223,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("properties");
     TCase *tests = add_fixture_case(suite);
     tcase_add_loop_test(tests, a_config_survives_parsing_and_flattening, 0, 40);
+    tcase_add_loop_test(tests, our_own_output_reads_back_the_same, 0, 40);
+    tcase_add_test(tests, only_our_whole_output_may_lack_the_wrapper);
     tcase_add_test(tests, a_large_map_is_sorted_and_the_last_duplicate_wins);
     tcase_add_test(tests, a_payload_and_inputs_survive_a_report);
     return suite;

@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(a_payload_goes_out_as_written)
 {
-    server_on(plane, (reply){.status = 202, .body = "<not json"});
+    server_on(plane, (reply){.status = 202, .body = "not json"});
     set_payload("\xEF\xBB\xBF { \"n\": 12345678901234567890123, \"x\": [1.10, -0, 1e999],"
                 "\"s\": \"\\u0000\\u00e9\", \"request\\u005ftype\": 1, \"phone_home_type\": 2,"
                 "\"inputs\": {\"own\": \"1\"} }\n");
@@ -287,6 +287,73 @@ START_TEST(a_twin_that_does_not_exist_leaves_the_first_error)
 }
 END_TEST
 
+#define TURNED_AWAY "{\"error\":\"e\",\"description\":\"token is not allowed on this api\"}"
+
+START_TEST(the_twin_is_tried_when_the_host_turns_the_token_away)
+{
+    server_on(plane, (reply){.when = "Host: stack.plane.test", .body = CONFIG});
+    server_on(plane, (reply){.status = 403, .body = TURNED_AWAY});
+    use_generation_2(url_of(plane, "runner.plane.test", "/api"));
+    assert_fetches_with(TOKEN);
+    ck_assert_int_eq(report(), STACK_OK);
+    assert_holds(head(3), "POST /api" REPORT_PATH " ");
+    ck_assert_int_eq(server_count(plane, "Host: stack.plane.test"), 2);
+}
+END_TEST
+
+START_TEST(a_host_that_turns_the_token_away_is_blamed_and_not_the_token)
+{
+    server_on(plane, (reply){.when = "Host: stack.down.test", .status = 503});
+    server_on(plane, (reply){.when = "Host: stack.bare.test", .status = 404});
+    server_on(plane, (reply){.status = 403, .body = TURNED_AWAY});
+    static const char *const hosts[][2] = {
+        {"runner.alone.test", "was tried too, but its name does not resolve."},
+        {"runner.bare.test", "was tried too, but lacks the route."},
+        {"runner.plane.test", "takes no stack's token."},
+        {"proxy.plane.test", "on this api. This host"},
+    };
+    for (int i = 0; i < COUNT(hosts); i++) {
+        use_generation_2(url_of(plane, hosts[i][0], ""));
+        ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
+        assert_error("api_url", hosts[i][1]);
+        assert_error("api_url", "a new one will not help");
+    }
+    use_generation_2(url_of(plane, "runner.down.test", ""));
+    ck_assert_int_eq(fetch(), STACK_ERROR_SERVER);
+    assert_error(NULL, "was tried because http://runner.down.test:");
+}
+END_TEST
+
+START_TEST(another_403_stays_on_its_host)
+{
+    server_on(plane, (reply){.status = 403, .body = "{\"error\":\"forbidden\"}"});
+    use_generation_2(url_of(plane, "runner.plane.test", ""));
+    ck_assert_int_eq(fetch(), STACK_ERROR_AUTH);
+    assert_error("api_token", "has not expired");
+    ck_assert_int_eq(server_count(plane, ""), 1);
+}
+END_TEST
+
+/* libcurl itself takes names in .localhost for loopback, so they need no HTTPS. */
+START_TEST(a_named_hosts_twin_gets_the_token_only_if_it_is_api_url)
+{
+    const char *url = url_of(plane, "runner.vendor.localhost", REPORT_PATH);
+    server_on(plane, (reply){.when = "GET ", .body = config_naming(url)});
+    server_on(plane, (reply){.when = "Host: runner.", .status = 403, .body = TURNED_AWAY});
+    server_on(plane, (reply){.status = 201});
+    stack_request_set_phone_home_url(request, url);
+    ck_assert_int_eq(report(), STACK_ERROR_AUTH);
+    assert_error("phone_home_url", "a new one will not help");
+    ck_assert_int_eq(server_count(plane, "Host: stack."), 0);
+
+    use_generation_2(url_of(plane, "stack.vendor.localhost", ""));
+    stack_request_set_phone_home_url(request, url);
+    ck_assert_int_eq(report(), STACK_OK);
+    assert_holds(head(4), "POST " REPORT_PATH " ");
+    assert_holds(head(4), "Host: stack.vendor.localhost");
+}
+END_TEST
+
 START_TEST(reads_reuse_a_connection_and_reports_do_not)
 {
     server_on(plane, (reply){.when = "GET", .body = CONFIG});
@@ -321,6 +388,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_twin_is_tried_when_the_route_is_missing);
     tcase_add_test(tests, the_twin_is_not_tried_otherwise);
     tcase_add_test(tests, a_twin_that_does_not_exist_leaves_the_first_error);
+    tcase_add_test(tests, the_twin_is_tried_when_the_host_turns_the_token_away);
+    tcase_add_test(tests, a_host_that_turns_the_token_away_is_blamed_and_not_the_token);
+    tcase_add_test(tests, another_403_stays_on_its_host);
+    tcase_add_test(tests, a_named_hosts_twin_gets_the_token_only_if_it_is_api_url);
     tcase_add_test(tests, reads_reuse_a_connection_and_reports_do_not);
     return suite;
 }

@@ -195,6 +195,38 @@ START_TEST(libcurls_own_proxy_rules_do_not_apply)
 }
 END_TEST
 
+/* What comes before the port, and the base64 of the user name and password that Go sends. */
+static const char *const proxy_logins[][2] = {
+    {"http://me:p@SECRET@127.0.0.1", "bWU6cEBTRUNSRVQ="},
+    {"me@corp:@SECRET@@127.0.0.1", "bWVAY29ycDpAU0VDUkVUQA=="},
+    {"HTTP://me:a:!$&'()*+,;=~@127.0.0.1", "bWU6YTohJCYnKCkqKyw7PX4="},
+    {"http://corp%5Cme:%2541%2F%20@127.0.0.1", "Y29ycFxtZTolNDEvIA=="},
+    {"http://me@127.0.0.1", "bWU6"},
+    {"http://:SECRET@127.0.0.1", "OlNFQ1JFVA=="},
+    {"me:SECRET@", "bWU6U0VDUkVU"},
+};
+
+START_TEST(a_proxys_url_is_read_as_go_reads_it)
+{
+    server_on(other, (reply){.body = CONFIG});
+    stack_client_set_proxy_url(client, format("%s:%d/", proxy_logins[_i][0], server_port(other)));
+    ck_assert_int_eq(fetch(), STACK_OK);
+    assert_holds(server_request(other, 0).head,
+                 format("Proxy-Authorization: Basic %s\r\n", proxy_logins[_i][1]));
+}
+END_TEST
+
+START_TEST(part_of_a_password_is_never_taken_for_the_host)
+{
+    stack_client_set_proxy_url(client, "http://me:p@SECRET/x@proxy.test");
+    assert_bad_setting("proxy_url", "write / as %2F");
+    use_generation_1(url_of(plane, "me:p@SECRET@127.0.0.1", ""));
+    ck_assert_str_eq(stack_client_api_url(client), url_of(plane, "127.0.0.1", ""));
+    ck_assert_int_eq(fetch(), STACK_ERROR_NOT_FOUND);
+    assert_holds(server_request(plane, 0).head, "Authorization: Basic bWU6cEBTRUNSRVQ=");
+}
+END_TEST
+
 START_TEST(a_proxys_refusal_is_final)
 {
     server_on(other, (reply){.times = 1, .status = 407});
@@ -223,6 +255,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, variables_fill_what_is_unset);
     tcase_add_test(tests, no_proxy_follows_gos_rules);
     tcase_add_test(tests, libcurls_own_proxy_rules_do_not_apply);
+    tcase_add_loop_test(tests, a_proxys_url_is_read_as_go_reads_it, 0, COUNT(proxy_logins));
+    tcase_add_test(tests, part_of_a_password_is_never_taken_for_the_host);
     tcase_add_test(tests, a_proxys_refusal_is_final);
     return suite;
 }
