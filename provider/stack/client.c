@@ -44,7 +44,8 @@ const stack_tf_attribute client_attributes[] = {
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_text,
      .description = "A PEM file of certificates to trust in place of the system's. Defaults to "
-                    "`NUON_CA_FILE`, then to `SSL_CERT_FILE`."},
+                    "`NUON_CA_FILE`. Without either, the system's are trusted, and so are those in "
+                    "`SSL_CERT_FILE`."},
     {.name = "client_cert_file",
      .type = "string",
      .flags = STACK_TF_OPTIONAL,

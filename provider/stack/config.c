@@ -10,7 +10,8 @@ static const stack_tf_attribute arguments[] = {
          "Set it to `false` to keep secrets out of the plan and the state. Each secret's `value`, "
          "`gcp.runner_api_token` and a `phone_home_url` that holds a phone-home id are then null, "
          "and the inputs in `sensitive_input_names` are missing from `install_inputs` and from "
-         "the `parameters` of custom stacks. Defaults to `true`."},
+         "the `parameters` of custom stacks. The module must be written for that: a null passes a "
+         "test such as `value != \"\"`. Defaults to `true`."},
     {.name = "phone_home_id",
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
@@ -34,7 +35,21 @@ static void validate(stack_tf_call *call, const stack_tf_value *config)
                    "with a token.");
 }
 
-static void fetch(stack_tf_call *call, stack_tf_value *self, bool with_secrets)
+/* A destroy reads the config first, and the provider is not told that a read is for a destroy. */
+#define WAY_OUT                                                                                \
+    "\n\nIf the control plane or the install is gone and you want to destroy the stack, skip " \
+    "this read:\n\n  terraform destroy -refresh=false"
+#define EPHEMERAL_WAY_OUT                                                                         \
+    WAY_OUT "\n\nIf a provider block uses this ephemeral resource, Terraform still opens it, so " \
+            "give that block its values another way first."
+
+static bool may_be_gone(stack_status status)
+{
+    return status != STACK_ERROR_INVALID && status != STACK_ERROR_CANCELLED &&
+           status != STACK_ERROR_NO_MEMORY;
+}
+
+static void fetch(stack_tf_call *call, stack_tf_value *self, bool with_secrets, const char *way_out)
 {
     stack_request *request = client_request(call, self);
     stack_config *config = NULL;
@@ -44,7 +59,7 @@ static void fetch(stack_tf_call *call, stack_tf_value *self, bool with_secrets)
         copy_config(self, config, with_secrets);
     else
         stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
-                       "%s", stack_error_message(error));
+                       "%s%s", stack_error_message(error), may_be_gone(status) ? way_out : "");
     stack_error_free(error);
     stack_config_free(config);
     stack_request_free(request);
@@ -59,7 +74,8 @@ static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
 
 static void read_config(stack_tf_call *call, stack_tf_value *self)
 {
-    fetch(call, self, !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets"));
+    fetch(call, self, !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets"),
+          WAY_OUT);
     /* As in the Go provider, the answer's install id wins, provided that there is one. */
     if (stack_tf_length(self, "install_id") == 0)
         restore_install_id(call, self);
@@ -67,7 +83,7 @@ static void read_config(stack_tf_call *call, stack_tf_value *self)
 
 static void open_config(stack_tf_call *call, stack_tf_value *self)
 {
-    fetch(call, self, true);
+    fetch(call, self, true, EPHEMERAL_WAY_OUT);
     /* Terraform refuses an ephemeral result that differs from the configuration. */
     restore_install_id(call, self);
 }
@@ -119,7 +135,8 @@ stack_tf_function flatten_config_function(void)
         {.name = "json",
          .type = "string",
          .description = "An answer from a config route of either generation: "
-                        "`{\"config\": {...}}`."},
+                        "`{\"config\": {...}}`. The JSON that `stackctl config` prints works too, "
+                        "in that wrapper or not."},
         {0},
     };
     static stack_tf_attribute result = {.type = "object"};

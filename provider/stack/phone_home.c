@@ -133,11 +133,11 @@ static void report(stack_tf_call *call, const stack_tf_value *self, stack_report
     stack_request *request = new_report(call, self);
     stack_error *error = NULL;
     stack_status status = stack_phone_home(request, kind, &error);
-    /* A lost report must not block a destroy. An interrupted one can still be sent next time. */
+    /* A lost Delete must not fail a destroy. An interrupted one can still be sent next time. */
     if (status != STACK_OK && kind == STACK_REPORT_DELETE && status != STACK_ERROR_CANCELLED)
         stack_tf_warning(call, NULL, "phone home delete failed",
-                         "%s\n\nThe resource is removed from the state all the same.",
-                         stack_error_message(error));
+                         "%s\n\nThe resource is removed from the state all the same. %s",
+                         stack_error_message(error), resend_advice(call, self, error));
     else if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s",
                        stack_error_message(error));
@@ -198,9 +198,11 @@ static const stack_tf_attribute attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_payload,
-     .description = "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
-                    "and numbers are sent as written, with `request_type` and `phone_home_type` "
-                    "added. Set either this or `payload_wo`."},
+     .description =
+         "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
+         "and numbers are sent as written, with `request_type` and `phone_home_type` "
+         "added. The plan shows it, with any sensitive input that was copied from "
+         "`install_inputs`, unless you wrap it in `sensitive()`. Set either this or `payload_wo`."},
     {.name = "payload_wo",
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,
@@ -243,7 +245,8 @@ const stack_tf_resource phone_home_resource = {
     .description =
         "Reports a stack's outputs to the control plane: Create on the first apply, Update when "
         "an argument changes, and Delete on destroy. After a failed Create or Update the next "
-        "apply reports again. A failed Delete is only a warning.",
+        "apply reports again. A failed Delete is only a warning, which gives the `stackctl` "
+        "command that sends it later.",
     .attributes = attributes,
     .validate = validate,
     .plan = settle_id,

@@ -37,6 +37,12 @@ void client_release(void *client);
 /* A request for the install that `self` names, which ends when the call is cancelled. */
 stack_request *client_request(stack_tf_call *call, const stack_tf_value *self);
 
+/* ---- resend.c: the stackctl command that sends a lost Delete report ---- */
+
+/* Paragraphs that give it for the stack_phone_home `self`, and hold no secret. */
+const char *resend_advice(stack_tf_call *call, const stack_tf_value *self,
+                          const stack_error *error);
+
 /* ---- config.c and phone_home.c: what the provider offers ---- */
 
 stack_tf_data_source config_data_source(void);

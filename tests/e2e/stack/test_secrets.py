@@ -5,8 +5,9 @@ import zipfile
 
 from support.mock_server import Reply
 from support.paths import EXAMPLES
-from support.stack_provider import (TOKEN, accept_report, case, config_path, config_reply, diagnose,
-                                    gen1_config_path, gen2_report, provider, read, report_path)
+from support.stack_provider import (TOKEN, Hcl, accept_report, case, config_path, config_reply,
+                                    diagnose, gen1_config_path, gen2_report, provider, read,
+                                    report_path)
 
 MARKER = "MARKER"
 
@@ -70,6 +71,16 @@ def test_include_secrets_false_withholds_secrets_and_nothing_else(tf, server):
     assert tf.attributes("data.stack_config.gen2") == {
         **expected, "install_id": install_id, "phone_home_id": None, "include_secrets": False}
     assert tf.attributes("data.stack_config.gen1")["phone_home_url"] is None
+
+
+def test_an_input_copied_into_the_payload_shows_in_the_plan_unless_it_is_marked(tf, server):
+    server.on(config_path("this"), config_reply(install_inputs={"key": MARKER},
+                                                sensitive_inputs=["key"]))
+    copy = "jsonencode(data.stack_config.this.install_inputs)"
+    for payload, shows in (copy, True), (f"sensitive({copy})", False):
+        tf.write(provider(api_url=server.url, api_token=TOKEN) + read("this", install_id="this")
+                 + gen2_report(server, "this", payload=Hcl(payload)))
+        assert (MARKER in tf.plan().text) == shows
 
 
 def test_stored_and_write_only_inputs_go_together(tf, server):
