@@ -130,7 +130,7 @@ static bool read_rule(stack__job *job, rule *added, const char *line)
     added->steps = stack__arena_array(&job->arena, strlen(pattern) + 1, sizeof *added->steps);
     for (; added->steps && *in.at; added->count++) {
         bool is_wildcard;
-        added->steps[added->count] = (step){ONE_OF};
+        added->steps[added->count] = (step){.kind = ONE_OF};
         if (!read_step(&in, &added->steps[added->count], &is_wildcard))
             return false;
         added->has_wildcard |= is_wildcard && (is_tied || added->count > 0);

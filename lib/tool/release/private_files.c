@@ -161,7 +161,7 @@ static bool has_private_content(stack__job *job, const char *path)
     stack__fs_info info;
     if (stack__fs_describe(&info, path) != 0 || info.kind != STACK__FS_REGULAR)
         return false;
-    char head[HEAD_SIZE + 1];
+    char head[HEAD_SIZE + 1] = "";
     size_t length = HEAD_SIZE;
     int fd, problem = stack__fs_open(&fd, path);
     if (!problem)

@@ -50,7 +50,7 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
                                                 text.show_sensitive ? STACK_SHOW_SENSITIVE : 0,
                                                 &error),
                            &error) &&
-             print_json(job, stack__job_printable_json(job, (stack__text){json, strlen(json)}));
+             print_json(job, (stack__text){json, strlen(json)});
         stack_string_free(json);
     }
     stack__text written = stack__job_take(job, &text.out);

@@ -42,8 +42,7 @@ static bool print_item(stack__job *job, const stack__stored_report *report, stac
     stack__emit_text(&out, "request_type", report->request_type);
     stack__emit_text(&out, "user_agent", report->user_agent);
     stack__emit(&out, "\"body\":%.*s}]", (int)body.length, body.text);
-    stack__text alone =
-        indent_json(job, stack__job_printable_json(job, stack__job_take(job, &out)));
+    stack__text alone = indent_json(job, stack__job_take(job, &out));
     return alone.length && putchar(is_first ? '[' : ',') != EOF &&
            print_text(job, (stack__text){alone.data + 1, alone.length - strlen("[\n]\n")});
 }
