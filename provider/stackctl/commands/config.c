@@ -98,7 +98,8 @@ static const cli_option options[] = {
      .fallback = "STACK_"},
     {.name = "from-file",
      .value = "FILE",
-     .help = "Read {\"config\": ...} from a file, or - for standard input, and call no server.",
+     .help = "Read {\"config\": ...}, or the JSON that this command printed, from a file, or "
+             "- for standard input, and call no server.",
      .flags = CLI_FILE},
     {0},
 };
