@@ -201,7 +201,7 @@ static bool says_nothing(stack__json json)
 /* A member with a wire name is also found under its own, which is what our output has. */
 static void find_members(stack__json *found, const stack_field *field, stack__json json)
 {
-    const char *names[2 * STACK__MAX_MEMBERS];
+    const char *names[2 * STACK__MAX_MEMBERS] = {0};
     size_t count = field->member_count;
     for (size_t i = 0; i < field->member_count; i++) {
         names[i] = field->children[i].name;
