@@ -10,6 +10,10 @@
     "The state is unchanged. This command and its working_dir come from the state, not from the " \
     "configuration. If the script has moved, correct the configuration and apply it with "        \
     "-refresh=false."
+/* A destroy starts with a refresh and an ordinary plan, which a provider cannot tell from others.
+ */
+#define TO_DESTROY \
+    "To destroy the object without running read or target_state, use destroy -refresh=false."
 
 static const struct command create_command = {
     .name = "create",
@@ -20,13 +24,15 @@ static const struct command read_command = {
     .name = "read",
     .placeholders = {{"##ID##", "id"}},
     .has_output = true,
-    .if_not_started = FROM_STATE,
-    .if_failed = FROM_STATE,
+    .if_not_started = FROM_STATE " " TO_DESTROY,
+    .if_failed = FROM_STATE " " TO_DESTROY,
 };
 static const struct command target_command = {
     .name = "target_state",
     .placeholders = {{"##CS##", "resource"}},
     .has_output = true,
+    .if_not_started = TO_DESTROY,
+    .if_failed = TO_DESTROY,
 };
 static const struct command update_command = {
     .name = "update",
