@@ -63,6 +63,19 @@ static bool holds_delimiter_line(stack__text content, stack__text boundary)
     return false;
 }
 
+static bool is_ascii(stack__text text)
+{
+    uint64_t bits = 0, word;
+    size_t at = 0;
+    for (; text.length - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        bits |= word;
+    }
+    for (; at < text.length; at++)
+        bits |= (unsigned char)text.data[at];
+    return (bits & UINT64_C(0x8080808080808080)) == 0;
+}
+
 /* The original accepts these inputs, so they cannot be errors, nor be escaped. */
 static void warn_of_damage(stack_tf_call *call, const stack_tf_value *part, size_t index,
                            stack__text boundary)
@@ -89,6 +102,14 @@ static void warn_of_damage(stack_tf_call *call, const stack_tf_value *part, size
                          "A line of part[%zu].content starts with \"--\" and the boundary, which "
                          "splits the part in two. Choose another boundary, or set "
                          "transfer_encoding = \"base64\" on the part.",
+                         index);
+
+    if (verbatim && !is_ascii(config_text(part, "content")))
+        stack_tf_warning(call, stack_tf_get(part, "content"), "Content is not ASCII",
+                         "part[%zu].content holds characters outside ASCII but is labelled 7bit, "
+                         "so cloud-init corrupts them, and may drop a whole cloud-config. Set "
+                         "transfer_encoding = \"base64\" on the part. That changes rendered, "
+                         "which may replace a machine that uses it.",
                          index);
 }
 
