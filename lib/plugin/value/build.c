@@ -1,6 +1,8 @@
 /* Growing and copying trees. */
 #include "plugin/value/value.h"
 
+#include "plugin/value/number.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +25,21 @@ bool stack__value_hold_text(stack_tf_value *value, const char *text, size_t leng
     stack__value_reset(value, STACK__KNOWN);
     value->text = text;
     value->length = (uint32_t)length;
+    return true;
+}
+
+bool stack__value_hold_double(stack__arena *arena, stack_tf_value *value, double number)
+{
+    char text[STACK__DOUBLE_TEXT_SIZE + sizeof number];
+    stack__number_as_terraform(text, number);
+    size_t length = strlen(text);
+    memcpy(text + length + 1, &number, sizeof number);
+    const char *copy = stack__arena_copy(arena, text, length + 1 + sizeof number);
+    if (!stack__value_hold_text(value, copy, length))
+        return false;
+    value->binary = true;
+    if (!stack__double_is_finite(number))
+        stack__value_scope(value)->holds_infinity = true;
     return true;
 }
 

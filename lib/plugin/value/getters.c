@@ -103,7 +103,7 @@ int64_t stack_tf_int(const stack_tf_value *value, const char *name)
 double stack_tf_double(const stack_tf_value *value, const char *name)
 {
     value = get_known(value, name, STACK_TF_NUMBER);
-    double number = value ? stack__number_to_double(value->text) : 0;
+    double number = value ? stack__value_double(value) : 0;
     if (!value || stack__double_is_finite(number) || !stack__number_is_finite(value->text))
         return number;
     stack__scope *scope = stack__value_scope(value);

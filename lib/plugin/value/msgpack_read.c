@@ -144,19 +144,14 @@ static bool read_number(cursor *in, stack_tf_value *value, token number)
     } else if (number.kind == TOKEN_SIGNED) {
         text = stack__arena_format(in->arena, "%" PRId64, (int64_t)number.number);
     } else if (binary && !stack__double_is_nan(float_of(number))) {
-        char digits[STACK__DOUBLE_TEXT_SIZE];
-        stack__number_from_double(digits, float_of(number));
-        text = stack__arena_copy(in->arena, digits, strlen(digits));
+        return stack__value_hold_double(in->arena, value, float_of(number));
     } else if (number.kind == TOKEN_STRING &&
                stack__number_valid(number.bytes, (size_t)number.number)) {
         text = take_string(value, number);
     } else {
         return stack__misfit(value, "is not a number");
     }
-    if (!text || !stack__value_hold_text(value, text, strlen(text)))
-        return false;
-    value->binary = binary;
-    return true;
+    return text && stack__value_hold_text(value, text, strlen(text));
 }
 
 static bool read_value(cursor *in, stack_tf_value *value);

@@ -42,7 +42,7 @@ static void write_number(msgpack_packer *packer, const stack_tf_value *value)
 {
     int64_t whole;
     if (value->binary)
-        msgpack_pack_double(packer, stack__number_to_double(value->text));
+        msgpack_pack_double(packer, stack__value_double(value));
     else if (stack__number_to_int(value->text, &whole))
         msgpack_pack_int64(packer, whole);
     else

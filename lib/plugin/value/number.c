@@ -10,7 +10,14 @@
 
 enum {
     /* Past these, only whether more digits follow can change the nearest double. */
-    DECISIVE_DIGITS = 768
+    DECISIVE_DIGITS = 768,
+    /* Enough for 2^54 x 5^1127, which has the digits of the least double's bounds. */
+    EXPANDED_DIGITS = 810,
+    /* A double keeps any decimal of the first length, and any double survives the second. */
+    SURE_DIGITS = 15,
+    ENOUGH_DIGITS = 17,
+    FRACTION_BITS = 52,
+    EXPONENT_BIAS = 1023
 };
 
 /* A number as 0.DIGITS x 10^exponent, with no zero at either end. The digits may hold a point. */
@@ -116,18 +123,77 @@ double stack__number_to_double(const char *text)
     return *text == '-' ? -size : size;
 }
 
-void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number)
+/* What stands between the digits is the locale's decimal point. */
+static void mend_point(char *text)
 {
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            break;
-    }
-    /* What stands between the digits is the locale's decimal point. */
     char *point = text + strspn(text, "-" STACK__DIGITS);
-    if (stack__double_is_finite(number) && *point && *point != 'e') {
+    if (*point && *point != 'e') {
         const char *fraction = point + strcspn(point, STACK__DIGITS);
         *point = '.';
         memmove(point + 1, fraction, strlen(fraction) + 1);
     }
+}
+
+/* Returns the precision that it took. */
+static int write_shortest(char text[STACK__DOUBLE_TEXT_SIZE], double number)
+{
+    int digits = SURE_DIGITS - 1;
+    do
+        snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", ++digits, number);
+    while (digits < ENOUGH_DIGITS && strtod(text, NULL) != number);
+    if (stack__double_is_finite(number))
+        mend_point(text);
+    return digits;
+}
+
+void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number)
+{
+    write_shortest(text, number);
+}
+
+/* The decimal digits of mantissa x 2^exponent, lowest first and without a point, into zeroed
+ * memory. Returns how many there are. */
+static int expand(unsigned char digits[EXPANDED_DIGITS], uint64_t mantissa, int exponent)
+{
+    int count = 0;
+    for (; mantissa; mantissa /= 10)
+        digits[count++] = (unsigned char)(mantissa % 10);
+    /* Halving has the digits of multiplying by five. */
+    for (int steps = abs(exponent); steps > 0;) {
+        uint64_t factor = 1, carry = 0;
+        for (; steps > 0 && factor < UINT64_MAX / 100; steps--)
+            factor *= exponent < 0 ? 5 : 2;
+        int at = 0;
+        for (; at < count || carry; at++, carry /= 10) {
+            carry += digits[at] * factor;
+            digits[at] = (unsigned char)(carry % 10);
+        }
+        count = at;
+    }
+    return count;
+}
+
+/* Terraform takes the fewest digits that lie within half a step of a 53-bit mantissa. Unlike in a
+ * double, that step does not shrink below a power of two, and there are no subnormal numbers. */
+void stack__number_as_terraform(char text[STACK__DOUBLE_TEXT_SIZE], double number)
+{
+    const uint64_t leading_bit = UINT64_C(1) << FRACTION_BITS;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    uint64_t mantissa = bits % leading_bit;
+    int biased = (int)(bits / leading_bit % 2048);
+    bool is_long = write_shortest(text, number) > SURE_DIGITS;
+    if (biased ? mantissa || !is_long : !mantissa)
+        return;
+
+    int exponent = (biased ? biased : 1) - EXPONENT_BIAS - FRACTION_BITS;
+    for (mantissa |= biased ? leading_bit : 0; mantissa < leading_bit; mantissa *= 2)
+        exponent--;
+    unsigned char lower[EXPANDED_DIGITS] = {0}, upper[EXPANDED_DIGITS] = {0};
+    expand(lower, 2 * mantissa - 1, exponent - 1);
+    int count = expand(upper, 2 * mantissa + 1, exponent - 1), digits = 1;
+    while (digits < ENOUGH_DIGITS && lower[count - digits] == upper[count - digits])
+        digits++;
+    snprintf(text, STACK__DOUBLE_TEXT_SIZE, "%.*g", digits, number);
+    mend_point(text);
 }

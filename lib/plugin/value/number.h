@@ -35,5 +35,8 @@ static inline bool stack__double_is_nan(double number)
 
 /* The shortest text that reads back as `number`, which is not NaN. */
 void stack__number_from_double(char text[STACK__DOUBLE_TEXT_SIZE], double number);
+/* The text by which Terraform stores and compares `number`. For some powers of two it reads back
+ * as the double below, and for a subnormal number it has more digits than it needs. */
+void stack__number_as_terraform(char text[STACK__DOUBLE_TEXT_SIZE], double number);
 
 #endif

@@ -134,9 +134,20 @@ void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number)
         stack__value_hold_text(value, text, strlen(text));
 }
 
+/* From 2^53 on every double is whole, and Terraform compares whole numbers by their value. */
+static bool may_have_fraction(double number)
+{
+    return number > -0x1p53 && number < 0x1p53;
+}
+
 void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
 {
-    value = edit_primitive(value, name, STACK_TF_NUMBER);
+    value = stack_tf_edit(value, name);
+    /* A number such as 1/3 has more digits than a double, and losing them would be a change. */
+    if (stack_tf_kind_of(value, NULL) == STACK_TF_NUMBER && stack__double_is_finite(number) &&
+        stack__value_double(value) == number)
+        return;
+    value = edit_primitive(value, NULL, STACK_TF_NUMBER);
     if (!value)
         return;
     if (!stack__double_is_finite(number)) {
@@ -145,8 +156,13 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
         return;
     }
     char text[STACK__DOUBLE_TEXT_SIZE];
-    stack__number_from_double(text, number);
-    hold_copy(value, text, strlen(text));
+    (may_have_fraction(number) ? stack__number_as_terraform : stack__number_from_double)(text,
+                                                                                         number);
+    /* As text, 0.1 stays 0.1 in Terraform's arithmetic. */
+    if (stack__number_to_double(text) == number)
+        hold_copy(value, text, strlen(text));
+    else
+        report_unless(stack__value_hold_double(arena_of(value), value, number), value);
 }
 
 void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json)

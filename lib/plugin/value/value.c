@@ -2,8 +2,10 @@
 #include "plugin/value/value.h"
 
 #include "base/path.h"
+#include "plugin/value/number.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct rooted_value {
     stack_tf_value value;
@@ -102,4 +104,13 @@ const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value)
     for (size_t i = 0, count = stack__value_count(value); !found && i < count; i++)
         found = stack__value_first_unknown(value->children->at[i]);
     return found;
+}
+
+double stack__value_double(const stack_tf_value *value)
+{
+    if (!value->binary)
+        return stack__number_to_double(value->text);
+    double number;
+    memcpy(&number, value->text + value->length + 1, sizeof number);
+    return number;
 }

@@ -17,6 +17,7 @@ typedef struct stack__scope {
     /* Where and why the latest stack__misfit happened. */
     const stack_tf_value *misfit_at;
     const char *misfit_reason;
+    bool holds_infinity; /* Spares the search for one. */
 } stack__scope;
 
 typedef enum stack__state {
@@ -43,7 +44,7 @@ struct stack_tf_value {
     unsigned place : 28;  /* The key's length, or else the position among its siblings. */
     unsigned state : 2;   /* A stack__state. */
     unsigned dynamic : 1; /* Declared "any", so `type` is that of the present value. */
-    unsigned binary : 1;  /* A number that came as a float64, and goes back as one. */
+    unsigned binary : 1;  /* A number sent as a float64, which follows its text's NUL. */
 };
 
 /* A null value that is the root of a new tree; NULL when memory runs out. */
@@ -70,12 +71,16 @@ stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, 
 stack_tf_value *stack__value_counterpart(const stack_tf_value *other, const stack_tf_value *child);
 /* The first value that is unknown, in or under `value`; or NULL. */
 const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value);
+/* The double that is nearest to a known number. */
+double stack__value_double(const stack_tf_value *value);
 
 /* Building. What returns false or NULL has recorded a misfit, or run out of memory. */
 bool stack__misfit(const stack_tf_value *at, const char *reason);
 void stack__value_reset(stack_tf_value *value, stack__state state);
 /* `text` must last as long as the tree. NULL text counts as out of memory. */
 bool stack__value_hold_text(stack_tf_value *value, const char *text, size_t length);
+/* A number that Terraform gets as a float64; not NaN. */
+bool stack__value_hold_double(stack__arena *arena, stack_tf_value *value, double number);
 void stack__value_hold_bool(stack_tf_value *value, bool truth);
 /* An object or tuple of nulls, or an empty collection with room for `capacity` elements. */
 bool stack__value_open(stack__arena *arena, stack_tf_value *value, size_t capacity);

@@ -73,6 +73,36 @@ START_TEST(doubles_survive_as_text)
 }
 END_TEST
 
+/* The texts are those of Terraform's own state. */
+START_TEST(a_double_has_terraforms_text_and_keeps_its_value)
+{
+    static const struct {
+        double number;
+        const char *text;
+    } rows[] = {{0x1p-44, "5.684341886080801e-14"},
+                {-0x1p-24, "-5.960464477539062e-08"},
+                {0x1p-1074, "4.940656458412465e-324"},
+                {0.5, "0.5"},
+                {0, "0"}};
+    for (size_t i = 0; i < STACK__COUNT(rows); i++) {
+        stack_tf_value *value = null_of("number");
+        stack_tf_set_double(value, NULL, rows[i].number);
+        ck_assert_str_eq(stack_tf_json(value, NULL), rows[i].text);
+        ck_assert(stack_tf_double(stack__value_clone(&test_scope, value), NULL) == rows[i].number);
+    }
+}
+END_TEST
+
+START_TEST(setting_the_nearest_double_keeps_every_digit)
+{
+    stack_tf_value *value = tree_of("number", "9007199254740993");
+    stack_tf_set_double(value, NULL, 0x1p53);
+    ck_assert_str_eq(stack_tf_json(value, NULL), "9007199254740993");
+    stack_tf_set_double(value, NULL, 0x1p53 + 2);
+    ck_assert_str_eq(stack_tf_json(value, NULL), "9007199254740994");
+}
+END_TEST
+
 static void append_digits(stack__buffer *text, uint64_t *seed, uint32_t most)
 {
     for (uint32_t count = 1 + test_random(seed) % most; count > 0; count--)
@@ -143,6 +173,8 @@ Suite *test_suite(void)
         only_whole_numbers_that_fit_are_integers,
         the_grammar_is_jsons_with_a_bounded_exponent,
         doubles_survive_as_text,
+        a_double_has_terraforms_text_and_keeps_its_value,
+        setting_the_nearest_double_keeps_every_digit,
         decimals_are_read_as_strtod_reads_them,
         a_digit_however_far_down_breaks_a_tie,
         a_decimal_comma_changes_nothing,
