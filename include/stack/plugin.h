@@ -260,6 +260,7 @@ STACK_TF_API void stack_tf_set_text(stack_tf_value *value, const char *name, con
                                     size_t length);
 STACK_TF_API void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth);
 STACK_TF_API void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
+/* Leaves a number as it is if `number` is already the double nearest to it. */
 STACK_TF_API void stack_tf_set_double(stack_tf_value *value, const char *name, double number);
 /* Any value, from JSON. An object's missing attributes become null and extra keys are ignored. */
 STACK_TF_API void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json);
@@ -324,7 +325,8 @@ STACK_TF_API const char *stack_tf_prior_type(const stack_tf_call *call);
 STACK_TF_API const char *stack_tf_import_id(const stack_tf_call *call);
 
 /* Bytes that Terraform keeps for the provider beside an object and does not show. They stay
- * until set again. They end in an extra NUL; `length` may be NULL. */
+ * until set again. They end in an extra NUL; `length` may be NULL. The `destroy` that replaces
+ * a tainted object gets none. */
 STACK_TF_API const char *stack_tf_private(const stack_tf_call *call, size_t *length);
 STACK_TF_API void stack_tf_set_private(stack_tf_call *call, const void *bytes, size_t length);
 

@@ -4,10 +4,12 @@
  * null is "open": the provider decides it. A value is "settled" if it equals the prior one
  * everywhere but at open attributes. A settled resource plans exactly its prior state. In any
  * other, open attributes become unknown, but for those that are declared to be kept. */
+#include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
 #include "plugin/engine/private.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
+#include "plugin/value/number.h"
 
 enum {
     MAX_FOLLOWS_CHAIN = 8
@@ -180,6 +182,17 @@ static void fill(stack__arena *arena, const stack__attribute *attribute, stack_t
     }
 }
 
+/* Terraform would notice only after the apply, and lose the new object. */
+static void refuse_infinity(stack_tf_call *call, const stack_tf_value *value)
+{
+    if (stack_tf_kind_of(value, NULL) == STACK_TF_NUMBER && !stack__number_is_finite(value->text))
+        stack__report_invalid(&call->scope, value,
+                              "is infinite, which Terraform cannot store; look for a division by "
+                              "zero or an overflow");
+    for (size_t i = 0; i < stack__value_count(value); i++)
+        refuse_infinity(call, value->children->at[i]);
+}
+
 void stack__plan_resource(stack_tf_call *call)
 {
     stack__arena *arena = &call->scope.arena;
@@ -200,6 +213,7 @@ void stack__plan_resource(stack_tf_call *call)
         stack__value_assign(arena, call->self, call->prior);
     else
         fill(arena, root, call->self, call->prior);
+    stack__settle_configured(call);
 
     stack_tf_handler *hook = call->entity->resource.plan;
     if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call)) {
@@ -208,6 +222,10 @@ void stack__plan_resource(stack_tf_call *call)
             stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
         stack__tidy(call);
     }
+    if (!stack_tf_failed(call))
+        stack__settle_result(call);
+    if (call->scope.holds_infinity)
+        refuse_infinity(call, call->self);
     if (creating) {
         call->replacements = NULL;
         stack__private_join(call, old_private, old_length);

@@ -4,6 +4,25 @@
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/fault.h"
+#include "plugin/value/nfc.h"
+
+/* Terraform normalises every string that it gets, so another spelling is no change. */
+static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const stack_tf_value *old)
+{
+    if (stack__value_equal(arena, part, old))
+        return true;
+    if (part->state != STACK__KNOWN || old->state != STACK__KNOWN)
+        return false;
+    if (part->type->kind == STACK_TF_STRING) {
+        stack__text now = stack__nfc(arena, part->text, part->length);
+        stack__text before = stack__nfc(arena, old->text, old->length);
+        return stack__compare_text(now.data, now.length, before.data, before.length) == 0;
+    }
+    bool same = part->type->kind == STACK_TF_LIST && part->length == old->length;
+    for (size_t i = 0; same && i < part->length; i++)
+        same = is_same_part(arena, part->children->at[i], old->children->at[i]);
+    return same;
+}
 
 void stack__derive_identity(stack_tf_call *call)
 {
@@ -20,7 +39,7 @@ void stack__derive_identity(stack_tf_call *call)
     for (size_t i = 0; i < type->count; i++) {
         const stack_tf_value *part = identity->children->at[i], *old = stack__member_at(before, i);
         any_set |= part->state == STACK__KNOWN;
-        if (!stack_tf_is_null(old, NULL) && !stack__value_equal(&call->scope.arena, part, old))
+        if (!stack_tf_is_null(old, NULL) && !is_same_part(&call->scope.arena, part, old))
             stack__value_fault(part, "changed, but it is part of the resource's identity");
     }
     call->identity = any_set ? identity : NULL;

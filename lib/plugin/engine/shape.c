@@ -1,5 +1,6 @@
 #include "plugin/engine/shape.h"
 
+#include "plugin/engine/dynamic.h"
 #include "plugin/value/fault.h"
 
 size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value)
@@ -98,4 +99,5 @@ void stack__finish(stack_tf_call *call)
     drop_unknown(call->self, !stack_tf_failed(call));
     if (call->entity->kind != STACK__FUNCTION)
         stack__tidy(call);
+    stack__settle_result(call);
 }

@@ -30,7 +30,8 @@ bool stack__start_from_config(stack_tf_call *call);
 
 /* Makes `self` acceptable to Terraform: no write-only values, and no null where blocks go. */
 void stack__tidy(stack_tf_call *call);
-/* Tidies `self` and sets what is unknown to null, which is a fault unless the call has failed. */
+/* Tidies and settles `self`, and sets what is unknown to null, which is a fault unless the call
+ * has failed. */
 void stack__finish(stack_tf_call *call);
 
 #endif

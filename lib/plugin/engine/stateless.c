@@ -1,4 +1,5 @@
 /* What has no managed state: data sources, ephemeral resources and functions. */
+#include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
 #include "plugin/engine/shape.h"
 
@@ -12,10 +13,13 @@ static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
 
 static void look_up(stack_tf_call *call, stack_tf_handler *handler)
 {
-    if (stack__start_from_config(call) && stack__require_provider(call))
+    if (stack__start_from_config(call))
+        stack__settle_configured(call);
+    if (!stack_tf_failed(call) && stack__require_provider(call))
         handler(call, call->self);
     if (call->deferred && stack__start_from_config(call)) {
         stack__visit_values(call, &call->entity->root, call->self, mark_unknown);
+        stack__settle_result(call);
         return;
     }
     if (!stack_tf_failed(call) && call->self->state == STACK__NULL)

@@ -1,6 +1,7 @@
 /* Turns declared attributes into the model's, with their types and defaults. */
 #include "plugin/model/declarations.h"
 #include "plugin/value/codec.h"
+#include "plugin/value/nfc.h"
 
 #include <string.h>
 
@@ -145,6 +146,17 @@ static const stack__type *build_type(stack__site site, stack__attribute *attribu
     return type;
 }
 
+/* The state holds a default in NFC, and would otherwise differ from it in every plan. */
+static void normalise(stack__arena *arena, stack_tf_value *value)
+{
+    if (value->state == STACK__KNOWN && value->type->kind == STACK_TF_STRING) {
+        stack__text text = stack__nfc(arena, value->text, value->length);
+        stack__value_hold_text(value, text.data, text.length);
+    }
+    for (size_t i = 0; i < stack__value_count(value); i++)
+        normalise(arena, value->children->at[i]);
+}
+
 static const stack_tf_value *build_default(stack__site site, const stack__attribute *attribute)
 {
     stack__scope *scope = &site.model->scope;
@@ -164,6 +176,8 @@ static const stack_tf_value *build_default(stack__site site, const stack__attrib
     else if (one_of && value->type->kind == STACK_TF_STRING &&
              !stack__has_word(one_of, value->text, value->length))
         stack__mistake(site.model, site.path, "`default_json` is not among `one_of`");
+    else if (!one_of)
+        normalise(&scope->arena, value);
     return value;
 }
 

@@ -95,3 +95,13 @@ def test_a_read_may_not_change_the_identity(probe):
     probe.apply()
     (error,) = diagnostics(probe, "plan")
     assert "`number` changed, but it is part of the resource's identity" in error.text
+
+
+def test_a_tainted_object_is_replaced_without_its_private_data(probe):
+    probe.write(resource("probe_file", "it", 'path = "a.txt"', 'content = "one"'))
+    probe.apply()
+    for command in (probe.apply, probe.destroy):
+        probe.run("taint", "probe_file.it")
+        command()
+    assert take_journal(probe, "destroy") == ["destroy a.txt private=/0 module=",
+                                              "destroy a.txt private=made/6 module="]
