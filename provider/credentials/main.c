@@ -31,6 +31,9 @@ static const char help[] =
     "Copy this program to ~/.terraform.d/plugins/, or on Windows to\n"
     "%APPDATA%\\terraform.d\\plugins, and add this to the CLI config:\n"
     "  credentials_helper \"stack\" {}\n"
+    "If OpenTofu keeps your settings in $XDG_CONFIG_HOME/opentofu, create neither\n"
+    "~/.terraform.d nor ~/.terraformrc, which would hide them. Export XDG_DATA_HOME,\n"
+    "and copy this program to $XDG_DATA_HOME/opentofu/plugins/.\n"
     "\n"
     "Example:\n"
     "  " PROGRAM " store registry.example.com <<'END'\n"
@@ -50,8 +53,9 @@ static bool get(stack__job *job, const char *path, const char *host)
     if (credentials.kind == STACK__JSON_ABSENT)
         puts("{}");
     else
-        printf("%.*s\n", (int)credentials.length, credentials.text);
-    return true;
+        puts(stack__job_printable_json(job, (stack__text){credentials.text, credentials.length})
+                 .data);
+    return !job->arena.failed;
 }
 
 static bool store(stack__job *job, const char *path, const char *host)

@@ -8,18 +8,17 @@ static const stack_tf_value *payload_of(const stack_tf_value *self)
     return stack_tf_get(self, stack_tf_is_null(self, "payload") ? "payload_wo" : "payload");
 }
 
-static stack_status check_payload(bool *has_inputs, const stack_tf_value *payload,
-                                  stack_error **error)
-{
-    return stack_payload_check(has_inputs, stack_tf_string(payload, NULL),
-                               stack_tf_length(payload, NULL), error);
-}
-
 static void validate_payload(stack_tf_call *call, const stack_tf_value *payload)
 {
     stack_error *error = NULL;
-    if (check_payload(NULL, payload, &error) != STACK_OK)
+    char *warning = NULL;
+    if (stack_payload_warning(&warning, stack_tf_string(payload, NULL),
+                              stack_tf_length(payload, NULL), &error) != STACK_OK)
         stack_tf_error(call, payload, "Invalid payload", "%s", stack_error_message(error));
+    else if (warning)
+        stack_tf_warning(call, payload, "An array in the payload is not stored as a list", "%s",
+                         warning);
+    stack_string_free(warning);
     stack_error_free(error);
 }
 
@@ -71,7 +70,9 @@ static void warn_of_inputs_in_payload(stack_tf_call *call, const stack_tf_value 
     bool has_inputs = false;
     if (is_set(payload, NULL) && is_set(config, "phone_home_url") &&
         is_known_empty(config, "inputs") && is_known_empty(config, "inputs_wo") &&
-        check_payload(&has_inputs, payload, NULL) == STACK_OK && has_inputs)
+        stack_payload_check(&has_inputs, stack_tf_string(payload, NULL),
+                            stack_tf_length(payload, NULL), NULL) == STACK_OK &&
+        has_inputs)
         stack_tf_warning(call, payload, "The payload changes the install's inputs",
                          "The control plane takes the payload's \"inputs\" key as new values for "
                          "the install's inputs, and redeploys what depends on them. If you mean "
@@ -132,11 +133,11 @@ static void report(stack_tf_call *call, const stack_tf_value *self, stack_report
     stack_request *request = new_report(call, self);
     stack_error *error = NULL;
     stack_status status = stack_phone_home(request, kind, &error);
-    /* A lost report must not block a destroy. An interrupted one can still be sent next time. */
+    /* A lost Delete must not fail a destroy. An interrupted one can still be sent next time. */
     if (status != STACK_OK && kind == STACK_REPORT_DELETE && status != STACK_ERROR_CANCELLED)
         stack_tf_warning(call, NULL, "phone home delete failed",
-                         "%s\n\nThe resource is removed from the state all the same.",
-                         stack_error_message(error));
+                         "%s\n\nThe resource is removed from the state all the same. %s",
+                         stack_error_message(error), resend_advice(call, self, error));
     else if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s",
                        stack_error_message(error));
@@ -197,9 +198,11 @@ static const stack_tf_attribute attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_payload,
-     .description = "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
-                    "and numbers are sent as written, with `request_type` and `phone_home_type` "
-                    "added. Set either this or `payload_wo`."},
+     .description =
+         "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
+         "and numbers are sent as written, with `request_type` and `phone_home_type` "
+         "added. The plan shows it, with any sensitive input that was copied from "
+         "`install_inputs`, unless you wrap it in `sensitive()`. Set either this or `payload_wo`."},
     {.name = "payload_wo",
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,
@@ -242,7 +245,8 @@ const stack_tf_resource phone_home_resource = {
     .description =
         "Reports a stack's outputs to the control plane: Create on the first apply, Update when "
         "an argument changes, and Delete on destroy. After a failed Create or Update the next "
-        "apply reports again. A failed Delete is only a warning.",
+        "apply reports again. A failed Delete is only a warning, which gives the `stackctl` "
+        "command that sends it later.",
     .attributes = attributes,
     .validate = validate,
     .plan = settle_id,

@@ -1,11 +1,11 @@
 #include "commands/commands.h"
 #include "tool/docgen/docs.h"
-#include "tool/release/cli_config.h"
 #include "tool/release/install.h"
 #include "tool/release/release.h"
 #include "tool/scaffold/scaffold.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define VERSION_OPTION                                                                           \
     {                                                                                            \
@@ -22,10 +22,11 @@ static const cli_option executables[] = {
     {0},
 };
 
-static void print_lines(const char *prefix, const stack__strings *lines)
+static void print_lines(stack__job *job, const char *prefix, const stack__strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        printf("%s%s\n", prefix, lines->items[i]);
+        printf("%s%s\n", prefix,
+               stack__job_printable(job, lines->items[i], strlen(lines->items[i])));
 }
 
 /* ---- new ---- */
@@ -36,7 +37,7 @@ static bool create(stack__job *job, const cli_args *args)
     if (!stack__scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
-           scaffold.folder);
+           stack__job_printable(job, scaffold.folder, strlen(scaffold.folder)));
     return true;
 }
 
@@ -100,8 +101,8 @@ static bool install(stack__job *job, const cli_args *args)
     if (!stack__install_provider(job, &request))
         return false;
     if (request.cli_config) {
-        stack__job_note(
-            job, "to use it, put this in the CLI config (%s):", stack__cli_config_names(job));
+        stack__job_note(job,
+                        "to use it, put this in the CLI config (%s):", request.cli_config_place);
         fputs(request.cli_config, stdout);
     }
     return true;
@@ -117,7 +118,8 @@ static const cli_option install_options[] = {
      .value = "DIR",
      .help = "The filesystem mirror to install into. Without it, ~/.terraform.d/plugins, or on "
              "Windows %APPDATA%\\terraform.d\\plugins, which Terraform and OpenTofu search by "
-             "themselves.",
+             "themselves. If $XDG_CONFIG_HOME is set and ~/.terraform.d does not exist, another "
+             "folder that both search, such as ~/.local/share/terraform/plugins.",
      .flags = CLI_FOLDER},
     {.name = "module",
      .value = "DIR",
@@ -165,8 +167,8 @@ static bool document(stack__job *job, const cli_args *args)
     };
     if (!stack__docs_generate(job, &docs))
         return false;
-    print_lines(docs.check ? "stale: " : "wrote ", &docs.changed);
-    print_lines(docs.check ? "obsolete: " : "removed ", &docs.obsolete);
+    print_lines(job, docs.check ? "stale: " : "wrote ", &docs.changed);
+    print_lines(job, docs.check ? "obsolete: " : "removed ", &docs.obsolete);
     if (docs.check && (docs.changed.count || docs.obsolete.count))
         return STACK__FAIL(job, "%s is out of date; run the same command without --check",
                            docs.output);
@@ -240,7 +242,7 @@ static bool release(stack__job *job, const cli_args *args)
                         stack__job_path(job, request.output, request.files.items[i]));
     if (request.fingerprint)
         stack__job_note(job, "signed with %s", request.fingerprint);
-    print_lines("", &request.lock_hashes);
+    print_lines(job, "", &request.lock_hashes);
     return true;
 }
 
@@ -258,7 +260,8 @@ static const cli_option release_options[] = {
      .flags = CLI_FOLDER},
     {.name = "include",
      .value = "PATH",
-     .help = "A file or folder to add to every zip, such as the licences.",
+     .help = "A file or folder to add to every zip, such as the licences. A folder loses what "
+             "`registry publish module` would leave out.",
      .flags = CLI_FILE | CLI_REPEATED},
     VERSION_OPTION,
     {.name = "protocol",
