@@ -105,6 +105,7 @@ flock 9
 rm -rf "$work"
 set_flags
 prepare_libraries
+step recipe_unicode_notice
 describe_toolchain
 # Written last: meson takes this file to mean that the libraries are complete.
 cat "$out"/versions/* | update "$out/packages.txt"

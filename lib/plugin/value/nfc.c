@@ -150,11 +150,9 @@ stack__text stack__nfc(stack__arena *arena, const char *text, size_t length)
         return result;
 
     cluster open = {0};
-    for (size_t at = 0, size; (size = stack__utf8_sequence(text + at, length - at)) != 0;
-         at += size) {
-        uint32_t code = bytes[at] & (size == 1 ? 0x7FU : 0x7FU >> size);
-        for (size_t i = 1; i < size; i++)
-            code = code << 6 | (bytes[at + i] & 0x3FU);
+    for (size_t at = 0; at < length;) {
+        uint32_t code;
+        at += stack__utf8_decode(&code, text + at, length - at);
         add(&open, code);
     }
     start_cluster(&open, 0);

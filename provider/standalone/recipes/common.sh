@@ -55,3 +55,10 @@ recipe_libarchive() {
     cp libarchive/archive.h libarchive/archive_entry.h "$out/include"
     cp built/libarchive/libarchive.a "$out/lib"
 }
+
+# The SDK has a table that is made from Unicode's data, whose terms ask for their notice.
+recipe_unicode_notice() {
+    fetch download unicode-data
+    dpkg-deb -x unicode-data_*.deb root
+    cp -L root/usr/share/doc/unicode-data/copyright "$out/licenses/unicode.txt"
+}
