@@ -6,6 +6,7 @@
 
 /* As Terraform names them, such as "windows" and "amd64". */
 extern const char stack__os_name[], stack__cpu_name[];
+bool stack__on_windows(void);
 /* What the name of a program's file ends in: ".exe" or nothing. */
 extern const char stack__program_suffix[];
 

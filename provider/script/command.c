@@ -92,7 +92,7 @@ static const char *windows_launch_hint(int error, const char *program)
 
 static const char *launch_hint(int error, const char *program)
 {
-    if (strcmp(stack__os_name, "windows") == 0)
+    if (stack__on_windows())
         return windows_launch_hint(error, program);
     switch (error) {
     case ENOENT:

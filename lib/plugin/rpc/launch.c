@@ -108,7 +108,7 @@ bool stack__rpc_announce_reattach(const stack__local_listener *listener, const c
     stack__buffer_format(&text,
                          "The provider runs until Ctrl-C. To use it, give Terraform or "
                          "OpenTofu this variable:\n\n\t%sTF_REATTACH_PROVIDERS='",
-                         strcmp(stack__os_name, "windows") == 0 ? "$env:" : "");
+                         stack__on_windows() ? "$env:" : "");
     for (const char *at = stack__buffer_text(&json); *at; at++) {
         /* An apostrophe can only be in a JSON string, where this form keeps it from the shell. */
         if (*at == '\'')

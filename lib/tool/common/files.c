@@ -19,11 +19,6 @@ typedef struct draft {
     int fd;
 } draft;
 
-bool stack__on_windows(void)
-{
-    return strcmp(stack__os_name, "windows") == 0;
-}
-
 bool stack__is_separator(char c)
 {
     return c && strchr(stack__path_separators, c);

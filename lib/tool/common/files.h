@@ -9,7 +9,6 @@
 /* Takes one piece of a file; false stops the reading. */
 typedef bool stack__sink(stack__job *job, void *context, const void *bytes, size_t length);
 
-bool stack__on_windows(void);
 bool stack__is_separator(char c);
 
 bool stack__is_folder(const char *path);

@@ -1,5 +1,6 @@
 #include "tool/common/tree.h"
 
+#include "os/environment.h"
 #include "tool/common/files.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/utf8.h"
+#include "os/environment.h"
 #include "tool/common/files.h"
 #include "tool/common/input.h"
 

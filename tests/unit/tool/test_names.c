@@ -1,4 +1,5 @@
 #include "job_fixture.h"
+#include "os/environment.h"
 #include "tool/common/files.h"
 #include "tool/common/hcl.h"
 #include "tool/common/names.h"
