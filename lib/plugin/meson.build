@@ -1,19 +1,9 @@
 subdir('rpc')
 
-plugin_sources = rpc_sources + files(
-  'log.c', 'main.c',
-  'value/build.c', 'value/compare.c', 'value/fault.c', 'value/getters.c', 'value/json.c',
-  'value/msgpack_read.c', 'value/msgpack_write.c', 'value/nfc.c', 'value/number.c',
-  'value/setters.c', 'value/type.c', 'value/type_json.c', 'value/type_notation.c',
-  'value/value.c',
-  'model/attribute.c', 'model/attribute_check.c', 'model/layout.c', 'model/model.c',
-  'model/model_json.c',
-  'engine/call.c', 'engine/diagnostics.c', 'engine/dynamic.c', 'engine/plan.c', 'engine/private.c',
-  'engine/replace.c', 'engine/resource.c', 'engine/session.c', 'engine/shape.c',
-  'engine/stateless.c', 'engine/stored.c', 'engine/validate.c',
-  'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c', 'tfplugin6/service.c',
-  'tfplugin6/stateless_methods.c', 'tfplugin6/wire.c',
-)
+plugin_sources = rpc_sources + files('log.c', 'main.c')
+foreach room : ['value', 'model', 'engine', 'tfplugin6']
+  subdir(room)
+endforeach
 # Only msgpack-c's packer is used, and its headers hold all of that.
 msgpack_dep = dependency('msgpack', 'msgpack-c', include_type: 'system').partial_dependency(
   compile_args: true, includes: true)

@@ -20,3 +20,4 @@ foreach name, file : {
 endforeach
 templates = custom_target('templates', input: template_files, output: 'templates.c',
   command: [find_program('python3'), files('embed.py'), '@OUTPUT@', template_names, '--', '@INPUT@'])
+tool_sources += [templates, files('scaffold.c')]

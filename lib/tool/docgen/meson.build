@@ -1,0 +1,3 @@
+tool_sources += files(
+  'docs.c', 'page.c',
+)

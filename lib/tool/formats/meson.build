@@ -1,0 +1,3 @@
+tool_sources += files(
+  'config_text.c',
+)

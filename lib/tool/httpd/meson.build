@@ -1,0 +1,3 @@
+tool_sources += files(
+  'exchange.c', 'httpd.c',
+)
