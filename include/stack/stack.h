@@ -151,6 +151,9 @@ STACK_API void stack_request_set_user_agent(stack_request *request, const char *
  * On Windows it must be a SOCKET, such as a loopback UDP one that is connected to itself and is
  * sent a byte. The call leaves it non-blocking and ends any WSAEventSelect on it. */
 STACK_API void stack_request_set_cancel_fd(stack_request *request, int fd);
+/* Whether the configs that this request fetches keep the answer, for stack_config_answer. They do
+ * not by default, since it takes as much memory again. Since 0.11. */
+STACK_API void stack_request_set_keep_answer(stack_request *request, bool keep);
 
 typedef enum stack_report {
     STACK_REPORT_CREATE = 1,
@@ -202,6 +205,9 @@ STACK_API const stack_field *stack_field_element(const stack_field *collection);
 STACK_API stack_kind stack_field_kind(const stack_field *field);
 /* "" for the root and for elements. */
 STACK_API const char *stack_field_name(const stack_field *field);
+/* The field's key in the control plane's answer, which for most fields is their name. Since 0.11.
+ */
+STACK_API const char *stack_field_wire_name(const stack_field *field);
 /* Markdown. */
 STACK_API const char *stack_field_description(const stack_field *field);
 /* Whether this field holds a secret in every config. See also stack_value_is_sensitive. */
@@ -241,6 +247,29 @@ STACK_API const stack_value *stack_value_get(const stack_value *value, const cha
  * sensitive (and custom stacks' copies of them), and a phone-home URL that holds a phone-home id.
  */
 STACK_API bool stack_value_is_sensitive(const stack_value *value);
+
+/* ---- What a newer control plane sends ---- */
+
+/* The body of the answer that `config` was fetched from, byte for byte once any compression is
+ * undone, with every secret in clear. A NUL follows it, and `length` may be NULL. It is wiped with
+ * the config. The result is NULL unless stack_request_set_keep_answer asked for it. Since 0.11. */
+STACK_API const char *stack_config_answer(const stack_config *config, size_t *length);
+
+/* Receives one unknown key. `path` leads to it, as in `gcp.custom_roles["a.b"].enabld`, and `key`
+ * is its last step; both are the server's text, and last until the callback returns. The members
+ * of `object` are the keys that are known in that place. `json` is the key's value as written,
+ * which no NUL follows and which may be a secret. Return false to stop early. Since 0.11. */
+typedef bool stack_unknown_key_callback(void *context, const char *path, const char *key,
+                                        const stack_field *object, const char *json, size_t length);
+
+/* Visits each key of a config that this release does not know, in the order of the text. `json` is
+ * anything that stack_config_parse reads, such as the result of stack_config_answer. Known keys
+ * match whatever their case. The search does not enter the value of an unknown key or a value of
+ * the wrong type, and ignores what stands beside "config". Since 0.11. */
+STACK_API STACK_MUST_CHECK stack_status stack_config_unknown_keys(const char *json, size_t length,
+                                                                  stack_unknown_key_callback *visit,
+                                                                  void *context,
+                                                                  stack_error **error);
 
 /* ---- Flattening ---- */
 

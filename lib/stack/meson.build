@@ -7,7 +7,7 @@ stack_sources = files(
   'request.c', 'routes.c', 'setting.c',
   'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
-  'config/value.c',
+  'config/unknown.c', 'config/value.c',
   'net/http.c', 'net/pool.c', 'net/proxy.c', 'net/transfer.c', 'net/transfer_error.c',
   'net/trust.c', 'net/url.c',
 )

@@ -138,3 +138,9 @@ void stack_request_set_cancel_fd(stack_request *request, int fd)
     if (request)
         request->cancel_fd = fd;
 }
+
+void stack_request_set_keep_answer(stack_request *request, bool keep)
+{
+    if (request)
+        request->keeps_answer = keep;
+}

@@ -21,6 +21,7 @@ struct stack_request {
     stack__arena input_arena;
     stack__input *last_input;
     int cancel_fd;
+    bool keeps_answer;
 };
 
 /* Leaves `payload` absent if there are no bytes. */

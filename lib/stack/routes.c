@@ -214,7 +214,10 @@ static stack_status fetch(stack_config **config, stack__call *call)
             stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
                                 to.request.url.origin);
     }
-    stack__buffer_free(&to.answer.body);
+    if (*config && request->keeps_answer)
+        (*config)->answer = to.answer.body;
+    else
+        stack__buffer_free(&to.answer.body);
     return call->fault.status;
 }
 

@@ -22,12 +22,17 @@ struct stack_value {
 struct stack_config {
     stack__arena arena;
     stack_value root;
+    stack__buffer answer; /* Empty unless the request asked to keep it. */
 };
 
 typedef enum stack__config_source {
     STACK__CONFIG_ANSWERED, /* By a server: only {"config": {...}}. */
     STACK__CONFIG_SAVED     /* That, or what stack_config_to_json wrote. */
 } stack__config_source;
+
+/* Checks the text and finds the config in it. `index` is as in stack__json_options, or NULL. */
+stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, const char *json,
+                                  size_t length, stack__config_source source, stack__fault *fault);
 
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
                                  stack__config_source source, stack__fault *fault);

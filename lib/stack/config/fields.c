@@ -183,6 +183,11 @@ const char *stack_field_name(const stack_field *field)
     return field ? field->name : "";
 }
 
+const char *stack_field_wire_name(const stack_field *field)
+{
+    return field && field->wire_name ? field->wire_name : stack_field_name(field);
+}
+
 const char *stack_field_description(const stack_field *field)
 {
     return field ? field->description : "";

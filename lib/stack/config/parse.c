@@ -275,8 +275,8 @@ static bool read_value(parser *in, const place *at, const stack_field *field, st
     return wrong_type(in, at, field, json);
 }
 
-static stack_status unwrap(stack__json *inner, stack__buffer *index, const char *json,
-                           size_t length, stack__config_source source, stack__fault *fault)
+stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, const char *json,
+                                  size_t length, stack__config_source source, stack__fault *fault)
 {
     if (length > STACK__MAX_DOCUMENT)
         return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
@@ -326,7 +326,7 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
     *config = NULL;
     stack__json inner = {0};
     stack__buffer index = {0};
-    stack_status status = unwrap(&inner, &index, json, length, source, fault);
+    stack_status status = stack__config_unwrap(&inner, &index, json, length, source, fault);
     if (status == STACK_OK)
         status = index.failed && !index.too_large ? stack__fail_memory(fault)
                                                   : build(config, inner, fault);
@@ -350,5 +350,6 @@ void stack_config_free(stack_config *config)
     if (!config)
         return;
     stack__arena_free(&config->arena);
+    stack__buffer_free(&config->answer);
     free(config);
 }

@@ -28,6 +28,13 @@ const stack_value *stack_config_root(const stack_config *config)
     return config ? &config->root : NULL;
 }
 
+const char *stack_config_answer(const stack_config *config, size_t *length)
+{
+    if (length)
+        *length = config ? config->answer.length : 0;
+    return config ? config->answer.data : NULL;
+}
+
 stack_kind stack_value_kind(const stack_value *value)
 {
     return value ? (stack_kind)value->kind : STACK_KIND_NULL;

@@ -133,7 +133,10 @@ def test_the_shared_library_exports_the_header_and_nothing_else():
     library = LIBDIR / "libstack.so"
     symbols = output_of("nm", "-D", "--defined-only", library)
     exported = set(re.findall(r" [^A] (\S+)", symbols))
-    since = {"stack_setting_is_blank": "0.11", "stack_payload_warning": "0.11"}
+    since = dict.fromkeys("""
+        stack_config_answer stack_config_unknown_keys stack_field_wire_name stack_payload_warning
+        stack_request_set_keep_answer stack_setting_is_blank
+        """.split(), "0.11")
     assert exported == {f"{name}@@LIBSTACK_{since.get(name, '0.10')}"
                         for name in declared_functions()}
     assert "soname: [libstack.so.0]" in output_of("readelf", "-d", library)

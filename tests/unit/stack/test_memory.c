@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#define RICH_CONFIG(url)                                                                  \
-    format("{\"config\":{\"phone_home_url\":\"%s\",\"install_inputs\":{\"z\":\"SECRET\"," \
-           "\"a.b\":\"1\"},\"secrets\":{\"s\":{\"value\":\"SECRET%05000d\"}},"            \
-           "\"gcp\":{\"provision_predefined_role\":\"r\"},\"custom_stacks\":[{}]}}",      \
+#define RICH_CONFIG(url)                                                                         \
+    format("{\"config\":{\"phone_home_url\":\"%s\",\"install_inputs\":{\"z\":\"SECRET\","        \
+           "\"a.b\":\"1\"},\"secrets\":{\"s\":{\"value\":\"SECRET%05000d\"}},"                   \
+           "\"gcp\":{\"provision_predefined_role\":\"r\"},\"custom_stacks\":[{\"SECRET\":1}]}}", \
            url, 0)
 
 /* What a scenario needs is made before the watch starts. */
@@ -18,11 +18,22 @@ static bool keep_going(void *context, const char *path, const stack_value *value
     return !context && path && value;
 }
 
+static bool pass_over(void *context, const char *path, const char *key, const stack_field *object,
+                      const char *json, size_t length)
+{
+    return !context && path && key && object && json && length;
+}
+
 static stack_status read_and_flatten(stack_request *own, stack_error **problem)
 {
     stack_config *read;
     char *json = NULL;
+    stack_request_set_keep_answer(own, true);
     stack_status status = stack_fetch_config(&read, own, problem);
+    size_t length;
+    const char *answer = stack_config_answer(read, &length);
+    if (status == STACK_OK)
+        status = stack_config_unknown_keys(answer, length, pass_over, NULL, problem);
     if (status == STACK_OK)
         status = stack_config_to_json(&json, read, STACK_SHOW_SENSITIVE, problem);
     if (status == STACK_OK)

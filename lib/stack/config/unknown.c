@@ -1,0 +1,106 @@
+/* The keys of a config that the field table lacks. This reads the text again, so that parsing
+ * costs nothing more for those who do not ask. */
+#include "base/path.h"
+#include "stack/config/config.h"
+#include "stack/config/fields.h"
+
+#include <string.h>
+
+typedef struct search {
+    stack_unknown_key_callback *visit;
+    void *context;
+    stack__buffer path, key;
+} search;
+
+static bool search_value(search *self, const stack_field *field, stack__json json);
+
+/* Matches as the parser does: under either name, whatever the case. */
+static const stack_field *member_for(const stack_field *object, stack__json key)
+{
+    for (size_t i = 0; i < object->member_count; i++) {
+        const stack_field *member = &object->children[i];
+        if (stack__json_is_nocase(key, member->name) ||
+            (member->wire_name && stack__json_is_nocase(key, member->wire_name)))
+            return member;
+    }
+    return NULL;
+}
+
+static bool step_to_key(search *self, stack__json key)
+{
+    stack__buffer_truncate(&self->key, 0);
+    if (!stack__json_append_decoded(&self->key, key))
+        return false;
+    stack__path_key(&self->path, stack__buffer_text(&self->key), self->key.length,
+                    STACK__PATH_NAMES);
+    return !self->path.failed;
+}
+
+static bool search_member(search *self, const stack_field *object, stack__json key,
+                          stack__json value)
+{
+    const stack_field *member = member_for(object, key);
+    if (!member)
+        return step_to_key(self, key) &&
+               self->visit(self->context, self->path.data, stack__buffer_text(&self->key), object,
+                           value.text, value.length);
+    stack__path_key(&self->path, member->name, strlen(member->name), STACK__PATH_NAMES);
+    return search_value(self, member, value);
+}
+
+static bool holds_objects(const stack_field *field)
+{
+    while (field && field->kind != STACK_KIND_OBJECT)
+        field = stack_field_element(field);
+    return field != NULL;
+}
+
+/* False ends the search. It goes no deeper than the field table does. */
+static bool search_value(search *self, const stack_field *field, stack__json json)
+{
+    bool is_list = field->kind == STACK_KIND_LIST;
+    if (!holds_objects(field) || json.kind != (is_list ? STACK__JSON_ARRAY : STACK__JSON_OBJECT))
+        return true;
+    size_t parent_length = self->path.length, index = 0;
+    bool more = true;
+    for (stack__json key = {0}, item = {0};
+         more && stack__json_next(json, is_list ? NULL : &key, &item); index++) {
+        if (is_list)
+            stack__path_index(&self->path, index);
+        if (field->kind == STACK_KIND_OBJECT)
+            more = search_member(self, field, key, item);
+        else
+            more = (is_list || step_to_key(self, key)) && search_value(self, field->children, item);
+        stack__buffer_truncate(&self->path, parent_length);
+    }
+    return more;
+}
+
+static void search_config(search *self, stack__json config, stack__fault *fault)
+{
+    if (config.kind == STACK__JSON_OBJECT)
+        search_value(self, stack_field_root(), config);
+    else
+        stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
+                    "The config must be an object, but it is %s; expected {\"config\": {...}}.",
+                    stack__json_kind_name(config.kind));
+}
+
+stack_status stack_config_unknown_keys(const char *json, size_t length,
+                                       stack_unknown_key_callback *visit, void *context,
+                                       stack_error **error)
+{
+    stack__fault fault = {0};
+    stack__json inner = {0};
+    search self = {.visit = visit, .context = context};
+    if (!visit)
+        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
+    else if (stack__config_unwrap(&inner, NULL, json, json ? length : 0, STACK__CONFIG_SAVED,
+                                  &fault) == STACK_OK)
+        search_config(&self, inner, &fault);
+    if (self.path.failed || self.key.failed)
+        stack__fail_memory(&fault);
+    stack__buffer_free(&self.path);
+    stack__buffer_free(&self.key);
+    return stack__fault_export(&fault, error);
+}
