@@ -39,7 +39,7 @@ extern "C" {
 #endif
 
 /* Counts the layouts that the declarations have had. */
-#define STACK_TF_REVISION 1U
+#define STACK_TF_REVISION 2U
 
 typedef struct stack_tf_call stack_tf_call;
 typedef struct stack_tf_value stack_tf_value;
@@ -48,6 +48,13 @@ typedef struct stack_tf_value stack_tf_value;
 typedef void stack_tf_handler(stack_tf_call *call, stack_tf_value *self);
 /* Only adds diagnostics. It may run before the provider is configured, and more than once. */
 typedef void stack_tf_validator(stack_tf_call *call, const stack_tf_value *value);
+/* Says whether two values of one attribute mean the same. Both are wholly known and not null, and
+ * they differ. It must be pure, and cannot count on provider data. Since 0.11. */
+typedef bool stack_tf_comparator(stack_tf_call *call, const stack_tf_value *a,
+                                 const stack_tf_value *b);
+/* Calls `run(context)` once, and turns whatever escapes from it into an error on the call. Since
+ * 0.11. */
+typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), void *context);
 
 /* ---- Declarations ---- */
 
@@ -72,6 +79,15 @@ typedef void stack_tf_validator(stack_tf_call *call, const stack_tf_value *value
 #define STACK_TF_GROUP 0x200U
 /* A function's last parameter, which takes any number of arguments and is read as a list. */
 #define STACK_TF_VARIADIC 0x400U
+/* The text must be JSON, and another spelling of the same document is no change. For a string, or
+ * a collection of strings. Since 0.11. */
+#define STACK_TF_JSON 0x800U
+/* Text that differs only in the case of ASCII letters is no change. For a string, or a collection
+ * of strings. Since 0.11. */
+#define STACK_TF_IGNORE_CASE 0x1000U
+/* A setting that the API does not echo, such as force_destroy. It keeps its value when the object
+ * around it is filled from a reply that lacks it. Since 0.11. */
+#define STACK_TF_LOCAL 0x2000U
 
 /* Arrays of attributes end with {0}. */
 typedef struct stack_tf_attribute {
@@ -95,7 +111,37 @@ typedef struct stack_tf_attribute {
     unsigned min_items, max_items;
     /* What to use instead; setting the attribute then draws a warning. */
     const char *deprecated;
+
+    /* Equality by meaning, where JSON and IGNORE_CASE do not serve. Since 0.11. */
+    stack_tf_comparator *same;
+
+    /* Bounds on a number, as decimal text such as "0.5"; both are allowed values. This rule and the
+     * next three apply to each element of a collection. Since 0.11. */
+    const char *min, *max;
+    /* Bounds on the characters in a string; 0 for none. Since 0.11. */
+    unsigned min_length, max_length;
+    /* A regular expression that the whole string must match, and what it asks for in words, which
+     * follow "must be". Since 0.11. */
+    const char *pattern, *pattern_words;
+    /* A JSON array of the allowed values, of any type. Since 0.11. */
+    const char *one_of_json;
+    /* Siblings, separated by spaces, that must not be set with this attribute, and that must be.
+     * Since 0.11. */
+    const char *conflicts_with, *also_requires;
+    /* Siblings of which, this attribute included, exactly one or at least one must be set. Since
+     * 0.11. */
+    const char *exactly_one_with, *at_least_one_with;
+    /* In the provider block: variables, separated by spaces, of which the first that is set gives
+     * the value if the configuration does not. Since 0.11. */
+    const char *environment;
 } stack_tf_attribute;
+
+/* How long each handler may take unless the user says otherwise, such as "90s" or "1h30m". Those
+ * that are set become the arguments of a `timeouts` block, where `destroy` is named "delete". Once
+ * its time is up, the call is cancelled. This struct does not grow. Since 0.11. */
+typedef struct stack_tf_timeouts {
+    const char *create, *read, *update, *destroy;
+} stack_tf_timeouts;
 
 typedef struct stack_tf_resource {
     const char *name; /* In full: "cats_cat". */
@@ -136,6 +182,12 @@ typedef struct stack_tf_resource {
     unsigned identity_version;
 
     const char *deprecated;
+
+    /* A read or an update may change the identity, so IDENTITY no longer implies REPLACE. Since
+     * 0.11. */
+    bool identity_may_change;
+    /* The `timeouts` block and its defaults. Since 0.11. */
+    stack_tf_timeouts timeouts;
 } stack_tf_resource;
 
 typedef struct stack_tf_data_source {
@@ -146,6 +198,8 @@ typedef struct stack_tf_data_source {
     stack_tf_handler *read;
     stack_tf_validator *validate;
     const char *deprecated;
+    /* Only `read` counts. Since 0.11. */
+    stack_tf_timeouts timeouts;
 } stack_tf_data_source;
 
 typedef struct stack_tf_ephemeral {
@@ -175,6 +229,30 @@ typedef struct stack_tf_function {
     const char *deprecated;
 } stack_tf_function;
 
+/* Something to do on demand, which has no state. Since 0.11. */
+typedef struct stack_tf_action {
+    const char *name;
+    const char *description;
+    const stack_tf_attribute *attributes;
+    /* `self` is the configuration with its defaults, and is not stored. See stack_tf_progress. */
+    stack_tf_handler *invoke;
+    stack_tf_validator *validate;
+    const char *deprecated;
+} stack_tf_action;
+
+/* Finds a resource's objects for `terraform query`. Since 0.11. */
+typedef struct stack_tf_list {
+    /* That of a resource with an identity. */
+    const char *name;
+    const char *description;
+    /* The filters in the list block's `config`. */
+    const stack_tf_attribute *attributes;
+    /* `self` is the configuration with its defaults. Call stack_tf_list_add for each object. */
+    stack_tf_handler *find;
+    stack_tf_validator *validate;
+    const char *deprecated;
+} stack_tf_list;
+
 typedef struct stack_tf_provider {
     /* "HOST/NAMESPACE/TYPE", or "NAMESPACE/TYPE" for the default registries. */
     const char *address;
@@ -197,6 +275,13 @@ typedef struct stack_tf_provider {
     void *(*configure)(stack_tf_call *call, const stack_tf_value *config);
     /* Releases provider data that is not NULL, after the last call. */
     void (*release)(void *data);
+
+    /* Each list ends with NULL. Since 0.11. */
+    const stack_tf_action *const *actions;
+    const stack_tf_list *const *lists;
+    /* Runs around every handler, for a language with exceptions. <stack/plugin.hpp> sets it. Since
+     * 0.11. */
+    stack_tf_guard *guard;
 } stack_tf_provider;
 
 /* Checks the declarations, serves Terraform and returns the exit status. It takes the flags
@@ -258,6 +343,10 @@ STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *
 STACK_TF_API void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);
 STACK_TF_API void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text,
                                     size_t length);
+/* Sets text from a source that may not be UTF-8, with U+FFFD in place of what is not. Since 0.11.
+ */
+STACK_TF_API void stack_tf_set_lossy_text(stack_tf_value *value, const char *name,
+                                          const char *bytes, size_t length);
 STACK_TF_API void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth);
 STACK_TF_API void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
 /* Leaves a number as it is if `number` is already the double nearest to it. */
@@ -339,6 +428,12 @@ STACK_TF_API void stack_tf_save_partial(stack_tf_call *call);
 STACK_TF_API bool stack_tf_defer(stack_tf_call *call);
 /* In `open` and `renew`: when to call `renew`. */
 STACK_TF_API void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
+/* In an action's `invoke`: a line that Terraform shows at once. Since 0.11. */
+STACK_TF_API void stack_tf_progress(stack_tf_call *call, const char *format, ...)
+    STACK_TF_PRINTF(2, 3);
+/* In a list's `find`: a new object of the resource, in which to set at least the identity. NULL
+ * when Terraform wants no more, or the call has failed. Since 0.11. */
+STACK_TF_API stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name);
 
 /* Becomes readable when the user interrupts or Terraform goes away. Poll it; never read it.
  * On Windows it is a SOCKET, for select or WSAPoll. */
@@ -346,10 +441,20 @@ STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
 /* Waits up to `milliseconds` (0 only looks), and says whether the call has been cancelled. */
 STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 
+/* Looks at the object once, and says whether the wait is over. Since 0.11. */
+typedef bool stack_tf_probe(stack_tf_call *call, stack_tf_value *self);
+/* Calls `ready` until it returns true, with growing pauses. False, with an error, if `ready` adds
+ * one or the call is cancelled or out of time. `what` follows "waiting for". Since 0.11. */
+STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_value *self, stack_tf_probe *ready,
+                                const char *what);
+
 /* Zeroed memory, and formatted text, that last as long as the call. NULL only after a failure. */
 STACK_TF_API void *stack_tf_alloc(stack_tf_call *call, size_t size);
 STACK_TF_API const char *stack_tf_format(stack_tf_call *call, const char *format, ...)
     STACK_TF_PRINTF(2, 3);
+/* Returns `handle`, and passes it to `release` when the call ends, the latest first. NULL is left
+ * alone. If memory runs out, it releases the handle now and returns NULL. Since 0.11. */
+STACK_TF_API void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *handle));
 
 #ifdef __cplusplus
 }

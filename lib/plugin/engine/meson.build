@@ -1,4 +1,5 @@
 plugin_sources += files(
-  'call.c', 'diagnostics.c', 'dynamic.c', 'plan.c', 'private.c', 'replace.c', 'resource.c',
-  'session.c', 'shape.c', 'stateless.c', 'stored.c', 'validate.c',
+  'call.c', 'diagnostics.c', 'dynamic.c', 'run.c', 'session.c', 'shape.c', 'stateless.c',
+  'validate.c',
 )
+subdir('resource')

@@ -1,4 +1,5 @@
 #include "plugin/engine/engine.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 
 #include <stdlib.h>
@@ -49,7 +50,7 @@ void stack__configure(stack_tf_call *call)
     if (unknown)
         made->unknown_path = stack__value_path(&call->scope.arena, unknown);
     else if (model->declared.configure)
-        made->data = model->declared.configure(call, call->self);
+        made->data = stack__run_configure(call);
 
     if (stack_tf_failed(call)) {
         call->configuration = NULL;

@@ -1,6 +1,7 @@
 /* What has no managed state: data sources, ephemeral resources and functions. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 
 static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
@@ -11,12 +12,12 @@ static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
         stack_tf_set_unknown(value, NULL);
 }
 
-static void look_up(stack_tf_call *call, stack_tf_handler *handler)
+static void look_up(stack_tf_call *call, const char *name, stack_tf_handler *handler)
 {
     if (stack__start_from_config(call))
         stack__settle_configured(call);
     if (!stack_tf_failed(call) && stack__require_provider(call))
-        handler(call, call->self);
+        stack__run_handler(call, name, handler);
     if (call->deferred && stack__start_from_config(call)) {
         stack__visit_values(call, &call->entity->root, call->self, mark_unknown);
         stack__settle_result(call);
@@ -40,25 +41,25 @@ static void check_renewal(stack_tf_call *call)
 
 void stack__read_data_source(stack_tf_call *call)
 {
-    look_up(call, call->entity->data_source.read);
+    look_up(call, "read", call->entity->data_source.read);
 }
 
 void stack__open_ephemeral(stack_tf_call *call)
 {
-    look_up(call, call->entity->ephemeral.open);
+    look_up(call, "open", call->entity->ephemeral.open);
     check_renewal(call);
 }
 
 void stack__renew_ephemeral(stack_tf_call *call)
 {
     if (call->entity->ephemeral.renew && stack__require_provider(call))
-        call->entity->ephemeral.renew(call);
+        stack__run_without_self(call, "renew", call->entity->ephemeral.renew);
 }
 
 void stack__close_ephemeral(stack_tf_call *call)
 {
     if (call->entity->ephemeral.close && stack__provider_is_ready(call))
-        call->entity->ephemeral.close(call);
+        stack__run_without_self(call, "close", call->entity->ephemeral.close);
 }
 
 void stack__call_function(stack_tf_call *call)
@@ -69,7 +70,7 @@ void stack__call_function(stack_tf_call *call)
     call->config = call->self;
     call->self = stack__value_new(&call->scope, call->entity->result);
     if (!stack_tf_failed(call))
-        call->entity->function.run(call, call->self);
+        stack__run_handler(call, "run", call->entity->function.run);
     stack__finish(call);
 }
 

@@ -1,5 +1,6 @@
 /* Checks a configuration against the declarations, then runs the author's validators. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 
@@ -93,7 +94,7 @@ static void check_value(stack_tf_call *call, const stack__attribute *attribute,
         invalid(call, value, stack_tf_format(call, "must be one of: %s", declared->one_of));
     if (declared->validate && call->errors == errors && !call->scope.arena.failed &&
         !stack__value_first_unknown(value))
-        declared->validate(call, value);
+        stack__run_validator(call, declared->validate, value);
 }
 
 static void check_arguments(stack_tf_call *call, const stack__attribute *attribute,
@@ -123,5 +124,5 @@ void stack__validate(stack_tf_call *call)
     stack__apply_defaults(call, root, call->self);
     stack__visit_values(call, root, call->self, check_arguments);
     if (root->declared.validate && !stack_tf_failed(call))
-        root->declared.validate(call, call->self);
+        stack__run_validator(call, root->declared.validate, call->self);
 }

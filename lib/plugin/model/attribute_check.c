@@ -6,7 +6,7 @@
 
 #define MODES (STACK_TF_REQUIRED | STACK_TF_OPTIONAL | STACK_TF_COMPUTED)
 #define RESOURCE_ONLY (STACK_TF_WRITE_ONLY | STACK_TF_REPLACE | STACK_TF_KEEP | STACK_TF_IDENTITY)
-#define KNOWN_FLAGS (STACK_TF_VARIADIC * 2 - 1)
+#define KNOWN_FLAGS (STACK_TF_LOCAL * 2 - 1)
 
 static void forbid(stack__site site, bool broken, const char *rule)
 {

@@ -6,7 +6,7 @@
  * member, rounded up to a pointer's alignment. */
 static const stack__layout layouts[] = {
     {
-        .attribute_stride = sizeof(stack_tf_attribute),
+        .attribute_stride = END_OF(stack_tf_attribute, deprecated),
         .attribute = END_OF(stack_tf_attribute, deprecated),
         .provider = END_OF(stack_tf_provider, release),
         .entity = {[STACK__RESOURCE] = END_OF(stack_tf_resource, deprecated),
@@ -14,15 +14,25 @@ static const stack__layout layouts[] = {
                    [STACK__EPHEMERAL] = END_OF(stack_tf_ephemeral, deprecated),
                    [STACK__FUNCTION] = END_OF(stack_tf_function, deprecated)},
     },
+    {
+        .attribute_stride = sizeof(stack_tf_attribute),
+        .attribute = END_OF(stack_tf_attribute, environment),
+        .provider = END_OF(stack_tf_provider, guard),
+        .entity = {[STACK__RESOURCE] = END_OF(stack_tf_resource, timeouts),
+                   [STACK__DATA_SOURCE] = END_OF(stack_tf_data_source, timeouts),
+                   [STACK__EPHEMERAL] = END_OF(stack_tf_ephemeral, deprecated),
+                   [STACK__FUNCTION] = END_OF(stack_tf_function, deprecated)},
+    },
 };
 
+#define ENDS_WITH(type, member) (sizeof(type) == END_OF(type, member))
+
 _Static_assert(sizeof layouts / sizeof layouts[0] == STACK_TF_REVISION, "one row per revision");
-_Static_assert(sizeof(stack_tf_attribute) == END_OF(stack_tf_attribute, deprecated) &&
-                   sizeof(stack_tf_provider) == END_OF(stack_tf_provider, release) &&
-                   sizeof(stack_tf_resource) == END_OF(stack_tf_resource, deprecated) &&
-                   sizeof(stack_tf_data_source) == END_OF(stack_tf_data_source, deprecated) &&
-                   sizeof(stack_tf_ephemeral) == END_OF(stack_tf_ephemeral, deprecated) &&
-                   sizeof(stack_tf_function) == END_OF(stack_tf_function, deprecated),
+_Static_assert(ENDS_WITH(stack_tf_attribute, environment) && ENDS_WITH(stack_tf_provider, guard) &&
+                   ENDS_WITH(stack_tf_resource, timeouts) &&
+                   ENDS_WITH(stack_tf_data_source, timeouts) &&
+                   ENDS_WITH(stack_tf_ephemeral, deprecated) &&
+                   ENDS_WITH(stack_tf_function, deprecated),
                "a declaration has grown: raise STACK_TF_REVISION and add its row");
 
 const stack__layout *stack__layout_of(unsigned revision)

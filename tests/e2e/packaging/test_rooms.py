@@ -26,6 +26,7 @@ ROOMS = {
     "lib/plugin/value": [*LOWER, "stack/plugin.h", "msgpack.h"],
     "lib/plugin/model": ["base/", "plugin/value/"],
     "lib/plugin/engine": [*LOWER, "stack/plugin.h", "plugin/value/", "plugin/model/"],
+    "lib/plugin/rules": [*LOWER, "plugin/value/", "plugin/model/", "pcre2.h"],
     "lib/plugin/rpc": [*LOWER, "nghttp2/", "openssl/"],
     "lib/plugin/tfplugin6": [*LOWER, "stack/plugin.h", "plugin/", "protobuf-c/", "tfplugin6.pb"],
     "lib/tool/common": [*LOWER, "jansson.h", "openssl/"],

@@ -1,4 +1,4 @@
-#include "plugin/engine/private.h"
+#include "plugin/engine/resource/private.h"
 
 #include <string.h>
 

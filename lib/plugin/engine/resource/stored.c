@@ -1,5 +1,6 @@
 /* Reading what Terraform stored: state of this or an older version, or of another type. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/codec.h"
 
@@ -40,7 +41,8 @@ static stack_tf_value *read_what_fits(stack_tf_call *call, const stack__type *ty
     return object;
 }
 
-static void migrate(stack_tf_call *call, stack__json stored, stack_tf_handler *handler)
+static void migrate(stack_tf_call *call, stack__json stored, const char *name,
+                    stack_tf_handler *handler)
 {
     stack_tf_value *prior = stack__value_new(&call->scope, stack__type_simple(STACK__ANY));
     call->self = read_what_fits(call, call->entity->root.type, stored);
@@ -50,19 +52,20 @@ static void migrate(stack_tf_call *call, stack__json stored, stack_tf_handler *h
         stack__report_misfit(call, unreadable, "");
     call->prior = prior;
     if (!stack_tf_failed(call))
-        handler(call, call->self);
+        stack__run_handler(call, name, handler);
     /* Terraform would take that for an object that no longer exists. */
     if (call->self->state != STACK__KNOWN)
         stack__report_fault(&call->scope, call->self, "was set to null in `upgrade` or `move`");
 }
 
-static void load(stack_tf_call *call, const char *json, size_t length, stack_tf_handler *handler)
+static void load(stack_tf_call *call, const char *json, size_t length, const char *name,
+                 stack_tf_handler *handler)
 {
     stack__json stored = {0};
     if (!parse(call, &stored, json, length))
         return;
     if (handler)
-        migrate(call, stored, handler);
+        migrate(call, stored, name, handler);
     else if ((call->self = stack__call_new_object(call)) != NULL &&
              !stack__value_from_json(call->self, stored, STACK__JSON_STORED))
         stack__report_misfit(call, unreadable,
@@ -80,7 +83,7 @@ void stack__upgrade_resource(stack_tf_call *call, const char *json, size_t lengt
                        "%u. Upgrade the provider.",
                        call->prior_version, resource->version);
     else
-        load(call, json, length,
+        load(call, json, length, "upgrade",
              call->prior_version < resource->version ? resource->upgrade : NULL);
 }
 
@@ -96,7 +99,7 @@ void stack__move_resource(stack_tf_call *call, const char *json, size_t length)
                        resource->moves_from ? resource->moves_from : "");
         return;
     }
-    load(call, json, length, resource->move);
+    load(call, json, length, "move", resource->move);
     stack__derive_identity(call);
 }
 

@@ -6,7 +6,8 @@
  * other, open attributes become unknown, but for those that are declared to be kept. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
-#include "plugin/engine/private.h"
+#include "plugin/engine/resource/private.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/number.h"
@@ -217,7 +218,7 @@ void stack__plan_resource(stack_tf_call *call)
 
     stack_tf_handler *hook = call->entity->resource.plan;
     if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call)) {
-        hook(call, call->self);
+        stack__run_handler(call, "plan", hook);
         if (call->self->state != STACK__KNOWN)
             stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
         stack__tidy(call);

@@ -1,6 +1,7 @@
 /* A resource's life: refresh, create, update, destroy and import. */
 #include "plugin/engine/engine.h"
-#include "plugin/engine/private.h"
+#include "plugin/engine/resource/private.h"
+#include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/fault.h"
@@ -73,7 +74,7 @@ void stack__read_resource(stack_tf_call *call)
     if (stack__defer_for_provider(call) || stack_tf_failed(call))
         return;
     if (read && stack__provider_is_ready(call) && call->prior->state == STACK__KNOWN)
-        read(call, call->self);
+        stack__run_handler(call, "read", read);
     stack__finish(call);
     if (!stack_tf_failed(call))
         stack__derive_identity(call);
@@ -103,7 +104,7 @@ static void destroy(stack_tf_call *call)
     extras before = extras_of(call);
     keep_prior(call, before);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        handler(call, call->self);
+        stack__run_handler(call, "destroy", handler);
     if (stack_tf_failed(call)) {
         keep_prior(call, before);
     } else {
@@ -122,7 +123,7 @@ static void create_or_update(stack_tf_call *call)
 
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        handler(call, call->self);
+        stack__run_handler(call, creating ? "create" : "update", handler);
     if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
         stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
     if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
@@ -173,7 +174,7 @@ void stack__import_resource(stack_tf_call *call)
     }
     start_import(call);
     if (!stack_tf_failed(call) && stack__require_provider(call) && resource->import_state)
-        resource->import_state(call, call->self);
+        stack__run_handler(call, "import_state", resource->import_state);
     stack__finish(call);
     /* The refresh that follows may still correct an id, so it is the one to give the identity. */
     if (call->import_id)
