@@ -21,7 +21,9 @@ static const stack__layout layouts[] = {
         .entity = {[STACK__RESOURCE] = END_OF(stack_tf_resource, timeouts),
                    [STACK__DATA_SOURCE] = END_OF(stack_tf_data_source, timeouts),
                    [STACK__EPHEMERAL] = END_OF(stack_tf_ephemeral, deprecated),
-                   [STACK__FUNCTION] = END_OF(stack_tf_function, deprecated)},
+                   [STACK__FUNCTION] = END_OF(stack_tf_function, deprecated),
+                   [STACK__ACTION] = END_OF(stack_tf_action, deprecated),
+                   [STACK__LIST] = END_OF(stack_tf_list, deprecated)},
     },
 };
 
@@ -32,7 +34,8 @@ _Static_assert(ENDS_WITH(stack_tf_attribute, environment) && ENDS_WITH(stack_tf_
                    ENDS_WITH(stack_tf_resource, timeouts) &&
                    ENDS_WITH(stack_tf_data_source, timeouts) &&
                    ENDS_WITH(stack_tf_ephemeral, deprecated) &&
-                   ENDS_WITH(stack_tf_function, deprecated),
+                   ENDS_WITH(stack_tf_function, deprecated) &&
+                   ENDS_WITH(stack_tf_action, deprecated) && ENDS_WITH(stack_tf_list, deprecated),
                "a declaration has grown: raise STACK_TF_REVISION and add its row");
 
 const stack__layout *stack__layout_of(unsigned revision)

@@ -1,4 +1,4 @@
-/* Builds the model of a provider and of its resources, data sources and functions. */
+/* Builds the model of a provider and of everything that it declares. */
 #include "base/utf8.h"
 #include "plugin/model/declarations.h"
 
@@ -6,8 +6,9 @@
 
 const char *stack__entity_kind_name(stack__entity_kind kind)
 {
-    static const char *const names[] = {"resource", "data source", "ephemeral resource",
-                                        "function", "provider",    "provider_meta"};
+    static const char *const names[] = {"resource", "data source",  "ephemeral resource",
+                                        "function", "action",       "list resource",
+                                        "provider", "provider_meta"};
     return names[kind];
 }
 
@@ -57,7 +58,7 @@ static stack__site build_root(stack__model *model, stack__entity *entity, const 
     return site;
 }
 
-/* Resources, data sources and ephemeral resources name these members alike. */
+/* All declarations but a function's name these members alike. */
 #define BUILD_ROOT(model, entity, declaration)                                \
     build_root(model, entity, (declaration).name,                             \
                (stack_tf_attribute){.attributes = (declaration).attributes,   \
@@ -136,6 +137,18 @@ static stack__site build_function(stack__model *model, stack__entity *entity)
     return site;
 }
 
+static stack__site build_list(stack__model *model, stack__entity *entity)
+{
+    stack__site site = BUILD_ROOT(model, entity, entity->list);
+    require(site, entity->list.find, "needs a `find` handler");
+    const stack__entity *listed = stack__model_find(model, STACK__RESOURCE, entity->name);
+    require(site, listed, "must have the name of one of the provider's resources");
+    require(site, !listed || !listed->root.type || listed->identity,
+            "needs its resource to have an IDENTITY attribute");
+    entity->listed = listed;
+    return site;
+}
+
 static void build_entity(stack__model *model, stack__entity *entity, const void *declaration)
 {
     /* The members of the union all start at one address. */
@@ -149,6 +162,11 @@ static void build_entity(stack__model *model, stack__entity *entity, const void 
     } else if (entity->kind == STACK__EPHEMERAL) {
         site = BUILD_ROOT(model, entity, entity->ephemeral);
         require(site, entity->ephemeral.open, "needs an `open` handler");
+    } else if (entity->kind == STACK__ACTION) {
+        site = BUILD_ROOT(model, entity, entity->action);
+        require(site, entity->action.invoke, "needs an `invoke` handler");
+    } else if (entity->kind == STACK__LIST) {
+        site = build_list(model, entity);
     } else {
         site = build_function(model, entity);
     }
@@ -167,6 +185,10 @@ static const void *declaration_at(const stack_tf_provider *provider, stack__enti
         return provider->data_sources ? provider->data_sources[index] : NULL;
     case STACK__EPHEMERAL:
         return provider->ephemerals ? provider->ephemerals[index] : NULL;
+    case STACK__ACTION:
+        return provider->actions ? provider->actions[index] : NULL;
+    case STACK__LIST:
+        return provider->lists ? provider->lists[index] : NULL;
     default:
         return provider->functions ? provider->functions[index] : NULL;
     }
@@ -223,7 +245,7 @@ bool stack__model_build(stack__model *model, const stack_tf_provider *provider, 
     require(site, addressed, "`address` must be NAMESPACE/TYPE or HOST/NAMESPACE/TYPE");
     build_root(model, &model->meta, model->type_name,
                (stack_tf_attribute){.attributes = declared->meta_attributes});
-    for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__FUNCTION; kind++)
+    for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__LIST; kind++)
         build_entities(model, kind);
     return !model->scope.arena.failed && !model->mistakes.failed && model->mistakes.length == 0;
 }

@@ -12,6 +12,7 @@ typedef struct stack__attribute {
     stack_tf_attribute declared;
     const stack__type *type;
     const stack_tf_value *fallback;
+    const struct stack__rules *rules; /* NULL if it has none. */
     /* With nested attributes: the type of one nested object, and one child for each member. */
     const stack__type *object;
     struct stack__attribute *children;
@@ -23,12 +24,14 @@ typedef enum stack__entity_kind {
     STACK__DATA_SOURCE,
     STACK__EPHEMERAL,
     STACK__FUNCTION,
+    STACK__ACTION,
+    STACK__LIST,
     STACK__PROVIDER,
     STACK__META
 } stack__entity_kind;
 
 enum {
-    STACK__NAMED_KINDS = STACK__FUNCTION + 1
+    STACK__NAMED_KINDS = STACK__LIST + 1
 };
 
 /* Anything that has a schema. */
@@ -42,9 +45,12 @@ typedef struct stack__entity {
         stack_tf_data_source data_source;
         stack_tf_ephemeral ephemeral;
         stack_tf_function function;
+        stack_tf_action action;
+        stack_tf_list list;
     };
-    const stack__type *identity; /* A resource's, or NULL. */
-    const stack__type *result;   /* A function's. */
+    const stack__type *identity;        /* A resource's, or NULL. */
+    const stack__type *result;          /* A function's. */
+    const struct stack__entity *listed; /* A list's resource. */
 } stack__entity;
 
 typedef struct stack__model {

@@ -115,8 +115,9 @@ static void write_children(stack__buffer *out, const stack__attribute *parent, b
 static void write_schema(stack__buffer *out, const char *name, const stack__entity *entity)
 {
     open_object(out, name);
-    stack__buffer_format(out, "\"version\":%u",
-                         entity->kind == STACK__RESOURCE ? entity->resource.version : 0);
+    if (entity->kind != STACK__ACTION)
+        stack__buffer_format(out, "\"version\":%u",
+                             entity->kind == STACK__RESOURCE ? entity->resource.version : 0);
     write_block(out, &entity->root);
     close_object(out);
 }
@@ -176,14 +177,17 @@ static void write_identity(stack__buffer *out, const stack__entity *entity)
 
 bool stack__model_write_json(stack__buffer *out, const stack__model *model)
 {
-    static const char *const sections[] = {"resource_schemas", "data_source_schemas",
-                                           "ephemeral_resource_schemas", "functions"};
+    static const char *const sections[] = {
+        "resource_schemas", "data_source_schemas", "ephemeral_resource_schemas",
+        "functions",        "action_schemas",      "list_resource_schemas"};
     stack__buffer_string(out, "{\"format_version\":\"1.0\",\"provider_schemas\":{");
     open_object(out, model->declared.address);
     write_schema(out, "provider", &model->provider);
     if (model->meta.root.count)
         write_schema(out, "provider_meta", &model->meta);
-    for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__FUNCTION; kind++) {
+    for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__LIST; kind++) {
+        if (kind >= STACK__ACTION && !model->counts[kind])
+            continue;
         open_object(out, sections[kind]);
         for (size_t i = 0; i < model->counts[kind]; i++) {
             const stack__entity *entity = &model->entities[kind][i];
