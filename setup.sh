@@ -39,7 +39,7 @@ add_group() {
     build)
         packages+=(gcc libc6-dev meson ninja-build pkgconf protobuf-c-compiler ca-certificates
             libarchive-dev libcurl4-openssl-dev libjansson-dev libmicrohttpd-dev libmsgpack-dev
-            libnghttp2-dev libprotobuf-c-dev libsqlite3-dev libssl-dev zlib1g-dev)
+            libnghttp2-dev libpcre2-dev libprotobuf-c-dev libsqlite3-dev libssl-dev zlib1g-dev)
         ;;
     terraform) want_terraform=${want_terraform:-any} ;;
     test)
@@ -103,8 +103,8 @@ add_group() {
 
 # Without apt, only the build can be checked for: package names differ between systems.
 check_other_system() {
-    local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libprotobuf-c openssl
-        sqlite3 zlib)
+    local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libpcre2-8 libprotobuf-c
+        openssl sqlite3 zlib)
     hash cc meson ninja pkg-config 2>/dev/null && pkg-config --exists "${modules[@]}" &&
         { hash protoc-c || hash protoc protoc-gen-c; } 2>/dev/null && return
     cat >&2 <<END

@@ -45,6 +45,7 @@ libcrypto|openssl|-lcrypto
 libcurl|curl|-lcurl -lnghttp2 -lssl -lcrypto -lz|-DCURL_STATICLIB
 libmicrohttpd|libmicrohttpd|-lmicrohttpd $2
 libnghttp2|nghttp2|-lnghttp2|-DNGHTTP2_STATICLIB
+libpcre2-8|pcre2|-lpcre2-8|-DPCRE2_STATIC
 libprotobuf-c|protobuf-c|-lprotobuf-c
 libssl|openssl|-lssl -lcrypto
 msgpack|msgpack-c|-lmsgpackc|-DMSGPACK_DLLEXPORT=

@@ -29,7 +29,7 @@ kit_pkg_config = ['env', 'PKG_CONFIG_PATH=', 'PKG_CONFIG_LIBDIR=' + prepared / '
 prepared_headers = '-isystem' + prepared / 'include'
 
 foreach name : ['jansson', 'libarchive', 'libcrypto', 'libcurl', 'libmicrohttpd', 'libnghttp2',
-                'libprotobuf-c', 'libssl', 'msgpack', 'sqlite3', 'zlib']
+                'libpcre2-8', 'libprotobuf-c', 'libssl', 'msgpack', 'sqlite3', 'zlib']
   compile_args = [prepared_headers]
   link_args = []
   flags = run_command(kit_pkg_config, '--cflags', '--libs', name, check: true).stdout()

@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY_HEADERS = ("archive*.h", "check*.h", "curl", "jansson*.h", "microhttpd.h", "msgpack*",
-                   "nghttp2", "openssl", "protobuf-c", "sqlite3.h", "zconf.h", "zlib.h")
+                   "nghttp2", "openssl", "pcre2.h", "protobuf-c", "sqlite3.h", "zconf.h", "zlib.h")
 # What each check must refuse, and the words of its refusal.
 CANARIES = {
     "char narrow(long n);\nchar narrow(long n) { return n; }\n": "conversion",

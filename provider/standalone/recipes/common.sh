@@ -56,6 +56,14 @@ recipe_libarchive() {
     cp built/libarchive/libarchive.a "$out/lib"
 }
 
+# Without the compiler to machine code, which would double its size in every provider.
+recipe_pcre2() {
+    enter_source pcre2
+    cmake_build pcre2-8-static -DPCRE2_{BUILD_PCRE2GREP,BUILD_TESTS,SUPPORT_JIT}=OFF
+    cp built/pcre2.h "$out/include"
+    cp built/libpcre2-8.a "$out/lib"
+}
+
 # The SDK has a table that is made from Unicode's data, whose terms ask for their notice.
 recipe_unicode_notice() {
     fetch download unicode-data

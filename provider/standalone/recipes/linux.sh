@@ -69,6 +69,7 @@ prepare_libraries() {
     step recipe_openssl configure_openssl
     step recipe_curl build_curl cmake_build recipe_openssl
     step recipe_libarchive build_libarchive cmake_build
+    step recipe_pcre2 cmake_build
     step recipe_gnutls
     step recipe_toolchain
 }

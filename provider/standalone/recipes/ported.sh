@@ -90,6 +90,7 @@ prepare_ported_libraries() {
     for library in zlib nghttp2 jansson protobuf_c msgpack; do step "recipe_$library" archive; done
     step recipe_curl build_curl cmake_build recipe_openssl
     step recipe_libarchive build_libarchive cmake_build
+    step recipe_pcre2 cmake_build
     step recipe_microhttpd
     step recipe_sqlite archive
 }

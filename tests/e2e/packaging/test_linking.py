@@ -13,7 +13,7 @@ LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
 def test_libraries_link_only_their_own_dependencies():
     assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson"}
     assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
-        "libcrypto", "libssl", "libnghttp2", "libprotobuf-c"}
+        "libcrypto", "libssl", "libnghttp2", "libpcre2-8", "libprotobuf-c"}
 
 
 def test_libstack_stays_loaded_for_a_name_lookup_that_was_given_up_on(tmp_path):
