@@ -2,8 +2,8 @@
  *
  * Declare schemas as static data, write handlers, and return stack_tf_main(...) from main.
  *
- * Handlers    return nothing: any error that they add fails the call. They run on several threads
- *             at once, each with its own call.
+ * Handlers    They return nothing: any error that they add fails the call. They run on several
+ *             threads at once, each with its own call.
  * Memory      Every value and string belongs to the call, and is wiped when the call ends. Free
  *             none of them and keep none. Arguments are copied.
  * Mistakes    A misspelt attribute, a wrong type or a failed allocation inside a function here
@@ -38,10 +38,11 @@ extern "C" {
 #define STACK_TF_PRINTF(text, first)
 #endif
 
-/* Counts the layouts that the declarations have had. */
-#define STACK_TF_REVISION 2U
+/* ---- Handlers ---- */
 
+/* One request from Terraform. */
 typedef struct stack_tf_call stack_tf_call;
+/* A tree in the shape of the schema. Null, empty and unknown are three different values. */
 typedef struct stack_tf_value stack_tf_value;
 
 /* `self` is the object being worked on; what the handler leaves in it is the result. */
@@ -56,26 +57,33 @@ typedef bool stack_tf_comparator(stack_tf_call *call, const stack_tf_value *a,
  * 0.11. */
 typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), void *context);
 
-/* ---- Declarations ---- */
+/* ---- Attributes ----
+ * An attribute is REQUIRED, OPTIONAL, COMPUTED, or OPTIONAL | COMPUTED, and may have any of the
+ * other flags. Where a member holds several names, spaces separate them. */
 
-/* An attribute is REQUIRED, OPTIONAL, COMPUTED, or OPTIONAL | COMPUTED. */
+/* The user must set it. */
 #define STACK_TF_REQUIRED 0x001U
+/* The user may set it. */
 #define STACK_TF_OPTIONAL 0x002U
+/* The provider sets it; with OPTIONAL, only when the user does not. */
 #define STACK_TF_COMPUTED 0x004U
 /* Terraform hides the value in its output. It still reaches the state. */
 #define STACK_TF_SENSITIVE 0x008U
-/* Create and update find the value in `self`, but it never reaches a plan or the state. */
+/* Create and update find the value in `self`, but it never reaches a plan or the state. It
+ * cannot be a set or lie inside one. */
 #define STACK_TF_WRITE_ONLY 0x010U
 /* A change replaces the resource. On a computed attribute it implies KEEP. */
 #define STACK_TF_REPLACE 0x020U
 /* A computed value that an update keeps. Others are unknown until the update has run. */
 #define STACK_TF_KEEP 0x040U
-/* Part of the resource's identity, which the SDK derives from the state. For top-level
- * attributes of a primitive type, or lists of one. It implies REPLACE. */
+/* Part of the resource's identity, by which it can be imported and listed, and which the SDK
+ * derives from the state. For top-level attributes of a primitive type, or lists of one. It implies
+ * REPLACE. */
 #define STACK_TF_IDENTITY 0x080U
 /* Written as a block. Needs `attributes`, and takes the place of the first three flags. */
 #define STACK_TF_BLOCK 0x100U
-/* With BLOCK and the type "object": a block left out is an object of nulls, and not null. */
+/* With BLOCK and the type "object": a block left out is an object of nulls, and not null, so
+ * the defaults inside it always apply. */
 #define STACK_TF_GROUP 0x200U
 /* A function's last parameter, which takes any number of arguments and is read as a list. */
 #define STACK_TF_VARIADIC 0x400U
@@ -89,17 +97,19 @@ typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), voi
  * around it is filled from a reply that lacks it. Since 0.11. */
 #define STACK_TF_LOCAL 0x2000U
 
-/* Arrays of attributes end with {0}. */
+/* An argument, a result or a block. Arrays of attributes end with {0}. */
 typedef struct stack_tf_attribute {
-    const char *name;
+    const char *name; /* Lower-case letters, digits and underscores. */
     /* In Terraform's notation: "string", "number", "bool", "any", "map(list(string))",
      * "object({a = bool})", "tuple([string, number])". With `attributes` it is "object",
      * "list(object)", "set(object)" or "map(object)". */
     const char *type;
-    unsigned flags;
-    const char *description; /* Markdown. */
+    unsigned flags;          /* Any of the flags above, joined with |. */
+    const char *description; /* Markdown, for editors and generated documentation. */
+    /* Nested attributes. */
     const struct stack_tf_attribute *attributes;
-    /* JSON for the value of an OPTIONAL attribute that is not set, or that stored state lacks. */
+    /* JSON for the value of an OPTIONAL attribute that is not set, or that stored state lacks. A
+     * string needs its own quotes. */
     const char *default_json;
     /* Names of sibling attributes, separated by spaces: as KEEP, until one of them changes. */
     const char *follows;
@@ -136,20 +146,26 @@ typedef struct stack_tf_attribute {
     const char *environment;
 } stack_tf_attribute;
 
+/* ---- Providers ----
+ * A member that is left out is zero, which means none. Each declaration has a `name`, a
+ * `description` in Markdown and `attributes`, which are its schema. Its `deprecated` says what to
+ * use instead, and using it then draws a warning. */
+
 /* How long each handler may take unless the user says otherwise, such as "90s" or "1h30m". Those
  * that are set become the arguments of a `timeouts` block, where `destroy` is named "delete". Once
  * its time is up, the call is cancelled. This struct does not grow. Since 0.11. */
 typedef struct stack_tf_timeouts {
-    const char *create, *read, *update, *destroy;
+    const char *create, *read, *update, *destroy; /* Hours (h), minutes (m), seconds (s) and ms. */
 } stack_tf_timeouts;
 
+/* Something that Terraform creates, refreshes, changes and destroys. */
 typedef struct stack_tf_resource {
     const char *name; /* In full: "cats_cat". */
     const char *description;
     const stack_tf_attribute *attributes;
 
-    /* `self` is the plan: set every unknown value. After an error nothing is stored, unless
-     * the handler has called stack_tf_save_partial. */
+    /* The only required handler. `self` is the plan: set every unknown value. After an error
+     * nothing is stored, unless the handler has called stack_tf_save_partial. */
     stack_tf_handler *create;
     /* `self` is the state: refresh it, or stack_tf_set_null(self, NULL) if the object is gone.
      * Without it the state is kept. */
@@ -165,20 +181,25 @@ typedef struct stack_tf_resource {
      * provider's configuration is unknown, when there is no provider data. */
     stack_tf_handler *plan;
 
-    /* Either makes the resource importable: the string attribute that takes the import id, or a
-     * handler that fills in enough for `read`. By identity, those attributes are already set. */
+    /* Makes the resource importable: the string attribute that takes the import id. `read` fills in
+     * the rest. */
     const char *import_attribute;
+    /* Makes it importable too: fills in enough of `self` for `read`, from stack_tf_import_id. In an
+     * import by identity, the identity's attributes are already set. */
     stack_tf_handler *import_state;
 
-    /* `upgrade` runs for state stored under a lower `version`, and `move` for a `moved` block
-     * from one of the types in `moves_from` (separated by spaces). `self` starts with the stored
+    /* The schema version that is stored with the state. */
+    unsigned version;
+    /* Converts state of any lower version, in a single call. `self` starts with the stored
      * attributes whose name and type still fit; stack_tf_prior has them all. Without a handler,
      * one that no longer fits its type is an error. */
-    unsigned version;
     stack_tf_handler *upgrade;
+    /* The resource types, separated by spaces, that a `moved` block may come from. */
     const char *moves_from;
+    /* Converts the state of such a type, as `upgrade` does. */
     stack_tf_handler *move;
-    /* Raise it when the set of IDENTITY attributes, or one's type, changes. */
+    /* Raise it when the set of IDENTITY attributes, or one's type, changes. The SDK then derives
+     * the identity anew. */
     unsigned identity_version;
 
     const char *deprecated;
@@ -190,36 +211,42 @@ typedef struct stack_tf_resource {
     stack_tf_timeouts timeouts;
 } stack_tf_resource;
 
+/* Something that Terraform reads in each plan. */
 typedef struct stack_tf_data_source {
     const char *name;
     const char *description;
     const stack_tf_attribute *attributes;
-    /* `self` is the configuration with its defaults: set the computed attributes. */
+    /* Required. `self` is the configuration with its defaults: set the computed attributes, which
+     * start as null. */
     stack_tf_handler *read;
-    stack_tf_validator *validate;
+    stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
     /* Only `read` counts. Since 0.11. */
     stack_tf_timeouts timeouts;
 } stack_tf_data_source;
 
+/* Something that is opened and closed in the plan and again in the apply, and never stored. */
 typedef struct stack_tf_ephemeral {
     const char *name;
     const char *description;
     const stack_tf_attribute *attributes;
-    /* As a data source's read. */
+    /* Required. As a data source's `read`. */
     stack_tf_handler *open;
-    /* Terraform gives these two only the private data. See stack_tf_renew_after. */
+    /* Runs at the time that stack_tf_renew_after set, if the value is still in use. Pass it what it
+     * needs through stack_tf_set_private. */
     void (*renew)(stack_tf_call *call);
+    /* Runs when Terraform has finished with the value, and also gets only the private data. */
     void (*close)(stack_tf_call *call);
-    stack_tf_validator *validate;
+    stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
 } stack_tf_ephemeral;
 
+/* What users call as provider::TYPE::NAME(...). Its arguments are always known. */
 typedef struct stack_tf_function {
-    const char *name;
-    const char *summary;
+    const char *name;    /* The NAME alone. */
+    const char *summary; /* One line. */
     const char *description;
-    /* Each needs a name and a type. OPTIONAL allows a null argument. */
+    /* In order. Each needs a name and a type. OPTIONAL allows a null argument. */
     const stack_tf_attribute *parameters;
     /* One attribute, of which only `type` and `attributes` count. */
     const stack_tf_attribute *result;
@@ -236,7 +263,7 @@ typedef struct stack_tf_action {
     const stack_tf_attribute *attributes;
     /* `self` is the configuration with its defaults, and is not stored. See stack_tf_progress. */
     stack_tf_handler *invoke;
-    stack_tf_validator *validate;
+    stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
 } stack_tf_action;
 
@@ -249,14 +276,15 @@ typedef struct stack_tf_list {
     const stack_tf_attribute *attributes;
     /* `self` is the configuration with its defaults. Call stack_tf_list_add for each object. */
     stack_tf_handler *find;
-    stack_tf_validator *validate;
+    stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
 } stack_tf_list;
 
+/* A whole provider. Its `attributes` are those of the provider block. */
 typedef struct stack_tf_provider {
-    /* "HOST/NAMESPACE/TYPE", or "NAMESPACE/TYPE" for the default registries. */
+    /* "HOST/NAMESPACE/TYPE", or "NAMESPACE/TYPE" for the default registries. Required. */
     const char *address;
-    const char *version;
+    const char *version; /* What -version prints. */
     const char *description;
     const stack_tf_attribute *attributes;
     /* What a module may put in its provider_meta block. */
@@ -268,6 +296,7 @@ typedef struct stack_tf_provider {
     const stack_tf_ephemeral *const *ephemerals;
     const stack_tf_function *const *functions;
 
+    /* Sees the provider block with its defaults; any part may be unknown. */
     stack_tf_validator *validate;
     /* Returns the provider data, which all handlers share. It runs only with a wholly known
      * configuration. Until there is one, calls are deferred where Terraform allows it; else a
@@ -284,8 +313,13 @@ typedef struct stack_tf_provider {
     stack_tf_guard *guard;
 } stack_tf_provider;
 
-/* Checks the declarations, serves Terraform and returns the exit status. It takes the flags
- * -debug, -schema, -version and -help, and handles the process's signals. */
+/* Counts the layouts that the declarations have had. */
+#define STACK_TF_REVISION 2U
+
+/* Checks the declarations, serves Terraform and returns the exit status for main. It takes the
+ * flags -debug, -schema, -version and -help. It handles the process's signals, but blocks and
+ * ignores none, so a program that a handler starts gets them as usual. Use the macro, which passes
+ * the revision. */
 #define stack_tf_main(provider, argc, argv) stack_tf_serve(provider, STACK_TF_REVISION, argc, argv)
 STACK_TF_API int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int argc,
                                 char **argv);
@@ -295,6 +329,7 @@ STACK_TF_API int stack_tf_serve(const stack_tf_provider *provider, unsigned revi
  * lies inside a null value reads as null, and inside an unknown one as unknown. Null and unknown
  * values give NULL, 0 or false. */
 
+/* What a value is. */
 typedef enum stack_tf_kind {
     STACK_TF_NULL = 0,
     STACK_TF_UNKNOWN = 1,
@@ -308,21 +343,24 @@ typedef enum stack_tf_kind {
     STACK_TF_TUPLE = 9
 } stack_tf_kind;
 
-/* NULL for a key that a map lacks. */
+/* The child of that name; NULL for a key that a map lacks. */
 STACK_TF_API const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name);
+/* Null and unknown are kinds of their own, whatever the declared type. */
 STACK_TF_API stack_tf_kind stack_tf_kind_of(const stack_tf_value *value, const char *name);
-/* An unknown value is not null. */
+/* Whether the value is null. An unknown value is not. */
 STACK_TF_API bool stack_tf_is_null(const stack_tf_value *value, const char *name);
 /* False if the value, or anything inside it, is unknown. */
 STACK_TF_API bool stack_tf_is_known(const stack_tf_value *value, const char *name);
 
-/* Valid UTF-8 that ends in a NUL and may hold more of them. */
+/* The text: valid UTF-8 that ends in a NUL and may hold more of them. */
 STACK_TF_API const char *stack_tf_string(const stack_tf_value *value, const char *name);
 /* The bytes in a string, or the children of a collection, tuple or object. */
 STACK_TF_API size_t stack_tf_length(const stack_tf_value *value, const char *name);
+/* The value of a bool. */
 STACK_TF_API bool stack_tf_bool(const stack_tf_value *value, const char *name);
-/* A number that does not fit the result is an error that points at it. */
+/* A whole number. A fraction, or a number that does not fit, is an error that points at it. */
 STACK_TF_API int64_t stack_tf_int(const stack_tf_value *value, const char *name);
+/* The nearest double. A number out of its range is an error that points at it. */
 STACK_TF_API double stack_tf_double(const stack_tf_value *value, const char *name);
 /* Any wholly known value as JSON, with numbers exact to the last digit. */
 STACK_TF_API const char *stack_tf_json(const stack_tf_value *value, const char *name);
@@ -331,7 +369,8 @@ STACK_TF_API const char *stack_tf_json(const stack_tf_value *value, const char *
 STACK_TF_API const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index);
 /* The key or attribute name under which `child` stands, or NULL; `length` may be NULL. */
 STACK_TF_API const char *stack_tf_key(const stack_tf_value *child, size_t *length);
-/* Sets are compared without order. An unknown value equals nothing. */
+/* Whether they are the same, byte for byte. Sets are compared without order. An unknown value
+ * equals nothing. */
 STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *b);
 
 /* ---- Writing values ----
@@ -339,27 +378,33 @@ STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *
  * name adds a key to a map. A value of type "any" takes the type of what is written; give it
  * a collection with stack_tf_set_json or stack_tf_set_value. */
 
-/* NULL text sets null. Text must be valid UTF-8. */
+/* Sets text, which must be valid UTF-8. NULL text sets null. */
 STACK_TF_API void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);
+/* Sets valid UTF-8 of that length, which may hold NUL. */
 STACK_TF_API void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text,
                                     size_t length);
 /* Sets text from a source that may not be UTF-8, with U+FFFD in place of what is not. Since 0.11.
  */
 STACK_TF_API void stack_tf_set_lossy_text(stack_tf_value *value, const char *name,
                                           const char *bytes, size_t length);
+/* Sets a bool. */
 STACK_TF_API void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth);
+/* Sets a whole number. */
 STACK_TF_API void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
-/* Leaves a number as it is if `number` is already the double nearest to it. */
+/* Sets a finite number. If that is the nearest double to the number already there, the latter stays
+ * with all its digits. */
 STACK_TF_API void stack_tf_set_double(stack_tf_value *value, const char *name, double number);
-/* Any value, from JSON. An object's missing attributes become null and extra keys are ignored. */
+/* Sets any value, from JSON. An object's missing attributes become null and extra keys are ignored.
+ */
 STACK_TF_API void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json);
-/* A deep copy of a value of the same shape. */
+/* Sets a deep copy of a value of the same shape. */
 STACK_TF_API void stack_tf_set_value(stack_tf_value *value, const char *name,
                                      const stack_tf_value *source);
+/* Sets null. */
 STACK_TF_API void stack_tf_set_null(stack_tf_value *value, const char *name);
-/* Only a plan may hold unknown values. */
+/* Sets unknown, which only a plan may hold. */
 STACK_TF_API void stack_tf_set_unknown(stack_tf_value *value, const char *name);
-/* A collection with no elements, or an object or tuple of nulls. */
+/* Sets a collection with no elements, or an object or tuple of nulls. */
 STACK_TF_API void stack_tf_set_empty(stack_tf_value *value, const char *name);
 
 /* A child to write to: by name, by a key that may hold NUL, or by position. */
@@ -372,16 +417,19 @@ STACK_TF_API stack_tf_value *stack_tf_append(stack_tf_value *value, const char *
 
 /* ---- Diagnostics and logs ---- */
 
-/* `at`, which may be NULL, is the value to point at in the user's configuration. Text is made
- * printable, and cut at 64 KiB. */
+/* Fails the call. `at`, which may be NULL, is the value to point at in the user's configuration.
+ * Text is made printable, so it can come from a server or a child process, and is cut at 64 KiB.
+ * Secrets are not removed from it. */
 STACK_TF_API void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
                                  const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
+/* Adds a warning in the same way, without failing the call. */
 STACK_TF_API void stack_tf_warning(stack_tf_call *call, const stack_tf_value *at,
                                    const char *summary, const char *detail_format, ...)
     STACK_TF_PRINTF(4, 5);
 /* Whether the call has an error. Ask before doing something that cannot be undone. */
 STACK_TF_API bool stack_tf_failed(const stack_tf_call *call);
 
+/* The levels of TF_LOG. */
 typedef enum stack_tf_log_level {
     STACK_TF_LOG_TRACE = 1,
     STACK_TF_LOG_DEBUG = 2,
@@ -402,7 +450,8 @@ STACK_TF_API void *stack_tf_provider_data(const stack_tf_call *call);
 STACK_TF_API const stack_tf_value *stack_tf_provider_config(stack_tf_call *call);
 /* The module's provider_meta block, or NULL. */
 STACK_TF_API const stack_tf_value *stack_tf_provider_meta(const stack_tf_call *call);
-/* The configuration as written, or a function's arguments. NULL in a refresh or a destroy. */
+/* The configuration as written, without defaults, or a function's arguments. NULL in a refresh or a
+ * destroy. */
 STACK_TF_API const stack_tf_value *stack_tf_config(const stack_tf_call *call);
 /* The state before this call; null before a create. In `upgrade` and `move` its types are those
  * of the stored JSON, where a missing attribute reads as null. */
@@ -410,13 +459,14 @@ STACK_TF_API const stack_tf_value *stack_tf_prior(const stack_tf_call *call);
 /* In `upgrade` and `move`: the schema version and resource type that the state was stored under. */
 STACK_TF_API int64_t stack_tf_prior_version(const stack_tf_call *call);
 STACK_TF_API const char *stack_tf_prior_type(const stack_tf_call *call);
-/* In `import_state`; NULL for an import by identity. */
+/* In `import_state`: the id, or NULL for an import by identity. */
 STACK_TF_API const char *stack_tf_import_id(const stack_tf_call *call);
 
-/* Bytes that Terraform keeps for the provider beside an object and does not show. They stay
- * until set again. They end in an extra NUL; `length` may be NULL. The `destroy` that replaces
- * a tainted object gets none. */
+/* Bytes that Terraform keeps for the provider beside an object. They end in an extra NUL; `length`
+ * may be NULL. The `destroy` that replaces a tainted object gets none. */
 STACK_TF_API const char *stack_tf_private(const stack_tf_call *call, size_t *length);
+/* Replaces those bytes, which stay until they are set again. A resource's are hidden from users,
+ * but stored in the state. */
 STACK_TF_API void stack_tf_set_private(stack_tf_call *call, const void *bytes, size_t length);
 
 /* In `plan`: the change to `value`, a part of `self`, replaces the resource. */
