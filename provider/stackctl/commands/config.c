@@ -3,29 +3,43 @@
 #include "commands/remote.h"
 #include "tool/common/input.h"
 #include "tool/formats/config_text.h"
+#include "tool/formats/unknown_keys.h"
 
 #include <string.h>
 
-static bool fetch(stack__job *job, stack_config **config, const cli_args *args)
+static bool fetch(stack__job *job, stack_config **config, stack__text *json, const cli_args *args)
 {
     remote plane;
     stack_error *error = NULL;
-    bool ok =
-        remote_open(job, &plane, args, -1) &&
-        remote_result(job, stack_fetch_config(config, remote_request(&plane), &error), &error) &&
-        remote_check_install(job, &plane, *config);
+    bool ok = remote_open(job, &plane, args, -1);
+    if (ok)
+        stack_request_set_keep_answer(plane.request, cli_given(args, "strict"));
+    ok = ok &&
+         remote_result(job, stack_fetch_config(config, remote_request(&plane), &error), &error) &&
+         remote_check_install(job, &plane, *config);
     remote_close(&plane);
+    json->data = stack_config_answer(*config, &json->length);
     return ok;
 }
 
-static bool load(stack__job *job, stack_config **config, const char *path)
+static bool load(stack__job *job, stack_config **config, stack__text *json, const char *path)
 {
-    stack__text text;
     stack_error *error = NULL;
-    return stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT) &&
-           (remote_result(job, stack_config_parse(config, text.data, text.length, &error),
+    return stack__text_read(job, json, path, STACK__LARGE_FILE_LIMIT) &&
+           (remote_result(job, stack_config_parse(config, json->data, json->length, &error),
                           &error) ||
             stack__job_explain(job, "%s", path));
+}
+
+static bool refuse_unknown_keys(stack__job *job, stack__text json, const char *origin)
+{
+    stack__strings lines;
+    return stack__list_unknown_keys(job, &lines, json) &&
+           (!lines.count ||
+            STACK__FAIL(job,
+                        "%s has keys that this release does not know; correct them, look for a "
+                        "newer release, or leave out --strict:\n  %s",
+                        origin, stack__strings_join(job, &lines, "\n  ")));
 }
 
 static bool print_config(stack__job *job, const stack_config *config, const cli_args *args)
@@ -73,7 +87,10 @@ static bool run(stack__job *job, const cli_args *args)
             return STACK__MISUSE(job, "give --from-file or --%s, not both", option->name);
 
     stack_config *config = NULL;
-    bool ok = (file ? load(job, &config, file) : fetch(job, &config, args)) &&
+    stack__text json = {0};
+    bool ok = (file ? load(job, &config, &json, file) : fetch(job, &config, &json, args)) &&
+              (!cli_given(args, "strict") ||
+               refuse_unknown_keys(job, json, file ? file : "the config")) &&
               print_config(job, config, args);
     size_t withheld = ok && !cli_given(args, "show-sensitive")
                           ? stack__count_sensitive(stack_config_root(config))
@@ -92,6 +109,9 @@ static const cli_option options[] = {
      .choices = "json tfvars tfvars-json env powershell pairs",
      .fallback = "json"},
     {.name = "show-sensitive", .help = "Print secrets, tokens and sensitive inputs too."},
+    {.name = "strict",
+     .help = "Fail if the config has a key that this release does not know. Each is named, with "
+             "the nearest known name."},
     {.name = "env-prefix",
      .value = "PREFIX",
      .help = "What the names of --format env and powershell start with.",

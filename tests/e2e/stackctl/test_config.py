@@ -159,3 +159,33 @@ def test_pairs():
 def test_a_bad_file_is_named_with_the_field():
     assert b"standard input: " in (said := convert({"gcp": {"region": 1}}, code=1).stderr)
     assert b"gcp.region" in said
+
+
+def test_strict_names_each_unknown_key_and_the_nearest_known_name():
+    config = {"Cloud": "gcp", "required_input": ["FAKE-value"], "install_inputs": {"any": ""},
+              "gcp": {"REGOIN": "FAKE-value", "custom_roles": {"a.b": {"enabld": True}}},
+              "custom_stacks": [{}, {"name\x1b\n": {"inner": 1}}]}
+    assert convert(config).stdout
+    failed = convert(config, "--strict", code=1)
+    assert not failed.stdout and b"FAKE-value" not in failed.stderr
+    assert failed.stderr.decode().splitlines()[1:] == [
+        f"  unknown key {path}; the nearest known name is {name}" for path, name in [
+            ("required_input", "required_inputs"), ("gcp.REGOIN", "region"),
+            ('gcp.custom_roles["a.b"].enabld', "enabled"),
+            ('custom_stacks[1]["name\\u001b\\n"]', "name")]]
+
+
+def test_strict_bounds_its_list():
+    config = {"x" * 5000 + str(number): 1 for number in range(150)}
+    lines = convert(config, "--strict", code=1).stderr.decode().splitlines()
+    assert (len(lines), lines[-1]) == (102, "  150 unknown keys in all")
+    assert max(map(len, lines)) < 400
+
+
+def test_strict_judges_an_answer_and_passes_our_own_output(plane):
+    env = {"NUON_API_URL": plane.url, "NUON_API_TOKEN": plane.token}
+    known, newer = plane.add_case("gen2-gcp"), plane.add_case("gen2-aws")
+    printed = stackctl("config", "--strict", "--install-id", known.id, env=env).stdout
+    assert stackctl("config", "--strict", "--from-file", "-", stdin=printed).stdout
+    failed = stackctl("config", "--strict", "--install-id", newer.id, env=env, code=1)
+    assert "unknown key field_from_a_newer_server;" in failed.stderr and not failed.stdout
