@@ -260,6 +260,7 @@ typedef struct stack_tf_function {
 typedef struct stack_tf_action {
     const char *name;
     const char *description;
+    /* None may be COMPUTED. Only a WRITE_ONLY one takes an ephemeral value. */
     const stack_tf_attribute *attributes;
     /* `self` is the configuration with its defaults, and is not stored. See stack_tf_progress. */
     stack_tf_handler *invoke;
@@ -274,7 +275,9 @@ typedef struct stack_tf_list {
     const char *description;
     /* The filters in the list block's `config`. */
     const stack_tf_attribute *attributes;
-    /* `self` is the configuration with its defaults. Call stack_tf_list_add for each object. */
+    /* `self` is the configuration with its defaults. Call stack_tf_list_add for each object. If
+     * Terraform wants whole objects, each then goes through the resource's `import_state` and
+     * `read`, after `find` has returned. */
     stack_tf_handler *find;
     stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
@@ -478,11 +481,13 @@ STACK_TF_API void stack_tf_save_partial(stack_tf_call *call);
 STACK_TF_API bool stack_tf_defer(stack_tf_call *call);
 /* In `open` and `renew`: when to call `renew`. */
 STACK_TF_API void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
-/* In an action's `invoke`: a line that Terraform shows at once. Since 0.11. */
+/* In an action's `invoke`: a line that Terraform shows at once, made printable and cut at 8 KiB. It
+ * waits while Terraform is far behind. In another handler the line goes to the log. Since 0.11. */
 STACK_TF_API void stack_tf_progress(stack_tf_call *call, const char *format, ...)
     STACK_TF_PRINTF(2, 3);
-/* In a list's `find`: a new object of the resource, in which to set at least the identity. NULL
- * when Terraform wants no more, or the call has failed. Since 0.11. */
+/* In a list's `find`: a new object of the resource, in which to set at least the identity. The
+ * display name, which may be NULL, is made printable and cut at 1 KiB. Returns NULL when Terraform
+ * wants no more, or the call has failed or been cancelled. Since 0.11. */
 STACK_TF_API stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name);
 
 /* Becomes readable when the user interrupts or Terraform goes away. Poll it; never read it.

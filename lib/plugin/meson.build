@@ -1,7 +1,7 @@
 subdir('rpc')
 
 plugin_sources = rpc_sources + files('log.c', 'main.c')
-foreach room : ['value', 'model', 'engine', 'tfplugin6']
+foreach room : ['value', 'rules', 'model', 'engine', 'tfplugin6']
   subdir(room)
 endforeach
 # Only msgpack-c's packer is used, and its headers hold all of that.

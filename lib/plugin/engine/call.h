@@ -31,6 +31,9 @@ struct stack_tf_call {
     stack__arena *arena_heir; /* Takes the call's memory when it ends, if set. */
     int (*cancel_fd)(void *transport);
     void *transport;
+    /* Set during an action's `invoke`: shows a line to the user. */
+    void (*show_progress)(stack_tf_call *call, const char *line);
+    struct stack__listing *listing; /* Set during a list's `find`. */
 
     const stack__entity *entity;
     const stack_tf_value *config, *prior, *meta, *provider_config;

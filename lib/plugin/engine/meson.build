@@ -1,5 +1,5 @@
 plugin_sources += files(
   'call.c', 'diagnostics.c', 'dynamic.c', 'run.c', 'session.c', 'shape.c', 'stateless.c',
-  'validate.c',
 )
 subdir('resource')
+subdir('validation')
