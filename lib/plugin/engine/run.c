@@ -6,9 +6,12 @@ typedef struct invocation {
         stack_tf_handler *handler;
         stack_tf_validator *validator;
         void (*without_self)(stack_tf_call *call);
+        stack_tf_comparator *comparator;
+        stack_tf_probe *probe;
     };
-    const stack_tf_value *value;
+    const stack_tf_value *value, *other;
     void *data;
+    bool answer;
 } invocation;
 
 void stack__run(stack_tf_call *call, const char *name, void (*work)(void *context), void *context)
@@ -69,4 +72,36 @@ void *stack__run_configure(stack_tf_call *call)
     invocation it = {.call = call};
     stack__run(call, "configure", invoke_configure, &it);
     return it.data;
+}
+
+static void invoke_comparator(void *context)
+{
+    invocation *it = context;
+    it->answer = it->comparator(it->call, it->value, it->other);
+}
+
+bool stack__run_comparator(stack_tf_call *call, stack_tf_comparator *same, const stack_tf_value *a,
+                           const stack_tf_value *b)
+{
+    invocation it = {.call = call, .comparator = same, .value = a, .other = b};
+    stack__run(call, "same", invoke_comparator, &it);
+    return it.answer;
+}
+
+static void invoke_probe(void *context)
+{
+    invocation *it = context;
+    it->answer = it->probe(it->call, it->data);
+}
+
+bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, stack_tf_value *self)
+{
+    invocation it = {.call = call, .probe = ready, .data = self};
+    stack__run(call, "ready", invoke_probe, &it);
+    return it.answer;
+}
+
+void stack__run_release(stack_tf_call *call, void (*release)(void *data), void *data)
+{
+    stack__run(call, "release", release, data);
 }

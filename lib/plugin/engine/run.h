@@ -1,5 +1,6 @@
 /* The one way into the author's code, so that the provider's `guard` is around all of it. `name` is
- * the declaration's member, such as "create". */
+ * the declaration's member, such as "create". An exception skips the rest of `work`, so that calls
+ * the author's function and stores its result, and does nothing else. */
 #ifndef STACK_PLUGIN_RUN_H
 #define STACK_PLUGIN_RUN_H
 
@@ -15,5 +16,10 @@ void stack__run_without_self(stack_tf_call *call, const char *name,
                              void (*handler)(stack_tf_call *call));
 /* Returns the provider data. */
 void *stack__run_configure(stack_tf_call *call);
+/* These two are false after an exception. */
+bool stack__run_comparator(stack_tf_call *call, stack_tf_comparator *same, const stack_tf_value *a,
+                           const stack_tf_value *b);
+bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, stack_tf_value *self);
+void stack__run_release(stack_tf_call *call, void (*release)(void *data), void *data);
 
 #endif
