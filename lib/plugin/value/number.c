@@ -82,6 +82,28 @@ bool stack__number_equal(const char *a, const char *b)
     return true;
 }
 
+/* -2 and 2 for the infinities. */
+static int sign_of(const char *text, decimal number)
+{
+    int size = stack__number_is_finite(text) ? number.digits != number.end : 2;
+    return number.negative ? -size : size;
+}
+
+int stack__number_compare(const char *a, const char *b)
+{
+    decimal left = split(a), right = split(b);
+    int sign = sign_of(a, left);
+    if (sign != sign_of(b, right))
+        return sign - sign_of(b, right);
+    if (left.exponent != right.exponent)
+        return left.exponent < right.exponent ? -sign : sign;
+    for (;;) {
+        int digit = next_digit(&left), other = next_digit(&right);
+        if (digit != other || !digit)
+            return sign * (digit - other);
+    }
+}
+
 uint64_t stack__number_hash(const char *text)
 {
     decimal number = split(text);

@@ -16,6 +16,8 @@ bool stack__number_valid(const char *text, size_t length);
 /* The rest take valid, NUL-terminated text, or "inf" or "-inf". */
 bool stack__number_is_finite(const char *text);
 bool stack__number_equal(const char *a, const char *b);
+/* Negative, zero or positive as `a` is less than, equal to or greater than `b`. */
+int stack__number_compare(const char *a, const char *b);
 /* The same for numbers that are equal. */
 uint64_t stack__number_hash(const char *text);
 /* False unless the number is whole and fits. */
