@@ -1,4 +1,4 @@
-foreach name : ['arena', 'buffer', 'encoding', 'json_read', 'json_string', 'json_write',
+foreach name : ['arena', 'buffer', 'duration', 'encoding', 'json_read', 'json_string', 'json_write',
                 'json_properties', 'text', 'utf8']
   test('base-' + name, executable('test-' + name, 'test_' + name + '.c',
                                   dependencies: [unit_dep, jansson_dep]), timeout: 300)

@@ -1,5 +1,4 @@
 #include "base/utf8.h"
-#include "duration.h"
 #include "output.h"
 #include "unit.h"
 
@@ -129,36 +128,6 @@ START_TEST(utf8_is_valid_up_to_the_first_bad_byte)
 }
 END_TEST
 
-static const struct {
-    const char *text;
-    int64_t ms;
-} durations[] = {
-    {"90s", 90000},
-    {"2h", 7200000},
-    {"1h30m", 5400000},
-    {"1.5m", 90000},
-    {".25s", 250},
-    {"1ms", 1},
-    {"8760h", 31536000000},
-    {"8761h", 0},
-    {"0s", 0},
-    {"", 0},
-    {"90", 0},
-    {"-1s", 0},
-    {"1 s", 0},
-    {"1d", 0},
-    {"s", 0},
-    {"1.s", 0},
-    {"1e3s", 0},
-    {"99999999999999999999999h", 0},
-};
-
-START_TEST(durations_are_read)
-{
-    ck_assert_int_eq(duration_ms(durations[_i].text), durations[_i].ms);
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("script output");
@@ -169,7 +138,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, other_shapes_and_types_are_told_apart);
     tcase_add_loop_test(tests, depth_is_limited, 0, 2);
     tcase_add_test(tests, utf8_is_valid_up_to_the_first_bad_byte);
-    tcase_add_loop_test(tests, durations_are_read, 0, COUNT(durations));
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,0 +1,15 @@
+/* Flags of the model's own that say what an attribute is or holds, so that the engine passes over
+ * the values that have none of it. */
+#ifndef STACK_PLUGIN_MARKS_H
+#define STACK_PLUGIN_MARKS_H
+
+#include "plugin/model/model.h"
+
+/* JSON, IGNORE_CASE or `same`. */
+#define STACK__HOLDS_MEANING 0x01000000U
+#define STACK__HOLDS_LOCAL 0x02000000U
+
+/* Marks a built attribute and all those inside it. */
+void stack__mark_attributes(stack__attribute *attribute);
+
+#endif
