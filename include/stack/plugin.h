@@ -50,7 +50,8 @@ typedef void stack_tf_handler(stack_tf_call *call, stack_tf_value *self);
 /* Only adds diagnostics. It may run before the provider is configured, and more than once. */
 typedef void stack_tf_validator(stack_tf_call *call, const stack_tf_value *value);
 /* Says whether two values of one attribute mean the same. Both are wholly known and not null, and
- * they differ. It must be pure, and cannot count on provider data. Since 0.11. */
+ * they differ. It gets the whole of a collection. It must be pure, give the same answer in either
+ * order, and cannot count on provider data. Since 0.11. */
 typedef bool stack_tf_comparator(stack_tf_call *call, const stack_tf_value *a,
                                  const stack_tf_value *b);
 /* Calls `run(context)` once, and turns whatever escapes from it into an error on the call. Since
@@ -87,14 +88,17 @@ typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), voi
 #define STACK_TF_GROUP 0x200U
 /* A function's last parameter, which takes any number of arguments and is read as a list. */
 #define STACK_TF_VARIADIC 0x400U
-/* The text must be JSON, and another spelling of the same document is no change. For a string, or
- * a collection of strings. Since 0.11. */
+/* The text must be JSON, and another spelling of the same document is no change: spacing, the
+ * order of keys, escapes and the spelling of numbers do not count. For a string, or a collection of
+ * strings. Since 0.11. */
 #define STACK_TF_JSON 0x800U
 /* Text that differs only in the case of ASCII letters is no change. For a string, or a collection
  * of strings. Since 0.11. */
 #define STACK_TF_IGNORE_CASE 0x1000U
-/* A setting that the API does not echo, such as force_destroy. It keeps its value when the object
- * around it is filled from a reply that lacks it. Since 0.11. */
+/* A value that the API does not echo, such as force_destroy. It keeps its value when the object
+ * around it is filled from a reply that lacks it, or a handler leaves it null. A change replaces
+ * the resource only with REPLACE, even without `update`, and never between an import and the first
+ * update, since an import cannot read it. Since 0.11. */
 #define STACK_TF_LOCAL 0x2000U
 
 /* An argument, a result or a block. Arrays of attributes end with {0}. */
@@ -122,7 +126,8 @@ typedef struct stack_tf_attribute {
     /* What to use instead; setting the attribute then draws a warning. */
     const char *deprecated;
 
-    /* Equality by meaning, where JSON and IGNORE_CASE do not serve. Since 0.11. */
+    /* Equality by meaning, where JSON and IGNORE_CASE do not serve. Not for an attribute that has
+     * `attributes`. Since 0.11. */
     stack_tf_comparator *same;
 
     /* Bounds on a number, as decimal text such as "0.5"; both are allowed values. This rule and the
@@ -153,7 +158,9 @@ typedef struct stack_tf_attribute {
 
 /* How long each handler may take unless the user says otherwise, such as "90s" or "1h30m". Those
  * that are set become the arguments of a `timeouts` block, where `destroy` is named "delete". Once
- * its time is up, the call is cancelled. This struct does not grow. Since 0.11. */
+ * its time is up, the call is cancelled, and if it then fails the SDK adds an error that says how
+ * to raise the timeout. A change to the block alone calls no `update`. This struct does not grow.
+ * Since 0.11. */
 typedef struct stack_tf_timeouts {
     const char *create, *read, *update, *destroy; /* Hours (h), minutes (m), seconds (s) and ms. */
 } stack_tf_timeouts;
@@ -378,8 +385,9 @@ STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *
 
 /* ---- Writing values ----
  * Writing inside a null or unknown object or collection makes it an empty one first, and a new
- * name adds a key to a map. A value of type "any" takes the type of what is written; give it
- * a collection with stack_tf_set_json or stack_tf_set_value. */
+ * name adds a key to a map. A value of type "any" takes the type of what is written: a new
+ * name makes it an object or adds an attribute, and stack_tf_append makes it a tuple or adds an
+ * element. To build one afresh, set it to null first. */
 
 /* Sets text, which must be valid UTF-8. NULL text sets null. */
 STACK_TF_API void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);
@@ -415,7 +423,7 @@ STACK_TF_API stack_tf_value *stack_tf_edit(stack_tf_value *value, const char *na
 STACK_TF_API stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key,
                                                size_t length);
 STACK_TF_API stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index);
-/* A new null element at the end of a list or set. */
+/* A new null element at the end of a list or set, or of a tuple of type "any". */
 STACK_TF_API stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name);
 
 /* ---- Diagnostics and logs ---- */
@@ -490,16 +498,17 @@ STACK_TF_API void stack_tf_progress(stack_tf_call *call, const char *format, ...
  * wants no more, or the call has failed or been cancelled. Since 0.11. */
 STACK_TF_API stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name);
 
-/* Becomes readable when the user interrupts or Terraform goes away. Poll it; never read it.
- * On Windows it is a SOCKET, for select or WSAPoll. */
+/* Becomes readable when the user interrupts, Terraform goes away or the call's timeout passes. Poll
+ * it; never read it. On Windows it is a SOCKET, for select or WSAPoll. */
 STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
 /* Waits up to `milliseconds` (0 only looks), and says whether the call has been cancelled. */
 STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 
 /* Looks at the object once, and says whether the wait is over. Since 0.11. */
 typedef bool stack_tf_probe(stack_tf_call *call, stack_tf_value *self);
-/* Calls `ready` until it returns true, with growing pauses. False, with an error, if `ready` adds
- * one or the call is cancelled or out of time. `what` follows "waiting for". Since 0.11. */
+/* Calls `ready` until it returns true, with pauses that double from 0.1 s to 10 s. False, with an
+ * error, if the call has failed, or is cancelled or out of time. In a call that has no timeout it
+ * gives up after 20 minutes. `what` follows "waiting for". Since 0.11. */
 STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_value *self, stack_tf_probe *ready,
                                 const char *what);
 
