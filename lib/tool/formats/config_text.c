@@ -45,21 +45,26 @@ size_t stack__count_sensitive(const stack_value *value)
 
 static void write_hcl_value(stack__config_text *self, const stack_value *value, int indent);
 
-static void write_hcl_children(stack__config_text *self, const stack_value *parent, int indent)
+static void write_hcl_child(stack__config_text *self, const stack_value *parent, size_t index,
+                            int indent)
 {
     stack_kind kind = stack_value_kind(parent);
-    for (size_t i = 0; i < stack_value_count(parent); i++) {
-        size_t length = 0;
-        const char *key = stack_value_key_at(parent, i, &length);
-        stack__buffer_format(&self->out, "%*s", indent, "");
-        if (kind == STACK_KIND_MAP) /* Bare, a key such as `for` would mean something else. */
-            stack__hcl_quote(&self->out, key, length, STACK__HCL_MODULE);
-        else if (kind == STACK_KIND_OBJECT)
-            stack__buffer_string(&self->out, key);
-        stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? "" : " = ");
-        write_hcl_value(self, stack_value_at(parent, i), indent);
-        stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? ",\n" : "\n");
-    }
+    size_t length = 0;
+    const char *key = stack_value_key_at(parent, index, &length);
+    stack__buffer_format(&self->out, "%*s", indent, "");
+    if (kind == STACK_KIND_MAP) /* Bare, a key such as `for` would mean something else. */
+        stack__hcl_quote(&self->out, key, length, STACK__HCL_MODULE);
+    else if (kind == STACK_KIND_OBJECT)
+        stack__buffer_string(&self->out, key);
+    stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? "" : " = ");
+    write_hcl_value(self, stack_value_at(parent, index), indent);
+    stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? ",\n" : "\n");
+}
+
+static void write_hcl_children(stack__config_text *self, const stack_value *parent, int indent)
+{
+    for (size_t i = 0; i < stack_value_count(parent); i++)
+        write_hcl_child(self, parent, i, indent);
 }
 
 static void write_hcl_value(stack__config_text *self, const stack_value *value, int indent)
@@ -83,6 +88,72 @@ static void write_hcl_value(stack__config_text *self, const stack_value *value, 
 void stack__config_write_tfvars(stack__config_text *self)
 {
     write_hcl_children(self, stack_config_root(self->config), 0);
+}
+
+/* ---- A mock for `terraform test` ---- */
+
+enum {
+    MOCK_INDENT = 4
+};
+
+static void write_hcl_comment(stack__config_text *self, const stack_value *parent, size_t index)
+{
+    stack__config_text part = {self->job, self->config, self->show_sensitive, {0}};
+    write_hcl_child(&part, parent, index, 0);
+    for (const char *line = stack__job_take(self->job, &part.out).data; *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        stack__buffer_format(&self->out, "%*s# ", MOCK_INDENT, "");
+        stack__buffer_append(&self->out, line, length);
+        line += length;
+    }
+}
+
+/* Names the lists and maps of objects that have something in them. */
+static void find_nested(stack__job *job, stack__strings *paths, const stack_field *object,
+                        const stack_value *value, const char *prefix)
+{
+    for (size_t i = 0; i < stack_value_count(value); i++) {
+        const stack_field *member = stack_field_member(object, i);
+        const stack_value *child = stack_value_at(value, i);
+        const char *path = stack__job_format(job, "%s%s", prefix, stack_field_name(member));
+        if (stack_field_kind(member) == STACK_KIND_OBJECT)
+            find_nested(job, paths, member, child, stack__job_format(job, "%s.", path));
+        else if (stack_field_kind(stack_field_element(member)) == STACK_KIND_OBJECT &&
+                 stack_value_count(child))
+            stack__strings_add(job, paths, path);
+    }
+}
+
+void stack__config_write_tfmock(stack__config_text *self)
+{
+    const stack_value *root = stack_config_root(self->config);
+    bool is_generation_1 = stack_value_is_sensitive(stack_value_get(root, "phone_home_url"));
+    stack__buffer_string(&self->out, "mock_data \"stack_config\" {\n  defaults = {\n");
+    for (size_t i = 0; i < stack_value_count(root); i++) {
+        const stack_value *value = stack_value_at(root, i);
+        const char *name = stack_value_key_at(root, i, NULL), *obstacle = NULL;
+        if (strcmp(name, "install_id") == 0 && !is_generation_1)
+            obstacle = "OpenTofu refuses a default for an argument that the module sets.";
+        else if (strcmp(name, "custom_stacks") == 0)
+            obstacle = "Terraform 1.15 refuses a list of objects here, and OpenTofu takes it.";
+        else if (stack_value_kind(value) == STACK_KIND_NULL)
+            obstacle = "Terraform refuses null here. Without it, this cloud has made-up values.";
+        if (obstacle) {
+            stack__buffer_format(&self->out, "%*s# %s\n", MOCK_INDENT, "", obstacle);
+            write_hcl_comment(self, root, i);
+        } else {
+            write_hcl_child(self, root, i, MOCK_INDENT);
+        }
+    }
+    stack__buffer_string(&self->out, "  }\n}\n");
+
+    stack__strings nested = {0};
+    find_nested(self->job, &nested, stack_field_root(), root, "");
+    if (nested.count)
+        STACK__WARN(self->job,
+                    "Terraform 1.15 mocks a list or map of objects as empty, so the module will "
+                    "see nothing in %s; to test those, serve a --format fixture",
+                    stack__strings_join(self->job, &nested, ", "));
 }
 
 /* ---- Pairs ---- */

@@ -16,6 +16,9 @@ typedef struct stack__config_text {
 /* One variable for each top-level field. Withheld text is null. */
 void stack__config_write_tfvars(stack__config_text *self);
 
+/* A mock_data block that both Terraform and OpenTofu take. What one refuses is in a comment. */
+void stack__config_write_tfmock(stack__config_text *self);
+
 /* A `path = value` line for each pair. */
 void stack__config_write_pairs(stack__config_text *self);
 

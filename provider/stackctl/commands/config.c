@@ -3,9 +3,17 @@
 #include "commands/remote.h"
 #include "tool/common/input.h"
 #include "tool/formats/config_text.h"
+#include "tool/formats/fixture.h"
 #include "tool/formats/unknown_keys.h"
 
 #include <string.h>
+
+/* These are made to be committed, so they have placeholders in place of secrets. */
+static bool is_for_tests(const cli_args *args)
+{
+    const char *format = cli_value(args, "format");
+    return strcmp(format, "fixture") == 0 || strcmp(format, "tfmock") == 0;
+}
 
 static bool fetch(stack__job *job, stack_config **config, stack__text *json, const cli_args *args)
 {
@@ -13,7 +21,8 @@ static bool fetch(stack__job *job, stack_config **config, stack__text *json, con
     stack_error *error = NULL;
     bool ok = remote_open(job, &plane, args, -1);
     if (ok)
-        stack_request_set_keep_answer(plane.request, cli_given(args, "strict"));
+        stack_request_set_keep_answer(plane.request,
+                                      cli_given(args, "strict") || is_for_tests(args));
     ok = ok &&
          remote_result(job, stack_fetch_config(config, remote_request(&plane), &error), &error) &&
          remote_check_install(job, &plane, *config);
@@ -68,7 +77,33 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
         stack_string_free(json);
     }
     stack__text written = stack__job_take(job, &text.out);
-    return ok && print_text(job, written);
+    if (!ok || !print_text(job, written))
+        return false;
+    size_t withheld = text.show_sensitive ? 0 : stack__count_sensitive(stack_config_root(config));
+    if (withheld)
+        stack__job_note(job, "withheld %zu sensitive value%s; --show-sensitive prints all",
+                        withheld, withheld == 1 ? "" : "s");
+    return true;
+}
+
+static bool print_for_tests(stack__job *job, const stack_config *config, stack__text source,
+                            const cli_args *args)
+{
+    const stack__fixture fixture = {config, source, cli_values(job, args, "keep-input")};
+    stack__text json;
+    if (!stack__fixture_write(job, &json, &fixture))
+        return false;
+    if (strcmp(cli_value(args, "format"), "fixture") == 0)
+        return print_json(job, json);
+
+    stack_config *safe = NULL;
+    stack_error *error = NULL;
+    if (!remote_result(job, stack_config_parse(&safe, json.data, json.length, &error), &error))
+        return false;
+    stack__config_text text = {job, safe, .show_sensitive = true};
+    stack__config_write_tfmock(&text);
+    stack_config_free(safe);
+    return print_text(job, stack__job_take(job, &text.out));
 }
 
 static bool is_name_prefix(const char *prefix)
@@ -85,19 +120,19 @@ static bool run(stack__job *job, const cli_args *args)
     for (const cli_option *option = install_options; file && option->name; option++)
         if (cli_given(args, option->name))
             return STACK__MISUSE(job, "give --from-file or --%s, not both", option->name);
+    if (is_for_tests(args) && cli_given(args, "show-sensitive"))
+        return STACK__MISUSE(job, "--format %s never holds a secret; leave out --show-sensitive",
+                             cli_value(args, "format"));
+    if (!is_for_tests(args) && cli_given(args, "keep-input"))
+        return STACK__MISUSE(job, "--keep-input is only for --format fixture and tfmock");
 
     stack_config *config = NULL;
     stack__text json = {0};
     bool ok = (file ? load(job, &config, &json, file) : fetch(job, &config, &json, args)) &&
               (!cli_given(args, "strict") ||
                refuse_unknown_keys(job, json, file ? file : "the config")) &&
-              print_config(job, config, args);
-    size_t withheld = ok && !cli_given(args, "show-sensitive")
-                          ? stack__count_sensitive(stack_config_root(config))
-                          : 0;
-    if (withheld)
-        stack__job_note(job, "withheld %zu sensitive value%s; --show-sensitive prints all",
-                        withheld, withheld == 1 ? "" : "s");
+              (is_for_tests(args) ? print_for_tests(job, config, json, args)
+                                  : print_config(job, config, args));
     stack_config_free(config);
     return ok;
 }
@@ -106,12 +141,17 @@ static const cli_option options[] = {
     {.name = "format",
      .value = "FORMAT",
      .help = "How to print it.",
-     .choices = "json tfvars tfvars-json env powershell pairs",
+     .choices = "json tfvars tfvars-json env powershell pairs fixture tfmock",
      .fallback = "json"},
     {.name = "show-sensitive", .help = "Print secrets, tokens and sensitive inputs too."},
     {.name = "strict",
      .help = "Fail if the config has a key that this release does not know. Each is named, with "
              "the nearest known name."},
+    {.name = "keep-input",
+     .value = "NAME",
+     .help = "Keep this input's value in a fixture or a mock. A generation 1 config does not say "
+             "which inputs are sensitive, so all others get a placeholder.",
+     .flags = CLI_REPEATED},
     {.name = "env-prefix",
      .value = "PREFIX",
      .help = "What the names of --format env and powershell start with.",
@@ -134,15 +174,20 @@ static const cli_example examples[] = {
                            ". ./stack.env && echo \"$STACK_GCP_REGION\""},
     {"The same in PowerShell",
      "stackctl config --install-id $install --format powershell | Invoke-Expression"},
+    {"Save it without its secrets, for `stackctl serve`",
+     "stackctl config --install-id \"$INSTALL\" --format fixture > fixtures/gcp.json"},
     {0},
 };
 
 const cli_command config_command = {
     .name = "config",
     .summary = "Print an install's config",
-    .description = "Prints the config in the shape of the provider's stack_config. Sensitive "
-                   "values are withheld unless asked for: they are null in JSON and tfvars, and "
-                   "left out of env and powershell.",
+    .description =
+        "Prints the config in the shape of the provider's stack_config. Sensitive "
+        "values are withheld unless asked for: they are null in JSON and tfvars, and "
+        "left out of env and powershell.\n"
+        "Two formats are for a module's tests, and have a placeholder for each secret: fixture is "
+        "a file for `stackctl serve`, and tfmock is a mock_data block for `terraform test`.",
     .options = {options, install_options, network_options},
     .examples = examples,
     .run = run,
