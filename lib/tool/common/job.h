@@ -12,6 +12,7 @@ typedef enum stack__failure {
     STACK__MISUSED, /* The error is in what the user asked for. */
     STACK__REFUSED,
     STACK__UNREACHABLE,
+    STACK__DIFFERENT, /* A comparison found what it was told to fail on. */
     STACK__INTERRUPTED
 } stack__failure;
 

@@ -236,6 +236,7 @@ int cli_main(const cli_command *root, int argc, char **argv)
                                    [STACK__MISUSED] = 2,
                                    [STACK__REFUSED] = 3,
                                    [STACK__UNREACHABLE] = 4,
+                                   [STACK__DIFFERENT] = 5,
                                    [STACK__INTERRUPTED] = CLI_INTERRUPTED};
     stack__job job = {.say = say};
     stack__program_prepare_streams();

@@ -15,6 +15,7 @@ const help_exit_status help_exit_statuses[] = {
     {"3", "Refused: credentials are missing, or the control plane turned the request down."},
     {"4", "Unreachable: DNS, the connection or TLS failed, time ran out, or the server kept "
           "failing. Trying again may help."},
+    {"5", "Different: diff found a change of the kind that --fail-on names."},
     {"130", "Interrupted."},
     {0},
 };
