@@ -1,3 +1,3 @@
 plugin_sources += files(
-  'attribute.c', 'attribute_check.c', 'layout.c', 'model.c', 'model_json.c',
+  'attribute.c', 'attribute_check.c', 'layout.c', 'marks.c', 'model.c', 'model_json.c', 'timeouts.c',
 )

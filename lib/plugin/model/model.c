@@ -1,6 +1,8 @@
 /* Builds the model of a provider and of everything that it declares. */
 #include "base/utf8.h"
 #include "plugin/model/declarations.h"
+#include "plugin/model/marks.h"
+#include "plugin/model/timeouts.h"
 
 #include <string.h>
 
@@ -52,7 +54,10 @@ static stack__site build_root(stack__model *model, stack__entity *entity, const 
     /* With no way to update, every change replaces. */
     if (entity->kind == STACK__RESOURCE && !entity->resource.update)
         site.inherited = STACK_TF_REPLACE;
+    entity->root.declared.attributes =
+        stack__add_timeouts(model, entity, site.path, root.attributes);
     stack__attribute_build(site, &entity->root);
+    stack__mark_attributes(&entity->root);
     require_text(site, root.description);
     require_text(site, root.deprecated);
     return site;
