@@ -48,7 +48,8 @@ typedef enum stack_status {
     STACK_ERROR_BAD_RESPONSE = 10, /* HTML, bad JSON, or a config field of the wrong type. */
     STACK_ERROR_LIMIT = 11,        /* Too large, or nested too deeply. */
     STACK_ERROR_CANCELLED = 12,
-    STACK_ERROR_NO_MEMORY = 13
+    STACK_ERROR_NO_MEMORY = 13,
+    STACK_ERROR_STALE = 14 /* The report is out of date, and was not sent. Since 0.11. */
 } stack_status;
 
 typedef struct stack_error stack_error;
@@ -106,6 +107,9 @@ STACK_API void stack_client_set_proxy_url(stack_client *client, const char *url)
 STACK_API void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds);
 /* Attempts after the first: 0 to 100, 4 by default. */
 STACK_API void stack_client_set_max_retries(stack_client *client, int64_t retries);
+/* Whether stack_phone_home checks a generation 2 Create or Update against the config. Since 0.11.
+ */
+STACK_API void stack_client_set_refuse_stale_reports(stack_client *client, bool refuse);
 STACK_API void stack_client_set_log(stack_client *client, stack_log_callback *log, void *context);
 
 /* Fills what is still unset from the environment, as the provider and stackctl do: NUON_API_URL
@@ -117,6 +121,9 @@ STACK_API void stack_client_use_environment(stack_client *client);
 
 /* The base URL in force, without any user name or password in it; "" if there is none. */
 STACK_API const char *stack_client_api_url(const stack_client *client);
+
+/* The setting or variable that credentials come from, or NULL. Since 0.11. */
+STACK_API const char *stack_client_credential_source(const stack_client *client);
 
 /* Reports a bad setting now. Sends nothing. */
 STACK_API STACK_MUST_CHECK stack_status stack_client_check(const stack_client *client,
@@ -145,6 +152,11 @@ STACK_API void stack_request_set_payload(stack_request *request, const char *jso
 /* Generation 2: one of the install's inputs to report. A repeated name takes the last value. */
 STACK_API void stack_request_add_input(stack_request *request, const char *name, const char *value,
                                        size_t value_length);
+/* The stack version that the report was made for. Since 0.11. */
+STACK_API void stack_request_set_stack_version_id(stack_request *request, const char *id);
+/* The report that was sent before this one. Since 0.11. */
+STACK_API void stack_request_set_previous_report(stack_request *request,
+                                                 const stack_request *previous);
 /* Products to name in the User-Agent, before libstack: "name/1.0 other/2". */
 STACK_API void stack_request_set_user_agent(stack_request *request, const char *products);
 /* The call ends with STACK_ERROR_CANCELLED once `fd` is readable. It is never read or closed.

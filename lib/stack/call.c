@@ -59,8 +59,12 @@ stack_status stack__retry(stack__call *call, stack__attempt *attempt, void *cont
         int64_t wait = backoff_ms(retries);
         if (wait < fault->retry_after_ms)
             wait = fault->retry_after_ms;
-        stack__log(call, STACK_LOG_WARNING, "%s Retrying in %d ms (attempt %d of %d).",
-                   fault->message, (int)wait, (int)retries + 2, (int)call->client->max_retries + 1);
+        stack__buffer trace = {0};
+        stack__fault_write_trace(&trace, fault);
+        stack__log(call, STACK_LOG_WARNING, "%s%s Retrying in %d ms (attempt %d of %d).",
+                   fault->message, stack__buffer_text(&trace), (int)wait, (int)retries + 2,
+                   (int)call->client->max_retries + 1);
+        stack__buffer_free(&trace);
         stack__wait_readable(cancel_fd, wait);
     }
     return stack__fail_cancelled(fault);

@@ -11,6 +11,7 @@ typedef struct stack__call {
     stack__arena arena; /* Its `failed` stands for any allocation that had no way to report. */
     stack__fault fault;
     struct stack__secret *secrets;
+    stack_config *config; /* Read before a report, or NULL. */
 } stack__call;
 
 void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)

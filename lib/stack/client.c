@@ -41,6 +41,7 @@ void stack_client_free(stack_client *client)
     stack__monitor_free(client->session.monitor);
     stack__buffer_free(&client->session.token);
     stack__buffer_free(&client->session.piped);
+    stack__arena_free(&client->session.outcome_arena);
     stack__trust_free(&client->trust);
     stack__arena_free(&client->arena);
     char *settings[] = {
@@ -182,6 +183,14 @@ void stack_client_set_max_retries(stack_client *client, int64_t retries)
     else if (client->fault.status == STACK_OK)
         stack__fail(&client->fault, STACK_ERROR_INVALID, "max_retries",
                     "max_retries must be between 0 and %d.", STACK__MAX_RETRIES);
+}
+
+void stack_client_set_refuse_stale_reports(stack_client *client, bool refuse)
+{
+    if (!client)
+        return;
+    client->stale_reports_is_set = true;
+    client->refuses_stale_reports = refuse;
 }
 
 void stack_client_set_log(stack_client *client, stack_log_callback *log, void *context)

@@ -16,8 +16,9 @@ typedef struct stack__sign_in {
     stack__buffer token;
     int64_t renew_at_ms, expires_at_ms;
     bool exchanging;
-    unsigned long exchanges; /* How many have ended. */
-    stack__fault outcome;    /* Of the last one. */
+    unsigned long exchanges;    /* How many have ended. */
+    stack__fault outcome;       /* Of the last one. */
+    stack__arena outcome_arena; /* For its headers. */
     bool reading_pipe;
     stack__buffer piped; /* What the token file held, if it is a pipe. */
 } stack__sign_in;
@@ -35,7 +36,9 @@ struct stack_client {
     char *client_cert_file, *client_key_file;
     stack__proxies proxies;
     int64_t timeout_ms, max_retries;
-    bool timeout_is_set, max_retries_is_set, uses_environment;
+    bool refuses_stale_reports;
+    bool timeout_is_set, max_retries_is_set, stale_reports_is_set;
+    bool uses_environment, credentials_from_environment;
     stack_log_callback *log;
     void *log_context;
 

@@ -28,6 +28,7 @@ static void fill_credentials(stack_client *client)
     if (client->api_token || client->api_token_file || client->oidc_token ||
         client->oidc_token_file)
         return;
+    client->credentials_from_environment = true;
     fill(client, &client->api_token, "NUON_API_TOKEN");
     fill(client, &client->api_token_file, "NUON_API_TOKEN_FILE");
     fill(client, &client->oidc_token, "NUON_OIDC_TOKEN");
@@ -103,6 +104,24 @@ static void fill_limits(stack_client *client)
     }
 }
 
+static bool is_word(const char *text, const char *word)
+{
+    size_t length = strlen(text);
+    text = stack__trim(text, &length);
+    return length == strlen(word) && stack__equal_nocase(text, word, length);
+}
+
+static void fill_stale_reports(stack_client *client)
+{
+    const char *text = stack__env("NUON_REFUSE_STALE_REPORTS");
+    if (!text || client->stale_reports_is_set || client->fault.status != STACK_OK)
+        return;
+    client->refuses_stale_reports = is_word(text, "1") || is_word(text, "true");
+    if (!client->refuses_stale_reports && !is_word(text, "0") && !is_word(text, "false"))
+        stack__fail(&client->fault, STACK_ERROR_INVALID, "refuse_stale_reports",
+                    "NUON_REFUSE_STALE_REPORTS must be 1, true, 0 or false.");
+}
+
 void stack_client_use_environment(stack_client *client)
 {
     if (!client)
@@ -113,4 +132,5 @@ void stack_client_use_environment(stack_client *client)
     fill_tls(client);
     fill_proxies(client);
     fill_limits(client);
+    fill_stale_reports(client);
 }

@@ -14,6 +14,7 @@ struct stack_error {
 };
 
 #define NO_MEMORY_MESSAGE "Out of memory."
+#define TRACE_HEADER "X-Nuon-Trace-ID"
 
 /* Handed out when there is no room for another error. Never written to or freed. */
 static stack_error no_memory;
@@ -67,6 +68,31 @@ void stack__fault_append(stack__fault *fault, const char *format, ...)
     va_end(arguments);
 }
 
+void stack__fault_keep_headers(stack__fault *fault, stack__arena *arena, stack__text headers)
+{
+    const char *copy =
+        headers.length ? stack__arena_copy(arena, headers.data, headers.length) : NULL;
+    fault->headers = (stack__text){copy, copy ? headers.length : 0};
+}
+
+static const char *find_header(stack__text headers, const char *name)
+{
+    for (size_t at = 0; at < headers.length;) {
+        const char *each = headers.data + at, *value = each + strlen(each) + 1;
+        if (stack__equal_nocase(each, name, strlen(name) + 1))
+            return value;
+        at = (size_t)(value - headers.data) + strlen(value) + 1;
+    }
+    return NULL;
+}
+
+void stack__fault_write_trace(stack__buffer *out, const stack__fault *fault)
+{
+    const char *id = find_header(fault->headers, TRACE_HEADER);
+    if (id && *id)
+        stack__buffer_format(out, " For a support case, quote " TRACE_HEADER ": %s.", id);
+}
+
 static stack_error *error_new(const stack__fault *fault)
 {
     stack_error *error = calloc(1, sizeof *error);
@@ -74,6 +100,7 @@ static stack_error *error_new(const stack__fault *fault)
         return &no_memory;
     error->http_status = fault->http_status;
     stack__utf8_append_printable(&error->message, fault->message, strlen(fault->message));
+    stack__fault_write_trace(&error->message, fault);
     stack__utf8_append_printable(&error->subject, fault->subject, strlen(fault->subject));
     if (!error->message.failed && !error->subject.failed)
         return error;

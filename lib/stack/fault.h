@@ -16,7 +16,8 @@ enum {
 typedef struct stack__fault {
     stack_status status;
     int http_status;
-    bool transient; /* Another attempt may succeed. */
+    stack__text headers; /* Of that answer, in the call's arena: each name and value, and a NUL. */
+    bool transient;      /* Another attempt may succeed. */
     int64_t retry_after_ms;
     char subject[256];
     char message[2048];
@@ -35,6 +36,11 @@ stack_status stack__fail_json(stack__fault *fault, stack_status status, const ch
 
 /* Adds to the message. */
 void stack__fault_append(stack__fault *fault, const char *format, ...) STACK__PRINTF(2, 3);
+
+/* Gives `fault` a copy of `headers` in `arena`, or none if memory runs out. */
+void stack__fault_keep_headers(stack__fault *fault, stack__arena *arena, stack__text headers);
+/* Appends a sentence with the answer's trace id, after a space, if it has one. */
+void stack__fault_write_trace(stack__buffer *out, const stack__fault *fault);
 
 /* Ends a public call: sets `*error`, to NULL if nothing failed, and returns the status. */
 stack_status stack__fault_export(const stack__fault *fault, stack_error **error);

@@ -2,9 +2,6 @@
 #include "base/utf8.h"
 #include "stack/request.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     MAX_NAMED_KEYS = 5,
     MAX_KEY_SHOWN = 100
@@ -100,44 +97,26 @@ stack_status stack_payload_warning(char **warning, const char *json, size_t leng
     return stack__fault_export(&fault, error);
 }
 
-static bool is_replaced(const stack_request *request, stack__json key)
+static bool is_replaced(const stack_request *request, const stack__inputs *inputs, stack__json key)
 {
     return stack__json_is(key, "request_type") ||
            (request->phone_home_type.data && stack__json_is(key, "phone_home_type")) ||
-           (request->last_input && stack__json_is(key, "inputs"));
+           (inputs && stack__json_is(key, "inputs"));
 }
 
-/* By name, and then the latest first. */
-static int compare_inputs(const void *left, const void *right)
+static void write_inputs(stack__buffer *body, const stack__inputs *inputs)
 {
-    const stack__input *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : (a->position < b->position) - (a->position > b->position);
-}
-
-static bool write_inputs(stack__buffer *body, const stack__input *last)
-{
-    size_t count = last->position + 1;
-    stack__input *sorted = calloc(count, sizeof *sorted);
-    if (!sorted)
-        return false;
-    for (const stack__input *input = last; input; input = input->earlier)
-        sorted[input->position] = *input;
-    qsort(sorted, count, sizeof *sorted, compare_inputs);
     stack__emit(body, "\"inputs\":{");
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && !strcmp(sorted[i].name, sorted[i - 1].name))
-            continue;
-        stack__emit_key(body, sorted[i].name, strlen(sorted[i].name));
-        stack__emit_string(body, sorted[i].value, sorted[i].value_length);
+    for (size_t i = 0; i < inputs->count; i++) {
+        stack__emit_key(body, inputs->items[i].name, inputs->items[i].name_length);
+        stack__emit_string(body, inputs->items[i].value, inputs->items[i].value_length);
     }
     stack__buffer_byte(body, '}');
-    free(sorted);
-    return true;
 }
 
 stack_status stack__payload_write(stack__buffer *body, const stack_request *request,
-                                  stack_report kind, stack__fault *fault)
+                                  stack_report kind, const stack__inputs *inputs,
+                                  stack__fault *fault)
 {
     static const char *const names[] = {[STACK_REPORT_CREATE] = "Create",
                                         [STACK_REPORT_UPDATE] = "Update",
@@ -151,10 +130,10 @@ stack_status stack__payload_write(stack__buffer *body, const stack_request *requ
     stack__emit_text(body, "request_type", names[kind]);
     stack__emit_text(body, "phone_home_type", request->phone_home_type.data);
     for (stack__json key, item = {0}; stack__json_next(request->payload, &key, &item);)
-        if (!is_replaced(request, key))
+        if (!is_replaced(request, inputs, key))
             stack__emit_copy(body, key, item);
-    if (request->last_input && !write_inputs(body, request->last_input))
-        return stack__fail_memory(fault);
+    if (inputs)
+        write_inputs(body, inputs);
     if (!stack__buffer_byte(body, '}'))
         return body->too_large ? too_large(fault) : stack__fail_memory(fault);
     return STACK_OK;

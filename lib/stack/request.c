@@ -25,9 +25,11 @@ void stack_request_free(stack_request *request)
     stack__wipe_free_string(request->install_id);
     stack__wipe_free_string(request->phone_home_url);
     stack__wipe_free_string(request->user_agent);
+    stack__wipe_free_string(request->stack_version_id);
     stack__buffer_free(&request->phone_home_type);
     stack__buffer_free(&request->payload_text);
     stack__arena_free(&request->input_arena);
+    stack__arena_free(&request->previous_arena);
     free(request);
 }
 
@@ -96,6 +98,7 @@ static void store_input(stack_request *request, const char *name, const char *va
         .position = request->last_input ? request->last_input->position + 1 : 0,
         .name = stack__arena_copy(arena, name, strlen(name)),
         .value = stack__arena_copy(arena, value, length),
+        .name_length = strlen(name),
         .value_length = length,
     };
     if (!input || arena->failed) {
@@ -121,6 +124,45 @@ void stack_request_add_input(stack_request *request, const char *name, const cha
                     name);
     else
         store_input(request, name, value, value_length);
+}
+
+void stack_request_set_stack_version_id(stack_request *request, const char *id)
+{
+    if (!is_usable(request))
+        return;
+    stack__set_text(&request->stack_version_id, "stack_version_id", id, &request->fault);
+    request->has_stack_version = id != NULL;
+}
+
+static bool copy_previous(stack_request *request, const stack_request *previous)
+{
+    stack__arena *arena = &request->previous_arena;
+    stack__inputs inputs;
+    const char *id = stack__arena_copy(arena, previous->install_id, strlen(previous->install_id));
+    if (!id || !stack__inputs_gather(&inputs, arena, previous))
+        return false;
+    for (size_t i = 0; previous->last_input && i < inputs.count; i++) {
+        stack__input *input = &inputs.items[i];
+        input->earlier = NULL;
+        input->name = stack__arena_copy(arena, input->name, input->name_length);
+        input->value = stack__arena_copy(arena, input->value, input->value_length);
+    }
+    request->previous_install_id = id;
+    request->previous_inputs = inputs;
+    return !arena->failed;
+}
+
+void stack_request_set_previous_report(stack_request *request, const stack_request *previous)
+{
+    if (!is_usable(request))
+        return;
+    stack__arena_free(&request->previous_arena);
+    request->previous_inputs = (stack__inputs){0};
+    /* A report that cannot be sent set no input, and neither does one in generation 1. */
+    bool set_inputs = is_usable(previous) && previous->install_id && !previous->phone_home_id;
+    if (!previous || previous->fault.status == STACK_ERROR_NO_MEMORY ||
+        (set_inputs && !copy_previous(request, previous)))
+        stack__fail_memory(&request->fault);
 }
 
 void stack_request_set_user_agent(stack_request *request, const char *products)

@@ -3,6 +3,7 @@
 #include "stack/auth/auth.h"
 #include "stack/config/config.h"
 #include "stack/net/http.h"
+#include "stack/stale.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -209,7 +210,7 @@ static stack_status fetch(stack_config **config, stack__call *call)
     if (send_to(call, &to) == STACK_OK &&
         stack__config_parse(config, to.answer.body.data, to.answer.body.length,
                             STACK__CONFIG_ANSWERED, &call->fault) != STACK_OK) {
-        call->fault.http_status = to.answer.status;
+        stack__http_attribute(call, &to.answer);
         if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
             stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
                                 to.request.url.origin);
@@ -221,8 +222,17 @@ static stack_status fetch(stack_config **config, stack__call *call)
     return call->fault.status;
 }
 
-/* A vendor's proxy gets the token once the control plane itself has named it. The config is read
- * now, because applying a saved plan does not repeat an earlier read. */
+/* The config is read now, because applying a saved plan does not repeat an earlier read; and only
+ * once, because each read may mint a runner token. `purpose` follows "The config was read". */
+static stack_status read_before_report(stack__call *call, const char *purpose)
+{
+    if (!call->config && fetch(&call->config, call) != STACK_OK &&
+        call->fault.status != STACK_ERROR_CANCELLED)
+        stack__fault_append(&call->fault, " The config was read %s.", purpose);
+    return call->fault.status;
+}
+
+/* A vendor's proxy gets the token once the control plane itself has named it. */
 static stack_status confirm_foreign_url(stack__call *call, const stack__url *url)
 {
     if (!stack__url_is_https(url) && !stack__url_is_loopback(url))
@@ -231,24 +241,20 @@ static stack_status confirm_foreign_url(stack__call *call, const stack__url *url
                            "does not use HTTPS, so the token is not sent there. Use an https:// "
                            "URL.",
                            url->origin);
-    stack_config *config = NULL;
-    if (fetch(&config, call) == STACK_OK) {
-        size_t length;
-        const char *named =
-            stack_value_string(stack_config_find(config, "phone_home_url"), &length);
-        const char *given = call->request->phone_home_url;
-        if (length != strlen(given) || memcmp(named, given, length) != 0)
-            stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
-                        "phone_home_url is on %.200s, which is not the origin of api_url, and the "
-                        "install's config does not give that URL, so the token is not sent there. "
-                        "Use the config's phone_home_url unchanged.",
-                        url->origin);
-    } else if (call->fault.status != STACK_ERROR_CANCELLED) {
-        stack__fault_append(&call->fault, " The config was read to confirm phone_home_url, which "
-                                          "is on another origin than api_url.");
-    }
-    stack_config_free(config);
-    return call->fault.status;
+    if (read_before_report(call, "to confirm phone_home_url, which is on another origin than "
+                                 "api_url") != STACK_OK)
+        return call->fault.status;
+    size_t length;
+    const char *named =
+        stack_value_string(stack_config_find(call->config, "phone_home_url"), &length);
+    const char *given = call->request->phone_home_url;
+    if (length == strlen(given) && memcmp(named, given, length) == 0)
+        return STACK_OK;
+    return stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
+                       "phone_home_url is on %.200s, which is not the origin of api_url, and the "
+                       "install's config does not give that URL, so the token is not sent there. "
+                       "Use the config's phone_home_url unchanged.",
+                       url->origin);
 }
 
 /* The URL is never quoted: the earliest servers put a phone-home id in it. */
@@ -334,12 +340,45 @@ static void send_report(stack__call *call, route *to)
                             to->lost, to->lost == 1 ? "" : "s");
 }
 
+/* A Delete records nothing. A generation 1 report sets no input, and lands on the version that its
+ * id names. */
+static bool needs_stale_check(const stack__call *call, stack_report kind)
+{
+    return call->client->refuses_stale_reports && kind != STACK_REPORT_DELETE &&
+           !is_generation_1(call);
+}
+
+static stack_status check_staleness(stack__buffer *body, stack__call *call, stack_report kind,
+                                    stack__inputs *inputs)
+{
+    size_t count = inputs->count;
+    if (!stack__may_be_stale(call->request, inputs)) {
+        stack__log(call, STACK_LOG_INFO,
+                   "The report has no stack_version_id and repeats no input, so "
+                   "refuse_stale_reports has nothing to compare.");
+        return STACK_OK;
+    }
+    if (read_before_report(call, "because refuse_stale_reports is on, and the report was not "
+                                 "sent") != STACK_OK ||
+        stack__refuse_stale(call, inputs, call->config) != STACK_OK || inputs->count == count)
+        return call->fault.status;
+    stack__buffer_truncate(body, 0);
+    return stack__payload_write(body, call->request, kind, inputs, &call->fault);
+}
+
 static void phone_home(stack__call *call, stack_report kind)
 {
+    const stack_request *request = call->request;
     stack__buffer body = {0};
+    stack__inputs inputs = {0};
     route to = {.request = {.url = call->client->base, .body = &body}};
-    if (stack__payload_write(&body, call->request, kind, &call->fault) == STACK_OK &&
-        address_report(&to.request, call) == STACK_OK)
+    bool checks = needs_stale_check(call, kind);
+    if ((checks || request->last_input) && !stack__inputs_gather(&inputs, &call->arena, request))
+        stack__fail_memory(&call->fault);
+    else if (stack__payload_write(&body, request, kind, request->last_input ? &inputs : NULL,
+                                  &call->fault) == STACK_OK &&
+             address_report(&to.request, call) == STACK_OK &&
+             (!checks || check_staleness(&body, call, kind, &inputs) == STACK_OK))
         send_report(call, &to);
     stack__buffer_free(&to.answer.body);
     stack__buffer_free(&body);
@@ -361,8 +400,10 @@ static stack_status begin(stack__call *call, const stack_request *request)
 
 static stack_status end(stack__call *call, stack_error **error)
 {
+    stack_status status = stack__fault_export(&call->fault, error);
+    stack_config_free(call->config);
     stack__arena_free(&call->arena);
-    return stack__fault_export(&call->fault, error);
+    return status;
 }
 
 stack_status stack_fetch_config(stack_config **config, stack_request *request, stack_error **error)

@@ -76,6 +76,14 @@ const stack_tf_attribute client_attributes[] = {
      .flags = STACK_TF_OPTIONAL,
      .description = "How often to try again after a network error, 408, 429 or 5xx, from 0 to "
                     "100. Defaults to `NUON_MAX_RETRIES`, then to 4."},
+    {.name = "refuse_stale_reports",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "Generation 2: read the config before a Create or an Update, and refuse the "
+                    "report if `stack_version_id` is no longer the newest, or if it would undo a "
+                    "change made on the control plane to an input that the plan does not change. "
+                    "Each such read may mint a runner token. Defaults to "
+                    "`NUON_REFUSE_STALE_REPORTS`, then to `false`."},
     {0},
 };
 
@@ -117,6 +125,9 @@ static stack_client *new_client(const stack_tf_value *config)
                                     (int64_t)(stack_tf_double(config, "timeout_seconds") * 1000));
     if (is_set(config, "max_retries"))
         stack_client_set_max_retries(client, stack_tf_int(config, "max_retries"));
+    if (is_set(config, "refuse_stale_reports"))
+        stack_client_set_refuse_stale_reports(client,
+                                              stack_tf_bool(config, "refuse_stale_reports"));
     stack_client_set_log(client, forward_log, NULL);
     stack_client_use_environment(client);
     return client;

@@ -115,22 +115,63 @@ static void add_inputs(stack_request *request, const stack_tf_value *inputs)
     }
 }
 
+static void set_payload(stack_request *request, const stack_tf_value *payload)
+{
+    stack_request_set_payload(request, stack_tf_string(payload, NULL),
+                              stack_tf_length(payload, NULL));
+}
+
 static stack_request *new_report(stack_tf_call *call, const stack_tf_value *self)
 {
-    const stack_tf_value *payload = payload_of(self);
     stack_request *request = client_request(call, self);
     stack_request_set_phone_home_url(request, stack_tf_string(self, "phone_home_url"));
     stack_request_set_phone_home_type(request, stack_tf_string(self, "phone_home_type"));
-    stack_request_set_payload(request, stack_tf_string(payload, NULL),
-                              stack_tf_length(payload, NULL));
+    stack_request_set_stack_version_id(request, stack_tf_string(self, "stack_version_id"));
+    set_payload(request, payload_of(self));
     add_inputs(request, stack_tf_get(self, "inputs"));
     add_inputs(request, stack_tf_get(self, "inputs_wo"));
     return request;
 }
 
+static bool is_unchanged(stack_tf_call *call, const stack_tf_value *self, const char *name)
+{
+    return stack_tf_equal(stack_tf_get(self, name), stack_tf_get(stack_tf_prior(call), name));
+}
+
+/* The state lacks write-only values. A plan changes one only by changing its version. */
+static void set_previous_report(stack_tf_call *call, stack_request *request,
+                                const stack_tf_value *self)
+{
+    const stack_tf_value *prior = stack_tf_prior(call);
+    stack_request *previous = client_request(call, prior);
+    if (is_set(prior, "payload"))
+        set_payload(previous, stack_tf_get(prior, "payload"));
+    else if (is_unchanged(call, self, "payload_wo_version"))
+        set_payload(previous, stack_tf_get(self, "payload_wo"));
+    if (is_unchanged(call, self, "inputs_wo_version"))
+        add_inputs(previous, stack_tf_get(self, "inputs_wo"));
+    add_inputs(previous, stack_tf_get(prior, "inputs"));
+    stack_request_set_previous_report(request, previous);
+    stack_request_free(previous);
+}
+
+static const char *write_only_advice(const stack_tf_value *self, stack_status status,
+                                     const stack_error *error)
+{
+    if (status != STACK_ERROR_STALE || strcmp(stack_error_subject(error), "inputs") != 0)
+        return "";
+    if (stack_tf_length(self, "inputs_wo") > 0)
+        return "\n\nTo change an input in inputs_wo, change inputs_wo_version too.";
+    return is_set(self, "payload_wo") && stack_tf_length(self, "inputs") == 0
+               ? "\n\nTo change an input in payload_wo, change payload_wo_version too."
+               : "";
+}
+
 static void report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
 {
     stack_request *request = new_report(call, self);
+    if (kind == STACK_REPORT_UPDATE)
+        set_previous_report(call, request, self);
     stack_error *error = NULL;
     stack_status status = stack_phone_home(request, kind, &error);
     /* A lost Delete must not fail a destroy. An interrupted one can still be sent next time. */
@@ -139,8 +180,8 @@ static void report(stack_tf_call *call, const stack_tf_value *self, stack_report
                          "%s\n\nThe resource is removed from the state all the same. %s",
                          stack_error_message(error), resend_advice(call, self, error));
     else if (status != STACK_OK)
-        stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s",
-                       stack_error_message(error));
+        stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s%s",
+                       stack_error_message(error), write_only_advice(self, status, error));
     stack_error_free(error);
     stack_request_free(request);
 }
@@ -160,6 +201,15 @@ static void update(stack_tf_call *call, stack_tf_value *self)
 static void destroy(stack_tf_call *call, stack_tf_value *self)
 {
     report(call, self, STACK_REPORT_DELETE);
+}
+
+static void refuse_import(stack_tf_call *call, stack_tf_value *self)
+{
+    (void)self;
+    stack_tf_error(call, NULL, "Import not supported",
+                   "stack_phone_home cannot be imported, and need not be: a first apply adopts the "
+                   "install. It sends a Create report, which the control plane also takes for a "
+                   "stack that has reported before. Leave the import out, and apply.");
 }
 
 /* The write-only arguments are not marked sensitive: Terraform never shows them anyway, and under
@@ -231,8 +281,10 @@ static const stack_tf_attribute attributes[] = {
     {.name = "stack_version_id",
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
-     .description = "Set it from the `stack_config` data source to report again for each new "
-                    "stack version. It is not sent."},
+     .description =
+         "Set it from the `stack_config` data source to report again for each new "
+         "stack version. It is not sent, but `refuse_stale_reports` compares it with the "
+         "newest."},
     {.name = "triggers",
      .type = "map(string)",
      .flags = STACK_TF_OPTIONAL,
@@ -253,4 +305,5 @@ const stack_tf_resource phone_home_resource = {
     .create = create,
     .update = update,
     .destroy = destroy,
+    .import_state = refuse_import,
 };

@@ -49,6 +49,8 @@ static stack_status exchange(stack__token *token, stack__call *call)
         status = copy_session_token(token, call);
     }
     session->outcome = call->fault;
+    stack__arena_free(&session->outcome_arena);
+    stack__fault_keep_headers(&session->outcome, &session->outcome_arena, call->fault.headers);
     session->exchanging = false;
     session->exchanges++;
     stack__monitor_wake_all(session->monitor);
@@ -67,6 +69,7 @@ static stack_status session_token(stack__token *token, stack__call *call)
                 return copy_session_token(token, call);
             if (outcome != STACK_OK && outcome != STACK_ERROR_CANCELLED) {
                 call->fault = session->outcome;
+                stack__fault_keep_headers(&call->fault, &call->arena, session->outcome.headers);
                 return outcome;
             }
         }
@@ -93,6 +96,22 @@ static stack_status no_credentials(stack__call *call)
             : "Set api_token or api_token_file, or org_id with oidc_token or oidc_token_file.");
 }
 
+const char *stack_client_credential_source(const stack_client *client)
+{
+    if (!client)
+        return NULL;
+    bool from_variables = client->credentials_from_environment;
+    if (client->api_token)
+        return from_variables ? "NUON_API_TOKEN" : "api_token";
+    if (client->api_token_file)
+        return from_variables ? "NUON_API_TOKEN_FILE" : "api_token_file";
+    if (client->oidc_token)
+        return from_variables ? "NUON_OIDC_TOKEN" : "oidc_token";
+    if (client->oidc_token_file)
+        return from_variables ? "NUON_OIDC_TOKEN_FILE" : "oidc_token_file";
+    return client->github_url && client->github_token ? "GitHub Actions" : NULL;
+}
+
 stack_status stack__auth_token(stack__token *token, stack__call *call)
 {
     stack_client *client = call->client;
@@ -102,8 +121,7 @@ stack_status stack__auth_token(stack__token *token, stack__call *call)
                                  strlen(client->api_token));
     if (client->api_token_file)
         return stack__token_read(&token->text, call, "api_token_file", client->api_token_file);
-    if (!client->oidc_token && !client->oidc_token_file &&
-        !(client->github_url && client->github_token))
+    if (!stack_client_credential_source(client))
         return no_credentials(call);
     if (!client->org_id)
         return stack__fail(&call->fault, STACK_ERROR_AUTH, "org_id",

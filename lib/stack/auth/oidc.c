@@ -39,8 +39,7 @@ static stack_status read_token(const char **token, stack__call *call,
     stack__http_fail(call, request, STACK_ERROR_BAD_RESPONSE, NULL,
                      "answered %d without a usable token in \"%s\". Check the URL and any proxy.",
                      answer->status, key);
-    call->fault.http_status = answer->status;
-    return call->fault.status;
+    return stack__http_attribute(call, answer);
 }
 
 /* The query of GitHub's URL with our audience in place of any that it has. */
@@ -154,8 +153,7 @@ static stack_status read_grant(grant *granted, stack__call *call,
         stack__json_get(object, "authenticated").kind != STACK__JSON_TRUE) {
         stack__http_fail(call, request, STACK_ERROR_AUTH, NULL,
                          "answered %d but did not accept the ID token.", answer->status);
-        call->fault.http_status = answer->status;
-        return call->fault.status;
+        return stack__http_attribute(call, answer);
     }
     granted->lifetime_ms = read_lifetime_ms(call, object);
     return read_token(&granted->token, call, request, answer, "token");

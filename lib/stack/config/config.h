@@ -30,7 +30,7 @@ typedef enum stack__config_source {
     STACK__CONFIG_SAVED     /* That, or what stack_config_to_json wrote. */
 } stack__config_source;
 
-/* Checks the text and finds the config in it. `index` is as in stack__json_options, or NULL. */
+/* Checks the text and finds the config in it. `index` is an empty buffer that outlasts `inner`. */
 stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, const char *json,
                                   size_t length, stack__config_source source, stack__fault *fault);
 

@@ -92,15 +92,17 @@ stack_status stack_config_unknown_keys(const char *json, size_t length,
 {
     stack__fault fault = {0};
     stack__json inner = {0};
+    stack__buffer index = {0};
     search self = {.visit = visit, .context = context};
     if (!visit)
         stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
-    else if (stack__config_unwrap(&inner, NULL, json, json ? length : 0, STACK__CONFIG_SAVED,
+    else if (stack__config_unwrap(&inner, &index, json, json ? length : 0, STACK__CONFIG_SAVED,
                                   &fault) == STACK_OK)
         search_config(&self, inner, &fault);
-    if (self.path.failed || self.key.failed)
+    if (self.path.failed || self.key.failed || (index.failed && !index.too_large))
         stack__fail_memory(&fault);
     stack__buffer_free(&self.path);
     stack__buffer_free(&self.key);
+    stack__buffer_free(&index);
     return stack__fault_export(&fault, error);
 }

@@ -195,7 +195,5 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
         if (status != STACK_OK)
             break;
     }
-    if (status != STACK_OK)
-        call->fault.http_status = answer->status;
-    return status;
+    return status == STACK_OK ? STACK_OK : stack__http_attribute(call, answer);
 }

@@ -22,7 +22,8 @@ typedef struct stack__http_answer {
     bool unfinished;    /* The body was not read to its end. */
     bool lost;          /* The request's body went out, and no status came back. */
     int64_t retry_after_ms;
-    const char *location; /* Absolute; in the call's arena. */
+    const char *location;     /* Absolute; in the call's arena. */
+    stack__text header_lines; /* There too, each after a line feed. */
 } stack__http_answer;
 
 /* Succeeds with a 2xx answer, after following the redirects that are safe. */
@@ -37,6 +38,9 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
 stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
                               stack_status status, const char *subject, const char *format, ...)
     STACK__PRINTF(5, 6);
+
+/* Gives the call's failure the status and the headers of `answer`. Returns that failure. */
+stack_status stack__http_attribute(stack__call *call, const stack__http_answer *answer);
 
 /* Whether the body is the control plane's own error, and not a router's or a proxy's. */
 bool stack__http_has_error_body(const stack__http_answer *answer);

@@ -84,6 +84,9 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
     SET(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     SET(transfer, CURLOPT_WRITEFUNCTION, receive);
     SET(transfer, CURLOPT_WRITEDATA, transfer);
+    SET(transfer, CURLOPT_HEADERFUNCTION, stack__transfer_take_header);
+    SET(transfer, CURLOPT_HEADERDATA, transfer);
+    SET(transfer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     SET(transfer, CURLOPT_ERRORBUFFER, transfer->detail);
 }
 
@@ -224,6 +227,16 @@ static void set_tls(stack__transfer_state *transfer)
     }
 }
 
+static void keep_headers(stack__transfer_state *transfer)
+{
+    stack__arena *arena = &transfer->call->arena;
+    stack__buffer *lines = &transfer->header_lines;
+    const char *copy = stack__arena_copy(arena, stack__buffer_text(lines), lines->length);
+    transfer->answer->header_lines = (stack__text){copy, copy ? lines->length : 0};
+    arena->failed |= lines->failed;
+    stack__buffer_free(lines);
+}
+
 static void read_answer(stack__transfer_state *transfer)
 {
     stack__http_answer *answer = transfer->answer;
@@ -282,6 +295,7 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
         transfer->result =
             stack__pool_perform(&call->client->pool, transfer->easy, call->request->cancel_fd);
         read_answer(transfer);
+        keep_headers(transfer);
     }
     if (call->arena.failed)
         transfer->result = CURLE_OUT_OF_MEMORY;

@@ -14,9 +14,13 @@ typedef struct stack__transfer_state {
     long tunnel_status;              /* The proxy's answer to CONNECT. */
     bool has_more_trust, second_try; /* Some roots need a handshake of their own; this is it. */
     bool peer_lacks_tls;
-    int alert; /* The fatal TLS alert that the peer sent, or 0. */
+    int alert;                  /* The fatal TLS alert that the peer sent, or 0. */
+    stack__buffer header_lines; /* While it runs. */
     char detail[CURL_ERROR_SIZE];
 } stack__transfer_state;
+
+/* libcurl's header callback, with the transfer as its context. */
+size_t stack__transfer_take_header(char *line, size_t size, size_t count, void *context);
 
 /* Fails the call with what `transfer->result` means. */
 stack_status stack__transfer_explain(const stack__transfer_state *transfer);

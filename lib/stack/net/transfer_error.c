@@ -110,7 +110,6 @@ static stack_status explain(const stack__transfer_state *transfer)
 
 stack_status stack__transfer_explain(const stack__transfer_state *transfer)
 {
-    stack_status status = explain(transfer);
-    transfer->call->fault.http_status = transfer->answer->status;
-    return status;
+    explain(transfer);
+    return stack__http_attribute(transfer->call, transfer->answer);
 }

@@ -76,14 +76,43 @@ static bool judge_auth(check *self)
                                                                                  : "unknown");
 }
 
-static bool check_config(check *self)
+static const char *credential_source(const check *self, const cli_args *args)
 {
+    if (cli_given(args, "phone-home-id-file"))
+        return "--phone-home-id-file";
+    if (self->plane.has_phone_home_id)
+        return cli_given(args, "phone-home-id") ? "--phone-home-id" : "NUON_PHONE_HOME_ID";
+    const char *source = stack_client_credential_source(self->plane.client);
+    if (!source)
+        return "none";
+    if (strcmp(source, "api_token_file") == 0)
+        return "--api-token-file";
+    return strcmp(source, "oidc_token_file") == 0 ? "--oidc-token-file" : source;
+}
+
+static bool print_version(check *self, const stack_config *config)
+{
+    size_t length;
+    const char *id = stack_value_string(stack_config_find(config, "stack_version_id"), &length);
+    const char *shown = stack__job_printable(self->job, id, length);
+    /* The server's text must not pass for the line of another step. */
+    const char *line = stack__job_copy(self->job, shown, strcspn(shown, "\n"));
+    if (self->job->arena.failed)
+        return false;
+    print_step("version", length ? line : "none");
+    return true;
+}
+
+static bool check_config(check *self, const cli_args *args)
+{
+    print_step("source", credential_source(self, args));
     stack_config *config = NULL;
     if (!fetch(self, &config, remote_request(&self->plane)))
         return false;
     bool ok = judge_auth(self) &&
               judge(self, "config",
-                    !config || !remote_check_install(self->job, &self->plane, config), "ok");
+                    !config || !remote_check_install(self->job, &self->plane, config), "ok") &&
+              print_version(self, config);
     stack_config_free(config);
     return ok;
 }
@@ -94,7 +123,7 @@ static bool run(stack__job *job, const cli_args *args)
     bool ok = remote_open(job, &self.plane, args, 0);
     if (ok)
         print_step("url", stack_client_api_url(self.plane.client));
-    ok = ok && check_network(&self) && check_config(&self);
+    ok = ok && check_network(&self) && check_config(&self, args);
     stack_error_free(self.error);
     remote_close(&self.plane);
     return ok;
@@ -111,8 +140,9 @@ const cli_command check_command = {
     .name = "check",
     .summary = "Find the step at which the control plane cannot be reached",
     .description = "Tries DNS, the connection, TLS, the credentials and the config in turn, and "
-                   "stops at the step that fails. It reports nothing, prints nothing of the "
-                   "config, and retries only if --max-retries is given.",
+                   "stops at the step that fails. It names the source of the credentials, and of "
+                   "the config prints only the stack's version. It reports nothing, and retries "
+                   "only if --max-retries is given.",
     .options = {install_options, network_options},
     .examples = examples,
     .run = run,

@@ -14,16 +14,47 @@ CONFIG = {"config": {"install_id": "inl1"}}
 ROUTE = "/v1/stacks/inl1/config"
 REPORT = "/v1/stacks/inl1/phone-home"
 TOKEN = {"NUON_API_TOKEN": "FAKE-token"}
+FACTS = {"source", "version"}  # The lines of `check` that are not steps.
 
 
-def check(url, *arguments, code, env=TOKEN):
+def check(url, *arguments, code, env=TOKEN, facts=False):
     done = stackctl("check", "--api-url", url, *arguments, code=code, env=env)
     steps = dict(line.split(None, 1) for line in done.stdout.splitlines())
     assert steps.pop("url") == url and "FAKE-" not in done.stdout + done.stderr
     if code:
         last = list(steps)[-1]
         assert steps[last] == "FAILED" and f"the {last} step failed" in done.stderr
-    return steps
+    return {step: result for step, result in steps.items() if facts or step not in FACTS}
+
+
+def test_check_names_the_credentials_and_the_version(tmp_path):
+    file = tmp_path / "token"
+    file.write_text("FAKE-file")
+    named, oidc = ["--install-id", "inl1"], {"NUON_ORG_ID": "org"}
+    with MockServer() as server:
+        server.on(ROUTE, Reply(200, {"config": {"stack_version_id": "isv1\x1b\nauth FAILED"}}))
+        server.on("/v1/stack-runs/FAKE-file/config", Reply(200, CONFIG))
+        server.on("/v1/oidc/token", Reply(200, {"authenticated": True, "token": "FAKE-api"}))
+        server.on("/id?audience=a", Reply(200, {"value": "FAKE-id"}))
+        github = {"ACTIONS_ID_TOKEN_REQUEST_URL": server.url + "/id", "NUON_OIDC_AUDIENCE": "a",
+                  "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "FAKE-github", **oidc}
+        for source, arguments, env in [
+            ("NUON_API_TOKEN", named, {**TOKEN, "NUON_API_TOKEN_FILE": file}),
+            ("NUON_API_TOKEN_FILE", named, {"NUON_API_TOKEN_FILE": file, **github}),
+            ("NUON_OIDC_TOKEN", named, {"NUON_OIDC_TOKEN": "FAKE-id", **github}),
+            ("NUON_OIDC_TOKEN_FILE", named, {"NUON_OIDC_TOKEN_FILE": file, **oidc}),
+            ("GitHub Actions", named, github),
+            ("--api-token-file", [*named, "--api-token-file", file], TOKEN),
+            ("--oidc-token-file", [*named, "--oidc-token-file", file], {**TOKEN, **oidc}),
+            ("--phone-home-id", ["--phone-home-id", "FAKE-file"], TOKEN),
+            ("--phone-home-id-file", ["--phone-home-id-file", file], TOKEN),
+            ("NUON_PHONE_HOME_ID", [], {"NUON_PHONE_HOME_ID": "FAKE-file"}),
+        ]:
+            steps = check(server.url, *arguments, code=0, env=env, facts=True)
+            assert steps["source"] == source
+            assert steps["version"] == ("isv1\ufffd" if arguments[:2] == named else "none")
+            assert steps["auth"] != "FAILED"
+        assert check(server.url, *named, code=3, env={}, facts=True)["source"] == "none"
 
 
 def test_check_names_the_step_that_fails(tls_plane, certificate):

@@ -159,10 +159,33 @@ START_TEST(failures_survive)
 }
 END_TEST
 
+static stack_status send_checked_report(stack_request *own, stack_error **problem)
+{
+    static const char payload[] = "{\"inputs\":{\"z\":\"SECRET\",\"a.b\":\"\"}}";
+    stack_request *previous = stack_request_new(NULL);
+    stack_request_set_install_id(previous, "inl1");
+    stack_request_add_input(previous, "z", "SECRET", strlen("SECRET"));
+    stack_request_add_input(previous, "a.b", "", 0);
+    stack_request_set_previous_report(own, previous);
+    stack_request_free(previous);
+    stack_request_set_stack_version_id(own, "");
+    stack_request_set_payload(own, payload, strlen(payload));
+    return stack_phone_home(own, STACK_REPORT_UPDATE, problem);
+}
+
+START_TEST(the_check_for_a_stale_report_survives)
+{
+    set_up("127.0.0.1", NULL);
+    test_set_variable("NUON_REFUSE_STALE_REPORTS", "1");
+    server_on(plane, (reply){.body = RICH_CONFIG("")});
+    sweep(send_checked_report, STACK_OK);
+}
+END_TEST
+
 START_TEST(a_refused_token_file_survives)
 {
     set_up("127.0.0.1", NULL);
-    server_on(plane, (reply){.status = 401});
+    server_on(plane, (reply){.status = 401, .headers = "X-Nuon-Trace-ID: " TOKEN "\r\n"});
     sweep(send_report, STACK_ERROR_AUTH);
 }
 END_TEST
@@ -202,6 +225,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_twin_and_a_proxy_survive);
     tcase_add_test(tests, oidc_and_a_confirmed_url_survive);
     tcase_add_test(tests, failures_survive);
+    tcase_add_test(tests, the_check_for_a_stale_report_survives);
     tcase_add_test(tests, a_refused_token_file_survives);
     tcase_add_test(tests, a_payload_warning_survives);
     tcase_add_test(tests, finding_trust_stores_survives);
