@@ -1,9 +1,13 @@
-/* The mirror is derived from the published versions. Each file appears after those that it
- * names, so a reader never follows a dead link, and an interrupted update can be repeated. */
+/* The mirror is derived from the published and the imported versions. Each file appears after those
+ * that it names, so a reader never follows a dead link, and an interrupted update can be repeated.
+ */
 #include "tool/common/files.h"
+#include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/registry/record.h"
 #include "tool/registry/registry.h"
+
+#include <string.h>
 
 typedef struct mirror {
     stack__job *job;
@@ -17,28 +21,44 @@ static const char *host_folder(const mirror *target, const char *host)
                              target->provider);
 }
 
-static bool link_or_copy(stack__job *job, const char *to, const char *from)
+static bool is_same_file(const char *a, const char *b)
 {
-    return stack__fs_link(to, from) == 0 || stack__file_copy(job, to, from, 0666);
+    stack__fs_info first, second;
+    return stack__fs_describe(&first, a) == 0 && stack__fs_describe(&second, b) == 0 &&
+           first.device == second.device && first.number == second.number;
 }
 
-static bool place_version(stack__job *job, const char *folder, const char *source,
-                          const char *version, const stack__record *record)
+static bool link_or_copy(stack__job *job, const char *to, const char *from)
 {
-    const char *listing = stack__job_format(job, "%s/%s.json", folder, version);
-    if (stack__fs_exists(listing))
-        return true;
-    if (!stack__folder_make(job, folder, 0777))
-        return false;
-    stack__strings urls = {0};
-    for (size_t i = 0; i < record->package_count; i++) {
-        const char *name = record->packages[i].file_name;
-        if (!link_or_copy(job, stack__job_path(job, folder, name),
-                          stack__job_path(job, source, name)) ||
-            !stack__strings_add(job, &urls, name))
+    return stack__fs_link(to, from) == 0 || is_same_file(to, from) ||
+           stack__file_copy(job, to, from, 0666);
+}
+
+/* Only an imported version can change, by gaining a platform. */
+static bool place_version(stack__job *job, const char *folder, const char *source,
+                          const char *version, const stack__record *record, bool is_imported)
+{
+    const char *path = stack__job_format(job, "%s/%s.json", folder, version);
+    stack__text stored = {"", 0};
+    if (stack__fs_exists(path)) {
+        if (!is_imported)
+            return true;
+        if (!stack__bytes_read(job, &stored, path, STACK__SMALL_FILE_LIMIT))
             return false;
     }
-    return stack__document_save(job, listing, stack__record_mirror_listing(job, record, &urls));
+    stack__strings urls = {0};
+    for (size_t i = 0; i < record->package_count; i++)
+        if (!stack__strings_add(job, &urls, record->packages[i].file_name))
+            return false;
+    stack__text listing =
+        stack__document_dump(job, stack__record_mirror_listing(job, record, &urls), 2);
+    if (!listing.length || strcmp(listing.data, stored.data) == 0)
+        return listing.length > 0;
+    bool ok = stack__folder_make(job, folder, 0777);
+    for (size_t i = 0; ok && i < urls.count; i++)
+        ok = link_or_copy(job, stack__job_path(job, folder, urls.items[i]),
+                          stack__job_path(job, source, urls.items[i]));
+    return ok && stack__file_write(job, path, listing, 0666);
 }
 
 static bool note_version(const mirror *target, const char *host, const char *version)
@@ -50,20 +70,36 @@ static bool note_version(const mirror *target, const char *host, const char *ver
            STACK__EXHAUST(target->job);
 }
 
-static bool add_version(const mirror *target, const char *source, const char *version)
+static bool add_version(const mirror *target, const char *source, const char *version,
+                        bool is_imported)
 {
     stack__job *job = target->job;
-    const char *path = stack__job_path(job, source, STACK__REGISTRY_RECORD);
     stack__record record;
-    if (!stack__record_take(job, &record, stack__document_read(job, path), path))
+    if (is_imported && !stack__fs_exists(stack__job_path(job, source, STACK__REGISTRY_RECORD)))
+        return true;
+    if (!stack__record_read(job, &record, source))
         return false;
     for (size_t i = 0; i < record.mirror_hosts.count; i++) {
         const char *host = record.mirror_hosts.items[i];
-        if (!place_version(job, host_folder(target, host), source, version, &record) ||
+        if (!place_version(job, host_folder(target, host), source, version, &record, is_imported) ||
             !note_version(target, host, version))
             return false;
     }
     return true;
+}
+
+/* `top` is the folder that would hold NAMESPACE/TYPE. */
+static bool add_versions(const mirror *target, const char *top, bool is_imported)
+{
+    stack__job *job = target->job;
+    const char *folder = stack__job_path(job, top, target->provider);
+    stack__strings versions = {0};
+    bool ok = !stack__fs_exists(folder) || stack__folder_list(job, &versions, folder);
+    for (size_t i = 0; ok && i < versions.count; i++)
+        if (stack__is_version(versions.items[i]))
+            ok = add_version(target, stack__job_path(job, folder, versions.items[i]),
+                             versions.items[i], is_imported);
+    return ok;
 }
 
 static bool write_indexes(const mirror *target)
@@ -83,18 +119,16 @@ static bool write_indexes(const mirror *target)
 bool stack__registry_update_mirror(stack__job *job, const stack__registry *registry,
                                    const char *provider)
 {
-    const char *folder =
-        stack__job_format(job, "%s/" STACK__REGISTRY_PROVIDERS "/%s", registry->path, provider);
-    stack__strings versions;
-    if (!stack__fs_exists(folder))
-        return true;
+    const char *imported = stack__job_path(job, registry->path, STACK__REGISTRY_IMPORTED);
     const mirror target = {job, registry->path, provider, json_object()};
-    bool ok = stack__folder_list(job, &versions, folder);
-    for (size_t i = 0; ok && i < versions.count; i++)
-        if (stack__is_version(versions.items[i]))
-            ok = add_version(&target, stack__job_path(job, folder, versions.items[i]),
-                             versions.items[i]);
-    ok = ok && write_indexes(&target);
+    stack__strings hosts = {0};
+    bool ok = !stack__fs_exists(imported) || stack__folder_list(job, &hosts, imported);
+    for (size_t i = 0; ok && i < hosts.count; i++)
+        ok = add_versions(&target, stack__job_path(job, imported, hosts.items[i]), true);
+    ok = ok &&
+         add_versions(&target, stack__job_path(job, registry->path, STACK__REGISTRY_PROVIDERS),
+                      false) &&
+         write_indexes(&target);
     json_decref(target.versions_by_host);
     return ok;
 }

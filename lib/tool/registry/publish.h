@@ -27,4 +27,15 @@ typedef struct stack__module_publication {
 
 bool stack__publish_module(stack__job *job, stack__module_publication *publication);
 
+typedef struct stack__mirror_publication {
+    const char *registry;
+    const char *folder; /* What `terraform providers mirror` wrote. */
+
+    /* Results, each as "HOST/NAMESPACE/TYPE VERSION for PLATFORM, PLATFORM". */
+    stack__strings added, present;
+} stack__mirror_publication;
+
+/* Adds nothing unless every package is sound. */
+bool stack__publish_mirror(stack__job *job, stack__mirror_publication *publication);
+
 #endif

@@ -199,6 +199,23 @@ static bool stage_listed_files(publisher *work)
     return work->record.protocols.count || stack__strings_add(job, &work->record.protocols, "5.0");
 }
 
+/* The mirror has one listing for a version, whichever way it came. */
+static bool check_not_imported(const publisher *work, const char *provider)
+{
+    stack__job *job = work->job;
+    const char *version = work->publication->version;
+    for (size_t i = 0; i < work->record.mirror_hosts.count; i++) {
+        const char *host = work->record.mirror_hosts.items[i];
+        if (!stack__registry_check_free(
+                job, &work->registry,
+                stack__job_path(job, stack__registry_imported(job, host, provider, version),
+                                STACK__REGISTRY_RECORD),
+                stack__job_format(job, "%s/%s %s, from a mirror,", host, provider, version)))
+            return false;
+    }
+    return true;
+}
+
 static bool publish(publisher *work)
 {
     stack__job *job = work->job;
@@ -216,7 +233,8 @@ static bool publish(publisher *work)
     return stack__registry_update_mirror(job, registry, provider) &&
            stack__registry_check_free(job, registry, entry,
                                       stack__job_format(job, "%s %s", provider, version)) &&
-           stage_signed_sums(work) && stage_listed_files(work) &&
+           check_not_imported(work, provider) && stage_signed_sums(work) &&
+           stage_listed_files(work) &&
            stack__record_save(job, stack__job_path(job, registry->staging, STACK__REGISTRY_RECORD),
                               &work->record) &&
            stack__registry_commit(job, registry, entry) &&

@@ -1,6 +1,7 @@
 #include "tool/registry/record.h"
 
 #include "tool/common/names.h"
+#include "tool/registry/registry.h"
 
 #include <string.h>
 
@@ -61,6 +62,12 @@ bool stack__record_take(stack__job *job, stack__record *record, json_t *document
         ok = read_package(job, record, json_array_get(packages, i));
     json_decref(document);
     return ok || STACK__FAIL(job, "%s is damaged; restore it from a backup", origin);
+}
+
+bool stack__record_read(stack__job *job, stack__record *record, const char *folder)
+{
+    const char *path = stack__job_path(job, folder, STACK__REGISTRY_RECORD);
+    return stack__record_take(job, record, stack__document_read(job, path), path);
 }
 
 json_t *stack__record_mirror_listing(stack__job *job, const stack__record *record,

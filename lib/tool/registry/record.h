@@ -23,6 +23,9 @@ bool stack__record_save(stack__job *job, const char *path, const stack__record *
 bool stack__record_take(stack__job *job, stack__record *record, json_t *document,
                         const char *origin);
 
+/* Reads the one in a version's folder. */
+bool stack__record_read(stack__job *job, stack__record *record, const char *folder);
+
 /* The network mirror's VERSION.json. `urls` has one entry for each package. */
 json_t *stack__record_mirror_listing(stack__job *job, const stack__record *record,
                                      const stack__strings *urls);

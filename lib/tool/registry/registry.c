@@ -82,6 +82,12 @@ bool stack__registry_check_free(stack__job *job, const stack__registry *registry
                        title);
 }
 
+const char *stack__registry_imported(stack__job *job, const char *host, const char *provider,
+                                     const char *version)
+{
+    return stack__job_format(job, STACK__REGISTRY_IMPORTED "/%s/%s/%s", host, provider, version);
+}
+
 bool stack__registry_commit(stack__job *job, const stack__registry *registry, const char *entry)
 {
     const char *path = stack__job_path(job, registry->path, entry);

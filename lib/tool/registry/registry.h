@@ -6,6 +6,7 @@
 
 #define STACK__REGISTRY_MARKER "registry.json"
 #define STACK__REGISTRY_PROVIDERS "providers"
+#define STACK__REGISTRY_IMPORTED "imported"
 #define STACK__REGISTRY_MODULES "modules"
 #define STACK__REGISTRY_MIRROR "mirror"
 #define STACK__REGISTRY_RECORD "release.json"
@@ -31,6 +32,11 @@ bool stack__registry_check_free(stack__job *job, const stack__registry *registry
 
 /* Publishes the staging folder as `entry`, in one step. */
 bool stack__registry_commit(stack__job *job, const stack__registry *registry, const char *entry);
+
+/* Within the registry, the folder of a version that came from a mirror. Its record is written last,
+ * so it counts only once that is there. `provider` is "NAMESPACE/TYPE". */
+const char *stack__registry_imported(stack__job *job, const char *host, const char *provider,
+                                     const char *version);
 
 /* Adds to the mirror whatever it lacks of the provider "NAMESPACE/TYPE". */
 bool stack__registry_update_mirror(stack__job *job, const stack__registry *registry,

@@ -239,6 +239,19 @@ static bool stored_file(exchange *call)
     return call->http->file >= 0;
 }
 
+/* Where the mirror has a version from. */
+static const char *mirror_source(const exchange *call, const char *version)
+{
+    stack__job *job = call->job;
+    const char *provider =
+        stack__job_path(job, name_in(call, "{namespace}"), name_in(call, "{name}"));
+    const char *imported =
+        stack__registry_imported(job, name_in(call, "{host}"), provider, version);
+    return is_stored(call, stack__job_path(job, imported, STACK__REGISTRY_RECORD))
+               ? imported
+               : provider_folder(call, version);
+}
+
 /* A version's listing is made anew, since the stored one has no signed links. */
 static bool mirror_file(exchange *call)
 {
@@ -250,7 +263,7 @@ static bool mirror_file(exchange *call)
     const char *folder = stack__parent_folder(job, call->path);
     stack__record record;
     stack__strings urls = {0};
-    if (!is_stored(call, call->path) || !read_record(call, &record, provider_folder(call, version)))
+    if (!is_stored(call, call->path) || !read_record(call, &record, mirror_source(call, version)))
         return false;
     for (size_t i = 0; i < record.package_count; i++) {
         const char *zip = record.packages[i].file_name;

@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define EMPTY_SHA256 "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+
 enum {
     CHUNK_SIZE = 64 * 1024,
     MAX_UNPACKED_GIB = 4
@@ -36,7 +38,7 @@ typedef struct reader {
     bool is_read;
     int64_t unpacked;
     const char *program_prefix;
-    stack__strings sum_lines;
+    stack__strings sum_lines, folder_lines;
     const char *program; /* The first by name, which is the one that Terraform runs. */
     bool program_is_executable;
 } reader;
@@ -179,9 +181,10 @@ static bool produce_entry(stack__job *job, void *source, stack__sink *sink, void
 
 static bool read_entry(stack__job *job, reader *in, struct archive_entry *entry)
 {
-    if (archive_entry_filetype(entry) == AE_IFDIR)
-        return true;
     const char *name = entry_name(job, entry);
+    if (archive_entry_filetype(entry) == AE_IFDIR)
+        return !name || in->folder_lines.count == STACK__TREE_MAX_FILES ||
+               stack__strings_add(job, &in->folder_lines, stack__sum_line(job, EMPTY_SHA256, name));
     if (!name)
         return STACK__FAIL(job, "%s holds a file whose name is not UTF-8", in->name);
     if (archive_entry_filetype(entry) != AE_IFREG)
@@ -221,8 +224,8 @@ static void read_archive(void *context)
     archive_read_free(in->archive);
 }
 
-const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
-                                    const char *platform)
+bool stack__zip_package_hashes(stack__job *job, stack__zip_hashes *hashes, const char *path,
+                               const char *type, const char *platform)
 {
     reader in = {
         .job = job,
@@ -246,5 +249,16 @@ const char *stack__zip_package_hash(stack__job *job, const char *path, const cha
     if (ok && !in.program_is_executable && !stack__has_prefix(platform, "windows_"))
         ok = STACK__FAIL(job, "%s in %s is not executable, so Terraform could not run it",
                          in.program, in.name);
-    return ok ? stack__package_hash(job, &in.sum_lines) : NULL;
+    hashes->unpacked = ok ? stack__package_hash(job, &in.sum_lines) : NULL;
+    for (size_t i = 0; ok && i < in.folder_lines.count; i++)
+        ok = stack__strings_add(job, &in.sum_lines, in.folder_lines.items[i]);
+    hashes->with_folders = ok ? stack__package_hash(job, &in.sum_lines) : NULL;
+    return hashes->unpacked && hashes->with_folders;
+}
+
+const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
+                                    const char *platform)
+{
+    stack__zip_hashes hashes;
+    return stack__zip_package_hashes(job, &hashes, path, type, platform) ? hashes.unpacked : NULL;
 }

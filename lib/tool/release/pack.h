@@ -17,4 +17,12 @@ bool stack__pack(stack__job *job, const char *path, stack__pack_format format, s
 const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
                                     const char *platform);
 
+typedef struct stack__zip_hashes {
+    const char *unpacked;     /* As above. */
+    const char *with_folders; /* Terraform's hash of the zip itself counts folders' entries too. */
+} stack__zip_hashes;
+
+bool stack__zip_package_hashes(stack__job *job, stack__zip_hashes *hashes, const char *path,
+                               const char *type, const char *platform);
+
 #endif

@@ -111,8 +111,51 @@ static const cli_command publish_module_command = {
     .run = publish_module,
 };
 
-static const cli_command *const publish_commands[] = {&publish_provider_command,
-                                                      &publish_module_command, NULL};
+/* ---- publish mirror ---- */
+
+static bool publish_mirror(stack__job *job, const cli_args *args)
+{
+    stack__mirror_publication request = {
+        .registry = cli_value(args, "registry"),
+        .folder = cli_value(args, "DIR"),
+    };
+    if (!stack__publish_mirror(job, &request))
+        return false;
+    for (size_t i = 0; i < request.present.count; i++)
+        printf("Already had %s\n", request.present.items[i]);
+    for (size_t i = 0; i < request.added.count; i++)
+        printf("Published %s\n", request.added.items[i]);
+    return true;
+}
+
+static const cli_option mirror_operands[] = {
+    {.name = "DIR",
+     .help = "The folder that `terraform providers mirror` or `tofu providers mirror` wrote.",
+     .flags = CLI_REQUIRED | CLI_FOLDER},
+    {0},
+};
+
+static const cli_example mirror_examples[] = {
+    {"Stock a registry with the providers that a module needs",
+     "terraform providers mirror -platform=linux_amd64 downloads\n"
+     "stackctl registry publish mirror downloads --registry registry"},
+    {0},
+};
+
+static const cli_command publish_mirror_command = {
+    .name = "mirror",
+    .summary = "Publish the providers that Terraform has downloaded",
+    .description = "Checks every zip against the hashes in the folder, then adds it to the network "
+                   "mirror under the address that it has there. Run it again to add versions and "
+                   "platforms.",
+    .operands = mirror_operands,
+    .options = {folder_options},
+    .examples = mirror_examples,
+    .run = publish_mirror,
+};
+
+static const cli_command *const publish_commands[] = {
+    &publish_provider_command, &publish_module_command, &publish_mirror_command, NULL};
 
 static const cli_command publish_command = {
     .name = "publish",
