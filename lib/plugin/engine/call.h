@@ -57,6 +57,8 @@ struct stack_tf_call {
 };
 
 void stack__call_start(stack_tf_call *call, stack__session *session);
+/* Releases what stack_tf_own was given. Before the diagnostics are read, since it may add some. */
+void stack__call_release(stack_tf_call *call);
 void stack__call_end(stack_tf_call *call);
 
 /* A null value of the entity's type; NULL when memory runs out. */
