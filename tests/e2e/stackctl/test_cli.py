@@ -31,7 +31,7 @@ def commands_in(text):
 
 def options_in(text):
     section = text.partition("\nOptions:\n")[2].partition("\n\n")[0]
-    return set(re.findall(r"^  (?:-h, )?(--[a-z-]+)", section, re.M))
+    return set(re.findall(r"^  (?:-h, )?(--[a-z0-9-]+)", section, re.M))
 
 
 def test_version_and_help():
@@ -49,14 +49,15 @@ def test_every_command_has_examples_that_use_real_options():
         for line in re.findall(r"stackctl ([^|\n]*)", examples):
             used = max((known for known in helps() if tuple(line.split()[:len(known)]) == known),
                        key=len)
-            assert set(re.findall(r"(?<!\S)--[a-z-]+", line)) <= options_in(helps()[used]), line
+            given = set(re.findall(r"(?<!\S)--[a-z0-9-]+", line))
+            assert given <= options_in(helps()[used]), line
 
 
 def test_the_manual_names_every_option():
     manual = "".join((ROOT / "docs" / name).read_text()
                      for name in ("stackctl.md", "control-plane.md"))
     for command in ("config", "phone-home", "check", "changes", "serve", "reports"):
-        assert options_in(helps()[command, ]) <= set(re.findall(r"--[a-z-]+", manual))
+        assert options_in(helps()[command, ]) <= set(re.findall(r"--[a-z0-9-]+", manual))
 
 
 @pytest.mark.parametrize("arguments, phrase", [
@@ -131,7 +132,7 @@ def test_the_man_page_renders_cleanly_and_is_complete():
     assert page.stderr == ""
     for path, text in helps().items():
         assert " ".join(["stackctl", *path]) in page.stdout
-        assert options_in(text) - {"--help", "--version"} <= set(re.findall(r"--[a-z-]+",
+        assert options_in(text) - {"--help", "--version"} <= set(re.findall(r"--[a-z0-9-]+",
                                                                             page.stdout))
     assert """--payload '{"vpc_id": "vpc-0example"}'""" in page.stdout
 
@@ -152,7 +153,7 @@ def test_bash_completion(tmp_path):
         assert set(commands_in(text)) <= bash_offers(tmp_path, *path, "")
     for words, expected in [
         (["ch"], {"check", "changes"}),
-        (["config", "--format", "tf"], {"tfvars", "tfvars-json"}),
+        (["config", "--format", "tf"], {"tfmock", "tfvars", "tfvars-json"}),
         (["config", "--format", "=", "e"], {"env"}),
         (["changes", "--format", "="], {"table", "json"}),
         (["config", "--install-id", ""], set()),
