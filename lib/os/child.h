@@ -27,6 +27,7 @@ typedef struct stack__child_request {
     /* It shares our terminal: Ctrl-C reaches it, and without `input` it has our stdin. Otherwise
      * it is stopped with all that it has started, and without `input` its stdin is empty. */
     bool attended;
+    bool in_our_place; /* It keeps what we inherited. For stack__child_run_in_place alone. */
     int64_t timeout_ms;
     int cancel_fd;       /* Stops the program when it becomes readable; -1 for none. */
     size_t stdout_limit; /* More stops the program. With 0, stdout is thrown away. */
@@ -52,6 +53,13 @@ typedef struct stack__child_result {
 
 /* The program is gone when this returns. */
 void stack__child_run(stack__child_result *result, const stack__child_request *request);
+
+/* Runs a program as if it had been started instead of us, for as long as it takes. It has our
+ * terminal, streams and inherited descriptors, and each signal that asks us to end reaches it once
+ * and leaves us running. On Windows it is ended if we are. It is cancelled only if such a signal
+ * came first. For a program, which owns its process; `result` holds no output. */
+void stack__child_run_in_place(stack__child_result *result, const char *const *arguments,
+                               const char *const *environment);
 
 const char *stack__signal_name(int number);
 

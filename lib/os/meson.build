@@ -9,7 +9,8 @@ if on_windows
     'win32/clock.c', 'win32/environment.c', 'win32/local_listener.c', 'win32/problem.c',
     'win32/program.c', 'win32/random.c', 'win32/signals.c', 'win32/socket.c', 'win32/text.c',
     'win32/thread.c', 'win32/wait.c',
-    'win32/child/command_line.c', 'win32/child/job.c', 'win32/child/search.c', 'win32/child/spawn.c',
+    'win32/child/command_line.c', 'win32/child/in_place.c', 'win32/child/job.c',
+    'win32/child/search.c', 'win32/child/spawn.c',
     'win32/files/access.c', 'win32/files/describe.c', 'win32/files/file.c', 'win32/files/folder.c',
     'win32/files/handle.c', 'win32/files/path.c', 'win32/files/pipe.c',
   )
@@ -17,9 +18,10 @@ if on_windows
   pin_dep = declare_dependency(sources: files('win32/pin.c'), compile_args: system_args)
 else
   os_sources += files(
-    'posix/child.c', 'posix/clock.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
+    'posix/clock.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
     'posix/local_listener.c', 'posix/program.c', 'posix/random.c', 'posix/signals.c',
-    'posix/socket.c', 'posix/spawn.c', 'posix/thread.c', 'posix/wait.c',
+    'posix/socket.c', 'posix/thread.c', 'posix/wait.c',
+    'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/spawn.c',
   )
   if host_machine.system() == 'linux' and not get_option('plain_posix')
     os_sources += files('linux/extensions.c', 'linux/watch.c')

@@ -14,6 +14,7 @@ typedef struct stack__signal_plan {
     const stack__event *stop; /* Raised by a request to end, such as SIGTERM. */
     bool interrupt_stops;     /* Otherwise Ctrl-C does nothing. */
     bool hangup_stops;        /* Unless it is ignored, as under nohup. */
+    bool keeps_ignoring;      /* No signal that is ignored is caught, so a child ignores it too. */
 
     /* If not 0, the process exits with `late_status` this long after a request to end. */
     unsigned grace_ms;

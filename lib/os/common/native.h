@@ -33,7 +33,7 @@ const char *stack__native_lookup_text(int result);
 
 typedef struct stack__spawned {
     intptr_t process;
-    intptr_t group; /* Of it and all that it starts; 0 for one that is attended. */
+    intptr_t group; /* Of it and all that it starts; 0 if it has none of its own. */
     bool reaped;
 } stack__spawned;
 

@@ -93,7 +93,8 @@ void stack__signals_catch(const stack__signal_plan *plan)
     stopping = false;
     for (size_t i = 0; i < STACK__COUNT(caught); i++) {
         sigaction(caught[i], NULL, &previous[i]);
-        handle(caught[i], choose_handler(plan, caught[i], previous[i].sa_handler != SIG_DFL));
+        if (!plan->keeps_ignoring || previous[i].sa_handler != SIG_IGN)
+            handle(caught[i], choose_handler(plan, caught[i], previous[i].sa_handler != SIG_DFL));
     }
 }
 

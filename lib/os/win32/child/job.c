@@ -21,11 +21,10 @@ static BOOL tie(HANDLE job, bool tied)
     return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
 
-int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *made, bool attended)
+int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *made, bool in_job)
 {
-    HANDLE job = attended ? NULL : CreateJobObjectW(NULL, NULL);
-    bool held =
-        attended || (job && tie(job, true) && AssignProcessToJobObject(job, made->hProcess));
+    HANDLE job = in_job ? CreateJobObjectW(NULL, NULL) : NULL;
+    bool held = !in_job || (job && tie(job, true) && AssignProcessToJobObject(job, made->hProcess));
     int problem = stack__win32_outcome(held && ResumeThread(made->hThread) != (DWORD)-1);
     CloseHandle(made->hThread);
     *child = (stack__spawned){.process = (intptr_t)made->hProcess, .group = (intptr_t)job};

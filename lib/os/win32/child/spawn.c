@@ -87,13 +87,15 @@ static int copy_for_child(HANDLE *copy, int fd)
                                                       TRUE, DUPLICATE_SAME_ACCESS));
 }
 
-static int copy_streams(launch *plan, const int streams[STREAM_COUNT], bool attended)
+static int copy_streams(launch *plan, const int streams[STREAM_COUNT],
+                        const stack__child_request *request)
 {
     int nothing, problem = stack__win32_open(
                      &nothing, "NUL",
                      (stack__win32_opening){GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, 0, false});
     for (int fd = STACK__STDIN; fd < STREAM_COUNT && !problem; fd++) {
-        bool shares = streams[fd] < 0 && fd == STACK__STDIN && attended;
+        bool shares =
+            request->in_our_place || (streams[fd] < 0 && fd == STACK__STDIN && request->attended);
         if (!shares || copy_for_child(&plan->streams[fd], fd) != 0)
             problem = copy_for_child(&plan->streams[fd], streams[fd] < 0 ? nothing : streams[fd]);
     }
@@ -117,7 +119,8 @@ static int pass_only_streams(launch *plan)
                                   sizeof plan->streams, NULL, NULL));
 }
 
-static int create_process(stack__spawned *child, const launch *plan, bool attended)
+static int create_process(stack__spawned *child, const launch *plan,
+                          const stack__child_request *request)
 {
     STARTUPINFOEXW start = {.StartupInfo = {.cb = sizeof start,
                                             .dwFlags = STARTF_USESTDHANDLES,
@@ -127,12 +130,13 @@ static int create_process(stack__spawned *child, const launch *plan, bool attend
                             .lpAttributeList = plan->attributes};
     /* Suspended until it is in its job. A group of its own keeps Ctrl-C from it. */
     DWORD flags = CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED |
-                  (attended ? 0 : CREATE_NEW_PROCESS_GROUP);
+                  (request->attended ? 0 : CREATE_NEW_PROCESS_GROUP);
     PROCESS_INFORMATION made;
     int problem = stack__win32_outcome(CreateProcessW(
         stack__wide_text(&plan->program), stack__wide_text(&plan->line), NULL, NULL, TRUE, flags,
         plan->environment.data, stack__wide_text(&plan->directory), &start.StartupInfo, &made));
-    return problem ? problem : stack__win32_set_going(child, &made, attended);
+    bool in_job = !request->attended || request->in_our_place;
+    return problem ? problem : stack__win32_set_going(child, &made, in_job);
 }
 
 static void free_launch(launch *plan)
@@ -162,11 +166,11 @@ bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
     if (!problem)
         problem = write_texts(&plan, program.data, request);
     if (!problem)
-        problem = copy_streams(&plan, streams, request->attended);
+        problem = copy_streams(&plan, streams, request);
     if (!problem)
         problem = pass_only_streams(&plan);
     if (!problem)
-        problem = create_process(child, &plan, request->attended);
+        problem = create_process(child, &plan, request);
     free_launch(&plan);
     stack__buffer_free(&program);
     return (result->code = problem) == 0;

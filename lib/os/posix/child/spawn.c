@@ -42,7 +42,7 @@ static bool find_program(char found[PATH_MAX], int directory, const char *name, 
 }
 
 static int arrange_descriptors(posix_spawn_file_actions_t *actions, int directory,
-                               const int streams[3], bool attended)
+                               const int streams[3], const stack__child_request *request)
 {
     int error =
         directory == AT_FDCWD ? 0 : posix_spawn_file_actions_addfchdir_np(actions, directory);
@@ -50,7 +50,7 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int director
     for (int fd = STDERR_FILENO; fd >= STDIN_FILENO && !error; fd--) {
         if (streams[fd] >= 0)
             error = posix_spawn_file_actions_adddup2(actions, streams[fd], fd);
-        else if (fd != STDIN_FILENO || !attended)
+        else if (!request->in_our_place && (fd != STDIN_FILENO || !request->attended))
             error = posix_spawn_file_actions_addopen(actions, fd, "/dev/null",
                                                      fd == STDIN_FILENO ? O_RDONLY : O_WRONLY, 0);
     }
@@ -102,10 +102,14 @@ static int spawn_in(pid_t *pid, const stack__child_request *request, int directo
         return error;
     error = posix_spawnattr_init(&attributes);
     if (!error) {
-        error = arrange_descriptors(&actions, directory, streams, request->attended);
+        error = arrange_descriptors(&actions, directory, streams, request);
         if (!error)
             error = arrange_signals(&attributes, request->attended);
-        if (!error)
+        /* A descriptor that we inherited may be named in an argument, as /dev/fd/63 is. */
+        if (!error && request->in_our_place)
+            error = posix_spawn(pid, program, &actions, &attributes, as_vector(request->arguments),
+                                as_vector(environment));
+        else if (!error)
             error = stack__posix_spawn(pid, request->directory, program, &actions, &attributes,
                                        as_vector(request->arguments), as_vector(environment));
         posix_spawnattr_destroy(&attributes);
