@@ -3,6 +3,7 @@
 #include "base/wipe.h"
 #include "os/random.h"
 #include "os/thread.h"
+#include "tool/common/digest.h"
 #include "tool/common/input.h"
 #include "tool/httpd/exchange.h"
 
@@ -18,8 +19,9 @@ typedef struct issued_token {
 
 struct stack__issuer {
     stack__monitor *lock;
-    size_t issued;
+    size_t issued, spent;
     issued_token ring[STACK__MAX_ISSUED_TOKENS];
+    char spent_ring[STACK__MAX_ISSUED_TOKENS][STACK__SHA256_HEX_LENGTH];
 };
 
 static const char *read_tokens(stack__job *job, const stack__token_list *list)
@@ -49,6 +51,25 @@ bool stack__token_list_has(stack__job *job, const stack__token_list *list, const
     for (size_t i = 0; i < lines.count; i++)
         *found |= stack__secrets_equal(stack__job_trim(job, lines.items[i]), token);
     return !job->arena.failed;
+}
+
+const char *stack__token_list_first(stack__job *job, const stack__token_list *list)
+{
+    const char *text = read_tokens(job, list);
+    if (!text)
+        return NULL;
+    text = stack__job_trim(job, text);
+    return stack__job_trim(job, stack__job_copy(job, text, strcspn(text, "\n")));
+}
+
+const char *stack__random_id(stack__job *job)
+{
+    unsigned char random[16];
+    bool ok = stack__random(random, sizeof random) ||
+              STACK__FAIL(job, "the system gives no random numbers");
+    const char *id = ok ? stack__hex(job, random, sizeof random) : NULL;
+    stack__wipe(random, sizeof random);
+    return id;
 }
 
 stack__issuer *stack__issuer_new(void)
@@ -85,6 +106,19 @@ bool stack__issuer_issue(stack__issuer *issuer, char token[STACK__ISSUED_TOKEN_S
     slot->expires_ms = expires_ms;
     stack__monitor_leave(issuer->lock);
     return true;
+}
+
+bool stack__issuer_spend(stack__issuer *issuer, const char *sha256)
+{
+    bool is_new = true;
+    stack__monitor_enter(issuer->lock);
+    for (size_t i = 0; i < issuer->spent && i < STACK__MAX_ISSUED_TOKENS && is_new; i++)
+        is_new = memcmp(issuer->spent_ring[i], sha256, STACK__SHA256_HEX_LENGTH) != 0;
+    if (is_new)
+        memcpy(issuer->spent_ring[issuer->spent++ % STACK__MAX_ISSUED_TOKENS], sha256,
+               STACK__SHA256_HEX_LENGTH);
+    stack__monitor_leave(issuer->lock);
+    return is_new;
 }
 
 bool stack__issuer_check(stack__issuer *issuer, char org_id[STACK__ORG_ID_SIZE], const char *token,

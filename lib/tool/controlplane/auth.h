@@ -18,6 +18,11 @@ bool stack__token_list_check(stack__job *job, const stack__token_list *list);
 bool stack__token_list_has(stack__job *job, const stack__token_list *list, const char *token,
                            bool *found);
 
+const char *stack__token_list_first(stack__job *job, const stack__token_list *list);
+
+/* 32 hexadecimal digits that nobody can guess. */
+const char *stack__random_id(stack__job *job);
+
 /* API tokens that the OIDC exchange has given out. They live in memory only. */
 typedef struct stack__issuer stack__issuer;
 
@@ -33,6 +38,9 @@ void stack__issuer_free(stack__issuer *issuer);
 /* False if `org_id` is too long, or the system has no randomness. Times are stack__now_ms. */
 bool stack__issuer_issue(stack__issuer *issuer, char token[STACK__ISSUED_TOKEN_SIZE],
                          const char *org_id, int64_t expires_ms);
+/* Remembers an ID token by its SHA-256, in hexadecimal. False if it is among the last
+ * STACK__MAX_ISSUED_TOKENS that were spent. */
+bool stack__issuer_spend(stack__issuer *issuer, const char *sha256);
 /* Whether the token is still good, and for which organisation. */
 bool stack__issuer_check(stack__issuer *issuer, char org_id[STACK__ORG_ID_SIZE], const char *token,
                          int64_t now_ms);

@@ -134,6 +134,16 @@ static void keep_ids(entry *kept, stack__install_ids ids)
     kept->ids = ids;
 }
 
+static void introduce(stack__job *log, stack__job *reading, stack__install_file file,
+                      bool is_config)
+{
+    file.name = name_for_log(reading, file.name, file.ids.phone_home_id);
+    if (is_config)
+        stack__install_review(log, &file);
+    else
+        stack__job_note(log, "skipped %s: %s", file.name, stack__job_error(reading));
+}
+
 static bool refresh(stack__job *job, stack__installs *installs, bool announce)
 {
     stack__fs_info info = {0};
@@ -148,8 +158,9 @@ static bool refresh(stack__job *job, stack__installs *installs, bool announce)
             continue;
         stack__job reading = {0};
         stack__install_file file;
-        if (!stack__install_load(&reading, &file, installs->folder, each->name) && announce)
-            stack__job_note(job, "skipped %s: %s", each->name, stack__job_error(&reading));
+        bool is_config = stack__install_load(&reading, &file, installs->folder, each->name);
+        if (announce)
+            introduce(job, &reading, file, is_config);
         keep_ids(each, file.ids);
         each->is_unreadable = file.is_unreadable;
         each->name_is_secret |= reveals(each->name, file.ids.phone_home_id);
@@ -220,6 +231,27 @@ void stack__installs_close(stack__installs *installs)
     forget_entries(installs);
     stack__dir_watch_close(&installs->watch);
     stack__monitor_free(installs->lock);
+}
+
+/* Leaves "" once two have differed. */
+static const char *agree(stack__job *job, const char *so_far, const char *id)
+{
+    if (!id || !*id)
+        return so_far;
+    return !so_far ? stack__job_format(job, "%s", id) : strcmp(so_far, id) == 0 ? so_far : "";
+}
+
+stack__install_ids stack__installs_shared_ids(stack__job *job, stack__installs *installs)
+{
+    const char *install_id = NULL, *org_id = NULL;
+    stack__monitor_enter(installs->lock);
+    for (size_t i = 0; i < installs->count; i++) {
+        install_id = agree(job, install_id, installs->entries[i].ids.install_id);
+        org_id = agree(job, org_id, installs->entries[i].ids.org_id);
+    }
+    stack__monitor_leave(installs->lock);
+    return (stack__install_ids){.install_id = stack__is_blank(install_id) ? NULL : install_id,
+                                .org_id = stack__is_blank(org_id) ? NULL : org_id};
 }
 
 /* The name of the first file that had the ids when it was last read, or NULL. */

@@ -3,6 +3,7 @@
 #define STACK_TOOL_CONTROLPLANE_PLANE_H
 
 #include "tool/controlplane/auth.h"
+#include "tool/controlplane/faults.h"
 #include "tool/controlplane/installs.h"
 #include "tool/controlplane/store.h"
 #include "tool/httpd/httpd.h"
@@ -14,6 +15,8 @@ typedef struct stack__plane {
     stack__token_list api_tokens, oidc_tokens;
     int64_t token_lifetime_seconds;
     bool keep_phone_home_url;
+    bool no_generation_1, single_use_oidc, rotate_runner_token, ignore_reported_inputs;
+    stack__faults *faults;
     stack__httpd httpd;
 
     stack__installs *installs;

@@ -1,9 +1,13 @@
-/* Serves a stored config as it is, but for the report URL and the inputs reported since. It knows
- * nothing of libstack's table of fields, so that it can catch a mistake there. */
+/* Serves a stored config as it is, but for the report URL, reported inputs and the runner's token.
+ * It knows nothing of libstack's table of fields, so that it can catch a mistake there. */
 #include "tool/controlplane/visit.h"
 
 #include <curl/curl.h>
 #include <string.h>
+
+enum {
+    MAX_NOTED_INPUTS = 10
+};
 
 /* A report URL on the origin that the client used is one that it will trust with its token. */
 static const char *base_url(const stack__visit *visit)
@@ -37,30 +41,75 @@ static const char *report_url(const stack__visit *visit)
                              escape(job, visit->ids.phone_home_id));
 }
 
+/* Names only: an input may be a secret. */
+static void note_hidden(const stack__visit *visit, const stack__strings *names)
+{
+    for (size_t i = 0; i < names->count && i < MAX_NOTED_INPUTS; i++)
+        stack__job_note(visit->job,
+                        "the input \"%.*s\" is served as it was reported, which hides its value in "
+                        "%s; use --ignore-reported-inputs or a new database",
+                        (int)stack__length_within(names->items[i], STACK__MAX_QUOTED_NAME),
+                        names->items[i], visit->install.name);
+    if (names->count > MAX_NOTED_INPUTS)
+        stack__job_note(visit->job, "the same holds for %zu more", names->count - MAX_NOTED_INPUTS);
+}
+
+static bool write_inputs(stack__visit *visit, stack__buffer *out, stack__json in_file)
+{
+    stack__job *job = visit->job;
+    stack__strings hidden = {0};
+    if (!stack__store_write_inputs(job, visit->plane->store, out, visit->install.ids.install_id,
+                                   in_file, &hidden)) {
+        stack__job_explain(job, "cannot read reported inputs");
+        return stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
+    }
+    note_hidden(visit, &hidden);
+    return true;
+}
+
+/* Only a runner on GCP is given its token in the config. */
+static bool write_with_new_token(stack__visit *visit, stack__buffer *out, stack__json gcp)
+{
+    const char *token = stack__random_id(visit->job);
+    stack__buffer_byte(out, '{');
+    stack__emit_text(out, "runner_api_token", token);
+    for (stack__json key, value = {0}; stack__json_next(gcp, &key, &value);)
+        if (!stack__json_is_nocase(key, "runner_api_token"))
+            stack__emit_copy(out, key, value);
+    stack__buffer_byte(out, '}');
+    return token || stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
+}
+
+static bool write_member(stack__visit *visit, stack__buffer *out, stack__json key,
+                         stack__json value)
+{
+    const stack__plane *plane = visit->plane;
+    if (!plane->keep_phone_home_url && stack__json_is_nocase(key, "phone_home_url"))
+        return true;
+    stack__emit_copy(out, key, (stack__json){0});
+    bool is_object = value.kind == STACK__JSON_OBJECT;
+    if (is_object && !plane->ignore_reported_inputs && stack__json_is(key, "install_inputs"))
+        return write_inputs(visit, out, value);
+    if (is_object && plane->rotate_runner_token && stack__json_is_nocase(key, "gcp"))
+        return write_with_new_token(visit, out, value);
+    stack__buffer_append(out, value.text, value.length);
+    return true;
+}
+
 void stack__route_config(stack__visit *visit)
 {
     if (!(visit->ids.phone_home_id || stack__visit_authorize(visit)) ||
         !stack__visit_find_install(visit))
         return;
-    stack__job *job = visit->job;
-    const stack__plane *plane = visit->plane;
     stack__buffer out = {0};
     stack__emit(&out, "{\"config\":{");
-    stack__emit_text(&out, "phone_home_url", plane->keep_phone_home_url ? NULL : report_url(visit));
+    if (!visit->plane->keep_phone_home_url)
+        stack__emit_text(&out, "phone_home_url", report_url(visit));
     bool ok = true;
-    for (stack__json key, value = {0};
-         ok && stack__json_next(visit->install.config, &key, &value);) {
-        if (value.kind == STACK__JSON_OBJECT && stack__json_is(key, "install_inputs")) {
-            stack__emit_copy(&out, key, (stack__json){0});
-            ok = stack__store_write_inputs(job, plane->store, &out, visit->install.ids.install_id,
-                                           value) ||
-                 stack__job_explain(job, "cannot read reported inputs");
-        } else if (plane->keep_phone_home_url || !stack__json_is_nocase(key, "phone_home_url")) {
-            stack__emit_copy(&out, key, value);
-        }
-    }
+    for (stack__json key, value = {0}; ok && stack__json_next(visit->install.config, &key, &value);)
+        ok = write_member(visit, &out, key, value);
     stack__buffer_string(&out, "}}");
-    stack__exchange_answer(visit->http, 200, stack__job_take(job, &out).data);
-    if (!ok)
-        stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
+    const char *answer = stack__job_take(visit->job, &out).data;
+    if (ok)
+        stack__exchange_answer(visit->http, 200, answer);
 }

@@ -1,9 +1,12 @@
 /* Exchanges an ID token for an API token. The ID token is looked up in a list, not verified. */
 #include "base/wipe.h"
 #include "os/clock.h"
+#include "tool/common/digest.h"
 #include "tool/common/document.h"
 #include "tool/common/input.h"
 #include "tool/controlplane/visit.h"
+
+#include <string.h>
 
 static void grant(stack__visit *visit, const char *token, const char *org_id)
 {
@@ -13,6 +16,30 @@ static void grant(stack__visit *visit, const char *token, const char *org_id)
         json_pack("{sb,ss,ss+,ss,ss,ss}", "authenticated", true, "token", token, "expires_at",
                   expiry, "Z", "org_id", org_id, "trust_policy_id", "local", "role", "stack");
     stack__exchange_answer(visit->http, 200, stack__document_dump(visit->job, body, 0).data);
+}
+
+static bool refuse(stack__visit *visit)
+{
+    return stack__visit_refuse(visit, 401, "authentication failed", "authentication failed");
+}
+
+static bool produce_token(stack__job *job, void *source, stack__sink *sink, void *context)
+{
+    const char *token = *(const char **)source;
+    return sink(job, context, token, strlen(token));
+}
+
+/* As on the hosted control plane, the answer does not tell a replay from any other refusal. */
+static bool spend(stack__visit *visit, const char *id_token)
+{
+    const char *sha256 = stack__sha256(visit->job, produce_token, &id_token);
+    if (!sha256)
+        return stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
+    if (stack__issuer_spend(visit->plane->issuer, sha256))
+        return true;
+    refuse(visit);
+    visit->refusal = "the ID token has been used before (--single-use-oidc-tokens)";
+    return false;
 }
 
 void stack__route_oidc(stack__visit *visit)
@@ -28,12 +55,13 @@ void stack__route_oidc(stack__visit *visit)
         return;
     }
     bool is_listed;
-    if (!stack__visit_look_up_token(visit, &plane->oidc_tokens, id_token, &is_listed))
+    if (!stack__visit_look_up_token(visit, &plane->oidc_tokens, id_token, &is_listed) ||
+        (is_listed && plane->single_use_oidc && !spend(visit, id_token)))
         return;
     char token[STACK__ISSUED_TOKEN_SIZE];
     int64_t expires_ms = stack__now_ms() + plane->token_lifetime_seconds * 1000;
     if (!is_listed || !stack__issuer_issue(plane->issuer, token, org_id, expires_ms))
-        stack__visit_refuse(visit, 401, "authentication failed", "authentication failed");
+        refuse(visit);
     else
         grant(visit, token, org_id);
     stack__wipe(token, sizeof token);

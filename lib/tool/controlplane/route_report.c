@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    MAX_NAME_LENGTH = 200,
     MAX_LISTED_NAMES_LENGTH = 1000
 };
 
@@ -55,7 +54,7 @@ static const char *list_unknown(stack__job *job, stack__json inputs, stack__json
         const char *name = stack__json_decode(&job->arena, key, &length);
         if (name && !stack__name_set_has(&names, name, length))
             stack__buffer_format(&unknown, "%s\"%.*s\"", unknown.length ? ", " : "",
-                                 (int)stack__length_within(name, MAX_NAME_LENGTH), name);
+                                 (int)stack__length_within(name, STACK__MAX_QUOTED_NAME), name);
     }
     return stack__job_take(job, &unknown).data;
 }
@@ -93,7 +92,10 @@ static void record(stack__visit *visit, const char *type, stack__json inputs, un
         .body = visit->http->body.data,
         .body_length = visit->http->body.length,
     };
-    if (stack__store_add(job, visit->plane->store, &report, inputs) ||
+    if (visit->plane->ignore_reported_inputs)
+        inputs = (stack__json){0};
+    if (stack__store_add(job, visit->plane->store, &report, inputs,
+                         stack__json_get(visit->install.config, "install_inputs")) ||
         stack__job_explain(job, "the report was not stored"))
         acknowledge(visit, status);
     else

@@ -1,5 +1,6 @@
 #include "tool/controlplane/visit.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -7,25 +8,44 @@ enum {
 };
 
 static const struct route {
+    const char *name; /* For faults. */
+    int generation;
     const char *method, *pattern;
     void (*handle)(stack__visit *visit);
 } routes[] = {
-    {"GET", "/v1/stack-runs/{phone_home_id}/config", stack__route_config},
-    {"POST", "/v1/installs/{install_id}/phone-home/{phone_home_id}", stack__route_report},
-    {"GET", "/v1/stacks/{install_id}/config", stack__route_config},
-    {"POST", "/v1/stacks/{install_id}/phone-home", stack__route_report},
-    {"POST", "/v1/oidc/token", stack__route_oidc},
+    {"config", 1, "GET", "/v1/stack-runs/{phone_home_id}/config", stack__route_config},
+    {"report", 1, "POST", "/v1/installs/{install_id}/phone-home/{phone_home_id}",
+     stack__route_report},
+    {"config", 2, "GET", "/v1/stacks/{install_id}/config", stack__route_config},
+    {"report", 2, "POST", "/v1/stacks/{install_id}/phone-home", stack__route_report},
+    {"oidc", 2, "POST", "/v1/oidc/token", stack__route_oidc},
 };
 
-/* Nothing that the client sent is logged: any part of a mistaken path could be a secret. */
-static void take_route(stack__exchange *http, const stack__plane *plane, const struct route *route)
+static const char *describe_answer(stack__exchange *http)
+{
+    if (http->delay_ms)
+        return stack__job_format(&http->job, "; --fault delays the answer by %" PRId64 " ms",
+                                 http->delay_ms);
+    return http->loses_answer ? "; --fault loses the answer" : "";
+}
+
+/* These two return the rest of the log's line. Nothing that the client sent is in it: any part of a
+ * mistaken path could be a secret. */
+static const char *take_route(stack__exchange *http, const stack__plane *plane,
+                              const struct route *route)
 {
     stack__job *job = &http->job;
     stack__visit visit = {
         job, http, plane,
         .ids = {.install_id = stack__exchange_argument(http, "{install_id}"),
                 .phone_home_id = stack__exchange_argument(http, "{phone_home_id}")}};
-    if (http->body.too_large)
+    stack__mishap mishap = stack__faults_next(plane->faults, route->name);
+    http->delay_ms = mishap.delay_ms;
+    http->loses_answer = mishap.loses_answer;
+    if (mishap.status)
+        stack__visit_refuse(&visit, mishap.status, "refused by --fault",
+                            "stackctl serve was told to give this status, by --fault");
+    else if (http->body.too_large)
         stack__visit_refuse(&visit, 413, "request too large",
                             stack__job_format(job, "the body is over %d MiB", MAX_REQUEST_MIB));
     else if (!http->body.failed)
@@ -33,23 +53,41 @@ static void take_route(stack__exchange *http, const stack__plane *plane, const s
     if (!http->status || job->arena.failed)
         stack__exchange_answer(http, 500, "{\"error\":\"out of memory\"}");
     const char *install_id = visit.install.ids.install_id;
-    stack__job_note(job, "%u %s %s%s%s%s%s", http->status, route->method, route->pattern,
-                    install_id ? " " : "", install_id ? install_id : "", visit.refusal ? ": " : "",
-                    visit.refusal ? visit.refusal : "");
+    return stack__job_format(job, "%s %s%s%s%s%s%s", route->method, route->pattern,
+                             install_id ? " " : "", install_id ? install_id : "",
+                             visit.refusal ? ": " : "", visit.refusal ? visit.refusal : "",
+                             describe_answer(http));
 }
 
-static void handle(stack__exchange *http, void *plane)
+/* `route` is NULL unless it has been turned off. */
+static const char *lack_route(stack__exchange *http, const struct route *route)
 {
-    for (const struct route *route = routes; route < routes + STACK__COUNT(routes); route++) {
-        if (strcmp(route->method, http->method) == 0 &&
-            stack__exchange_matches(http, route->pattern)) {
-            take_route(http, plane, route);
-            return;
-        }
-    }
     stack__exchange_answer(http, 404, "404 page not found");
     http->content_type = "text/plain";
-    stack__job_note(&http->job, "404 no such route");
+    return route ? stack__job_format(&http->job, "%s %s: no such route with --no-generation-1",
+                                     route->method, route->pattern)
+                 : "no such route";
+}
+
+static const struct route *find_route(stack__exchange *http)
+{
+    for (const struct route *route = routes; route < routes + STACK__COUNT(routes); route++)
+        if (strcmp(route->method, http->method) == 0 &&
+            stack__exchange_matches(http, route->pattern))
+            return route;
+    return NULL;
+}
+
+static void handle(stack__exchange *http, void *context)
+{
+    const stack__plane *plane = context;
+    const struct route *route = find_route(http);
+    bool is_served = route && !(route->generation == 1 && plane->no_generation_1);
+    const char *outcome = is_served ? take_route(http, plane, route) : lack_route(http, route);
+    http->header = "X-Nuon-Trace-ID";
+    http->header_value = stack__random_id(&http->job);
+    stack__job_note(&http->job, "%u %s (trace %s)", http->status, outcome,
+                    http->header_value ? http->header_value : "unknown");
 }
 
 bool stack__plane_start(stack__job *job, stack__plane *plane)

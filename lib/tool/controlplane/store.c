@@ -4,6 +4,7 @@
 #include "os/folder.h"
 #include "os/problem.h"
 #include "os/thread.h"
+#include "tool/common/input.h"
 
 #include <errno.h>
 #include <sqlite3.h>
@@ -39,6 +40,11 @@ static const char schema[] =
     "PRAGMA application_id = " TEXT_OF(APPLICATION_ID) ";"
     "PRAGMA user_version = " TEXT_OF(SCHEMA_VERSION) ";";
 /* clang-format on */
+
+/* What the config's file gave for an input when a report replaced it. It is no part of the file. */
+static const char schema_in_memory[] =
+    "PRAGMA temp_store = MEMORY;"
+    "CREATE TEMP TABLE replaced (install_id, name, value, PRIMARY KEY (install_id, name))";
 
 struct stack__store {
     sqlite3 *db;
@@ -135,7 +141,7 @@ static bool prepare_for_writing(stack__job *job, stack__store *store, const char
         return false;
     bool is_empty = false; /* Asked again under the lock: two servers may start at once. */
     bool ok = check_format(job, store, &is_empty) && (!is_empty || run(job, store, schema));
-    return finish_transaction(job, store, ok);
+    return finish_transaction(job, store, ok) && run(job, store, schema_in_memory);
 }
 
 static bool connect_to(stack__job *job, stack__store *store, const char *path)
@@ -196,20 +202,38 @@ static bool insert_report(stack__job *job, stack__store *store, const stack__sto
     return ok;
 }
 
-static bool merge_inputs(stack__job *job, stack__store *store, const char *install_id,
-                         stack__json inputs)
+/* Runs `sql` with the install's id and each member's name and value. */
+static bool run_for_each(stack__job *job, stack__store *store, const char *sql,
+                         const char *install_id, stack__json members)
 {
-    sqlite3_stmt *insert = prepare(
-        job, store, "INSERT OR REPLACE INTO inputs (install_id, name, value) VALUES (?, ?, ?)");
-    if (!insert)
+    sqlite3_stmt *statement = prepare(job, store, sql);
+    if (!statement)
         return false;
-    bool ok = bind_text(insert, 1, install_id);
-    for (stack__json name, value = {0}; ok && stack__json_next(inputs, &name, &value);)
-        ok = bind_decoded(insert, 2, name) && bind_decoded(insert, 3, value) &&
-             sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
+    bool ok = bind_text(statement, 1, install_id);
+    for (stack__json name, value = {0}; ok && stack__json_next(members, &name, &value);)
+        ok = bind_decoded(statement, 2, name) && bind_decoded(statement, 3, value) &&
+             sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
     check(job, store, ok);
-    sqlite3_finalize(insert);
+    sqlite3_finalize(statement);
     return ok;
+}
+
+/* Modules report every input at every apply, so only a new value counts as replacing the file's. */
+static bool merge_inputs(stack__job *job, stack__store *store, const char *install_id,
+                         stack__json inputs, stack__json in_file)
+{
+    return run_for_each(
+               job, store,
+               "INSERT OR REPLACE INTO replaced SELECT ?1, ?2, NULL WHERE NOT EXISTS"
+               " (SELECT 1 FROM inputs WHERE install_id = ?1 AND name = ?2 AND value = ?3)",
+               install_id, inputs) &&
+           run_for_each(job, store,
+                        "UPDATE replaced SET value = ?3"
+                        " WHERE install_id = ?1 AND name = ?2 AND value IS NULL",
+                        install_id, stack__json_count(inputs) ? in_file : inputs) &&
+           run_for_each(job, store,
+                        "INSERT OR REPLACE INTO inputs (install_id, name, value) VALUES (?, ?, ?)",
+                        install_id, inputs);
 }
 
 /* On Windows a journal that SQLite made would have its folder's permissions. An empty one is taken
@@ -221,12 +245,12 @@ static bool prepare_journal(stack__job *job, const stack__store *store)
 }
 
 bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_report *report,
-                      stack__json inputs)
+                      stack__json inputs, stack__json in_file)
 {
     stack__monitor_enter(store->lock);
     bool ok = run(job, store, "BEGIN IMMEDIATE") && prepare_journal(job, store) &&
               insert_report(job, store, report) &&
-              merge_inputs(job, store, report->install_id, inputs);
+              merge_inputs(job, store, report->install_id, inputs, in_file);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);
     return ok;
@@ -234,12 +258,15 @@ bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_
 
 /* ---- Reading ---- */
 
-static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json defaults)
+static bool write_inputs(stack__job *job, sqlite3_stmt *query, stack__buffer *out,
+                         stack__json in_file, stack__strings *hidden)
 {
     stack__buffer_byte(out, '{');
-    for (stack__json name, value = {0}; stack__json_next(defaults, &name, &value);) {
+    for (stack__json name, value = {0}; stack__json_next(in_file, &name, &value);) {
         stack__emit_copy(out, name, (stack__json){0});
-        int step = bind_decoded(query, 2, name) ? sqlite3_step(query) : SQLITE_NOMEM;
+        int step = bind_decoded(query, 2, name) && bind_decoded(query, 3, value)
+                       ? sqlite3_step(query)
+                       : SQLITE_NOMEM;
         const char *reported = step == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : 0;
         if (reported)
             stack__json_write_string(out, reported, (size_t)sqlite3_column_bytes(query, 0));
@@ -247,6 +274,8 @@ static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json de
             stack__buffer_append(out, value.text, value.length);
         else
             return false;
+        if (reported && sqlite3_column_int(query, 1))
+            stack__strings_add(job, hidden, stack__job_decode(job, name));
         sqlite3_reset(query);
     }
     stack__buffer_byte(out, '}');
@@ -254,14 +283,18 @@ static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json de
 }
 
 bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
-                               const char *install_id, stack__json defaults)
+                               const char *install_id, stack__json in_file, stack__strings *hidden)
 {
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
-        prepare(job, store, "SELECT value FROM inputs WHERE install_id = ? AND name = ?");
+        prepare(job, store,
+                "SELECT inputs.value, inputs.value != ?3 AND replaced.value IS NOT ?3"
+                " FROM inputs LEFT JOIN replaced USING (install_id, name)"
+                " WHERE install_id = ?1 AND name = ?2");
     bool ok =
         query && run(job, store, "BEGIN") &&
-        check(job, store, bind_text(query, 1, install_id) && write_inputs(query, out, defaults));
+        check(job, store,
+              bind_text(query, 1, install_id) && write_inputs(job, query, out, in_file, hidden));
     sqlite3_finalize(query);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);
@@ -288,24 +321,51 @@ static bool read_report(stack__stored_report *report, stack__arena *arena, sqlit
     return !arena->failed;
 }
 
+#define FILTERED_REPORTS                                                                        \
+    " FROM reports WHERE (?2 IS NULL OR install_id = ?2) AND (?3 IS NULL OR request_type = ?3)" \
+    " AND ?4 IN (0, id)"
+
+/* Steps to the first row of `sql`, if it has one, with `number` for ?1. Finalize the result. */
+static sqlite3_stmt *select_one(stack__job *job, stack__store *store, const char *sql,
+                                int64_t number, const stack__report_filter *filter)
+{
+    sqlite3_stmt *query = prepare(job, store, sql);
+    bool bound = query && sqlite3_bind_int64(query, 1, number) == SQLITE_OK &&
+                 bind_text(query, 2, filter->install_id) &&
+                 bind_text(query, 3, filter->request_type) &&
+                 sqlite3_bind_int64(query, 4, filter->id) == SQLITE_OK;
+    int step = bound ? sqlite3_step(query) : SQLITE_ERROR;
+    if (check(job, store, step == SQLITE_ROW || step == SQLITE_DONE))
+        return query;
+    sqlite3_finalize(query);
+    return NULL;
+}
+
 bool stack__store_next(stack__job *job, stack__store *store, stack__stored_report *report,
-                       int64_t after, const char *install_id)
+                       int64_t after, const stack__report_filter *filter)
 {
     *report = (stack__stored_report){0};
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
-        prepare(job, store,
-                "SELECT id, received_at, install_id, generation, request_type, user_agent, body"
-                " FROM reports WHERE id > ?1 AND (?2 IS NULL OR install_id = ?2)"
-                " ORDER BY id LIMIT 1");
-    bool ok = query && check(job, store,
-                             sqlite3_bind_int64(query, 1, after) == SQLITE_OK &&
-                                 bind_text(query, 2, install_id));
-    if (ok) {
-        int step = sqlite3_step(query);
-        ok = step == SQLITE_ROW ? read_report(report, &job->arena, query)
-                                : check(job, store, step == SQLITE_DONE);
-    }
+        select_one(job, store,
+                   "SELECT id, received_at, install_id, generation, request_type, user_agent, "
+                   "body" FILTERED_REPORTS " AND id > ?1 ORDER BY id LIMIT 1",
+                   filter->id > after ? filter->id - 1 : after, filter);
+    bool ok = query && (!sqlite3_data_count(query) || read_report(report, &job->arena, query));
+    sqlite3_finalize(query);
+    stack__monitor_leave(store->lock);
+    return ok;
+}
+
+bool stack__store_skip_to_last(stack__job *job, stack__store *store, int64_t *after, int64_t count,
+                               const stack__report_filter *filter)
+{
+    stack__monitor_enter(store->lock);
+    sqlite3_stmt *query =
+        select_one(job, store, "SELECT id" FILTERED_REPORTS " ORDER BY id DESC LIMIT 1 OFFSET ?1",
+                   count, filter);
+    bool ok = query != NULL;
+    *after = ok && sqlite3_data_count(query) ? sqlite3_column_int64(query, 0) : 0;
     sqlite3_finalize(query);
     stack__monitor_leave(store->lock);
     return ok;

@@ -4,7 +4,7 @@
 #define STACK_TOOL_CONTROLPLANE_STORE_H
 
 #include "base/json.h"
-#include "tool/common/job.h"
+#include "tool/common/strings.h"
 
 typedef struct stack__store stack__store;
 
@@ -24,17 +24,28 @@ stack__store *stack__store_open(stack__job *job, const char *path, bool create);
 void stack__store_close(stack__store *store);
 
 /* Records the report and merges `inputs`, an object of strings or an absent value: both or
- * neither. They are on disk when it returns. */
+ * neither. They are on disk when it returns. `in_file` is the inputs that the config's file has. */
 bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_report *report,
-                      stack__json inputs);
+                      stack__json inputs, stack__json in_file);
 
-/* Appends the last reported value of each input in `defaults`, or the default, as a JSON object. */
+/* Appends the last reported value of each input of `in_file`, or else the file's, as a JSON object.
+ * `hidden` gets the names of those whose value in the file is neither the reported one nor, as far
+ * as this process knows, the one that the report replaced. */
 bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
-                               const char *install_id, stack__json defaults);
+                               const char *install_id, stack__json in_file, stack__strings *hidden);
 
-/* The first report with an id above `after`, of one install or, for NULL, any. Its id is 0 if there
- * is none. No lock outlasts the call, so a slow reader never holds up the server. */
+/* A member that is NULL or 0 lets every report through. */
+typedef struct stack__report_filter {
+    const char *install_id, *request_type;
+    int64_t id;
+} stack__report_filter;
+
+/* The first such report with an id above `after`. Its id is 0 if there is none. No lock outlasts
+ * the call, so a slow reader never holds up the server. */
 bool stack__store_next(stack__job *job, stack__store *store, stack__stored_report *report,
-                       int64_t after, const char *install_id);
+                       int64_t after, const stack__report_filter *filter);
+/* Sets `after` so that stack__store_next goes on to the last `count` such reports. */
+bool stack__store_skip_to_last(stack__job *job, stack__store *store, int64_t *after, int64_t count,
+                               const stack__report_filter *filter);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "tool/common/strings.h"
 
+#include <stdint.h>
+
 typedef struct stack__exchange {
     stack__job job; /* Lasts until the answer has been sent. Its notes are the server's log. */
 
@@ -20,6 +22,8 @@ typedef struct stack__exchange {
     stack__text answer;
     int file; /* If not -1, this is the body, and is closed once it has been sent. */
     const char *header, *header_value;
+    int64_t delay_ms;  /* The answer waits this long, or until the server stops. */
+    bool loses_answer; /* The connection is closed instead. */
 } stack__exchange;
 
 /* Fills in `segments` and `bearer`. */

@@ -1,9 +1,11 @@
 #include "tool/httpd/httpd.h"
 
+#include "os/clock.h"
 #include "os/file.h"
 #include "os/socket.h"
 #include "tool/common/input.h"
 
+#include <errno.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +85,13 @@ static enum MHD_Result send_answer(const stack__exchange *exchange)
     return ok ? MHD_YES : MHD_NO;
 }
 
+static void hold_back(const stack__httpd *server, int64_t delay_ms)
+{
+    stack__watch stopping = {.fd = server->stopping.fd};
+    for (int64_t end = stack__now_ms() + delay_ms; !stopping.ready && stack__now_ms() < end;)
+        stack__wait_any(&stopping, 1, end);
+}
+
 /* Runs once for the headers, once for each piece of the body, and once at its end. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,
@@ -111,7 +120,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     stack__exchange_begin(exchange);
     server->handle(exchange, server->context);
-    return send_answer(exchange);
+    hold_back(server, exchange->delay_ms);
+    return exchange->loses_answer ? MHD_NO : send_answer(exchange);
 }
 
 static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
@@ -147,6 +157,11 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
     if (!server->cert_pem && !listener.is_loopback)
         STACK__WARN(
             job, "other machines can connect, and without --tls-cert-file secrets travel in clear");
+    if (!stack__event_open(&server->stopping)) {
+        int problem = errno;
+        stack__socket_close(listener.fd);
+        return stack__job_check(job, problem, "cannot start the HTTP server");
+    }
     /* Without a certificate the list ends before the last two options. */
     /* clang-format off */
     server->daemon = MHD_start_daemon(
@@ -166,6 +181,7 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
     if (server->daemon)
         return true;
 
+    stack__event_close(&server->stopping);
     /* The socket is not closed here: libmicrohttpd closes it on most of its failures. */
     if (!server->cert_pem)
         return STACK__FAIL(job, "cannot start the HTTP server");
@@ -175,7 +191,10 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
 
 void stack__httpd_stop(stack__httpd *server)
 {
-    if (server->daemon)
-        MHD_stop_daemon(server->daemon);
+    if (!server->daemon)
+        return;
+    stack__event_raise(&server->stopping);
+    MHD_stop_daemon(server->daemon);
+    stack__event_close(&server->stopping);
     server->daemon = NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef STACK_TOOL_HTTPD_HTTPD_H
 #define STACK_TOOL_HTTPD_HTTPD_H
 
+#include "os/wait.h"
 #include "tool/httpd/exchange.h"
 
 /* Fill in the settings and zero the rest. They and the job are borrowed until the server stops. */
@@ -16,6 +17,7 @@ typedef struct stack__httpd {
     const char *url;
     void (*log)(const char *line);
     struct MHD_Daemon *daemon;
+    stack__event stopping; /* Open while there is a daemon. */
 } stack__httpd;
 
 /* The first checks the settings and reads the files, so that a mistake shows before other work. */

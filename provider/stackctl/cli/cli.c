@@ -21,6 +21,7 @@ struct cli_args {
     const char *path;
     argument *given; /* Ends with {0}. */
     size_t count;
+    int *chosen_status; /* 0 leaves it to the job. */
 };
 
 static const cli_option *find_option(const cli_command *command, const char *name, size_t length)
@@ -106,6 +107,11 @@ bool cli_integer(stack__job *job, const cli_args *args, const char *name, int64_
     return true;
 }
 
+void cli_exit_with(const cli_args *args, int status)
+{
+    *args->chosen_status = status;
+}
+
 const cli_command *cli_root(const cli_args *args)
 {
     return args->root;
@@ -173,6 +179,8 @@ static bool parse_arguments(stack__job *job, cli_args *args, char **words)
             ok = parse_option(job, args, &words);
         } else if (!operand || !operand->name) {
             ok = STACK__MISUSE(job, "too many arguments");
+        } else if ((operand->flags & CLI_PROGRAM) && !options_ended) {
+            ok = STACK__MISUSE(job, "too many arguments; put -- before a command to run");
         } else {
             ok = add_argument(job, args, operand, "", word);
             operand += !(operand->flags & CLI_REPEATED);
@@ -232,17 +240,15 @@ static void say(const char *line)
 
 int cli_main(const cli_command *root, int argc, char **argv)
 {
-    static const int statuses[] = {[STACK__FAILED] = 1,
-                                   [STACK__MISUSED] = 2,
-                                   [STACK__REFUSED] = 3,
-                                   [STACK__UNREACHABLE] = 4,
-                                   [STACK__DIFFERENT] = 5,
-                                   [STACK__INTERRUPTED] = CLI_INTERRUPTED};
+    static const int statuses[] = {
+        [STACK__FAILED] = 1,      [STACK__MISUSED] = 2,   [STACK__REFUSED] = 3,
+        [STACK__UNREACHABLE] = 4, [STACK__DIFFERENT] = 5, [STACK__INTERRUPTED] = CLI_INTERRUPTED};
     stack__job job = {.say = say};
     stack__program_prepare_streams();
     bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
                                "cannot read the arguments");
-    cli_args args = {root, root, root->name,
+    int status = 0;
+    cli_args args = {root, root, root->name, .chosen_status = &status,
                      .given = stack__arena_array(&job.arena, (size_t)argc + 1, sizeof(argument))};
     stack__signals_survive_broken_pipe();
     ok = ok && args.given && dispatch(&job, &args, argv + (argc > 0));
@@ -257,7 +263,8 @@ int cli_main(const cli_command *root, int argc, char **argv)
         say(error);
     if (error && job.failure == STACK__MISUSED)
         fprintf(stderr, "Run '%s --help' for usage.\n", args.path);
-    int status = ok && !error ? 0 : statuses[job.failure];
+    if (!status && (!ok || error))
+        status = statuses[job.failure];
     stack__job_free(&job);
     return status;
 }

@@ -14,7 +14,8 @@ enum {
     CLI_REQUIRED = 1,
     CLI_REPEATED = 2, /* Of the operands, only the last may repeat. */
     CLI_FILE = 4,     /* These two steer completion. */
-    CLI_FOLDER = 8
+    CLI_FOLDER = 8,
+    CLI_PROGRAM = 16 /* A repeated operand that follows "--": a program and its arguments. */
 };
 
 /* An option or an operand. Arrays of them end with {0}. */
@@ -75,6 +76,8 @@ bool cli_given(const cli_args *args, const char *name);
 /* Leaves `result` alone if there is no value. */
 bool cli_integer(stack__job *job, const cli_args *args, const char *name, int64_t least,
                  int64_t most, int64_t *result);
+/* Makes this the exit status, whatever the command returns. An error is still printed. */
+void cli_exit_with(const cli_args *args, int status);
 const cli_command *cli_root(const cli_args *args);
 
 #endif

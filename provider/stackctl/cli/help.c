@@ -42,7 +42,8 @@ void help_synopsis(stack__buffer *out, const cli_command *command)
     if (has_optional)
         stack__buffer_string(out, " [OPTIONS]");
     for (option = command->operands; option && option->name; option++)
-        stack__buffer_format(out, option->flags & CLI_REQUIRED ? " %s%s" : " [%s%s]", option->name,
+        stack__buffer_format(out, option->flags & CLI_REQUIRED ? " %s%s%s" : " [%s%s%s]",
+                             option->flags & CLI_PROGRAM ? "-- " : "", option->name,
                              option->flags & CLI_REPEATED ? "..." : "");
     if (command->commands)
         stack__buffer_string(out, " COMMAND ...");

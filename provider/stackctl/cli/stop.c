@@ -11,12 +11,14 @@ enum {
     SERVER_GRACE_MS = 10000
 };
 
-static int catch_signals(unsigned grace_ms)
+static int catch_signals(unsigned grace_ms, bool runs_program)
 {
     static stack__event stop = {-1, -1};
     if (stop.fd < 0 && stack__event_open(&stop))
         stack__signals_catch(&(stack__signal_plan){.stop = &stop,
                                                    .interrupt_stops = true,
+                                                   .hangup_stops = runs_program,
+                                                   .keeps_ignoring = runs_program,
                                                    .grace_ms = grace_ms,
                                                    .late_status = CLI_INTERRUPTED});
     return stop.fd;
@@ -24,12 +26,17 @@ static int catch_signals(unsigned grace_ms)
 
 int cli_cancel_fd(void)
 {
-    return catch_signals(CLIENT_GRACE_MS);
+    return catch_signals(CLIENT_GRACE_MS, false);
+}
+
+void cli_allow_for_clearing_up(void)
+{
+    catch_signals(SERVER_GRACE_MS, true);
 }
 
 void cli_serve_until_stopped(const char *url)
 {
-    int stop = catch_signals(SERVER_GRACE_MS);
+    int stop = catch_signals(SERVER_GRACE_MS, false);
     puts(url);
     if (fflush(stdout) == 0)
         stack__wait_readable(stop, STACK__FOREVER);

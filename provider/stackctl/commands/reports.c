@@ -10,12 +10,18 @@
 #include <string.h>
 
 enum {
-    MAX_TYPE_LENGTH = 40
+    MAX_TYPE_LENGTH = 40,
+    MAX_QUOTED_TYPES = 20
 };
+
+#define REQUEST_TYPES "Create Update Delete"
 
 typedef struct listing {
     const char *format;
+    stack__report_filter filter;
+    int64_t last; /* 0 for all. */
     size_t count;
+    stack__strings types; /* Of the reports so far. */
     table rows;
 } listing;
 
@@ -67,38 +73,93 @@ static bool add_report(stack__job *job, listing *list, const stack__stored_repor
     return !job->arena.failed;
 }
 
-/* Each report has a job of its own, so that memory does not grow with their number. */
-static bool add_reports(stack__job *job, listing *list, const cli_args *args, int64_t only_id)
+/* Each report has a job of its own, so that memory does not grow with their size. */
+static bool add_reports(stack__job *job, listing *list, const char *database)
 {
-    stack__store *store = stack__store_open(job, cli_value(args, "database"), false);
-    stack__stored_report report = {.id = only_id ? only_id - 1 : 0};
-    for (bool more = store != NULL; more;) {
+    stack__store *store = stack__store_open(job, database, false);
+    stack__stored_report report = {0};
+    bool more = store && (!list->last || stack__store_skip_to_last(job, store, &report.id,
+                                                                   list->last, &list->filter));
+    /* The server may add more meanwhile. */
+    while (more && (!list->last || (int64_t)list->count < list->last)) {
         stack__job one = {0};
-        more = stack__store_next(&one, store, &report, report.id, cli_value(args, "install-id")) &&
-               report.id && (!only_id || report.id == only_id) && add_report(&one, list, &report);
+        more = stack__store_next(&one, store, &report, report.id, &list->filter) && report.id &&
+               add_report(&one, list, &report) &&
+               stack__strings_add(job, &list->types,
+                                  stack__job_format(job, "%s", report.request_type));
         if (stack__job_error(&one))
             stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&one));
         stack__job_free(&one);
     }
     stack__store_close(store);
     return !stack__job_error(job) ||
-           stack__job_explain(job, "cannot read the database %s", cli_value(args, "database"));
+           stack__job_explain(job, "cannot read the database %s", database);
+}
+
+/* A blank list is refused: it is what an unset variable leaves. */
+static bool parse_expected(stack__job *job, stack__strings *types, const char *text)
+{
+    if (!text || strcmp(text, "none") == 0)
+        return true;
+    bool ok = stack__strings_split(job, types, text, ',');
+    for (size_t i = 0; ok && i < types->count; i++) {
+        const char *type = types->items[i] = stack__job_trim(job, types->items[i]);
+        ok = stack__has_word(REQUEST_TYPES, type, strlen(type));
+    }
+    return ok || STACK__MISUSE(job, "--expect takes Create, Update and Delete with commas between "
+                                    "them, or none");
+}
+
+static const char *quote_types(stack__job *job, stack__strings types)
+{
+    size_t count = types.count;
+    if (count <= MAX_QUOTED_TYPES)
+        return count ? stack__strings_join(job, &types, ",") : "none";
+    types.count = MAX_QUOTED_TYPES;
+    return stack__job_format(job, "%s and %zu more", stack__strings_join(job, &types, ","),
+                             count - MAX_QUOTED_TYPES);
+}
+
+static bool check_types(stack__job *job, stack__strings expected, stack__strings found)
+{
+    size_t i = 0;
+    while (i < expected.count && i < found.count && strcmp(expected.items[i], found.items[i]) == 0)
+        i++;
+    return (i == expected.count && i == found.count) ||
+           STACK__FAIL(job, "expected %s but found %s: in place %zu there is %s instead of %s",
+                       quote_types(job, expected), quote_types(job, found), i + 1,
+                       i < found.count ? found.items[i] : "nothing",
+                       i < expected.count ? expected.items[i] : "nothing");
+}
+
+static bool finish_listing(stack__job *job, listing *list)
+{
+    if (!list->count && list->filter.id)
+        return STACK__FAIL(job, "there is no report %" PRId64 "%s", list->filter.id,
+                           list->filter.install_id || list->filter.request_type
+                               ? " that fits the other options"
+                               : "");
+    if (strcmp(list->format, "table") == 0)
+        return table_print(job, &list->rows);
+    if (strcmp(list->format, "json") == 0)
+        return puts(list->count ? "\n]" : "[]") != EOF;
+    return list->count || STACK__FAIL(job, "there is no such report, and so no body to print");
 }
 
 static bool run(stack__job *job, const cli_args *args)
 {
-    const char *format = cli_value(args, "format");
-    int64_t only_id = 0;
-    if (!cli_integer(job, args, "id", 1, INT64_MAX, &only_id))
+    listing list = {.format = cli_value(args, "format"),
+                    .filter = {cli_value(args, "install-id"), cli_value(args, "request-type"), 0}};
+    stack__strings expected = {0};
+    if (!cli_integer(job, args, "id", 1, INT64_MAX, &list.filter.id) ||
+        !cli_integer(job, args, "last", 1, INT64_MAX, &list.last) ||
+        !parse_expected(job, &expected, cli_value(args, "expect")))
         return false;
-    if (strcmp(format, "body") == 0 && !only_id)
-        return STACK__MISUSE(job, "--format body needs --id");
-    listing list = {format, .rows = table_new("ID RECEIVED INSTALL REQUEST TYPE BYTES")};
-    bool ok = add_reports(job, &list, args, only_id) &&
-              (!only_id || list.count || STACK__FAIL(job, "there is no report %" PRId64, only_id));
-    if (ok && strcmp(format, "json") == 0)
-        puts(list.count ? "\n]" : "[]");
-    ok = ok && (strcmp(format, "table") != 0 || table_print(job, &list.rows));
+    if (strcmp(list.format, "body") == 0 && !list.filter.id && list.last != 1)
+        return STACK__MISUSE(job, "--format body needs --id or --last 1");
+    list.rows = table_new("ID RECEIVED INSTALL REQUEST TYPE BYTES");
+    bool ok = add_reports(job, &list, cli_value(args, "database")) && finish_listing(job, &list) &&
+              (!cli_given(args, "expect") || check_types(job, expected, list.types));
     stack__buffer_free(&list.rows.cells);
     return ok;
 }
@@ -116,6 +177,15 @@ const cli_option database_options[] = {
 static const cli_option options[] = {
     {.name = "install-id", .value = "ID", .help = "Only this install's reports."},
     {.name = "id", .value = "N", .help = "Only the report with this number."},
+    {.name = "request-type",
+     .value = "TYPE",
+     .help = "Only the reports of this type.",
+     .choices = REQUEST_TYPES},
+    {.name = "last", .value = "N", .help = "Only the newest N of those."},
+    {.name = "expect",
+     .value = "TYPES",
+     .help = "Fail unless the listed reports have these types, in this order. Write them with "
+             "commas, as in Create,Update,Delete, or write none."},
     {.name = "format",
      .value = "FORMAT",
      .help = "How to print them. json includes each body, and so any secret in it; body prints "
@@ -127,7 +197,8 @@ static const cli_option options[] = {
 
 static const cli_example examples[] = {
     {"List every report", "stackctl reports"},
-    {"Show what the second one said", "stackctl reports --id 2 --format body"},
+    {"Show what the newest one said", "stackctl reports --last 1 --format body"},
+    {"Check that a module was applied and destroyed", "stackctl reports --expect Create,Delete"},
     {0},
 };
 

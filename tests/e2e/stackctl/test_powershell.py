@@ -69,7 +69,7 @@ def test_completion(loading, tmp_path):
         "stackctl.exe help pro": {"provider"},
         "stackctl provider ": {"new", "install", "docs", "release"},
         "stackctl --v": {"--version"},
-        "stackctl config --format tf": {"tfvars", "tfvars-json"},
+        "stackctl config --format tf": {"tfmock", "tfvars", "tfvars-json"},
         "stackctl config --format=po": {"--format=powershell"},
         "stackctl config --format=env --show": {"--show-sensitive"},
         "stackctl config --format e^ --verbose": {"env"},
@@ -82,11 +82,12 @@ def test_completion(loading, tmp_path):
         "stackctl changes 'a p": {"'./a plan.json'"},
         "stackctl provider release one two a": paths,
         "stackctl serve --configs a": {"./a-folder"},
+        "stackctl serve --configs a -- cat --fau": set(),
         "stackctl serve --configs=a": {"--configs=./a-folder"},
     }
     for path in ("config", "provider install", "registry publish module"):
         text = stackctl(*path.split(), "--help").stdout
-        expected[f"stackctl {path} --"] = set(re.findall(r"^  (?:-h, )?(--[a-z-]+)", text, re.M))
+        expected[f"stackctl {path} --"] = set(re.findall(r"^  (?:-h, )?(--[a-z0-9-]+)", text, re.M))
     (tmp_path / "lines").write_text("\n".join(expected))
     found = powershell(loading + """
         $found = @{}

@@ -27,18 +27,9 @@ CREATE = {"request_type": "Create", "phone_home_type": "gcp"}
 VERSION_1_DUMP = Path(__file__).with_name("reports-v1.sql")
 
 
-def call(plane, path, body=None, token=ControlPlane.token, headers=()):
-    connection = http.client.HTTPConnection("127.0.0.1", plane.port, timeout=60)
-    headers = dict(headers, **({"Authorization": f"Bearer {token}"} if token else {}))
-    if body is not None and not isinstance(body, bytes):
-        body = json.dumps(body).encode()
-    try:
-        connection.request("GET" if body is None else "POST", path, body, headers)
-        answer = connection.getresponse()
-        is_json = answer.getheader("Content-Type") == "application/json"
-        return answer.status, json.load(answer) if is_json else answer.read().decode()
-    finally:
-        connection.close()
+def call(plane, path, body=None, **options):
+    answer = plane.call(path, body, **options)
+    return answer.status, answer.body
 
 
 def read(plane, install, **options):

@@ -5,6 +5,7 @@
         ...  # use plane.url, plane.token and install.id
         assert plane.request_types() == ["Create"]
 """
+import http.client
 import json
 import select
 import signal
@@ -34,6 +35,13 @@ class Install:
     org_id: str
     config: dict
     path: Path
+
+
+@dataclass
+class Answer:
+    status: int
+    body: object
+    headers: object
 
 
 class ControlPlane:
@@ -97,6 +105,21 @@ class ControlPlane:
         case = json.loads((DATA / "config" / f"{name}.json").read_text(encoding="utf-8"))
         return self.add({**case["config"], **changes})
 
+    def call(self, path, body=None, token=token, headers=()):
+        """A GET, or with a body a POST, by a client that is not libstack."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        headers = dict(headers, **({"Authorization": f"Bearer {token}"} if token else {}))
+        if body is not None and not isinstance(body, bytes):
+            body = json.dumps(body).encode()
+        try:
+            connection.request("GET" if body is None else "POST", path, body, headers)
+            answer = connection.getresponse()
+            is_json = answer.getheader("Content-Type") == "application/json"
+            return Answer(answer.status, json.load(answer) if is_json else answer.read().decode(),
+                          answer.headers)
+        finally:
+            connection.close()
+
     def reports(self):
         """Oldest first: id, generation, received_at, install_id, request_type, user_agent, body."""
         listed = stackctl("reports", "--database", self.database, "--format", "json")
@@ -110,5 +133,5 @@ class ControlPlane:
                         "--format", "body", stdin=b"").stdout
 
     def log(self):
-        """A line for each request, such as "stackctl: 200 POST /v1/oidc/token"."""
+        """A line for each request, such as "stackctl: 200 POST /v1/oidc/token (trace ID)"."""
         return (self.dir / "log").read_text()

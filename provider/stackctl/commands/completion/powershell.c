@@ -21,6 +21,8 @@ static const char completer[] =
     "    }\n"
     "    if ($pending) {\n"
     "      $pending = $null\n"
+    "    } elseif ($word -eq '--' -and $table[$path].RunsProgram) {\n"
+    "      return\n"
     "    } elseif ($word -like '-?*') {\n"
     "      $pending = $table[$path].Options | Where-Object { $_.Name -ceq $word -and $_.Value }\n"
     "    } elseif ($table.ContainsKey(\"$path $word\")) {\n"
@@ -110,12 +112,18 @@ static void print_command(const cli_command *command, const char *path)
         puts(" }");
     }
     for (const cli_option *operand = command->operands; operand && operand->name; operand++) {
+        if (operand->flags & CLI_PROGRAM)
+            continue;
         open_item("", operand->name, operand->help);
         printf("; Place = %d%s", (int)(operand - command->operands),
                operand->flags & CLI_REPEATED ? "; Repeats = $true" : "");
         close_with_offer(operand);
     }
-    puts("      )\n    }");
+    puts("      )");
+    for (const cli_option *operand = command->operands; operand && operand->name; operand++)
+        if (operand->flags & CLI_PROGRAM)
+            puts("      RunsProgram = $true");
+    puts("    }");
 }
 
 void print_powershell_completion(const cli_command *root)

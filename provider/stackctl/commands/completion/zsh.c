@@ -46,6 +46,8 @@ static void print_zsh_arguments(const cli_command *command)
         putchar('\'');
     }
     for (option = command->operands; option && option->name; option++) {
+        if (option->flags & CLI_PROGRAM)
+            continue;
         printf(" \\\n    '%s", option->flags & CLI_REPEATED ? "*" : "");
         print_zsh_value(option, option->name);
         putchar('\'');
@@ -81,6 +83,15 @@ static void print_zsh_command(const cli_command *command, const char *path)
     puts("() {");
     if (command->commands)
         puts("  local context state state_descr line\n  local -A opt_args");
+    for (const cli_option *operand = command->operands; operand && operand->name; operand++)
+        if (operand->flags & CLI_PROGRAM)
+            puts("  local dashes=$words[(i)--]\n"
+                 "  if (( dashes < CURRENT )); then\n"
+                 "    shift $dashes words\n"
+                 "    (( CURRENT -= dashes ))\n"
+                 "    _normal\n"
+                 "    return\n"
+                 "  fi");
     printf("  _arguments -S '(- : *)--help[Show the help]'%s",
            strchr(path, ' ') ? "" : " '(- : *)--version[Show the version]'");
     if (command->commands)
