@@ -1,14 +1,14 @@
 # Only this room and the tests see more of the C library than the standard has.
 system_args = on_windows ? ['-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN'] : ['-D_GNU_SOURCE']
 
-os_sources = files('common/child.c', 'common/input.c', 'common/names.c', 'common/program.c',
-                   'common/tcp.c', 'common/wait.c')
+os_sources = files('common/child.c', 'common/crash.c', 'common/input.c', 'common/names.c',
+                   'common/program.c', 'common/tcp.c', 'common/wait.c')
 if on_windows
   os_sources += files(
     'common/no_watch.c',
-    'win32/clock.c', 'win32/environment.c', 'win32/local_listener.c', 'win32/problem.c',
-    'win32/program.c', 'win32/random.c', 'win32/signals.c', 'win32/socket.c', 'win32/text.c',
-    'win32/thread.c', 'win32/wait.c',
+    'win32/clock.c', 'win32/crash.c', 'win32/environment.c', 'win32/local_listener.c',
+    'win32/problem.c', 'win32/program.c', 'win32/random.c', 'win32/signals.c', 'win32/socket.c',
+    'win32/text.c', 'win32/thread.c', 'win32/wait.c',
     'win32/child/command_line.c', 'win32/child/in_place.c', 'win32/child/job.c',
     'win32/child/search.c', 'win32/child/spawn.c',
     'win32/files/access.c', 'win32/files/describe.c', 'win32/files/file.c', 'win32/files/folder.c',
@@ -18,7 +18,7 @@ if on_windows
   pin_dep = declare_dependency(sources: files('win32/pin.c'), compile_args: system_args)
 else
   os_sources += files(
-    'posix/clock.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
+    'posix/clock.c', 'posix/crash.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
     'posix/local_listener.c', 'posix/program.c', 'posix/random.c', 'posix/signals.c',
     'posix/socket.c', 'posix/thread.c', 'posix/wait.c',
     'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/spawn.c',

@@ -20,8 +20,9 @@ typedef struct stack__signal_plan {
     unsigned grace_ms;
     int late_status;
 
-    /* If not NULL, a crash that nobody else handles prints this and removes the listener. */
-    const char *crash_notice;
+    /* If not NULL, a crash that nobody else handles removes the listener and prints a line: the
+     * notice, the signal, the thread's label from os/crash.h, and the advice. */
+    const char *crash_notice, *crash_advice;
     const stack__local_listener *listener;
 } stack__signal_plan;
 

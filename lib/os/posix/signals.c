@@ -1,19 +1,19 @@
 #include "os/signals.h"
 
 #include "base/attributes.h"
+#include "os/common/crash.h"
 #include "os/posix/extensions.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 typedef void signal_handler(int number);
 
-static const int caught[] = {SIGHUP,  SIGINT, SIGPIPE, SIGTERM, SIGALRM,
-                             SIGABRT, SIGBUS, SIGFPE,  SIGILL,  SIGSEGV};
+static const int caught[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGALRM, SIGABRT,
+                             SIGBUS, SIGFPE, SIGILL,  SIGSEGV, SIGTRAP};
 static struct sigaction previous[STACK__COUNT(caught)];
 static stack__signal_plan stored_plan;
 static const stack__signal_plan *_Atomic current_plan;
@@ -44,10 +44,30 @@ static void give_up(int number)
     _exit(current_plan->late_status);
 }
 
+static const char *crash_name(int number)
+{
+    switch (number) {
+    case SIGABRT:
+        return "SIGABRT";
+    case SIGBUS:
+        return "SIGBUS";
+    case SIGFPE:
+        return "SIGFPE";
+    case SIGILL:
+        return "SIGILL";
+    case SIGTRAP:
+        return "SIGTRAP";
+    default:
+        return "SIGSEGV";
+    }
+}
+
 static void crash(int number)
 {
     const stack__signal_plan *plan = current_plan;
-    ssize_t written = write(STDERR_FILENO, plan->crash_notice, strlen(plan->crash_notice));
+    stack__crash_line line;
+    stack__crash_describe(&line, plan, crash_name(number));
+    ssize_t written = write(STDERR_FILENO, line.text, line.length);
     (void)written;
     stack__local_listener_remove(plan->listener);
     signal(number, SIG_DFL);
@@ -76,6 +96,8 @@ static signal_handler *choose_handler(const stack__signal_plan *plan, int number
 static void handle(int number, signal_handler *handler)
 {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    if (handler == crash)
+        action.sa_flags |= SA_ONSTACK;
     sigemptyset(&action.sa_mask);
     if (handler)
         sigaction(number, &action, NULL);
@@ -91,6 +113,8 @@ void stack__signals_catch(const stack__signal_plan *plan)
     stored_plan = *plan;
     current_plan = &stored_plan;
     stopping = false;
+    if (plan->crash_notice)
+        stack__crash_prepare();
     for (size_t i = 0; i < STACK__COUNT(caught); i++) {
         sigaction(caught[i], NULL, &previous[i]);
         if (!plan->keeps_ignoring || previous[i].sa_handler != SIG_IGN)

@@ -1,12 +1,12 @@
 /* Console events stand for signals. Windows runs their handler on a thread of its own. */
 #include "os/signals.h"
 
+#include "os/common/crash.h"
 #include "os/file.h"
 #include "os/win32/program.h"
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <windows.h>
 
 static SRWLOCK lock = SRWLOCK_INIT;
@@ -58,10 +58,40 @@ static void handle_console_events(void)
         SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
-static void print_crash_notice(void)
+static void print_crash_notice(const char *cause)
 {
-    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
-    stack__fs_write(STACK__STDERR, plan.crash_notice, strlen(plan.crash_notice));
+    stack__crash_line line;
+    /* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
+    stack__crash_describe(&line, &plan, cause);
+    stack__fs_write(STACK__STDERR, line.text, line.length);
+    /* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
+}
+
+/* NULL for one that C has no signal for. */
+static const char *signal_of(DWORD code)
+{
+    switch (code) {
+    case EXCEPTION_ACCESS_VIOLATION:
+        return "SIGSEGV";
+    case EXCEPTION_STACK_OVERFLOW:
+        return "SIGSEGV (a stack overflow)";
+    case EXCEPTION_ILLEGAL_INSTRUCTION:
+    case EXCEPTION_PRIV_INSTRUCTION:
+        return "SIGILL";
+    case EXCEPTION_INT_DIVIDE_BY_ZERO:
+    case EXCEPTION_INT_OVERFLOW:
+        return "SIGFPE";
+    default:
+        return NULL;
+    }
+}
+
+static void print_exception(DWORD code)
+{
+    char number[] = "exception 0x00000000";
+    for (size_t i = 0; i < 8; i++)
+        number[sizeof number - 2 - i] = "0123456789ABCDEF"[code >> (4 * i) & 15];
+    print_crash_notice(signal_of(code) ? signal_of(code) : number);
 }
 
 static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
@@ -70,14 +100,14 @@ static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
     LONG verdict = previous_filter ? previous_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
     if (verdict == EXCEPTION_CONTINUE_EXECUTION)
         return verdict;
-    print_crash_notice();
+    print_exception(exception->ExceptionRecord->ExceptionCode);
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
 static void on_abort(int number)
 {
     (void)number;
-    print_crash_notice();
+    print_crash_notice("SIGABRT");
 }
 
 void stack__signals_survive_broken_pipe(void)
@@ -95,6 +125,7 @@ void stack__signals_catch(const stack__signal_plan *wanted)
     handle_console_events();
     if (!plan.crash_notice)
         return;
+    stack__crash_prepare();
     previous_filter = SetUnhandledExceptionFilter(on_crash);
     previous_abort = signal(SIGABRT, on_abort);
     if (previous_abort != SIG_DFL)
