@@ -1,5 +1,6 @@
 plugin_sources += files(
-  'call.c', 'diagnostics.c', 'dynamic.c', 'run.c', 'session.c', 'shape.c', 'stateless.c',
+  'action.c', 'call.c', 'diagnostics.c', 'dynamic.c', 'list.c', 'run.c', 'session.c', 'shape.c',
+  'stateless.c',
 )
 subdir('meaning')
 subdir('resource')

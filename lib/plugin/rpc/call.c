@@ -24,6 +24,8 @@ void stack__rpc_call_free(stack__rpc_call *call)
 {
     stack__buffer_free(&call->request);
     stack__buffer_free(&call->reply);
+    stack__buffer_free(&call->batch);
+    stack__buffer_free(&call->queued);
     stack__event_close(&call->cancellation);
     stack__monitor_free(call->lock);
     free(call);
@@ -101,6 +103,51 @@ static const char *explain(stack__rpc_status status)
     }
 }
 
+static void write_prefix(uint8_t prefix[STACK__RPC_PREFIX_SIZE], size_t length)
+{
+    prefix[0] = 0;
+    for (int i = STACK__RPC_PREFIX_SIZE - 1; i > 0; i--, length >>= 8)
+        prefix[i] = (uint8_t)length;
+}
+
+/* Needs the lock. The queue never holds part of a message. */
+static bool enqueue(stack__rpc_call *call, const stack__buffer *message)
+{
+    uint8_t prefix[STACK__RPC_PREFIX_SIZE];
+    write_prefix(prefix, message->length);
+    call->queued.failed |= message->failed || message->length > INT32_MAX;
+    return stack__buffer_reserve(&call->queued, sizeof prefix + message->length) &&
+           stack__buffer_append(&call->queued, prefix, sizeof prefix) &&
+           stack__buffer_append(&call->queued, message->data, message->length);
+}
+
+bool stack__rpc_send(stack__rpc_call *call, const stack__buffer *message)
+{
+    stack__monitor_enter(call->lock);
+    while (call->queued.length >= STACK__RPC_STREAM_BATCH && !call->cancelled)
+        stack__monitor_wait(call->lock);
+    bool first = call->queued.length == 0;
+    bool queued = !call->cancelled && enqueue(call, message);
+    stack__monitor_leave(call->lock);
+    if (first && call->wake)
+        stack__event_raise(call->wake);
+    return queued;
+}
+
+/* The last message does not wait for room, since it tells how a cancelled call ended. */
+static void end_stream(stack__rpc_call *call)
+{
+    stack__monitor_enter(call->lock);
+    if (call->reply.length)
+        enqueue(call, &call->reply);
+    bool complete = !call->queued.failed;
+    stack__monitor_leave(call->lock);
+    stack__buffer_free(&call->reply);
+    if (!complete)
+        stack__rpc_call_fail(call, STACK__RPC_RESOURCE_EXHAUSTED,
+                             explain(STACK__RPC_RESOURCE_EXHAUSTED));
+}
+
 void stack__rpc_call_run(stack__rpc_call *call)
 {
     stack__rpc_status status =
@@ -114,6 +161,8 @@ void stack__rpc_call_run(stack__rpc_call *call)
                              explain(STACK__RPC_RESOURCE_EXHAUSTED));
     else if (status != STACK__RPC_OK)
         stack__rpc_call_fail(call, status, explain(status));
+    else if (call->streams)
+        end_stream(call);
 }
 
 void stack__rpc_call_cancel(stack__rpc_call *call)
@@ -123,6 +172,7 @@ void stack__rpc_call_cancel(stack__rpc_call *call)
         stack__event_raise(&call->cancellation);
     call->cancelled = true;
     stack__monitor_leave(call->lock);
+    stack__monitor_wake_all(call->lock);
 }
 
 int stack__rpc_cancel_fd(stack__rpc_call *call)
@@ -135,16 +185,36 @@ int stack__rpc_cancel_fd(stack__rpc_call *call)
     return fd;
 }
 
+bool stack__rpc_call_refill(stack__rpc_call *call)
+{
+    if (call->sent < call->batch.length)
+        return true;
+    stack__buffer_free(&call->batch);
+    call->sent = 0;
+    stack__monitor_enter(call->lock);
+    call->batch = call->queued;
+    /* Nothing may follow a message that was lost. */
+    call->queued = (stack__buffer){.failed = call->batch.failed};
+    stack__monitor_leave(call->lock);
+    stack__monitor_wake_all(call->lock);
+    return call->batch.length > 0;
+}
+
 size_t stack__rpc_call_unsent(const stack__rpc_call *call)
 {
-    return STACK__RPC_PREFIX_SIZE + call->reply.length - call->sent;
+    return (call->streams ? call->batch.length : STACK__RPC_PREFIX_SIZE + call->reply.length) -
+           call->sent;
 }
 
 bool stack__rpc_call_send(stack__rpc_call *call, stack__buffer *out, size_t length)
 {
-    size_t total = call->reply.length;
-    const uint8_t prefix[] = {0, (uint8_t)(total >> 24), (uint8_t)(total >> 16),
-                              (uint8_t)(total >> 8), (uint8_t)total};
+    if (call->streams) {
+        stack__buffer_append(out, stack__buffer_text(&call->batch) + call->sent, length);
+        call->sent += length;
+        return !out->failed;
+    }
+    uint8_t prefix[STACK__RPC_PREFIX_SIZE];
+    write_prefix(prefix, call->reply.length);
     if (call->sent < sizeof prefix) {
         size_t part = sizeof prefix - call->sent < length ? sizeof prefix - call->sent : length;
         stack__buffer_append(out, prefix + call->sent, part);

@@ -1,4 +1,4 @@
-/* One unary call: its framed request, its reply and its cancellation. */
+/* One call: its framed request, its reply or stream of messages, and its cancellation. */
 #ifndef STACK_PLUGIN_RPC_CALL_H
 #define STACK_PLUGIN_RPC_CALL_H
 
@@ -30,6 +30,8 @@ struct stack__rpc_call {
     bool receiving, running;
     uint8_t prefix[STACK__RPC_PREFIX_SIZE];
     size_t prefix_length, claimed_length, sent;
+    bool streams, starved; /* The second: HTTP/2 waits to hear that there is more to send. */
+    stack__buffer batch;   /* Framed messages, of which `sent` bytes have gone. */
 
     /* A worker's while the call is running. */
     stack__rpc_call *next_queued;
@@ -44,6 +46,8 @@ struct stack__rpc_call {
     stack__monitor *lock;
     bool cancelled;
     stack__event cancellation;
+    stack__buffer queued;     /* The next batch. */
+    const stack__event *wake; /* Raised when that stops being empty; may be NULL. */
 };
 
 stack__rpc_call *stack__rpc_call_new(const stack__rpc_service *service);
@@ -60,7 +64,11 @@ bool stack__rpc_call_fail(stack__rpc_call *call, stack__rpc_status status, const
 void stack__rpc_call_run(stack__rpc_call *call);
 void stack__rpc_call_cancel(stack__rpc_call *call);
 
-/* How much of the framed reply is left, and a way to move the next `length` bytes to `out`. */
+/* Takes up a stream's next batch if the last has gone, and says whether there is any to send. */
+bool stack__rpc_call_refill(stack__rpc_call *call);
+
+/* How much of the framed reply or of the batch is left, and a way to move the next `length` bytes
+ * to `out`. */
 size_t stack__rpc_call_unsent(const stack__rpc_call *call);
 bool stack__rpc_call_send(stack__rpc_call *call, stack__buffer *out, size_t length);
 

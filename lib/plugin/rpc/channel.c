@@ -18,6 +18,7 @@ struct stack__rpc_channel {
     void *session;
     stack__rpc_call *calls;
     stack__buffer *out; /* Set while sending. */
+    size_t streaming;   /* Running calls that stream. */
     bool greeted;
 };
 
@@ -33,19 +34,41 @@ static nghttp2_nv header(const char *name, const char *value)
     return (nghttp2_nv){name_of.bytes, value_of.bytes, strlen(name), strlen(value), 0};
 }
 
+enum {
+    STATUS_SIZE = 16
+};
+
+/* Returns how many headers it wrote. They point into `text`. */
+static size_t write_status(nghttp2_nv headers[2], char text[STATUS_SIZE],
+                           const stack__rpc_call *call)
+{
+    snprintf(text, STATUS_SIZE, "%d", (int)call->status);
+    headers[0] = header("grpc-status", text);
+    if (call->status == STACK__RPC_OK)
+        return 1;
+    headers[1] = header("grpc-message", call->problem);
+    return 2;
+}
+
 /* The bytes themselves go through send_data, so that nghttp2 keeps no copy that is not wiped. */
 static ssize_t measure_data(nghttp2_session *http2, int32_t stream,
                             uint8_t *unused, /* NOLINT(readability-non-const-parameter) */
                             size_t room, uint32_t *flags, nghttp2_data_source *source, void *user)
 {
     (void)unused, (void)user;
-    size_t unsent = stack__rpc_call_unsent(source->ptr);
+    stack__rpc_call *call = source->ptr;
+    bool goes_on = call->streams && stack__rpc_call_refill(call);
+    call->starved = !goes_on && call->running;
+    if (call->starved)
+        return NGHTTP2_ERR_DEFERRED;
+    size_t unsent = stack__rpc_call_unsent(call);
     *flags |= NGHTTP2_DATA_FLAG_NO_COPY;
-    if (unsent > room)
-        return (ssize_t)room;
+    if (goes_on || unsent > room)
+        return (ssize_t)(unsent < room ? unsent : room);
     *flags |= NGHTTP2_DATA_FLAG_EOF | NGHTTP2_DATA_FLAG_NO_END_STREAM;
-    nghttp2_nv trailer = header("grpc-status", "0");
-    if (nghttp2_submit_trailer(http2, stream, &trailer, 1) != 0)
+    nghttp2_nv trailers[2];
+    char status[STATUS_SIZE];
+    if (nghttp2_submit_trailer(http2, stream, trailers, write_status(trailers, status, call)) != 0)
         return NGHTTP2_ERR_CALLBACK_FAILURE;
     return (ssize_t)unsent;
 }
@@ -61,24 +84,33 @@ static int send_data(nghttp2_session *http2, nghttp2_frame *frame, const uint8_t
     return channel->out->length < BATCH_SIZE ? 0 : NGHTTP2_ERR_PAUSE;
 }
 
+/* A stream's reply begins while it is running, and has its status at the end. */
 static void reply(stack__rpc_call *call)
 {
     nghttp2_session *http2 = call->channel->http2;
     nghttp2_nv headers[4] = {header(":status", "200"), header("content-type", "application/grpc")};
     int failure;
     call->receiving = false;
-    if (call->status == STACK__RPC_OK) {
+    if (call->running || call->status == STACK__RPC_OK) {
         nghttp2_data_provider data = {.source.ptr = call, .read_callback = measure_data};
         failure = nghttp2_submit_response(http2, call->stream, headers, 2, &data);
     } else {
-        char status[16];
-        snprintf(status, sizeof status, "%d", (int)call->status);
-        headers[2] = header("grpc-status", status);
-        headers[3] = header("grpc-message", call->problem);
+        char status[STATUS_SIZE];
+        write_status(headers + 2, status, call);
         failure = nghttp2_submit_response(http2, call->stream, headers, 4, NULL);
     }
     if (failure)
         nghttp2_session_terminate_session(http2, NGHTTP2_INTERNAL_ERROR);
+}
+
+static void resume(stack__rpc_call *call)
+{
+    if (!call->starved || !call->stream || (call->running && !stack__rpc_call_refill(call)))
+        return;
+    call->starved = false;
+    /* It fails for want of memory, or if the stream is being reset. */
+    if (nghttp2_session_resume_data(call->channel->http2, call->stream) == NGHTTP2_ERR_NOMEM)
+        nghttp2_session_terminate_session(call->channel->http2, NGHTTP2_INTERNAL_ERROR);
 }
 
 /* Tells a peer that is still sending a refused request to stop. */
@@ -136,18 +168,20 @@ static bool start_method(stack__rpc_channel *channel, stack__rpc_call *call)
     if (!channel->session)
         channel->session = call->service->open_session(call->service->context);
     call->session = channel->session;
+    call->streams = call->service->streams && call->service->streams(call->method);
     if (!call->session || !dispatcher->start(dispatcher->runner, call))
         return stack__rpc_call_fail(call, STACK__RPC_RESOURCE_EXHAUSTED,
                                     "the provider has no memory or thread for the call");
     call->running = true;
     dispatcher->running++;
+    channel->streaming += call->streams;
     return true;
 }
 
 static void dispatch(stack__rpc_channel *channel, stack__rpc_call *call)
 {
     call->receiving = false;
-    if (call->route == STACK__RPC_ROUTE_METHOD && start_method(channel, call))
+    if (call->route == STACK__RPC_ROUTE_METHOD && start_method(channel, call) && !call->streams)
         return;
     if (call->route == STACK__RPC_ROUTE_STOP)
         stack__rpc_channel_cancel(channel);
@@ -331,6 +365,8 @@ bool stack__rpc_channel_send(stack__rpc_channel *channel, stack__buffer *out)
     size_t before = out->length;
     ssize_t length = 1;
     channel->out = out;
+    for (stack__rpc_call *call = channel->calls; call && channel->streaming; call = call->next)
+        resume(call);
     while (length > 0 && out->length < BATCH_SIZE) {
         const uint8_t *frame = NULL;
         length = nghttp2_session_mem_send(channel->http2, &frame);
@@ -365,7 +401,10 @@ void stack__rpc_channel_finish(stack__rpc_call *call)
     stack__rpc_channel *channel = call->channel;
     call->running = false;
     channel->dispatcher->running--;
-    if (call->stream) {
+    channel->streaming -= call->streams;
+    if (call->stream && call->streams) {
+        resume(call);
+    } else if (call->stream) {
         reply(call);
     } else {
         remove_call(call);

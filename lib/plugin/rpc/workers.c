@@ -93,6 +93,7 @@ void stack__rpc_workers_free(stack__rpc_workers *workers)
 
 bool stack__rpc_workers_submit(stack__rpc_workers *workers, stack__rpc_call *call)
 {
+    call->wake = workers->finished_event;
     stack__monitor_enter(workers->monitor);
     if (workers->busy + workers->waiting.length >= workers->count && workers->count < MAX_WORKERS &&
         (workers->threads[workers->count] = stack__thread_start(work, workers, STACK_SIZE)))

@@ -6,7 +6,7 @@
 
 typedef struct stack__rpc_workers stack__rpc_workers;
 
-/* `finished` is raised when there are calls to collect. */
+/* `finished` is raised when there are calls to collect, or a stream has something to send. */
 stack__rpc_workers *stack__rpc_workers_new(const stack__event *finished);
 /* Every call must have been collected. Accepts NULL. */
 void stack__rpc_workers_free(stack__rpc_workers *workers);

@@ -1,3 +1,4 @@
 plugin_sources += files(
-  'resource_methods.c', 'schema_methods.c', 'service.c', 'stateless_methods.c', 'wire.c',
+  'resource_methods.c', 'schema_methods.c', 'service.c', 'stateless_methods.c',
+  'stream_methods.c', 'wire.c',
 )

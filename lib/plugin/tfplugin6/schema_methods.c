@@ -34,6 +34,7 @@ static Stack__Wire__Attribute *write_attribute(stack_tf_call *call,
     out->sensitive = stack__has(attribute, STACK_TF_SENSITIVE);
     out->write_only = stack__has(attribute, STACK_TF_WRITE_ONLY);
     out->deprecated = attribute->declared.deprecated != NULL;
+    out->deprecation = stack__wire_text(attribute->declared.deprecated);
     if (!attribute->object) {
         out->type = stack__wire_type(call, attribute->type);
     } else if ((out->nested_type = STACK__WIRE_NEW(call, nested_type)) != NULL) {
@@ -62,6 +63,7 @@ static Stack__Wire__Block *write_block(stack_tf_call *call, const stack__attribu
     out->description = stack__wire_text(block->declared.description);
     out->markup = STACK__WIRE__MARKUP__MARKDOWN;
     out->deprecated = block->declared.deprecated != NULL;
+    out->deprecation = stack__wire_text(block->declared.deprecated);
     out->attributes = write_attributes(call, block, &out->n_attributes);
     for (size_t i = 0; i < block->count; i++) {
         const stack__attribute *child = &block->children[i];
@@ -168,6 +170,16 @@ static void *schema_entry(stack_tf_call *call, const stack__entity *entity)
     return out;
 }
 
+static void *action_entry(stack_tf_call *call, const stack__entity *entity)
+{
+    Stack__Wire__NamedAction *out = STACK__WIRE_NEW(call, named_action);
+    if (out && (out->action = STACK__WIRE_NEW(call, action)) != NULL) {
+        out->name = stack__wire_text(entity->name);
+        out->action->schema = write_schema(call, entity);
+    }
+    return out;
+}
+
 static void *function_entry(stack_tf_call *call, const stack__entity *entity)
 {
     Stack__Wire__NamedFunction *out = STACK__WIRE_NEW(call, named_function);
@@ -217,6 +229,8 @@ void stack__get_metadata(stack_tf_call *call, const void *request, void *reply)
     out->data_sources = write_list(call, STACK__DATA_SOURCE, name_entry, &out->n_data_sources);
     out->ephemerals = write_list(call, STACK__EPHEMERAL, name_entry, &out->n_ephemerals);
     out->functions = write_list(call, STACK__FUNCTION, name_entry, &out->n_functions);
+    out->actions = write_list(call, STACK__ACTION, name_entry, &out->n_actions);
+    out->lists = write_list(call, STACK__LIST, name_entry, &out->n_lists);
 }
 
 void stack__get_schema(stack_tf_call *call, const void *request, void *reply)
@@ -231,6 +245,8 @@ void stack__get_schema(stack_tf_call *call, const void *request, void *reply)
     out->resources = write_list(call, STACK__RESOURCE, schema_entry, &out->n_resources);
     out->data_sources = write_list(call, STACK__DATA_SOURCE, schema_entry, &out->n_data_sources);
     out->ephemerals = write_list(call, STACK__EPHEMERAL, schema_entry, &out->n_ephemerals);
+    out->actions = write_list(call, STACK__ACTION, action_entry, &out->n_actions);
+    out->lists = write_list(call, STACK__LIST, schema_entry, &out->n_lists);
     out->functions = write_list(call, STACK__FUNCTION, function_entry, &out->n_functions);
 }
 

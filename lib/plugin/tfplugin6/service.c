@@ -48,6 +48,11 @@ static const method methods[] = {
     METHOD("RenewEphemeralResource", lease, renew_reply, EPHEMERAL, serve_renew),
     METHOD("CloseEphemeralResource", lease, diagnostics, EPHEMERAL, serve_close),
     METHOD("CallFunction", call, call_reply, FUNCTION, serve_function),
+    METHOD("ValidateActionConfig", subject, diagnostics, ACTION, serve_validate_subject),
+    METHOD("PlanAction", configured_block, plan_action_reply, ACTION, serve_plan_action),
+    METHOD("InvokeAction", subject, action_event, ACTION, serve_invoke),
+    METHOD("ValidateListResourceConfig", subject, diagnostics, LIST, serve_validate_subject),
+    METHOD("ListResource", list, list_event, LIST, serve_list),
 };
 
 static const void *find_method(const char *path)
@@ -58,6 +63,12 @@ static const void *find_method(const char *path)
         if (strcmp(path + strlen(SERVICE), methods[i].name) == 0)
             return &methods[i];
     return NULL;
+}
+
+static bool streams(const void *found)
+{
+    const method *called = found;
+    return called->serve == stack__serve_invoke || called->serve == stack__serve_list;
 }
 
 static void *allocate(void *arena, size_t size)
@@ -115,6 +126,12 @@ static void attach_function_error(stack_tf_call *call, Stack__Wire__CallReply *r
 
 static void attach_diagnostics(stack_tf_call *call, ProtobufCMessage *reply)
 {
+    if (reply->descriptor == &stack__wire__action_event__descriptor) {
+        Stack__Wire__ActionEvent *last = (Stack__Wire__ActionEvent *)reply;
+        if ((last->completed = STACK__WIRE_NEW(call, diagnostics)) == NULL)
+            return;
+        reply = &last->completed->base;
+    }
     const ProtobufCFieldDescriptor *field = field_of(reply, "diagnostics");
     if (!field) {
         attach_function_error(call, (Stack__Wire__CallReply *)reply);
@@ -130,12 +147,9 @@ static stack__rpc_status pack(stack_tf_call *call, ProtobufCMessage *reply, stac
 {
     if (reply)
         attach_diagnostics(call, reply);
-    if (call->scope.arena.failed ||
-        !stack__buffer_reserve(out, protobuf_c_message_get_packed_size(reply)))
-        return STACK__RPC_RESOURCE_EXHAUSTED;
-    out->length += protobuf_c_message_pack(reply, (uint8_t *)out->data + out->length);
-    out->data[out->length] = '\0';
-    return STACK__RPC_OK;
+    return !call->scope.arena.failed && stack__wire_pack(out, reply)
+               ? STACK__RPC_OK
+               : STACK__RPC_RESOURCE_EXHAUSTED;
 }
 
 /* Says so in a reply of its own, made with fresh memory. */
@@ -199,6 +213,7 @@ stack__rpc_service stack__tfplugin6_service(stack__model *model)
 {
     return (stack__rpc_service){.context = model,
                                 .find = find_method,
+                                .streams = streams,
                                 .stop_path = SERVICE "StopProvider",
                                 .open_session = open_session,
                                 .close_session = close_session,

@@ -1,5 +1,6 @@
 /* Validation, the provider's configuration, data sources, ephemeral resources and functions. */
 #include "os/clock.h"
+#include "plugin/engine/action.h"
 #include "plugin/tfplugin6/wire.h"
 
 static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
@@ -32,6 +33,27 @@ void stack__serve_validate(stack_tf_call *call, const void *request, void *reply
     (void)reply;
     if (read_config(call, in->config, in->capabilities))
         stack__validate(call);
+}
+
+void stack__serve_validate_subject(stack_tf_call *call, const void *request, void *reply)
+{
+    const Stack__Wire__Subject *in = request;
+    (void)reply;
+    if (!read_config(call, in->value, NULL))
+        return;
+    if (call->entity->kind == STACK__ACTION)
+        stack__validate_action(call);
+    else
+        stack__validate(call);
+}
+
+void stack__serve_plan_action(stack_tf_call *call, const void *request, void *reply)
+{
+    const Stack__Wire__ConfiguredBlock *in = request;
+    Stack__Wire__PlanActionReply *out = reply;
+    if (read_config(call, in->config, in->capabilities))
+        stack__plan_action(call);
+    out->deferred = stack__wire_deferred(call);
 }
 
 void stack__serve_read_data(stack_tf_call *call, const void *request, void *reply)

@@ -37,6 +37,15 @@ ProtobufCBinaryData stack__wire_type(stack_tf_call *call, const stack__type *typ
     return bytes;
 }
 
+bool stack__wire_pack(stack__buffer *out, const ProtobufCMessage *message)
+{
+    if (!stack__buffer_reserve(out, protobuf_c_message_get_packed_size(message)))
+        return false;
+    out->length += protobuf_c_message_pack(message, (uint8_t *)out->data + out->length);
+    out->data[out->length] = '\0';
+    return true;
+}
+
 bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,
                            const Stack__Wire__Value *message)
 {
@@ -158,12 +167,18 @@ Stack__Wire__Path *stack__wire_path(stack_tf_call *call, const stack_tf_value *v
             depth = 0;
         }
     }
+    /* Terraform looks for a filter from the list block, and not from the `config` inside it. */
+    size_t outer = call->entity->kind == STACK__LIST;
     Stack__Wire__Path *path = depth ? STACK__WIRE_NEW(call, path) : NULL;
-    if (!path || !(path->steps = stack__wire_list(call, depth)))
+    if (!path || !(path->steps = stack__wire_list(call, outer + depth)))
         return NULL;
-    path->n_steps = depth;
+    path->n_steps = outer + depth;
     for (; depth > 0; value = value->parent)
-        path->steps[--depth] = write_step(call, value);
+        path->steps[outer + --depth] = write_step(call, value);
+    if (outer && (path->steps[0] = STACK__WIRE_NEW(call, step)) != NULL) {
+        path->steps[0]->selector_case = STACK__WIRE__STEP__SELECTOR_ATTRIBUTE;
+        path->steps[0]->attribute = stack__wire_text("config");
+    }
     return path;
 }
 

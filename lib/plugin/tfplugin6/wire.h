@@ -15,6 +15,9 @@ void *stack__wire_list(stack_tf_call *call, size_t count);
 char *stack__wire_text(const char *text);
 ProtobufCBinaryData stack__wire_type(stack_tf_call *call, const stack__type *type);
 
+/* Appends the message's bytes. */
+bool stack__wire_pack(stack__buffer *out, const ProtobufCMessage *message);
+
 /* Reading. A value that does not decode fails the call; a missing one is null. */
 bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,
                            const Stack__Wire__Value *message);
@@ -44,5 +47,8 @@ stack__method stack__serve_validate_provider, stack__serve_configure, stack__ser
     stack__serve_function;
 stack__method stack__serve_upgrade_state, stack__serve_upgrade_identity, stack__serve_read,
     stack__serve_plan, stack__serve_apply, stack__serve_import, stack__serve_move;
+stack__method stack__serve_validate_subject, stack__serve_plan_action;
+/* These two send messages of their own before the reply. */
+stack__method stack__serve_invoke, stack__serve_list;
 
 #endif

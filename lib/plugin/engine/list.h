@@ -1,0 +1,16 @@
+/* List resources. */
+#ifndef STACK_PLUGIN_LIST_H
+#define STACK_PLUGIN_LIST_H
+
+#include "plugin/engine/call.h"
+
+/* Hands on one object, and returns false if no more can be taken. `result` is a call on the listed
+ * resource, which ends afterwards. It has the `identity`, and `self` if whole objects are wanted.
+ */
+typedef bool stack__list_sink(stack_tf_call *call, stack_tf_call *result, const char *display_name);
+
+/* From `config`. All diagnostics are left in `call`. */
+void stack__list_resources(stack_tf_call *call, int64_t limit, bool whole_objects,
+                           stack__list_sink *sink);
+
+#endif
