@@ -260,12 +260,14 @@ int stack__rpc_serve(const stack__rpc_service *service, const char *debug_addres
         return EXIT_FAILURE;
     }
     /* Terraform shows its user a plugin's standard error only from a line that starts this way. */
-    static const char notice[] = "panic: the provider crashed. To see where, run it with -debug "
-                                 "under a debugger, or build it with -fsanitize=address.\n";
+    static const char notice[] = "panic: the provider crashed";
+    static const char advice[] = "To see where, run it with -debug under a debugger, or build it "
+                                 "with -fsanitize=address.";
     stack__signals_catch(&(stack__signal_plan){.stop = &self->wake,
                                                .interrupt_stops = self->debugging,
                                                .hangup_stops = true,
                                                .crash_notice = notice,
+                                               .crash_advice = advice,
                                                .listener = &self->listener});
     bool started = start(self, debug_address);
     if (started)
