@@ -14,7 +14,7 @@ files() {
 }
 
 lint_format() {
-    files -name '*.[ch]' -o -name '*.cc' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
+    files -name '*.[ch]' -o -name '*.cc' -o -name '*.[ch]pp' | xargs clang-format --dry-run --Werror
 }
 
 # configure FOLDER MESON-OPTION...: also makes the generated sources, which is all that is built.

@@ -14,7 +14,9 @@ plugin_link_deps = rpc_deps + [protobuf_dep, pcre2_dep]
 plugin_static = static_library('stack-plugin', plugin_sources,
   objects: [shared_objects, proto_lib.extract_all_objects(recursive: false)],
   include_directories: [public_include, private_include], dependencies: plugin_deps,
-  c_args: strict_args, pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
+  # An exception from a C++ handler passes through engine/run.c on its way to the guard.
+  c_args: strict_args + cc.get_supported_arguments('-fexceptions', '-funwind-tables'),
+  pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
 plugin_static_dep = declare_dependency(link_with: plugin_static,
   include_directories: public_include, dependencies: plugin_link_deps)
 
@@ -24,7 +26,9 @@ if not standalone
   plugin_shared = shared_library('stack-plugin', link_whole: plugin_static,
     dependencies: plugin_link_deps, link_args: exports_flag + plugin_exports.full_path(),
     link_depends: plugin_exports, version: meson.project_version(), soversion: 0, install: true)
-  install_headers('../../include/stack/plugin.h', subdir: 'stack')
+  install_headers('../../include/stack/plugin.h', '../../include/stack/plugin.hpp',
+                  subdir: 'stack')
   meson.override_dependency('libstack-plugin',
     declare_dependency(link_with: plugin_shared, include_directories: public_include))
+  subdir('testing')
 endif

@@ -15,7 +15,7 @@ LOWER = ["base/", "os/"]
 TOOL = [*LOWER, "tool/common/"]
 # Besides standard C and the headers beside it. A file is in the longest room that holds it.
 ROOMS = {
-    "include/stack": [],
+    "include/stack": ["stack/plugin.h"],
     "lib/base": [],
     "lib/os": ["base/"],
     "lib/stack": [*LOWER, "stack/"],
@@ -28,6 +28,7 @@ ROOMS = {
     "lib/plugin/engine": [*LOWER, "stack/plugin.h", "plugin/value/", "plugin/rules/",
                           "plugin/model/"],
     "lib/plugin/rules": ["base/", "plugin/value/", "pcre2.h"],
+    "lib/plugin/testing": ["base/", "stack/plugin_test.h", "plugin/value/", "plugin/engine/"],
     "lib/plugin/rpc": [*LOWER, "nghttp2/", "openssl/"],
     "lib/plugin/tfplugin6": [*LOWER, "stack/plugin.h", "plugin/", "protobuf-c/", "tfplugin6.pb"],
     "lib/tool/common": [*LOWER, "jansson.h", "openssl/"],
