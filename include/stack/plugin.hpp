@@ -47,13 +47,12 @@ inline const stack_tf_provider *guarded(const stack_tf_provider *provider,
 } // namespace detail
 } // namespace stack_tf
 
+#undef STACK_TF_GUARDED
 #undef stack_tf_main
-#undef stack_tf_test_new
 
-/* As in C, and they give the guard to a provider that has none. Since 0.11. */
+/* stack_tf_main and stack_tf_test_new now give the guard to a provider that has none. */
+#define STACK_TF_GUARDED(provider) ::stack_tf::detail::guarded(provider)
 #define stack_tf_main(provider, argc, argv) \
-    stack_tf_serve(::stack_tf::detail::guarded(provider), STACK_TF_REVISION, argc, argv)
-#define stack_tf_test_new(provider) \
-    stack_tf_test_open(::stack_tf::detail::guarded(provider), STACK_TF_REVISION)
+    stack_tf_serve(STACK_TF_GUARDED(provider), STACK_TF_REVISION, argc, argv)
 
 #endif

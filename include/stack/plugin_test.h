@@ -23,16 +23,20 @@
 extern "C" {
 #endif
 
+/* <stack/plugin.hpp> has its own, whichever of the two comes first. */
+#if !defined(STACK_TF_GUARDED)
+#define STACK_TF_GUARDED(provider) (provider)
+#endif
+
 /* ---- Tests ---- */
 
 /* A provider, its settings and its state. Since 0.11. */
 typedef struct stack_tf_test stack_tf_test;
 
-#ifndef stack_tf_test_new
 /* A test with an empty provider block and no state; NULL if memory runs out. The declarations must
  * outlast it. If they have mistakes, every step fails and names them. Since 0.11. */
-#define stack_tf_test_new(provider) stack_tf_test_open(provider, STACK_TF_REVISION)
-#endif
+#define stack_tf_test_new(provider) \
+    stack_tf_test_open(STACK_TF_GUARDED(provider), STACK_TF_REVISION)
 /* What stack_tf_test_new calls, with the revision of the header that it was built with. Since 0.11.
  */
 STACK_TF_API stack_tf_test *stack_tf_test_open(const stack_tf_provider *provider,
