@@ -55,7 +55,8 @@ static place child_at(const place *at, size_t index)
                    element ? element : stack_field_member(at->field, index),
                    stack_value_at(at->value, index),
                    {0}};
-    child.key.data = stack_value_key_at(at->value, index, &child.key.length);
+    const char *key = stack_value_key_at(at->value, index, &child.key.length);
+    child.key.data = key ? key : "";
     return child;
 }
 
@@ -111,6 +112,8 @@ static const char *bound_placeholder(const writer *self, const place *parameter)
 static const char *placeholder_at(const writer *self, const place *at)
 {
     stack__text real = text_of(at->value);
+    if (!at->parent)
+        return NULL;
     if (is_field(at->parent, "install_inputs"))
         return input_placeholder(self, at->key, at->value);
     const char *bound = is_field(at->parent, "parameters") ? bound_placeholder(self, at) : NULL;

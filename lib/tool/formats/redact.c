@@ -95,9 +95,8 @@ static bool names_credential(stack__job *job, const char *name, size_t length)
 }
 
 /* `url` starts after "://". */
-static void add_from_url(stack__redactor *self, const char *url)
+static void add_login(stack__redactor *self, const char *url)
 {
-    static const char route[] = "/phone-home/";
     size_t length = strcspn(url, "@/?#");
     const char *colon = memchr(url, ':', length);
     if (url[length] == '@' && colon) {
@@ -109,10 +108,18 @@ static void add_from_url(stack__redactor *self, const char *url)
     } else if (url[length] == '@' && length >= SHORTEST_TOKEN) {
         add_span(self, url, "@");
     }
+}
+
+/* `url` starts at "://", and may run on into others, as a list with commas does. */
+static void add_from_url(stack__redactor *self, const char *url)
+{
+    static const char route[] = "/phone-home/";
+    for (const char *at = url; (at = strstr(at, "://"));)
+        add_login(self, at += strlen("://"));
     for (const char *at = url; (at = strstr(at, route));)
         add_span(self, at += strlen(route), "/?#");
-    for (const char *at = strchr(url, '?'); at; at = strchr(at, '&')) {
-        length = strcspn(++at, "=&");
+    for (const char *at = strchr(url, '?'); at; at = strpbrk(at, "?&")) {
+        size_t length = strcspn(++at, "=?&");
         if (at[length] == '=' && names_credential(self->job, at, length))
             add_span(self, at + length + 1, "&#\\");
     }
@@ -122,7 +129,7 @@ void stack__redactor_add_from_urls(stack__redactor *self, stack__text text)
 {
     const char *end = text.data + text.length;
     for (const char *at = text.data; (at = stack__find(at, (size_t)(end - at), "://", 3));) {
-        const char *start = at += 3;
+        const char *start = at;
         while (at < end && !strchr(URL_END, *at))
             at++;
         add_from_url(self, stack__job_copy(self->job, start, (size_t)(at - start)));

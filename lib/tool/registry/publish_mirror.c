@@ -52,8 +52,10 @@ static bool check_zip(stack__job *job, stack__record_package *package, const imp
     if (!sha256 ||
         !stack__zip_package_hashes(job, &hashes, path, stack__path_base(item->source->provider),
                                    zip->platform) ||
-        !stack__strings_split(job, &parts, zip->platform, '_'))
-        return stack__job_explain(job, "%s", item->title);
+        !stack__strings_split(job, &parts, zip->platform, '_')) {
+        stack__job_explain(job, "%s", item->title);
+        return false;
+    }
     *package = (stack__record_package){parts.items[0], parts.items[1], stack__path_base(path),
                                        sha256, hashes.unpacked};
     bool files_match = !zip->h1.count || stack__strings_has(&zip->h1, hashes.unpacked) ||

@@ -78,6 +78,7 @@ def test_copies_of_a_secret_are_replaced_too(form):
         "runner_api_url": "https://user:zq@a.invalid/",
         "custom_stacks_template_url": "https://a.invalid/t?v=2&X-Amz-Signature=FAKE-signed",
         "install_inputs": {"key": secret, "pin": "4711", "copy": f"<{secret}>",
+                           "queues": "amqp://a.invalid,amqp://user:FAKE-second@b.invalid",
                            "clone": "https://FAKE-0123456789abcdef@a.invalid/r",
                            "link": f'https://a.invalid/?q={quote(secret, safe="")}'},
         "secrets": {"s": {"value": "FAKE-default\n", "description": "Defaults to FAKE-default."}},
