@@ -26,7 +26,8 @@ def describe(library: Path, header: Path) -> str:
 
 def constants(header: Path) -> dict[str, str]:
     macros = subprocess.check_output(["cc", "-dM", "-E", str(header)], text=True)
-    return dict(sorted(re.findall(r"^#define (STACK_\w+) (\d\w*)$", macros, re.MULTILINE)))
+    return dict(sorted(re.findall(r"^#define (STACK_(?!VERSION_)\w+) (\d\w*)$", macros,
+                                  re.MULTILINE)))
 
 
 def record(stem: Path, library: Path, header: Path) -> None:
