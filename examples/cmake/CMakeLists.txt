@@ -2,8 +2,7 @@
 cmake_minimum_required(VERSION 3.13)
 project(flatten C)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBSTACK REQUIRED IMPORTED_TARGET libstack>=0.10.0)
+find_package(libstack 0.11 CONFIG REQUIRED)
 
 add_executable(flatten flatten.c)
-target_link_libraries(flatten PRIVATE PkgConfig::LIBSTACK)
+target_link_libraries(flatten PRIVATE libstack::stack)

@@ -1,0 +1,67 @@
+"""find_package, on a copy of the installed prefix in another place."""
+import shutil
+import subprocess
+
+import pytest
+
+from support.compiler import EXTRA_FLAGS
+from support.packaging import run
+from support.paths import DATA, EXAMPLES, PREFIX, clean_env, missing
+
+PROJECT = f"""
+cmake_minimum_required(VERSION 3.13)
+project(outside C)
+find_package(libstack CONFIG REQUIRED)
+find_package(libstack 0.10 CONFIG REQUIRED COMPONENTS static)
+find_package(libstack-plugin CONFIG REQUIRED COMPONENTS static)
+foreach(kind "" _static)
+    add_executable(flatten${{kind}} "{EXAMPLES}/cmake/flatten.c")
+    target_link_libraries(flatten${{kind}} libstack::stack${{kind}})
+    add_executable(notes${{kind}} "{EXAMPLES}/minimal-provider/notes.c")
+    target_link_libraries(notes${{kind}} libstack::plugin${{kind}})
+endforeach()
+"""
+
+
+@pytest.fixture(scope="module")
+def moved(tmp_path_factory):
+    prefix = tmp_path_factory.mktemp("cmake") / "moved prefix"
+    for folder in ("include", "lib"):
+        shutil.copytree(PREFIX / folder, prefix / folder, symlinks=True)
+    return prefix
+
+
+def configure(folder, prefix, project, code=0):
+    (folder / "CMakeLists.txt").write_text(project)
+    return run(shutil.which("cmake") or missing("cmake"), "-B", "out", "-G", "Ninja",
+               f"-DCMAKE_PREFIX_PATH={prefix}", cwd=folder, code=code,
+               env=clean_env(CFLAGS=" ".join(EXTRA_FLAGS)))
+
+
+def test_both_libraries_link_from_a_moved_prefix(moved, tmp_path):
+    configure(tmp_path, moved, PROJECT)
+    out = tmp_path / "out"
+    assert str(PREFIX) not in (out / "build.ninja").read_text()
+    run("ninja", "-C", out, "-j2")
+
+    env = clean_env()
+    env.pop("LD_LIBRARY_PATH", None)
+    config = (DATA / "config/gen2-gcp.json").read_text()
+    for kind, is_shared in (("", True), ("_static", False)):
+        assert "europe-west4" in subprocess.check_output([out / f"flatten{kind}"], input=config,
+                                                         text=True, env=env)
+        assert "notes_note" in run(out / f"notes{kind}", "-schema", env=env)
+        for program in ("flatten", "notes"):
+            assert (str(moved) in run("ldd", out / f"{program}{kind}", env=env)) == is_shared
+
+
+def test_versions_and_components(moved, tmp_path):
+    version = run("pkg-config", "--modversion", PREFIX / "lib/pkgconfig/libstack.pc").strip()
+    wanted = {"0.10": True, f"{version} EXACT": True, f"0.10...{version}": True,
+              "0.10 EXACT": False, "99": False, f"0.10...<{version}": False,
+              "COMPONENTS shiny": False}
+    printed = configure(tmp_path, moved, "cmake_minimum_required(VERSION 3.19)\nproject(v C)\n"
+                        + "".join(f"find_package(libstack {asked} QUIET CONFIG)\n"
+                                  f'message(STATUS "{asked}: ${{libstack_FOUND}}")\n'
+                                  for asked in wanted))
+    assert {asked: f"-- {asked}: 1\n" in printed for asked in wanted} == wanted
