@@ -45,12 +45,12 @@ strict_args = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-p
 
 public_include = include_directories('include')
 private_include = include_directories('lib')
+python = find_program('python3')
 threads_dep = dependency('threads')
 system_dep = on_windows ? declare_dependency(link_args: system_libraries) : threads_dep
 
 # Each shared library exports what its .map file lists, and nothing else.
-list_exports = [find_program('python3'), files('lib/exports.py'), host_machine.system(), '@INPUT@',
-                '@OUTPUT@']
+list_exports = [python, files('lib/exports.py'), host_machine.system(), '@INPUT@', '@OUTPUT@']
 exports_flag = {'windows': '', 'darwin': '-Wl,-exported_symbols_list,'}.get(
   host_machine.system(), '-Wl,--version-script=')
 
@@ -77,6 +77,7 @@ if with_stackctl
   subdir('provider/credentials')
 endif
 if not standalone
+  subdir('lib/reference')
   subdir('pkgconfig')
 endif
 subdir('tests')

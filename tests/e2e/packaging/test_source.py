@@ -95,9 +95,12 @@ def test_libstack_builds_from_libcurl_and_jansson_alone(tmp_path):
     shutil.rmtree(tmp_path / "source")
 
     installed = {str(path.relative_to(prefix)) for path in prefix.rglob("*")
-                 if path.is_file() and ".so." not in path.name}
+                 if path.is_file() and ".so." not in path.name and path.suffix != ".3"}
     assert installed == {"include/stack/stack.h", "lib/libstack.a", "lib/libstack.so",
-                         "lib/pkgconfig/libstack.pc"}
+                         "lib/pkgconfig/libstack.pc", "lib/cmake/libstack/libstack-config.cmake",
+                         "lib/cmake/libstack/libstack-config-version.cmake"}
+    pages = {path.stem for path in (prefix / "share/man/man3").iterdir()}
+    assert "stack_fetch_config" in pages and "stack_tf_serve" not in pages
     assert_a_consumer_builds(prefix, tmp_path)
 
 
