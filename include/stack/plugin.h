@@ -516,6 +516,10 @@ STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_value *self, stack
 STACK_TF_API void *stack_tf_alloc(stack_tf_call *call, size_t size);
 STACK_TF_API const char *stack_tf_format(stack_tf_call *call, const char *format, ...)
     STACK_TF_PRINTF(2, 3);
+/* A JSON document, such as an API's list of objects, as a value to read. An array is a tuple, and
+ * an object's missing attribute reads as null. NULL text gives NULL, and text that is not JSON is
+ * an error. Since 0.11. */
+STACK_TF_API const stack_tf_value *stack_tf_parse_json(stack_tf_call *call, const char *json);
 /* Returns `handle`, and passes it to `release` when the call ends, the latest first. NULL is left
  * alone. If memory runs out, it releases the handle now and returns NULL. Since 0.11. */
 STACK_TF_API void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *handle));
