@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "duration.h"
+#include "base/duration.h"
 #include "environment.h"
 #include "os/child.h"
 #include "os/environment.h"
@@ -202,7 +202,7 @@ bool command_run(struct run *run, stack_tf_call *call, const struct command *com
         .foreign = arguments_foreign(call, run->list, command->placeholders, values),
         .environment = environment_build(call, directory),
         .directory = directory,
-        .timeout_ms = duration_ms(timeout),
+        .timeout_ms = stack__duration_ms(timeout, strlen(timeout)),
         .cancel_fd = stack_tf_cancel_fd(call),
         .stdout_limit = command->has_output ? STDOUT_LIMIT : 0,
         .stderr_kept = STDERR_IN_LOG + environment_mask_margin(call),

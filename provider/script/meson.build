@@ -1,6 +1,6 @@
 # The part that needs no SDK, which the unit tests and the fuzzer link too.
 script_core_dep = declare_dependency(include_directories: '.', dependencies: base_dep,
-  link_with: static_library('script-core', files('duration.c', 'output.c'), c_args: strict_args,
+  link_with: static_library('script-core', files('output.c'), c_args: strict_args,
     dependencies: base_dep))
 
 executable('terraform-provider-script',

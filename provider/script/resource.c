@@ -1,8 +1,8 @@
 #include "resource.h"
 
+#include "base/duration.h"
 #include "base/utf8.h"
 #include "command.h"
-#include "duration.h"
 
 #include <string.h>
 
@@ -67,11 +67,9 @@ void script_validate(stack_tf_call *call, const stack_tf_value *config)
                        "A path cannot hold a NUL byte.");
 
     const char *timeout = stack_tf_string(config, "timeout");
-    if (timeout && (strlen(timeout) != stack_tf_length(config, "timeout") || !duration_ms(timeout)))
+    if (timeout && !stack__duration_ms(timeout, stack_tf_length(config, "timeout")))
         stack_tf_error(call, stack_tf_get(config, "timeout"), "Invalid timeout",
-                       "Write a duration between 1ms and %dh with the units ms, s, m and h, such "
-                       "as \"90s\" or \"1h30m\".",
-                       DURATION_MAX_HOURS);
+                       "Write " STACK__DURATION_WORDS ".");
 }
 
 static bool is_wrong_type(stack__json field)

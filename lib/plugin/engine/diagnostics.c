@@ -1,10 +1,10 @@
+#include "plugin/engine/diagnostics.h"
+
 #include "base/utf8.h"
 #include "plugin/engine/call.h"
 
 enum {
-    MAX_TEXT = 64 * 1024,
-    /* Of each severity. A mistake inside a loop would otherwise bury the user. */
-    MAX_DIAGNOSTICS = 100
+    MAX_TEXT = 64 * 1024
 };
 
 /* Terraform drops a whole reply that holds invalid UTF-8, and prints control characters raw. */
@@ -20,11 +20,21 @@ static const char *printable(stack__arena *arena, const char *text)
     return copy;
 }
 
+/* The call's counters do not serve: each validator starts with no errors. */
+static bool has_room(const stack_tf_call *call, bool is_error)
+{
+    size_t count = 0;
+    for (const stack__diagnostic *next = call->diagnostics; next; next = next->next)
+        count += next->is_error == is_error;
+    return count < STACK__MAX_DIAGNOSTICS;
+}
+
 STACK__PRINTF(5, 0)
 static void add(stack_tf_call *call, bool is_error, const stack_tf_value *at, const char *summary,
                 const char *format, va_list arguments)
 {
-    if (++*(is_error ? &call->errors : &call->warnings) > MAX_DIAGNOSTICS)
+    if (++*(is_error ? &call->errors : &call->warnings) > STACK__MAX_DIAGNOSTICS ||
+        !has_room(call, is_error))
         return;
     stack__arena *arena = &call->scope.arena;
     /* Paths are relative to the call's own block. */
@@ -73,7 +83,7 @@ bool stack_tf_failed(const stack_tf_call *call)
 static void report(stack_tf_call *call, const stack_tf_value *at, const char *summary,
                    const char *reason, const char *advice)
 {
-    if (call->errors >= MAX_DIAGNOSTICS)
+    if (call->errors >= STACK__MAX_DIAGNOSTICS)
         return;
     const char *path = stack__value_path(&call->scope.arena, at);
     if (*path)

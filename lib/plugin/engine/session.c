@@ -1,6 +1,6 @@
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
-#include "plugin/engine/shape.h"
+#include "plugin/engine/validation/validate.h"
 
 #include <stdlib.h>
 
@@ -14,10 +14,21 @@ stack__session *stack__session_new(const stack__model *model)
     return session;
 }
 
-static void free_configuration(const stack__model *model, stack__configuration *configuration)
+/* Terraform waits for no answer here, so an error can only be logged. */
+static void release_data(stack__session *session, void *data)
 {
-    if (configuration->data && model->declared.release)
-        model->declared.release(configuration->data);
+    stack_tf_call call;
+    stack__call_start(&call, session);
+    stack__run_release(&call, session->model->declared.release, data);
+    for (const stack__diagnostic *next = call.diagnostics; next; next = next->next)
+        stack_tf_log(&call, STACK_TF_LOG_ERROR, "%s: %s", next->summary, next->detail);
+    stack__call_end(&call);
+}
+
+static void free_configuration(stack__session *session, stack__configuration *configuration)
+{
+    if (configuration->data && session->model->declared.release)
+        release_data(session, configuration->data);
     stack__arena_free(&configuration->arena);
     free(configuration);
 }
@@ -26,10 +37,10 @@ void stack__session_free(stack__session *session)
 {
     if (!session)
         return;
-    for (stack__configuration *next = atomic_load(&session->configuration); next;) {
+    for (stack__configuration *next = atomic_exchange(&session->configuration, NULL); next;) {
         stack__configuration *configuration = next;
         next = configuration->previous;
-        free_configuration(session->model, configuration);
+        free_configuration(session, configuration);
     }
     free(session);
 }
@@ -37,7 +48,7 @@ void stack__session_free(stack__session *session)
 void stack__configure(stack_tf_call *call)
 {
     const stack__model *model = call->session->model;
-    if (!stack__start_from_config(call))
+    if (!stack__start_from_settings(call))
         return;
     stack__configuration *made = calloc(1, sizeof *made);
     if (!made) {
@@ -54,7 +65,7 @@ void stack__configure(stack_tf_call *call)
 
     if (stack_tf_failed(call)) {
         call->configuration = NULL;
-        free_configuration(model, made);
+        free_configuration(call->session, made);
         return;
     }
     /* Calls in progress may still use an earlier configuration, so it stays on the list. */

@@ -1,7 +1,7 @@
-/* Turns declared attributes into the model's, with their types and defaults. */
+/* Turns declared attributes into the model's, with their types, defaults and rules. */
 #include "plugin/model/declarations.h"
+#include "plugin/rules/describe.h"
 #include "plugin/value/codec.h"
-#include "plugin/value/nfc.h"
 
 #include <string.h>
 
@@ -90,6 +90,25 @@ static stack__type *name_members(stack__site site, const stack_tf_attribute *arr
     return NULL;
 }
 
+/* Once the children are built. */
+static void relate_children(stack__site site, stack__attribute *parent,
+                            const stack__relation *relations)
+{
+    stack__arena *arena = &site.model->scope.arena;
+    stack__rules *rules = relations ? stack__arena_alloc(arena, sizeof *rules) : NULL;
+    if (rules) {
+        rules->relations = relations;
+        parent->rules = rules;
+    }
+    stack__relations_check(site, parent, relations);
+    for (size_t i = 0; i < parent->count && site.owner != STACK__META; i++) {
+        stack__attribute *child = &parent->children[i];
+        if (!stack__is_read_only(site, child))
+            child->declared.description = stack__describe_attribute(
+                arena, &child->declared, child->rules, relations, parent->object, i);
+    }
+}
+
 static const stack__type *build_children(stack__site site, stack__attribute *parent,
                                          stack_tf_kind nesting)
 {
@@ -102,6 +121,8 @@ static const stack__type *build_children(stack__site site, stack__attribute *par
 
     bool typed = true;
     stack__site inside = site_inside(site, parent, nesting);
+    const stack__reviewer reviewer = stack__reviewer_at(&inside);
+    stack__relation *relations = NULL;
     for (size_t i = 0; i < object->count; i++) {
         stack__member *member = &object->members[i];
         stack__attribute *child = &parent->children[i];
@@ -109,6 +130,7 @@ static const stack__type *build_children(stack__site site, stack__attribute *par
         inside.path = child_path(site, member->name);
         stack__attribute_build(inside, child);
         check_follows(inside, object, member, child->declared.follows);
+        stack__relations_add(&relations, &reviewer, object, i, &child->declared);
         member->type = child->type;
         member->fallback = child->fallback;
         typed = typed && child->type;
@@ -118,6 +140,7 @@ static const stack__type *build_children(stack__site site, stack__attribute *par
     }
     if (!typed)
         return NULL;
+    relate_children(site, parent, relations);
     return nesting == STACK_TF_OBJECT ? object : stack__type_collection(arena, nesting, object);
 }
 
@@ -146,21 +169,60 @@ static const stack__type *build_type(stack__site site, stack__attribute *attribu
     return type;
 }
 
-/* The state holds a default in NFC, and would otherwise differ from it in every plan. */
-static void normalise(stack__arena *arena, stack_tf_value *value)
+static void build_rules(stack__site site, stack__attribute *attribute)
 {
-    if (value->state == STACK__KNOWN && value->type->kind == STACK_TF_STRING) {
-        stack__text text = stack__nfc(arena, value->text, value->length);
-        stack__value_hold_text(value, text.data, text.length);
+    stack_tf_attribute *declared = &attribute->declared;
+    bool demanded = declared->environment && stack__has(attribute, STACK_TF_REQUIRED);
+    bool needed = demanded || stack__has(attribute, STACK_TF_IGNORE_CASE);
+    for (stack__rule rule = 0; rule < STACK__RULE_COUNT; rule++)
+        needed = needed || stack__rule_is_declared(declared, rule);
+    stack__rules *rules =
+        needed ? stack__arena_alloc(&site.model->scope.arena, sizeof *rules) : NULL;
+    const stack__reviewer reviewer = stack__reviewer_at(&site);
+    /* An attribute with children can have none of these, so no relations are lost. */
+    if (!rules || !stack__rules_build(rules, &reviewer, declared, attribute->type))
+        return;
+    attribute->rules = rules;
+    rules->demanded = demanded;
+    if (demanded)
+        declared->flags ^= STACK_TF_REQUIRED | STACK_TF_OPTIONAL;
+}
+
+static bool refuse_default(void *reviewer, const stack_tf_value *at, const char *reason)
+{
+    const char *path = stack__value_path(&stack__value_scope(at)->arena, at);
+    stack__object_to(reviewer, "`default_json`%s%s %s", *path ? " at " : "", path, reason);
+    return false;
+}
+
+static void check_default(stack__reviewer *reviewer, const stack__attribute *attribute,
+                          const stack_tf_value *value)
+{
+    bool is_object = value->type == attribute->object;
+    for (size_t i = 0; attribute->object && i < stack__value_count(value); i++) {
+        const stack__attribute *inner = is_object ? &attribute->children[i] : attribute;
+        /* Revision 1 starts with a default that breaks a nested `one_of`. */
+        if (!inner->declared.one_of)
+            check_default(reviewer, inner, value->children->at[i]);
     }
-    for (size_t i = 0; i < stack__value_count(value); i++)
-        normalise(arena, value->children->at[i]);
+    stack__rules_check(attribute->rules, value, refuse_default, reviewer);
+}
+
+static void accept_default(stack__site site, const stack__attribute *attribute,
+                           stack_tf_value *value)
+{
+    stack__reviewer reviewer = stack__reviewer_at(&site);
+    /* The state holds a default in NFC, and would otherwise differ from it in every plan. The
+     * words of `one_of` are taken as they are written. */
+    if (!attribute->declared.one_of)
+        stack__normalise_strings(&site.model->scope.arena, value);
+    check_default(&reviewer, attribute, value);
 }
 
 static const stack_tf_value *build_default(stack__site site, const stack__attribute *attribute)
 {
     stack__scope *scope = &site.model->scope;
-    const char *text = attribute->declared.default_json, *one_of = attribute->declared.one_of;
+    const char *text = attribute->declared.default_json;
     stack_tf_value *value = stack__value_new(scope, attribute->type);
     stack__json json;
     if (!value)
@@ -173,11 +235,8 @@ static const stack_tf_value *build_default(stack__site site, const stack__attrib
                        scope->arena.failed ? "is too large" : scope->misfit_reason);
     else if (value->state == STACK__NULL)
         stack__mistake(site.model, site.path, "`default_json` is null; leave it out");
-    else if (one_of && value->type->kind == STACK_TF_STRING &&
-             !stack__has_word(one_of, value->text, value->length))
-        stack__mistake(site.model, site.path, "`default_json` is not among `one_of`");
-    else if (!one_of)
-        normalise(&scope->arena, value);
+    else
+        accept_default(site, attribute, value);
     return value;
 }
 
@@ -190,6 +249,7 @@ void stack__attribute_build(stack__site site, stack__attribute *attribute)
     if (!attribute->type || site.depth == 0)
         return;
     stack__attribute_check(site, attribute);
+    build_rules(site, attribute);
 
     if (attribute->declared.default_json) {
         attribute->fallback = build_default(site, attribute);
@@ -197,9 +257,10 @@ void stack__attribute_build(stack__site site, stack__attribute *attribute)
         if (site.owner <= STACK__EPHEMERAL)
             *flags |= STACK_TF_COMPUTED;
     }
-    if (stack__has(attribute, STACK_TF_IDENTITY))
+    if (stack__has(attribute, STACK_TF_IDENTITY) && !site.identity_may_change)
         *flags |= STACK_TF_REPLACE;
-    *flags |= site.inherited;
+    /* Without `update`, a change to a LOCAL attribute is only stored. */
+    *flags |= site.inherited & ~(stack__has(attribute, STACK_TF_LOCAL) ? STACK_TF_REPLACE : 0);
     if (stack__has(attribute, STACK_TF_VARIADIC))
         attribute->type =
             stack__type_collection(&site.model->scope.arena, STACK_TF_LIST, attribute->type);

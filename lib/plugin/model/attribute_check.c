@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define MODES (STACK_TF_REQUIRED | STACK_TF_OPTIONAL | STACK_TF_COMPUTED)
-#define RESOURCE_ONLY (STACK_TF_WRITE_ONLY | STACK_TF_REPLACE | STACK_TF_KEEP | STACK_TF_IDENTITY)
+#define RESOURCE_ONLY (STACK_TF_REPLACE | STACK_TF_KEEP | STACK_TF_IDENTITY)
 #define KNOWN_FLAGS (STACK_TF_LOCAL * 2 - 1)
 
 static void forbid(stack__site site, bool broken, const char *rule)
@@ -20,7 +20,7 @@ static bool is_reserved(stack__site site, const char *name)
                                ? "alias version"
                                : "connection count depends_on for_each lifecycle provider "
                                  "provisioner";
-    return site.depth == 1 && site.owner != STACK__FUNCTION && site.owner != STACK__META &&
+    return site.depth == 1 && (site.owner <= STACK__EPHEMERAL || site.owner == STACK__PROVIDER) &&
            stack__has_word(reserved, name, strlen(name));
 }
 
@@ -39,6 +39,10 @@ static void check_mode(stack__site site, const stack__attribute *attribute)
                "must be REQUIRED, OPTIONAL, COMPUTED, or OPTIONAL | COMPUTED");
         forbid(site, mode & STACK_TF_COMPUTED && site.owner >= STACK__PROVIDER,
                "a provider's settings cannot be COMPUTED");
+        forbid(site,
+               mode & STACK_TF_COMPUTED &&
+                   (site.owner == STACK__ACTION || site.owner == STACK__LIST),
+               "the arguments of an action or a list resource cannot be COMPUTED");
     }
     forbid(site,
            stack__has(attribute, STACK_TF_GROUP) &&
@@ -56,7 +60,11 @@ static void check_planning(stack__site site, const stack__attribute *attribute)
     bool computed = stack__has(attribute, STACK_TF_COMPUTED);
     forbid(site,
            site.owner != STACK__RESOURCE && (declared->flags & RESOURCE_ONLY || declared->follows),
-           "WRITE_ONLY, REPLACE, KEEP, IDENTITY and `follows` are only for resources");
+           "REPLACE, KEEP, IDENTITY and `follows` are only for resources");
+    forbid(site,
+           stack__has(attribute, STACK_TF_WRITE_ONLY) && site.owner != STACK__RESOURCE &&
+               site.owner != STACK__ACTION,
+           "WRITE_ONLY attributes are only for resources and actions");
     forbid(site, !computed && (stack__has(attribute, STACK_TF_KEEP) || declared->follows),
            "KEEP and `follows` need COMPUTED");
     forbid(site, declared->default_json && !stack__has(attribute, STACK_TF_OPTIONAL),
@@ -64,7 +72,8 @@ static void check_planning(stack__site site, const stack__attribute *attribute)
 
     if (stack__has(attribute, STACK_TF_WRITE_ONLY)) {
         forbid(
-            site, computed || declared->default_json || site.in_computed,
+            site,
+            site.owner != STACK__ACTION && (computed || declared->default_json || site.in_computed),
             "a WRITE_ONLY attribute cannot be COMPUTED, have a default, or lie in one that does");
         forbid(site, site.in_set || attribute->type->kind == STACK_TF_SET,
                "a WRITE_ONLY attribute cannot be a set or lie in one");
@@ -80,6 +89,103 @@ static void check_planning(stack__site site, const stack__attribute *attribute)
                "IDENTITY needs a top-level attribute of a primitive type, or a list of one");
         forbid(site, stack__has(attribute, STACK_TF_SENSITIVE),
                "an IDENTITY attribute cannot be SENSITIVE, because Terraform prints identities");
+    }
+}
+
+static bool holds_computed(const stack__attribute *parent)
+{
+    for (size_t i = 0; i < parent->count; i++) {
+        const stack__attribute *child = &parent->children[i];
+        if ((stack__has(child, STACK_TF_COMPUTED) && !child->declared.default_json) ||
+            holds_computed(child))
+            return true;
+    }
+    return false;
+}
+
+static void check_meaning(stack__site site, const stack__attribute *attribute)
+{
+    bool is_local = stack__has(attribute, STACK_TF_LOCAL), has_same = attribute->declared.same;
+    forbid(site, (is_local || has_same) && site.owner > STACK__EPHEMERAL,
+           "LOCAL and `same` are only for resources, data sources and ephemeral resources");
+    forbid(site, is_local && stack__has(attribute, STACK_TF_IDENTITY | STACK_TF_WRITE_ONLY),
+           "a LOCAL attribute cannot be IDENTITY or WRITE_ONLY");
+    forbid(site,
+           is_local &&
+               stack__has(attribute, STACK_TF_REQUIRED | STACK_TF_OPTIONAL | STACK_TF_BLOCK) &&
+               holds_computed(attribute),
+           "a LOCAL setting cannot hold a COMPUTED attribute; mark the attributes inside it LOCAL "
+           "instead");
+    forbid(site, has_same && attribute->object,
+           "`same` cannot go with `attributes`; give it to those");
+    forbid(site, has_same && stack__has(attribute, STACK_TF_WRITE_ONLY),
+           "a WRITE_ONLY attribute has no stored value, so it cannot have `same`");
+    forbid(site,
+           stack__has(attribute, STACK_TF_JSON) && stack__has(attribute, STACK_TF_IGNORE_CASE),
+           "cannot be both JSON and IGNORE_CASE; use `same`");
+}
+
+bool stack__is_read_only(stack__site site, const stack__attribute *attribute)
+{
+    return site.owner != STACK__FUNCTION && stack__has(attribute, STACK_TF_COMPUTED) &&
+           !stack__has(attribute, STACK_TF_OPTIONAL);
+}
+
+static void check_rules_apply(stack__site site, const stack__attribute *attribute)
+{
+    const stack_tf_attribute *declared = &attribute->declared;
+    /* The rules of revision 1 have always been accepted where they do nothing. */
+    bool has_rules = stack__rule_is_declared(declared, STACK__RULE_RANGE) ||
+                     stack__rule_is_declared(declared, STACK__RULE_LENGTH) || declared->pattern ||
+                     declared->one_of_json;
+    forbid(site, has_rules && stack__is_read_only(site, attribute),
+           "rules check what users write, so they need REQUIRED or OPTIONAL");
+    forbid(site,
+           site.owner == STACK__META && (has_rules || stack__declares_relations(declared) ||
+                                         stack__has(attribute, STACK_TF_JSON)),
+           "Terraform has no provider_meta block validated, so it cannot have rules");
+    if (!declared->environment)
+        return;
+    forbid(site, site.owner != STACK__PROVIDER || site.depth != 1 || attribute->object,
+           "`environment` needs a top-level setting of the provider, without `attributes`");
+    forbid(
+        site,
+        stack__is_blank(declared->environment) ||
+            !stack__has_only(declared->environment, STACK__LETTERS STACK__DIGITS "_ "),
+        "`environment` holds names of letters, digits and underscores, with spaces between them");
+}
+
+static bool is_always_set(stack__site site, const stack__attribute *attribute)
+{
+    if (site.owner == STACK__FUNCTION && site.depth == 0)
+        return !stack__has(attribute, STACK_TF_OPTIONAL | STACK_TF_VARIADIC);
+    return stack__has(attribute, STACK_TF_REQUIRED) ||
+           (attribute->rules && attribute->rules->demanded) ||
+           (stack__has(attribute, STACK_TF_BLOCK) && attribute->declared.min_items);
+}
+
+void stack__relations_check(stack__site site, const stack__attribute *parent,
+                            const stack__relation *relations)
+{
+    for (const stack__relation *next = relations; next; next = next->next) {
+        const size_t *members = next->members;
+        for (size_t i = 0; i < next->count; i++) {
+            const stack__attribute *member = &parent->children[members[i]];
+            const char *flaw = NULL;
+            if (stack__is_read_only(site, member))
+                flaw = "users cannot set";
+            else if (next->kind != STACK__REQUIREMENT && is_always_set(site, member))
+                flaw = "is required";
+            if (flaw)
+                stack__mistake(site.model, site.path, "`%s` involves \"%s\", which %s",
+                               stack__relation_name(next->kind), member->declared.name, flaw);
+        }
+        if (next->kind == STACK__REQUIREMENT &&
+            stack__relations_exclude(relations, members[0], members[1]))
+            stack__mistake(site.model, site.path,
+                           "\"%s\" requires \"%s\", but the two cannot be set together",
+                           parent->children[members[0]].declared.name,
+                           parent->children[members[1]].declared.name);
     }
 }
 
@@ -105,16 +211,27 @@ void stack__attribute_check(stack__site site, const stack__attribute *attribute)
            "has an unknown flag; was it built for a newer libstack-plugin?");
     check_mode(site, attribute);
     check_planning(site, attribute);
+    check_meaning(site, attribute);
+    check_rules_apply(site, attribute);
 
     forbid(site, site.needs_fixed_type && !attribute->object && stack__type_contains_any(type),
            "Terraform cannot hold the type \"any\" in a set or in a collection of blocks");
-    forbid(site, declared->one_of && type->kind != STACK_TF_STRING, "`one_of` needs a string");
     forbid(site, (declared->min_items || declared->max_items) && !type->element,
            "`min_items` and `max_items` need a list, set or map");
     forbid(site, declared->max_items && declared->min_items > declared->max_items,
            "`min_items` is greater than `max_items`");
     forbid(site, !is_text(declared->description) || !is_text(declared->deprecated),
            "`description` and `deprecated` must be valid UTF-8");
+}
+
+static void pass_on(const void *context, const char *text)
+{
+    forbid(*(const stack__site *)context, true, text);
+}
+
+stack__reviewer stack__reviewer_at(const stack__site *site)
+{
+    return (stack__reviewer){&site->model->scope, pass_on, site};
 }
 
 void stack__mistake(stack__model *model, const char *path, const char *format, ...)

@@ -3,6 +3,7 @@
 #define STACK_PLUGIN_DECLARATIONS_H
 
 #include "plugin/model/model.h"
+#include "plugin/rules/rules.h"
 
 /* How much of each declaration a header revision has. A new member can land in old padding and
  * leave `sizeof` as it was, so each size ends with the revision's last member. */
@@ -30,11 +31,20 @@ typedef struct stack__site {
     unsigned inherited; /* Flags that it takes from its parent. */
     bool in_attribute, in_set, in_computed;
     bool needs_fixed_type; /* Terraform cannot hold "any" here. */
+    bool identity_may_change;
 } stack__site;
+
+/* Passes the rules' objections on as mistakes at the site, which must outlast the result. */
+stack__reviewer stack__reviewer_at(const stack__site *site);
 
 /* Fills in the rest from attribute->declared. The type stays NULL if it cannot be had. */
 void stack__attribute_build(stack__site site, stack__attribute *attribute);
 /* Reports the mistakes in an attribute's flags and options, given its type. */
 void stack__attribute_check(stack__site site, const stack__attribute *attribute);
+/* Reports relations among the children that no configuration could keep, or break. */
+void stack__relations_check(stack__site site, const stack__attribute *parent,
+                            const stack__relation *relations);
+/* Only the provider sets it. */
+bool stack__is_read_only(stack__site site, const stack__attribute *attribute);
 
 #endif

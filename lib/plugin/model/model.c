@@ -54,6 +54,8 @@ static stack__site build_root(stack__model *model, stack__entity *entity, const 
     /* With no way to update, every change replaces. */
     if (entity->kind == STACK__RESOURCE && !entity->resource.update)
         site.inherited = STACK_TF_REPLACE;
+    site.identity_may_change =
+        entity->kind == STACK__RESOURCE && entity->resource.identity_may_change;
     entity->root.declared.attributes =
         stack__add_timeouts(model, entity, site.path, root.attributes);
     stack__attribute_build(site, &entity->root);

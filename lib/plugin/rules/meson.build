@@ -1,1 +1,1 @@
-plugin_sources += files()
+plugin_sources += files('describe.c', 'pattern.c', 'relation.c', 'rules.c')

@@ -33,7 +33,8 @@ static void print_lines(stack__job *job, const char *prefix, const stack__string
 
 static bool create(stack__job *job, const cli_args *args)
 {
-    stack__scaffold scaffold = {cli_value(args, "ADDRESS"), cli_value(args, "output")};
+    stack__scaffold scaffold = {.address = cli_value(args, "ADDRESS"),
+                                .folder = cli_value(args, "output")};
     if (!stack__scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",

@@ -14,6 +14,8 @@ PRELUDE = """
 #define NAMED(text, ...) {.name = text, .type = "string", __VA_ARGS__}
 #define INNER LIST(NAMED("inner", .flags = STACK_TF_OPTIONAL))
 static void run(stack_tf_call *call, stack_tf_value *self) { (void)call, (void)self; }
+static bool same(stack_tf_call *call, const stack_tf_value *a, const stack_tf_value *b)
+{ return call && a == b; }
 """
 COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 
@@ -135,7 +137,7 @@ REASONS = {
     "default_not_json": "`default_json` is not JSON",
     "default_of_another_type": "`default_json` does not fit",
     "default_on_required": "`default_json` needs OPTIONAL",
-    "default_outside_one_of": "`default_json` is not among `one_of`",
+    "default_outside_one_of": "`default_json` must be one of: a b",
     "follows_nothing": '"missing", which is not a sibling',
     "follows_itself": '"odd", which is not a sibling',
     "one_of_on_a_bool": "`one_of` needs a string",
@@ -164,6 +166,84 @@ REASONS = {
     "no_address": "`address` must be NAMESPACE/TYPE",
     "short_address": "`address` must be NAMESPACE/TYPE",
 }
+
+
+def siblings(*members, owner=None):
+    """Strings named a, b and so on; each is optional unless it has flags."""
+    listed = "LIST(" + ", ".join(
+        f'NAMED("{name}", {text if ".flags" in text else f"{OPTIONAL}, {text}"})'
+        for name, text in zip("abc", members)) + ")"
+    return (provider(f".{owner} = {listed}"), "bad.a") if owner else (
+        thing(".create = run", listed), "bad_thing")
+
+
+def optional(kind, members, *more_flags):
+    return attribute(kind, flags("OPTIONAL", *more_flags), members)
+
+
+def action(members):
+    return provider('.actions = ONE(action, .name = "bad_act", .invoke = run,'
+                    f' .attributes = LIST(NAMED("odd", {members})))'), "bad_act.odd"
+
+
+NESTED = ".attributes = INNER, "
+# name: ((the provider's members, the path), the reason)
+RULE_MISTAKES = {
+    "min_on_a_string": (optional("list(string)", '.min = "1"'), "`max` need a number"),
+    "max_on_any": (optional("any", '.max = "1"'), "`max` need a number"),
+    "min_not_a_number": (optional("number", '.min = "+1"'), "numbers as JSON writes them"),
+    "crossed_range": (optional("number", '.min = "1e1", .max = "9.9"'), "is greater than `max`"),
+    "length_of_a_number": (optional("number", ".min_length = 1"), "`max_length` need a string"),
+    "crossed_lengths": (optional("string", ".min_length = 2, .max_length = 1"),
+                        "is greater than `max_length`"),
+    "pattern_on_a_bool": (optional("bool", '.pattern = "a"'), "`pattern` needs a string"),
+    "bad_pattern": (optional("string", '.pattern = "ab("'), "closing parenthesis, at offset 3"),
+    "pattern_not_utf8": (optional("string", r'.pattern = "\xE9"'), "not a regular expression"),
+    "words_alone": (optional("string", '.pattern_words = "a"'), "needs a `pattern`"),
+    "blank_words": (optional("string", '.pattern = "a", .pattern_words = ""'), "and not blank"),
+    "no_choices": (optional("number", '.one_of_json = "[]"'), "array of at least one value"),
+    "choices_not_an_array": (optional("number", '.one_of_json = "1"'), "must be a JSON array"),
+    "choice_of_another_type": (optional("list(number)", '.one_of_json = "[[1]]"'),
+                               "does not fit the elements"),
+    "null_choice": (optional("number", '.one_of_json = "[1, null]"'), "holds null"),
+    "both_choices": (optional("string", '.one_of = "a", .one_of_json = "[]"'), "has both"),
+    "choice_of_nested": (optional("object", NESTED + '.one_of_json = "[{}]"'),
+                         "`one_of_json` cannot go with `attributes`"),
+    "default_out_of_range": (optional("list(number)", '.max = "1", .default_json = "[1, 2]"'),
+                             "`default_json` at [1] must be at most 1"),
+    "default_breaks_nested_rule": (
+        optional("object", f'.attributes = LIST(NAMED("a", {OPTIONAL}, .pattern = "x")),'
+                 r' .default_json = "{\"a\": \"y\"}"'), "`default_json` at a must match"),
+    "rule_on_computed": (attribute("number", COMPUTED, '.min = "1"'), "need REQUIRED or OPTIONAL"),
+    "rule_in_meta": (siblings(".min_length = 1", owner="meta_attributes"), "cannot have rules"),
+    "conflict_with_nothing": (siblings('.conflicts_with = "z"'), '"z", which is not a sibling'),
+    "requires_itself": (siblings('.also_requires = "a"'), '"a", which is not a sibling'),
+    "named_twice": (siblings('.exactly_one_with = "b b"', ""), 'names "b" twice'),
+    "empty_relation": (siblings('.at_least_one_with = ""'), "names no sibling"),
+    "conflict_with_required": (siblings('.conflicts_with = "b"', flags("REQUIRED")),
+                               '`conflicts_with` involves "b", which is required'),
+    "requires_computed": (siblings('.also_requires = "b"', COMPUTED), "which users cannot set"),
+    "requires_a_rival": (siblings('.also_requires = "b"', "", '.exactly_one_with = "a b"'),
+                         "the two cannot be set together"),
+    "environment_in_a_resource": (optional("string", '.environment = "A"'),
+                                  "top-level setting of the provider"),
+    "environment_with_commas": (siblings('.environment = "A,B"', owner="attributes"),
+                                "with spaces between them"),
+    "json_number": (optional("number", "", "JSON"), "JSON and IGNORE_CASE need a string"),
+    "caseless_object": (optional("object", NESTED, "IGNORE_CASE"), "IGNORE_CASE need a string"),
+    "caseless_json": (optional("string", "", "JSON", "IGNORE_CASE"), "cannot be both"),
+    "local_identity": (optional("string", "", "LOCAL", "IDENTITY"), "cannot be IDENTITY or"),
+    "local_setting": (siblings(flags("OPTIONAL", "LOCAL"), owner="attributes"),
+                      "LOCAL and `same` are only for"),
+    "local_around_computed": (
+        optional("object", f'.attributes = LIST(NAMED("a", {COMPUTED}))', "LOCAL"),
+        "mark the attributes inside it LOCAL"),
+    "same_nested": (optional("object", NESTED + ".same = same"), "`same` cannot go with"),
+    "same_write_only": (optional("string", ".same = same", "WRITE_ONLY"), "cannot have `same`"),
+    "computed_in_an_action": (action(COMPUTED), "of an action or a list resource cannot be"),
+}
+MISTAKES.update({name: row[0] for name, row in RULE_MISTAKES.items()})
+REASONS.update({name: row[1] for name, row in RULE_MISTAKES.items()})
 SOUND = thing(".create = run")
 
 

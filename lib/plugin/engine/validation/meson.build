@@ -1,1 +1,1 @@
-plugin_sources += files('validate.c')
+plugin_sources += files('environment.c', 'findings.c', 'relations.c', 'validate.c')

@@ -1,0 +1,13 @@
+/* The provider's settings that come from environment variables. */
+#ifndef STACK_PLUGIN_ENVIRONMENT_H
+#define STACK_PLUGIN_ENVIRONMENT_H
+
+#include "plugin/engine/validation/findings.h"
+
+bool stack__uses_environment(const stack__entity *entity);
+
+/* Fills in the settings that `self`, a known object, leaves null. Unless `is_final`, one whose
+ * variables are unset becomes unknown: `terraform validate` must work without credentials. */
+void stack__apply_environment(stack__findings *findings);
+
+#endif

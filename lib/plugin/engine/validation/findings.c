@@ -1,0 +1,105 @@
+#include "plugin/engine/validation/findings.h"
+
+#include "base/path.h"
+#include "plugin/engine/diagnostics.h"
+
+typedef struct stack__suspect {
+    struct stack__suspect *next;
+    stack_tf_value *value;
+} stack__suspect;
+
+typedef struct trail {
+    stack__buffer path;
+    const stack__attribute *attribute; /* The innermost so far. */
+    const char *variable;
+    bool is_secret;
+} trail;
+
+static void follow(trail *at, const stack__findings *findings, const stack_tf_value *value)
+{
+    const stack_tf_value *parent = value->parent;
+    if (!parent)
+        return;
+    follow(at, findings, parent);
+    if (parent->type == at->attribute->object) {
+        size_t index = (size_t)(stack__type_member(parent->type, value->key, value->place) -
+                                parent->type->members);
+        at->attribute = &at->attribute->children[index];
+        at->is_secret |= stack__has(at->attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY);
+        if (!parent->parent && findings->variables)
+            at->variable = findings->variables[index];
+    }
+    if (!value->key)
+        stack__path_index(&at->path, value->place);
+    else if (parent->type->kind != STACK_TF_MAP)
+        stack__path_key(&at->path, value->key, value->place, STACK__PATH_WORDS);
+    else if (at->is_secret)
+        stack__buffer_string(&at->path, "[(sensitive key)]");
+    else
+        stack__path_key(&at->path, value->key, value->place, STACK__PATH_NO_KEYS);
+}
+
+const char *stack__findings_label(const stack__findings *findings, const stack_tf_value *value)
+{
+    stack_tf_call *call = findings->call;
+    trail at = {.attribute = &call->entity->root};
+    follow(&at, findings, value);
+    const char *path = stack__buffer_text(&at.path), *label;
+    const char *variables = at.attribute->declared.environment;
+    size_t length;
+    const char *first = stack__next_word(&variables, &length);
+    if (at.variable)
+        label = stack_tf_format(call, "`%s` (from %s)", path, at.variable);
+    else if (first && value->state == STACK__NULL)
+        label = stack_tf_format(call, "`%s` (or %.*s)", path, (int)length, first);
+    else
+        label = stack_tf_format(call, "`%s`", path);
+    call->scope.arena.failed |= at.path.failed;
+    stack__buffer_free(&at.path);
+    return label ? label : "";
+}
+
+bool stack__findings_are_full(const stack__findings *findings)
+{
+    return findings->call->errors >= STACK__MAX_DIAGNOSTICS || findings->call->scope.arena.failed;
+}
+
+void stack__findings_invalid(const stack__findings *findings, const stack_tf_value *value,
+                             const char *reason)
+{
+    if (reason && !stack__findings_are_full(findings))
+        stack_tf_error(findings->call, value, "Invalid value", "%s %s.",
+                       stack__findings_label(findings, value), reason);
+}
+
+void stack__findings_suspect(stack__findings *findings, stack_tf_value *value)
+{
+    stack__suspect *added = stack__arena_alloc(&findings->call->scope.arena, sizeof *added);
+    if (added) {
+        *added = (stack__suspect){.next = findings->suspects, .value = value};
+        findings->suspects = added;
+    }
+}
+
+static stack_tf_value *same_place(stack_tf_value *root, const stack_tf_value *value)
+{
+    return value->parent ? stack__value_counterpart(same_place(root, value->parent), value) : root;
+}
+
+void stack__findings_hide_suspects(stack__findings *findings)
+{
+    stack_tf_call *call = findings->call;
+    /* A validator may also read stack_tf_config. A function's arguments are never unknown there. */
+    stack_tf_value *config = findings->suspects && call->entity->kind != STACK__FUNCTION
+                                 ? stack__value_clone(&call->scope, call->config)
+                                 : NULL;
+    for (const stack__suspect *next = findings->suspects; next; next = next->next) {
+        stack_tf_value *as_written = same_place(config, next->value);
+        if (as_written)
+            stack__value_reset(as_written, STACK__UNKNOWN);
+        stack__value_reset(next->value, STACK__UNKNOWN);
+    }
+    if (config)
+        call->config = config;
+    findings->suspects = NULL;
+}

@@ -1,0 +1,10 @@
+#ifndef STACK_PLUGIN_VALIDATE_H
+#define STACK_PLUGIN_VALIDATE_H
+
+#include "plugin/engine/call.h"
+
+/* Makes `self` the provider block with its environment variables and defaults. What stack__validate
+ * put off for want of a variable is checked now. False if the call has failed. */
+bool stack__start_from_settings(stack_tf_call *call);
+
+#endif

@@ -1,0 +1,244 @@
+"""Rules as data: what each refuses and accepts, and how it is documented."""
+from pathlib import Path
+
+import pytest
+
+from support.compiler import compile_program
+from support.control_plane import stackctl
+from support.registry import snapshot
+from support.sdk import block, diagnostics, later, outputs, resource
+
+LATER = "terraform_data.later.output"
+SETTINGS = {"RULED_REGION": "north", "RULED_TOKEN": "hunter2"}
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    return compile_program(tmp_path_factory.mktemp("ruled") / "terraform-provider-ruled",
+                           [Path(__file__).parent / "ruled" / "main.c"], ["libstack-plugin"])
+
+
+@pytest.fixture
+def ruled(tf, program):
+    tf.override({"example/ruled": program.parent})
+    tf.require(ruled="example/ruled")
+    return tf
+
+
+def judge(tf, kind, cases):
+    """The messages for each configuration, without their summaries, from one run."""
+    tf.write(later("later", "1") + "".join(
+        resource(kind, f"case_{index}_", case) for index, case in enumerate(cases)))
+    found = diagnostics(tf, "validate")
+    assert all("case_" in entry.owner for entry in found), found
+    return {case: sorted(entry.text.split(": ", 1)[1] for entry in found
+                         if f"case_{index}_" in entry.owner)
+            for index, case in enumerate(cases)}
+
+
+def repeated(text, times):
+    return f'replace(format("%{times}s", ""), " ", "{text}")'
+
+
+PORT = ["`port` must be between 1 and 65535."]
+RATIO = ["`ratio` must be between -0.1 and 0.1."]
+LABEL = ["`label` must have 2 to 3 characters."]
+SLUG = ["`slug` must be a slug."]
+ANYTHING = ['`anything` must be `1`, `"a"`, `[1,2]` or `{"k":true}`.']
+TOO_MUCH = ("takes too much work to check, so try a shorter value. It must match, as a whole, the"
+            " regular expression")
+VALUES = {
+    "port = 1": [], "port = 65535": [], "port = null": [], f"port = {LATER}": [],
+    "port = 0": PORT, "port = -70000": PORT, "port = 65535.00000000000000000001": PORT,
+    "port = 0.99999999999999999999": PORT, "port = 1 / 0": PORT, "port = -1 / 0": PORT,
+    "ratio = 0.1": [], "ratio = -0.1": [], "ratio = 0": [], "ratio = 1e-30": [],
+    "ratio = 0.10000000000000000001": RATIO, "ratio = -0.11": RATIO,
+    "huge = 18446744073709551616": [],
+    "huge = 18446744073709551617": ["`huge` must be at most 18446744073709551616."],
+    f"grid = {{ a = [0, null, {LATER}], b = {LATER} }}": [],
+    f"grid = {{ a = [-1, {LATER}], b = [0, -2], c = null }}": [
+        '`grid["a"][0]` must be at least 0.', '`grid["b"][1]` must be at least 0.',
+        "`grid` takes at most 2 item(s), but has 3."],
+    'label = "ab"': [], 'label = "é😀é"': [], 'label = "e\\u0301e\\u0301"': [],
+    'label = "😀"': LABEL, 'label = "abc\\u0000"': LABEL,
+    'names = ["", "a"]': ["`names[0]` must not be empty."],
+    'slug = "a"': [], 'slug = "abc"': [], 'slug = "é😀"': [],
+    'slug = "xa"': SLUG, 'slug = "ab1"': SLUG, 'slug = "a\\n"': SLUG, 'slug = "a\\u0000"': SLUG,
+    'slug = ""': SLUG,
+    'quoted = "`٣`"': ["`quoted` must match, as a whole, the regular expression `` `\\d+` ``."],
+    f'costly = {repeated("a", 60)}': [f"`costly` {TOO_MUCH} `(a|aa)+\\d`."],
+    f'deep = {repeated("a", 20000)}': [],
+    f'deep = {repeated("a", 900000)}': [f"`deep` {TOO_MUCH} `(a|b)*`."],
+    'city = "New York"': [], 'city = "Orléans"': [],
+    'city = "new york"': ['`city` must be `"New York"` or `"Orléans"`.'],
+    "sizes = [2.5, 1.0]": [], "sizes = [1, 2]": ["`sizes[1]` must be `1` or `2.50`."],
+    "agreed = true": [], "agreed = false": ["`agreed` must be `true`."],
+    "point = { x = 1, y = 2 }": [], f"point = {{ x = 5, y = {LATER} }}": [],
+    "point = { x = 1, y = null }": ['`point` must be `{"x":1,"y":2}`.'],
+    'anything = "a"': [], "anything = [1, 2]": [], "anything = tolist([1, 2])": [],
+    "anything = toset([2, 1])": [], "anything = tomap({ k = true })": [],
+    'anything = "1"': ANYTHING, "anything = [2, 1]": ANYTHING, "anything = true": ANYTHING,
+    "anything = { j = true }": ANYTHING,
+    'colours = ["red", "Red"]': ["`colours[1]` must be one of: red green."],
+    'kind = "Text"': [], 'kind = "tex"': ["`kind` must be one of: TEXT BLOB."],
+    'policy = " [1e999, 123456789012345678901234567890] "': [],
+    'policy = "\\ufeff{}"': ["`policy` must be JSON, but starts with a byte-order mark."],
+    'logins = { hunter2 = { pin = 4711 } }': ["`logins[(sensitive key)].pin` must be at most 9."],
+}
+
+
+def test_rules_for_values(ruled):
+    broken, secret = 'policy = "{\\n  1}"', 'secrets = { hunter2 = "hunter2" }'
+    found = judge(ruled, "ruled_values", [*VALUES, broken, secret])
+    (message,) = found.pop(broken)
+    assert message.startswith("`policy` must be JSON") and "at line 2, column 3" in message
+    not_json, too_long = found.pop(secret)
+    assert too_long == "`secrets[(sensitive key)]` must have at most 4 characters."
+    assert "must be JSON" in not_json and "hunter2" not in not_json
+    assert found == VALUES
+
+
+def together(names):
+    return [f"{names} cannot be set together. Keep one of them."]
+
+
+def requires(name):
+    return f"`user` requires `{name}`. Set both, or leave out the first."
+
+
+TEXT = 'text = ""\n'
+RELATIONS = {
+    TEXT: [], 'link = "none"': [], TEXT + "file = null": [],
+    "": ["Set exactly one of `text`, `file` and `link`."],
+    TEXT + 'link = "none"': together("`text` and `link`"),
+    TEXT + 'file = "f"\nlink = "l"': together("`text`, `file` and `link`"),
+    f"file = {LATER}": [], TEXT + f"file = {LATER}": [],
+    TEXT + f'file = {LATER}\nlink = "l"': together("`text` and `link`"),
+    TEXT + 'user = "u"': [requires("level"), requires("password")],
+    TEXT + f'user = "u"\npassword = {LATER}\nlevel = 1': [],
+    TEXT + f"user = {LATER}": [], TEXT + 'password = "p"': [],
+    TEXT + "anonymous = false": [],
+    TEXT + "anonymous = false\nlevel = 1": together("`level` and `anonymous`"),
+    TEXT + "anonymous = true\npair {}": together("`anonymous` and `pair`"),
+    TEXT + "anonymous = true\n" + block('dynamic "pair"', "for_each = []", "content {}"): [],
+    TEXT + "anonymous = true\n" + block('dynamic "pair"', f"for_each = {LATER}", "content {}"): [],
+    TEXT + 'anonymous = true\ngroup { mail = "m" }': together("`anonymous` and `group`"),
+    TEXT + f"anonymous = true\ngroup {{ mail = {LATER} }}": [],
+    TEXT + 'group { note = "n" }': ["Set at least one of `group.mail` and `group.phone`."],
+    TEXT + block("group", 'mail = "m"', 'phone = "p"'): [],
+    TEXT + 'pair { left = "l" }\n' + block("pair", 'left = "l"', 'right = "r"'):
+        together("`pair[1].left` and `pair[1].right`"),
+}
+
+
+def test_relations(ruled):
+    assert judge(ruled, "ruled_related", RELATIONS) == RELATIONS
+
+
+def test_what_was_put_off_is_checked_at_the_apply(ruled):
+    ruled.write(later("later", "0") + resource("ruled_values", "it", f"port = {LATER}")
+                + resource("ruled_related", "it", TEXT, f"file = {LATER}")
+                + resource("ruled_related", "fine", TEXT, f'file = {LATER} == 0 ? null : "f"'))
+    assert diagnostics(ruled, "plan", code=0, env=SETTINGS) == []
+    found = diagnostics(ruled, "apply", env=SETTINGS)
+    assert sorted((entry.code, entry.text) for entry in found) == [
+        (f"file = {LATER}", "Conflicting arguments: " + together("`text` and `file`")[0]),
+        (f"port = {LATER}", "Invalid value: " + PORT[0])]
+    assert ruled.attributes("ruled_related.fine")["link"] == "none"
+
+
+def test_one_round_has_all_errors_and_validators_see_no_bad_value(ruled):
+    sound = 'name = "n"\ncolour = "red"\neven = 2\nsmall = 4'
+    broken = 'name = null\ncolour = "blue"\neven = 3\nsmall = 11'
+    flood = 'name = "n"\neven = 3\nmany = range(1, 100)'
+    found = judge(ruled, "ruled_watched", [sound, broken, flood])
+    assert found[sound] == ['"n" "red" 2 4, written "n" "red", failed 0']
+    assert found[broken] == [
+        "3 is odd.", "? ? ? ?, written ? ?, failed 0", "`colour` must be one of: red.",
+        "`name` is required and must not be null.", "`small` must be at most 9."]
+    assert len(found[flood]) == 100
+
+
+def test_each_argument_of_a_function_is_checked(ruled):
+    ruled.needs((1, 8), (1, 7))
+    ruled.write(outputs(fine="provider::ruled::count(1, 9)", bad="provider::ruled::count(1, 10)"))
+    (error,) = diagnostics(ruled, "validate")
+    assert "`digits[1]` must be at most 9" in error.text and "bad" in error.owner
+
+
+def configure(tf, *lines):
+    tf.write(block('provider "ruled"', *lines) + 'data "ruled_settings" "it" {}\n'
+             + outputs(it="jsondecode(data.ruled_settings.it.json)"))
+
+
+def test_the_environment_fills_in_what_the_block_leaves_out(ruled):
+    configure(ruled)
+    ruled.apply(env={"RULED_REGION": " ", "RULED_ZONE": "south", "RULED_TOKEN": "hunter2",
+                     "RULED_RETRIES": " 4\n", "RULED_VERBOSE": "TRUE", "RULED_HOSTS": '["a"]'})
+    assert ruled.outputs()["it"] == {"region": "south", "token": "hunter2", "token_file": None,
+                                     "retries": 4, "verbose": True, "hosts": ["a"]}
+
+    configure(ruled, 'token_file = "f"', "verbose = false")
+    ruled.apply(env={**SETTINGS, "RULED_ZONE": "south", "RULED_VERBOSE": "perhaps"})
+    assert ruled.outputs()["it"] == {"region": "north", "token": None, "token_file": "f",
+                                     "retries": 2, "verbose": False, "hosts": None}
+
+
+def test_a_missing_variable_fails_the_plan_but_not_validate(ruled):
+    configure(ruled, "verbose = true")
+    assert diagnostics(ruled, "validate", code=0) == []
+    assert sorted(entry.text for entry in diagnostics(ruled, "plan")) == [
+        "Missing required argument: Set `region` (or RULED_REGION).",
+        "Missing required argument: Set exactly one of `token` (or RULED_TOKEN) and `token_file`"
+        " (or RULED_TOKEN_FILE)."]
+
+
+def test_a_bad_variable_is_named_and_not_quoted(ruled):
+    configure(ruled)
+    found = diagnostics(ruled, "plan", env={
+        "RULED_ZONE": "hunter2", "RULED_TOKEN": "hunter2", "RULED_TOKEN_FILE": "hunter2",
+        "RULED_RETRIES": "hunter2", "RULED_VERBOSE": "hunter2", "RULED_HOSTS": "[1]"})
+    assert sorted(entry.text.split(": ", 1)[1] for entry in found) == [
+        "`hosts` (from RULED_HOSTS) must be JSON that fits the setting's type.",
+        "`region` (from RULED_ZONE) must be one of: north south.",
+        "`retries` (from RULED_RETRIES) must be a number, such as 30 or 0.5.",
+        *together("`token` (from RULED_TOKEN) and `token_file` (from RULED_TOKEN_FILE)"),
+        "`verbose` (from RULED_VERBOSE) must be true, false, 1 or 0."]
+    found = diagnostics(ruled, "plan",
+                        env={**SETTINGS, "RULED_TOKEN": "caf\udce9", "RULED_RETRIES": "3"})
+    assert sorted(entry.text for entry in found) == [
+        "Invalid value: `token` (from RULED_TOKEN) must be valid UTF-8.", "Odd: 3 is odd."]
+
+
+DOCUMENTED = {
+    "resources/values.md": [
+        "Where it listens. Must be between 1 and 65535.\n",
+        "Takes at most 2 elements. Each element must be at least 0.\n",
+        "No full stop. Must have 2 to 3 characters.\n", "Must be a slug.\n",
+        "  - that\n\n  Must match, as a whole, the regular expression `` `\\d+` ``.\n",
+        'Must be `"New York"` or `"Orléans"`.\n', "Each element must be `red` or `green`.\n",
+        "Must be `TEXT` or `BLOB`, in upper or lower case.\n", "`policy` (string) Must be JSON.\n",
+        "`pin` (number) Must be at most 9.\n"],
+    "resources/related.md": [
+        ") Exactly one of `text`, `file` and `link` must be set.\n",
+        "`user` (string) Requires `password` and `level`.\n", "`password` (string)\n",
+        "`anonymous` (bool) Conflicts with `level`, `pair` and `group`.\n",
+        "`right` (string) Conflicts with `left`.\n",
+        "`phone` (string) At least one of `mail` and `phone` must be set.\n"],
+    "index.md": [
+        "Must be set, here or in the environment variable `RULED_REGION` or `RULED_ZONE`.\n",
+        "Can also be set in the environment variable `RULED_HOSTS`.\n"],
+    "data-sources/settings.md": ["`json` (string)\n"],
+    "functions/count.md": ["any number of them) Must be at most 9.\n"],
+}
+
+
+def test_the_docs_have_each_rule_from_either_schema(ruled, program, tmp_path):
+    schema = tmp_path / "schema.json"
+    schema.write_text(ruled.run("providers", "schema", "-json").stdout)
+    for source in (program, schema):
+        output = tmp_path / f"from-{source.name}"
+        stackctl("provider", "docs", source, "--output", output)
+        pages = snapshot(output)
+        assert [(name, phrase) for name, phrases in DOCUMENTED.items() for phrase in phrases
+                if phrase not in pages[name].decode()] == []
