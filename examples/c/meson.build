@@ -1,4 +1,10 @@
 project('report', 'c', default_options: ['c_std=c99'])
 
 # An installed libstack, or else the one that subprojects/libstack.wrap points to.
-executable('report', 'report.c', dependencies: dependency('libstack', version: '>=0.10.0'))
+libstack = dependency('libstack', version: '>=0.11.0')
+
+executable('report', 'report.c', dependencies: libstack)
+executable('vault', 'vault.c', dependencies: libstack)
+if host_machine.system() != 'windows'
+  executable('event_loop', 'event_loop.c', dependencies: [libstack, dependency('threads')])
+endif

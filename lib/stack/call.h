@@ -30,7 +30,7 @@ enum {
 void stack__hide(stack__call *call, const char *secret);
 
 /* The start of text that someone else wrote, on one line, without the secrets given to
- * stack__hide and without the values that the request reports. */
+ * stack__hide and without the values that the request reports or sends as headers. */
 void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
                     size_t length);
 

@@ -5,6 +5,7 @@
 #include "stack/setting.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,9 @@ void stack_client_free(stack_client *client)
     stack__arena_free(&client->session.outcome_arena);
     stack__trust_free(&client->trust);
     stack__arena_free(&client->arena);
+    stack__buffer_free(&client->ca_pem);
+    stack__buffer_free(&client->client_cert_pem);
+    stack__buffer_free(&client->client_key_pem);
     char *settings[] = {
         client->api_token,       client->api_token_file,    client->org_id,
         client->oidc_token,      client->oidc_token_file,   client->oidc_audience,
@@ -137,6 +141,20 @@ void stack_client_set_oidc_token_file(stack_client *client, const char *path)
         stack__set_text(&client->oidc_token_file, "oidc_token_file", path, &client->fault);
 }
 
+void stack_client_set_api_token_callback(stack_client *client, stack_token_callback *callback,
+                                         void *context)
+{
+    if (client)
+        client->api_token_supplier = (stack__token_supplier){callback, context};
+}
+
+void stack_client_set_oidc_token_callback(stack_client *client, stack_token_callback *callback,
+                                          void *context)
+{
+    if (client)
+        client->oidc_token_supplier = (stack__token_supplier){callback, context};
+}
+
 void stack_client_set_ca_file(stack_client *client, const char *path)
 {
     if (client)
@@ -153,6 +171,26 @@ void stack_client_set_client_key_file(stack_client *client, const char *path)
 {
     if (client)
         stack__set_text(&client->client_key_file, "client_key_file", path, &client->fault);
+}
+
+void stack_client_set_ca_pem(stack_client *client, const char *pem, size_t length)
+{
+    if (client)
+        stack__set_pem(&client->ca_pem, "ca_pem", (stack__text){pem, length}, &client->fault);
+}
+
+void stack_client_set_client_cert_pem(stack_client *client, const char *pem, size_t length)
+{
+    if (client)
+        stack__set_pem(&client->client_cert_pem, "client_cert_pem", (stack__text){pem, length},
+                       &client->fault);
+}
+
+void stack_client_set_client_key_pem(stack_client *client, const char *pem, size_t length)
+{
+    if (client)
+        stack__set_pem(&client->client_key_pem, "client_key_pem", (stack__text){pem, length},
+                       &client->fault);
 }
 
 void stack_client_set_proxy_url(stack_client *client, const char *url)
@@ -219,6 +257,24 @@ static bool check_file(const char *name, const char *path, stack__fault *fault)
     return false;
 }
 
+/* A setting that is named `stem` and _file, or `stem` and _pem. */
+static bool check_one_form(const char *stem, const char *path, const stack__buffer *pem,
+                           stack__fault *fault)
+{
+    char name[sizeof "client_cert_file"];
+    snprintf(name, sizeof name, "%s_file", stem);
+    if (!path || pem->length == 0)
+        return check_file(name, path, fault);
+    stack__fail(fault, STACK_ERROR_INVALID, name, "%s and %s_pem are both set. Set only one.", name,
+                stem);
+    return false;
+}
+
+bool stack__client_has_certificate(const stack_client *client)
+{
+    return client->client_cert_file || client->client_cert_pem.length;
+}
+
 stack_status stack__client_check(const stack_client *client, stack__fault *fault)
 {
     if (!client)
@@ -229,12 +285,15 @@ stack_status stack__client_check(const stack_client *client, stack__fault *fault
     if (!client->api_url)
         return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
                            "api_url is not set. Give the control plane's base URL.");
-    if (client->client_key_file && !client->client_cert_file)
+    if (client->client_key_file && !stack__client_has_certificate(client))
         return stack__fail(fault, STACK_ERROR_INVALID, "client_key_file",
                            "client_key_file is set without client_cert_file. Set both.");
-    if (!check_file("ca_file", client->ca_file, fault) ||
-        !check_file("client_cert_file", client->client_cert_file, fault) ||
-        !check_file("client_key_file", client->client_key_file, fault))
+    if (client->client_key_pem.length && !stack__client_has_certificate(client))
+        return stack__fail(fault, STACK_ERROR_INVALID, "client_key_pem",
+                           "client_key_pem is set without client_cert_pem. Set both.");
+    if (!check_one_form("ca", client->ca_file, &client->ca_pem, fault) ||
+        !check_one_form("client_cert", client->client_cert_file, &client->client_cert_pem, fault) ||
+        !check_one_form("client_key", client->client_key_file, &client->client_key_pem, fault))
         return fault->status;
     return stack__proxy_check(&client->proxies, fault);
 }
@@ -250,8 +309,8 @@ const stack__trust *stack__client_trust(stack_client *client)
 {
     stack__trust *trust = &client->trust;
     stack__monitor_enter(client->pool.monitor);
-    bool found = trust->found || stack__trust_find(trust, client->ca_file, client->ssl_cert_file,
-                                                   client->ssl_cert_dir);
+    bool found = trust->found || stack__trust_find(trust, &client->ca_pem, client->ca_file,
+                                                   client->ssl_cert_file, client->ssl_cert_dir);
     if (!found)
         stack__trust_free(trust);
     stack__monitor_leave(client->pool.monitor);

@@ -23,6 +23,11 @@ typedef struct stack__sign_in {
     stack__buffer piped; /* What the token file held, if it is a pipe. */
 } stack__sign_in;
 
+typedef struct stack__token_supplier {
+    stack_token_callback *callback; /* NULL when unset. */
+    void *context;
+} stack__token_supplier;
+
 struct stack_client {
     /* Settings, which calls only read. Text is NULL when unset. */
     stack__fault fault;
@@ -34,6 +39,8 @@ struct stack_client {
     char *github_url, *github_token;
     char *ca_file, *ssl_cert_file, *ssl_cert_dir;
     char *client_cert_file, *client_key_file;
+    stack__buffer ca_pem, client_cert_pem, client_key_pem;
+    stack__token_supplier api_token_supplier, oidc_token_supplier;
     stack__proxies proxies;
     int64_t timeout_ms, max_retries;
     bool refuses_stale_reports;
@@ -50,6 +57,8 @@ struct stack_client {
 
 /* `name` is what an error calls the URL's source. */
 void stack__client_set_api_url(stack_client *client, const char *url, const char *name);
+
+bool stack__client_has_certificate(const stack_client *client);
 
 stack_status stack__client_check(const stack_client *client, stack__fault *fault);
 

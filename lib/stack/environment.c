@@ -26,7 +26,8 @@ static void fill_credentials(stack_client *client)
 {
     fill(client, &client->org_id, "NUON_ORG_ID");
     if (client->api_token || client->api_token_file || client->oidc_token ||
-        client->oidc_token_file)
+        client->oidc_token_file || client->api_token_supplier.callback ||
+        client->oidc_token_supplier.callback)
         return;
     client->credentials_from_environment = true;
     fill(client, &client->api_token, "NUON_API_TOKEN");
@@ -40,14 +41,16 @@ static void fill_credentials(stack_client *client)
 
 static void fill_tls(stack_client *client)
 {
-    fill(client, &client->ca_file, "NUON_CA_FILE");
+    if (!client->ca_pem.length)
+        fill(client, &client->ca_file, "NUON_CA_FILE");
     fill(client, &client->ssl_cert_file, "SSL_CERT_FILE");
     fill(client, &client->ssl_cert_dir, "SSL_CERT_DIR");
     /* If the environment's certificate is overridden, its key is the wrong one. */
-    if (client->client_cert_file && stack__env("NUON_CLIENT_CERT_FILE"))
+    if (stack__client_has_certificate(client) && stack__env("NUON_CLIENT_CERT_FILE"))
         return;
     fill(client, &client->client_cert_file, "NUON_CLIENT_CERT_FILE");
-    fill(client, &client->client_key_file, "NUON_CLIENT_KEY_FILE");
+    if (!client->client_key_pem.length)
+        fill(client, &client->client_key_file, "NUON_CLIENT_KEY_FILE");
 }
 
 static void fill_proxies(stack_client *client)

@@ -96,6 +96,11 @@ static bool cover_secrets(mask *over, stack__call *call)
     for (const stack__input *input = call->request->last_input; input; input = input->earlier)
         if (input->value_length >= SHORTEST_HIDDEN_VALUE)
             cover_both_forms(over, input->value, input->value_length);
+    for (size_t i = 0; i < call->request->header_count; i++) {
+        const char *value = stack__header_value(call->request->headers[i]);
+        if (strlen(value) >= SHORTEST_HIDDEN_VALUE)
+            cover_both_forms(over, value, strlen(value));
+    }
     cover_strings(over, call->request->payload);
     call->arena.failed |= over->scratch.failed;
     stack__buffer_free(&over->scratch);

@@ -10,7 +10,7 @@
 
 struct stack_error {
     int http_status;
-    stack__buffer message, subject;
+    stack__buffer message, subject, headers;
 };
 
 #define NO_MEMORY_MESSAGE "Out of memory."
@@ -102,7 +102,9 @@ static stack_error *error_new(const stack__fault *fault)
     stack__utf8_append_printable(&error->message, fault->message, strlen(fault->message));
     stack__fault_write_trace(&error->message, fault);
     stack__utf8_append_printable(&error->subject, fault->subject, strlen(fault->subject));
-    if (!error->message.failed && !error->subject.failed)
+    if (fault->headers.length > 0)
+        stack__buffer_append(&error->headers, fault->headers.data, fault->headers.length);
+    if (!error->message.failed && !error->subject.failed && !error->headers.failed)
         return error;
     stack_error_free(error);
     return &no_memory;
@@ -133,11 +135,46 @@ const char *stack_error_subject(const stack_error *error)
     return error && error->subject.length ? error->subject.data : NULL;
 }
 
+const char *stack_error_header(const stack_error *error, const char *name)
+{
+    return error && name
+               ? find_header((stack__text){error->headers.data, error->headers.length}, name)
+               : NULL;
+}
+
 void stack_error_free(stack_error *error)
 {
     if (!error || error == &no_memory)
         return;
     stack__buffer_free(&error->message);
     stack__buffer_free(&error->subject);
+    stack__buffer_free(&error->headers);
     free(error);
+}
+
+#define NAME(status) \
+    case status:     \
+        return #status
+
+/* A switch, so that the compiler finds a status that has no name. */
+const char *stack_status_name(stack_status status)
+{
+    switch (status) {
+        NAME(STACK_OK);
+        NAME(STACK_ERROR_INVALID);
+        NAME(STACK_ERROR_AUTH);
+        NAME(STACK_ERROR_NOT_FOUND);
+        NAME(STACK_ERROR_REFUSED);
+        NAME(STACK_ERROR_DNS);
+        NAME(STACK_ERROR_NETWORK);
+        NAME(STACK_ERROR_TLS);
+        NAME(STACK_ERROR_TIMEOUT);
+        NAME(STACK_ERROR_SERVER);
+        NAME(STACK_ERROR_BAD_RESPONSE);
+        NAME(STACK_ERROR_LIMIT);
+        NAME(STACK_ERROR_CANCELLED);
+        NAME(STACK_ERROR_NO_MEMORY);
+        NAME(STACK_ERROR_STALE);
+    }
+    return "unknown status";
 }

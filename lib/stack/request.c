@@ -30,6 +30,8 @@ void stack_request_free(stack_request *request)
     stack__buffer_free(&request->payload_text);
     stack__arena_free(&request->input_arena);
     stack__arena_free(&request->previous_arena);
+    for (size_t i = 0; i < request->header_count; i++)
+        stack__wipe_free_string(request->headers[i]);
     free(request);
 }
 

@@ -3,6 +3,10 @@
 
 #include "stack/fault.h"
 
+enum {
+    STACK__MAX_HEADERS = 64
+};
+
 typedef struct stack__input {
     struct stack__input *earlier;
     size_t position;
@@ -31,9 +35,14 @@ struct stack_request {
     stack__arena previous_arena;
     const char *previous_install_id;
     stack__inputs previous_inputs;
+    char *headers[STACK__MAX_HEADERS]; /* Each is "Name: value". */
+    size_t header_count;
     int cancel_fd;
     bool keeps_answer;
 };
+
+/* The value in one of a request's headers. */
+const char *stack__header_value(const char *line);
 
 /* Leaves `payload` absent if there are no bytes. */
 stack_status stack__payload_parse(stack__json *payload, const char *json, size_t length,

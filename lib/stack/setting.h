@@ -6,13 +6,18 @@
 
 enum {
     /* The most that a setting or a token file may take. */
-    STACK__MAX_SETTING = 64 * 1024
+    STACK__MAX_SETTING = 64 * 1024,
+    STACK__MAX_PEM_MIB = 16
 };
 
 /* Stores a trimmed copy of `value`, or NULL if it is blank, and wipes the old one. `first_fault`
  * is written only if it holds no failure yet. */
 void stack__set_text(char **setting, const char *name, const char *value,
                      stack__fault *first_fault);
+
+/* Likewise for PEM text, which is not trimmed. Only NULL unsets it. */
+void stack__set_pem(stack__buffer *setting, const char *name, stack__text pem,
+                    stack__fault *first_fault);
 
 /* Copies `fault` unless `first_fault` already holds a failure. */
 void stack__remember(stack__fault *first_fault, const stack__fault *fault);

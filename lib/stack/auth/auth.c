@@ -105,10 +105,14 @@ const char *stack_client_credential_source(const stack_client *client)
         return from_variables ? "NUON_API_TOKEN" : "api_token";
     if (client->api_token_file)
         return from_variables ? "NUON_API_TOKEN_FILE" : "api_token_file";
+    if (client->api_token_supplier.callback)
+        return "api_token_callback";
     if (client->oidc_token)
         return from_variables ? "NUON_OIDC_TOKEN" : "oidc_token";
     if (client->oidc_token_file)
         return from_variables ? "NUON_OIDC_TOKEN_FILE" : "oidc_token_file";
+    if (client->oidc_token_supplier.callback)
+        return "oidc_token_callback";
     return client->github_url && client->github_token ? "GitHub Actions" : NULL;
 }
 
@@ -121,6 +125,9 @@ stack_status stack__auth_token(stack__token *token, stack__call *call)
                                  strlen(client->api_token));
     if (client->api_token_file)
         return stack__token_read(&token->text, call, "api_token_file", client->api_token_file);
+    if (client->api_token_supplier.callback)
+        return stack__token_ask(&token->text, call, "api_token_callback",
+                                &client->api_token_supplier, NULL);
     if (!stack_client_credential_source(client))
         return no_credentials(call);
     if (!client->org_id)
@@ -147,7 +154,11 @@ bool stack__auth_replace(stack__token *token, stack__call *call)
 {
     stack_client *client = call->client;
     if (!client->api_token && client->api_token_file)
-        return stack__token_rotated(&token->text, call, "api_token_file", client->api_token_file);
+        return stack__token_rotated(&token->text, call, "api_token_file", client->api_token_file,
+                                    NULL);
+    if (!client->api_token && client->api_token_supplier.callback)
+        return stack__token_rotated(&token->text, call, "api_token_callback", NULL,
+                                    &client->api_token_supplier);
     if (!token->reused)
         return false;
     forget(client, token->text);

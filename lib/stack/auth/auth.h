@@ -22,10 +22,14 @@ stack_status stack__token_take(const char **token, stack__call *call, const char
 stack_status stack__token_read(const char **token, stack__call *call, const char *name,
                                const char *path);
 
-/* After a 401 for `*token`, which came from `path`: whether that file now holds another. If so,
- * `*token` is the new one and the call's failure is cleared. */
-bool stack__token_rotated(const char **token, stack__call *call, const char *name,
-                          const char *path);
+/* A token from the caller's callback. `refused` is the one that the server turned down, or NULL. */
+stack_status stack__token_ask(const char **token, stack__call *call, const char *name,
+                              const stack__token_supplier *supplier, const char *refused);
+
+/* After a 401 for `*token`, which came from `path` or, if that is NULL, from `supplier`: whether
+ * that now has another. If so, `*token` is the new one and the call's failure is cleared. */
+bool stack__token_rotated(const char **token, stack__call *call, const char *name, const char *path,
+                          const stack__token_supplier *supplier);
 
 /* Trades an ID token for an API token, with retries. `lifetime_ms` is INT32_MAX at most, and that
  * if the server names no expiry. */

@@ -108,7 +108,19 @@ static stack_status get_id_token(const char **id_token, stack__call *call)
                                  strlen(client->oidc_token));
     if (client->oidc_token_file)
         return stack__token_read(id_token, call, "oidc_token_file", client->oidc_token_file);
+    if (client->oidc_token_supplier.callback)
+        return stack__token_ask(id_token, call, "oidc_token_callback", &client->oidc_token_supplier,
+                                NULL);
     return ask_github(id_token, call);
+}
+
+static bool get_other_id_token(const char **id_token, stack__call *call)
+{
+    const stack_client *client = call->client;
+    const char *path = client->oidc_token_file;
+    return !client->oidc_token && (path || client->oidc_token_supplier.callback) &&
+           stack__token_rotated(id_token, call, path ? "oidc_token_file" : "oidc_token_callback",
+                                path, &client->oidc_token_supplier);
 }
 
 static stack_status write_body(stack__buffer *body, stack__call *call, const char *id_token)
@@ -193,13 +205,11 @@ static void offer_id_token(grant *granted, stack__call *call, const char *id_tok
 /* Each attempt gets its own ID token, since some servers take one only once. */
 static stack_status attempt_exchange(stack__call *call, void *granted)
 {
-    const stack_client *client = call->client;
     const char *id_token = NULL;
     if (get_id_token(&id_token, call) != STACK_OK)
         return call->fault.status;
     offer_id_token(granted, call, id_token);
-    if (!client->oidc_token && client->oidc_token_file &&
-        stack__token_rotated(&id_token, call, "oidc_token_file", client->oidc_token_file))
+    if (get_other_id_token(&id_token, call))
         offer_id_token(granted, call, id_token);
     return call->fault.status;
 }

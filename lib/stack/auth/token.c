@@ -1,4 +1,4 @@
-/* Tokens from settings, files and pipes. */
+/* Tokens from settings, files, pipes and callbacks. */
 #include "base/encoding.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -92,13 +92,58 @@ stack_status stack__token_read(const char **token, stack__call *call, const char
     return status;
 }
 
-bool stack__token_rotated(const char **token, stack__call *call, const char *name, const char *path)
+static stack_status fail_to_supply(stack__call *call, const char *name, stack_status status,
+                                   const char *reason)
+{
+    if (status == STACK_ERROR_CANCELLED)
+        return stack__fail_cancelled(&call->fault);
+    if (status == STACK_ERROR_NO_MEMORY)
+        return stack__fail_memory(&call->fault);
+    bool transient = status == STACK_ERROR_DNS || status == STACK_ERROR_NETWORK ||
+                     status == STACK_ERROR_TIMEOUT || status == STACK_ERROR_SERVER;
+    char said[STACK__EXCERPT_SIZE];
+    reason = stack__is_blank(reason) ? stack_status_name(status) : reason;
+    stack__excerpt(said, call, reason, strlen(reason));
+    stack__fail(&call->fault, transient ? status : STACK_ERROR_AUTH, name,
+                "%s gave no token: %s%s Check the service that it asks.", name, said,
+                stack__has_suffix(said, ".") ? "" : ".");
+    call->fault.transient = transient;
+    return call->fault.status;
+}
+
+stack_status stack__token_ask(const char **token, stack__call *call, const char *name,
+                              const stack__token_supplier *supplier, const char *refused)
+{
+    /* One byte more than the longest token, to tell one that the callback had to cut. */
+    const size_t size = STACK__MAX_SETTING + 2;
+    stack__arena scratch = {0};
+    char *text = stack__arena_text(&scratch, size);
+    if (!text)
+        return stack__fail_memory(&call->fault);
+    const char *reason = NULL;
+    stack_status status = supplier->callback(supplier->context, text, size, refused,
+                                             call->request->cancel_fd, &reason);
+    if (status != STACK_OK)
+        status = fail_to_supply(call, name, status, reason);
+    else if (strlen(text) > STACK__MAX_SETTING)
+        status = stack__fail(&call->fault, STACK_ERROR_LIMIT, name,
+                             "%s gave more than the limit of %d KiB. It must give the token alone.",
+                             name, STACK__MAX_SETTING / 1024);
+    else
+        status = stack__token_take(token, call, name, text, strlen(text));
+    stack__arena_free(&scratch);
+    return status;
+}
+
+bool stack__token_rotated(const char **token, stack__call *call, const char *name, const char *path,
+                          const stack__token_supplier *supplier)
 {
     if (call->fault.status != STACK_ERROR_AUTH || call->fault.http_status != 401)
         return false;
     stack__fault refusal = call->fault;
     const char *current = *token;
-    stack_status status = stack__token_read(&current, call, name, path);
+    stack_status status = path ? stack__token_read(&current, call, name, path)
+                               : stack__token_ask(&current, call, name, supplier, *token);
     if (status == STACK_ERROR_NO_MEMORY || status == STACK_ERROR_CANCELLED)
         return false;
     if (status != STACK_OK || strcmp(current, *token) == 0) {

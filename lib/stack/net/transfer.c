@@ -100,6 +100,23 @@ static struct curl_slist *add_header(stack__arena *arena, struct curl_slist *lis
     return header;
 }
 
+/* They may hold a gateway's credential, so no other origin gets them, not even the twin. */
+static struct curl_slist *callers_headers(const stack__transfer_state *transfer)
+{
+    stack__call *call = transfer->call;
+    struct curl_slist *list = NULL;
+    if (transfer->request->third_party ||
+        !stack__url_same_origin(&transfer->request->url, &call->client->base))
+        return NULL;
+    for (size_t i = call->request->header_count; i-- > 0;) {
+        struct curl_slist *header = stack__arena_alloc(&call->arena, sizeof *header);
+        if (header)
+            *header = (struct curl_slist){call->request->headers[i], list};
+        list = header;
+    }
+    return list;
+}
+
 static void set_message(stack__transfer_state *transfer)
 {
     const stack__http_request *request = transfer->request;
@@ -112,7 +129,8 @@ static void set_message(stack__transfer_state *transfer)
         stack__arena_format(arena, "%s%slibstack/%s", products ? products : "", products ? " " : "",
                             stack_version()));
 
-    struct curl_slist *headers = add_header(arena, NULL, "Accept: ", "application/json");
+    struct curl_slist *headers =
+        add_header(arena, callers_headers(transfer), "Accept: ", "application/json");
     if (request->token) {
         headers = add_header(arena, headers, "Authorization: Bearer ", request->token);
     } else if (url->user) {
@@ -129,6 +147,8 @@ static void set_message(stack__transfer_state *transfer)
         SET(transfer, CURLOPT_FORBID_REUSE, 1L);
     }
     SET(transfer, CURLOPT_HTTPHEADER, headers);
+    /* A proxy's CONNECT carries none of them. */
+    SET(transfer, CURLOPT_HEADEROPT, (long)CURLHEADER_SEPARATE);
 }
 
 static void set_proxy(stack__transfer_state *transfer)
@@ -155,6 +175,12 @@ static void set_proxy(stack__transfer_state *transfer)
         SET(transfer, CURLOPT_PROXYUSERPWD, stack__arena_format(arena, "%s:%s", user, password));
 }
 
+/* Lent and not copied, so that libcurl frees no unwiped copy of a key. */
+static void set_blob(stack__transfer_state *transfer, CURLoption option, const stack__buffer *pem)
+{
+    SET(transfer, option, (&(struct curl_blob){pem->data, pem->length, CURL_BLOB_NOCOPY}));
+}
+
 typedef struct trust_options {
     CURLoption file, folders, blob, flags;
 } trust_options;
@@ -174,8 +200,7 @@ static void set_trust(stack__transfer_state *transfer, const stack__trust *trust
     note_result(transfer, trust->folders.length ? result : CURLE_OK);
     transfer->has_more_trust = trust->system_store || (trust->folders.length && trust->pem.length);
     if (trust->pem.length && !transfer->second_try)
-        SET(transfer, to.blob,
-            (&(struct curl_blob){trust->pem.data, trust->pem.length, CURL_BLOB_NOCOPY}));
+        set_blob(transfer, to.blob, &trust->pem);
 }
 
 /* libcurl has one code for a handshake that broke and one that was refused, and under TLS 1.3 a
@@ -197,12 +222,25 @@ static bool uses_tls_to_proxy(const stack__transfer_state *transfer)
     return transfer->proxy.host && stack__url_is_https(&transfer->proxy);
 }
 
+static void set_client_certificate(stack__transfer_state *transfer, const stack_client *client)
+{
+    SET(transfer, CURLOPT_SSLCERT, client->client_cert_file);
+    SET(transfer, CURLOPT_SSLKEY, client->client_key_file);
+    if (client->client_cert_pem.length)
+        set_blob(transfer, CURLOPT_SSLCERT_BLOB, &client->client_cert_pem);
+    if (client->client_key_pem.length)
+        set_blob(transfer, CURLOPT_SSLKEY_BLOB, &client->client_key_pem);
+    /* Otherwise OpenSSL asks the terminal for the passphrase of an encrypted key. */
+    SET(transfer, CURLOPT_KEYPASSWD, "");
+}
+
 static void set_tls(stack__transfer_state *transfer)
 {
     stack_client *client = transfer->call->client;
     bool own = !transfer->request->third_party;
-    const stack__trust pinned = {.file = client->ca_file};
-    const stack__trust *trust = own && client->ca_file ? &pinned : stack__client_trust(client);
+    const stack__trust pinned = {.file = client->ca_file, .pem = client->ca_pem};
+    bool is_pinned = own && (client->ca_file || client->ca_pem.length);
+    const stack__trust *trust = is_pinned ? &pinned : stack__client_trust(client);
     if (!trust) {
         note_result(transfer, CURLE_OUT_OF_MEMORY);
         return;
@@ -219,12 +257,8 @@ static void set_tls(stack__transfer_state *transfer)
     SET(transfer, CURLOPT_DEBUGFUNCTION, watch_tls);
     SET(transfer, CURLOPT_DEBUGDATA, transfer);
     SET(transfer, CURLOPT_VERBOSE, 1L);
-    if (own && client->client_cert_file) {
-        SET(transfer, CURLOPT_SSLCERT, client->client_cert_file);
-        SET(transfer, CURLOPT_SSLKEY, client->client_key_file);
-        /* Otherwise OpenSSL asks the terminal for the passphrase of an encrypted key. */
-        SET(transfer, CURLOPT_KEYPASSWD, "");
-    }
+    if (own && stack__client_has_certificate(client))
+        set_client_certificate(transfer, client);
 }
 
 static void keep_headers(stack__transfer_state *transfer)

@@ -34,13 +34,41 @@ static meaning interpret_broken_connection(const stack__transfer_state *transfer
     if (transfer->peer_lacks_tls)
         return (meaning){STACK_ERROR_TLS, false, "api_url",
                          "That port does not speak TLS; check the URL's scheme and port."};
-    if (transfer->alert && transfer->alert != TLS_INTERNAL_ERROR)
+    bool refused = transfer->alert && transfer->alert != TLS_INTERNAL_ERROR;
+    if (refused && transfer->call->client->client_cert_pem.length)
+        return (meaning){STACK_ERROR_TLS, false, "client_cert_pem",
+                         "The server refused the TLS handshake. Check that it trusts the "
+                         "certificate in client_cert_pem."};
+    if (refused)
         return (meaning){STACK_ERROR_TLS, false, "client_cert_file",
                          "The server refused the TLS handshake. If it wants a client "
                          "certificate, set client_cert_file to one that it trusts."};
     return (meaning){transfer->result == CURLE_SSL_CONNECT_ERROR ? STACK_ERROR_TLS
                                                                  : STACK_ERROR_NETWORK,
                      true, NULL, "Check api_url, the network and any proxy."};
+}
+
+/* For certificates that came from memory, where advice about files would mislead. */
+static bool interpret_pem(meaning *found, const stack__transfer_state *transfer)
+{
+    const stack_client *client = transfer->call->client;
+    CURLcode result = transfer->result;
+    if (client->ca_pem.length && result == CURLE_PEER_FAILED_VERIFICATION)
+        *found = (meaning){STACK_ERROR_TLS, false, "ca_pem",
+                           "The server's certificate is not trusted for this host. Check that "
+                           "ca_pem holds the certificate of the authority that issued it."};
+    else if (client->ca_pem.length && result == CURLE_SSL_CACERT_BADFILE)
+        *found = (meaning){STACK_ERROR_TLS, false, "ca_pem",
+                           "No trusted certificates could be loaded; ca_pem must hold whole PEM "
+                           "certificates."};
+    else if ((client->client_cert_pem.length || client->client_key_pem.length) &&
+             result == CURLE_SSL_CERTPROBLEM)
+        *found = (meaning){STACK_ERROR_TLS, false,
+                           client->client_cert_pem.length ? "client_cert_pem" : "client_key_pem",
+                           "Give a PEM client certificate and its own key, not encrypted."};
+    else
+        return false;
+    return true;
 }
 
 static meaning interpret(const stack__transfer_state *transfer)
@@ -50,6 +78,9 @@ static meaning interpret(const stack__transfer_state *transfer)
         return (meaning){STACK_ERROR_REFUSED, false, "proxy_url",
                          tunnel == 407 ? "Put the proxy's user name and password in its URL."
                                        : "The proxy does not allow this host."};
+    meaning found;
+    if (interpret_pem(&found, transfer))
+        return found;
     switch (transfer->result) {
     case CURLE_COULDNT_RESOLVE_HOST:
         return (meaning){STACK_ERROR_DNS, true, NULL, "Check the host's name in api_url, and DNS."};

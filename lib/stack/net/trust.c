@@ -25,7 +25,7 @@ typedef struct gathering {
 static bool append_file(stack__buffer *text, const char *path)
 {
     int fd;
-    stack__buffer file = {.limit = MAX_PEM_BYTES - text->length};
+    stack__buffer file = {.limit = text->length < MAX_PEM_BYTES ? MAX_PEM_BYTES - text->length : 0};
     bool usable = file.limit > 0 && stack__fs_open(&fd, path) == 0;
     if (usable) {
         int problem = stack__fs_read_fd(&file, fd);
@@ -111,8 +111,8 @@ static void keep_new_certificates(gathering *all)
     }
 }
 
-bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cert_file,
-                       const char *cert_folders)
+bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const char *ca_file,
+                       const char *cert_file, const char *cert_folders)
 {
     gathering all = {.trust = trust};
     const char *system = stack__system_certificate_folder;
@@ -122,7 +122,9 @@ bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cer
         add_folder(&all, list, length, true);
         list += length;
     }
-    bool has_folders = trust->folders.length > 0 || all.loose.length > 0;
+    if (ca_pem->length > 0)
+        stack__buffer_append(&all.loose, ca_pem->data, ca_pem->length);
+    bool has_more_than_files = trust->folders.length > 0 || all.loose.length > 0;
     add_file(&all, ca_file);
     add_file(&all, cert_file);
     /* With SSL_CERT_FILE alone, Go still finds the system's bundle in the system's folder. */
@@ -131,7 +133,7 @@ bool stack__trust_find(stack__trust *trust, const char *ca_file, const char *cer
             if (add_file(&all, *file))
                 break;
 
-    if (has_folders || all.file_count > 1) {
+    if (has_more_than_files || all.file_count > 1) {
         trust->file = NULL;
         keep_new_certificates(&all);
     }

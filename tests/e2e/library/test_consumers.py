@@ -86,6 +86,25 @@ def test_cpp_example_on_threads(server, tmp_path):
     assert failed.returncode == 1 and "answered 404" in failed.stderr
 
 
+@pytest.mark.threads
+def test_the_event_loop_answers_during_a_call_and_can_cancel_it(server, tmp_path):
+    program = compile_program(tmp_path / "event_loop", [EXAMPLES / "c" / "event_loop.c"],
+                              ["libstack"], flags=("-std=c99", "-pedantic", "-pthread"))
+    server.on("/v1/stacks/slow/config", Reply(delay=600))
+    env = clean_env(NUON_API_URL=server.url, NUON_API_TOKEN="t", NUON_TIMEOUT_SECONDS=60,
+                    NUON_MAX_RETRIES=0)
+    assert output_of(program, "inl1", env=env, stdin=subprocess.DEVNULL) == (
+        "STACK_OK: runfake00000000000000g2gcp\n")
+
+    with subprocess.Popen([program, "slow"], env=env, text=True, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as loop:
+        server.wait_for("/v1/stacks/slow/config")
+        print("hello", file=loop.stdin, flush=True)
+        assert loop.stdout.readline() == "still waiting\n"
+        assert loop.communicate("cancel\n")[0].startswith("STACK_ERROR_CANCELLED: ")
+    assert loop.returncode == 1
+
+
 def test_cmake_example(tmp_path):
     cmake = shutil.which("cmake") or missing("cmake")
     env = build_env()
@@ -134,10 +153,13 @@ def test_the_shared_library_exports_the_header_and_nothing_else():
     symbols = output_of("nm", "-D", "--defined-only", library)
     exported = set(re.findall(r" [^A] (\S+)", symbols))
     since = dict.fromkeys("""
-        stack_client_credential_source stack_client_set_refuse_stale_reports stack_config_answer
-        stack_config_unknown_keys stack_field_wire_name stack_payload_warning
-        stack_request_set_keep_answer stack_request_set_previous_report
-        stack_request_set_stack_version_id stack_setting_is_blank
+        stack_client_credential_source stack_client_set_api_token_callback stack_client_set_ca_pem
+        stack_client_set_client_cert_pem stack_client_set_client_key_pem
+        stack_client_set_oidc_token_callback stack_client_set_refuse_stale_reports
+        stack_config_answer stack_config_unknown_keys stack_error_header stack_field_wire_name
+        stack_payload_warning stack_request_set_header stack_request_set_keep_answer
+        stack_request_set_previous_report stack_request_set_stack_version_id stack_setting_is_blank
+        stack_status_name
         """.split(), "0.11")
     assert exported == {f"{name}@@LIBSTACK_{since.get(name, '0.10')}"
                         for name in declared_functions()}

@@ -17,7 +17,7 @@ import pytest
 
 from support.compiler import compile_program
 from support.mock_server import MockServer, Reply
-from support.paths import clean_env
+from support.paths import EXAMPLES, clean_env
 
 OK, TLS = 0, 7
 CONFIG, REPORT = "/v1/stacks/inl1/config", "/v1/stacks/inl1/phone-home"
@@ -274,3 +274,39 @@ def test_fifty_parallel_calls_read_the_bundle_once(source, pki, probe, serve, tm
         assert probe(server, threads=50, **env).status == OK
     assert len(server.sent_to(REPORT)) == 50 and server.connections >= 100
     assert len(opens) == 1
+
+
+def test_the_vault_example_takes_every_secret_from_memory(pki, serve, tmp_path):
+    program = compile_program(tmp_path / "vault", [EXAMPLES / "c" / "vault.c"], ["libstack"],
+                              flags=("-std=c99", "-pedantic"))
+    server = serve(pki / "server.pem", pki / "ca.crt")
+    server.on("/v1/oidc/token", Reply(body={"authenticated": True, "token": "FAKE-bought"}))
+
+    def run(ca="bundle.crt", cert="client.crt", key="client.key", **env):
+        pems = {f"VAULT_{name}": (pki / file).read_text()
+                for name, file in {"CA": ca, "CERT": cert, "KEY": key}.items() if file}
+        done = subprocess.run([program, server.url, "inl1"], capture_output=True, text=True,
+                              env=clean_env(**pems, **(env or {"VAULT_API_TOKEN": "FAKE-api"})))
+        assert "FAKE" not in done.stderr and done.returncode == bool(done.stderr)
+        return done.stderr
+
+    for arguments, words in [
+        ({"ca": "stranger.crt"}, "Check that ca_pem holds"),
+        ({"ca": "ca.key"}, "ca_pem must hold whole PEM"),
+        ({"key": "stranger.key"}, "certificate and its own key"),
+        ({"key": None}, "certificate and its own key"),
+        ({"cert": "stranger.pem", "key": None}, "trusts the certificate in client_cert_pem"),
+    ]:
+        said = run(**arguments)
+        assert said.startswith("STACK_ERROR_TLS: ") and words in said
+    assert "the vault has none" in run(VAULT_ORG_ID="org1")
+    assert not server.requests
+
+    assert run() == run(cert="client.pem", key=None) == ""
+    assert server.requests[-1].headers["Authorization"] == "Bearer FAKE-api"
+    server.on(CONFIG, Reply(403, "FAKE-gateway is old", {"WWW-Authenticate": "Key realm=corp"}))
+    said = run(VAULT_ORG_ID="org1", VAULT_ID_TOKEN="FAKE-id", VAULT_GATEWAY_KEY="FAKE-gateway")
+    assert said.endswith("The gateway asks for: Key realm=corp\n")
+    exchange, read = server.requests[-2:]
+    assert exchange.json == {"org_id": "org1", "token": "FAKE-id"}
+    assert exchange.headers["X-Gateway-Key"] == read.headers["X-Gateway-Key"] == "FAKE-gateway"

@@ -4,7 +4,7 @@ stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.
   include_directories: public_include)
 
 stack_tests = ['auth', 'config', 'faults', 'properties', 'reports', 'routes', 'settings', 'threads',
-               'stale', 'unknown']
+               'embedding', 'stale', 'unknown']
 foreach name : stack_tests + (on_windows ? [] : ['posix'])
   test('stack-' + name, executable('test-' + name, 'test_' + name + '.c', link_whole: stack_fixture,
                                    dependencies: stack_test_deps), timeout: 300)

@@ -2,6 +2,7 @@
 #include "fixture.h"
 #include "heap.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define RICH_CONFIG(url)                                                                         \
@@ -12,6 +13,7 @@
 
 /* What a scenario needs is made before the watch starts. */
 static const char *api_url, *report_url, *phone_home_id;
+static bool is_embedded;
 
 static bool keep_going(void *context, const char *path, const stack_value *value)
 {
@@ -56,14 +58,37 @@ static stack_status send_report(stack_request *own, stack_error **problem)
 
 typedef stack_status scenario(stack_request *own, stack_error **problem);
 
+static stack_status supply(void *context, char *token, size_t size, const char *refused,
+                           int cancel_fd, const char **reason)
+{
+    (void)context;
+    (void)cancel_fd;
+    (void)reason;
+    snprintf(token, size, "%s", refused ? "secondSECRET" : TOKEN);
+    return STACK_OK;
+}
+
+static void embed(stack_client *own_client, stack_request *own)
+{
+    static const char pem[] = "-----BEGIN SECRET-----";
+    stack_client_set_ca_pem(own_client, pem, strlen(pem));
+    stack_client_set_client_cert_pem(own_client, pem, strlen(pem));
+    stack_client_set_client_key_pem(own_client, pem, strlen(pem));
+    stack_client_set_api_token_callback(own_client, supply, NULL);
+    stack_request_set_header(own, "X-Key", "oldSECRET");
+    stack_request_set_header(own, "X-Key", "newSECRET");
+}
+
 static stack_status run(scenario *steps, int failing, heap_report *heap)
 {
     heap_watch(failing);
     stack_client *own_client = stack_client_new(api_url);
     stack_client_set_max_retries(own_client, 0);
     stack_client_set_timeout_ms(own_client, 600 * 1000);
-    stack_client_use_environment(own_client);
     stack_request *own = stack_request_new(own_client);
+    if (is_embedded)
+        embed(own_client, own);
+    stack_client_use_environment(own_client);
     stack_request_set_install_id(own, "inl1");
     stack_request_set_phone_home_id(own, phone_home_id);
     stack_request_set_user_agent(own, "test/1");
@@ -100,6 +125,7 @@ static void set_up(const char *host, const char *id)
     api_url = url_of(plane, host, "/api");
     report_url = NULL;
     phone_home_id = id;
+    is_embedded = false;
     test_set_variable("NUON_API_TOKEN_FILE", temporary_file(TOKEN));
 }
 
@@ -182,6 +208,16 @@ START_TEST(the_check_for_a_stale_report_survives)
 }
 END_TEST
 
+START_TEST(a_host_programs_settings_survive)
+{
+    set_up("127.0.0.1", NULL);
+    is_embedded = true;
+    server_on(plane, (reply){.when = TOKEN, .status = 401});
+    server_on(plane, (reply){.status = 201});
+    sweep(send_report, STACK_OK);
+}
+END_TEST
+
 START_TEST(a_refused_token_file_survives)
 {
     set_up("127.0.0.1", NULL);
@@ -226,6 +262,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, oidc_and_a_confirmed_url_survive);
     tcase_add_test(tests, failures_survive);
     tcase_add_test(tests, the_check_for_a_stale_report_survives);
+    tcase_add_test(tests, a_host_programs_settings_survive);
     tcase_add_test(tests, a_refused_token_file_survives);
     tcase_add_test(tests, a_payload_warning_survives);
     tcase_add_test(tests, finding_trust_stores_survives);
