@@ -1,4 +1,4 @@
-documented_headers = []
+documented_headers = files('../../include/stack/stack.h')
 if with_sdk
   documented_headers += files('../../include/stack/plugin.h', '../../include/stack/plugin_test.h')
 endif
