@@ -505,11 +505,12 @@ STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
 STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 
 /* Looks at the object once, and says whether the wait is over. Since 0.11. */
-typedef bool stack_tf_probe(stack_tf_call *call, stack_tf_value *self);
-/* Calls `ready` until it returns true, with pauses that double from 0.1 s to 10 s. False, with an
- * error, if the call has failed, or is cancelled or out of time. In a call that has no timeout it
- * gives up after 20 minutes. `what` follows "waiting for". Since 0.11. */
-STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_value *self, stack_tf_probe *ready,
+typedef bool stack_tf_probe(stack_tf_call *call, void *context);
+/* Calls `ready` with `context`, such as `self` or a connection, until it returns true, with pauses
+ * that double from 0.1 s to 10 s. False, with an error, if the call has failed, or is cancelled or
+ * out of time. In a call that has no timeout it gives up after 20 minutes. `what` follows "waiting
+ * for". Since 0.11. */
+STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context,
                                 const char *what);
 
 /* Zeroed memory, and formatted text, that last as long as the call. NULL only after a failure. */
