@@ -79,6 +79,18 @@ bool stack__steers_terminal(uint32_t code)
            (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
+bool stack__utf8_append_lossy(stack__buffer *out, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        size_t span = stack__utf8_span(text + at, length - at);
+        stack__buffer_append(out, text + at, span);
+        at += span;
+        if (at < length)
+            stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
+    }
+    return !out->failed;
+}
+
 bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length)
 {
     for (size_t at = 0, size; at < length; at += size) {

@@ -25,6 +25,9 @@ bool stack__steers_terminal(uint32_t code);
 size_t stack__utf8_span(const char *text, size_t length);
 bool stack__utf8_valid(const char *text, size_t length);
 
+/* Appends text with U+FFFD in place of each byte that starts no character. */
+bool stack__utf8_append_lossy(stack__buffer *out, const char *text, size_t length);
+
 /* Appends text that is safe in a message: ill-formed bytes, and characters that steer a terminal,
  * become U+FFFD. Carriage returns are dropped. */
 bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length);

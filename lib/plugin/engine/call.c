@@ -1,9 +1,16 @@
 #include "plugin/engine/call.h"
 
 #include "os/wait.h"
+#include "plugin/engine/run.h"
 
 /* Bounds what one request can make the provider allocate. */
 #define CALL_MEMORY_LIMIT ((size_t)1 << 30)
+
+typedef struct stack__owned {
+    struct stack__owned *next;
+    void *handle;
+    void (*release)(void *handle);
+} stack__owned;
 
 void stack__call_start(stack_tf_call *call, stack__session *session)
 {
@@ -18,8 +25,18 @@ void stack__call_start(stack_tf_call *call, stack__session *session)
     };
 }
 
+void stack__call_release(stack_tf_call *call)
+{
+    while (call->owned) {
+        const stack__owned *latest = call->owned;
+        call->owned = latest->next;
+        stack__run_release(call, latest->release, latest->handle);
+    }
+}
+
 void stack__call_end(stack_tf_call *call)
 {
+    stack__call_release(call);
     if (call->arena_heir)
         *call->arena_heir = call->scope.arena;
     else
@@ -160,4 +177,24 @@ const char *stack_tf_format(stack_tf_call *call, const char *format, ...)
     const char *text = stack__arena_vformat(&call->scope.arena, format, arguments);
     va_end(arguments);
     return text;
+}
+
+void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *handle))
+{
+    if (!handle)
+        return NULL;
+    if (!release) {
+        stack_tf_error(call, NULL, "Bug in the provider",
+                       "stack_tf_own was given no function that releases the handle. Report this "
+                       "to the provider's author.");
+        return NULL;
+    }
+    stack__owned *added = stack__arena_alloc(&call->scope.arena, sizeof *added);
+    if (!added) {
+        stack__run_release(call, release, handle);
+        return NULL;
+    }
+    *added = (stack__owned){.next = call->owned, .handle = handle, .release = release};
+    call->owned = added;
+    return handle;
 }

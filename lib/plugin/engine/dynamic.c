@@ -159,7 +159,8 @@ static const stack__type *settle_elements(const walk *in, stack_tf_value *value,
 static const stack__type *settle(const walk *in, stack_tf_value *value, bool inside_any)
 {
     inside_any |= value->dynamic;
-    if (stack__value_count(value) == 0 || !(inside_any || stack__type_contains_any(value->type)))
+    if ((value->dynamic && !stack__value_fix_type(&in->scope->arena, value)) ||
+        stack__value_count(value) == 0 || !(inside_any || stack__type_contains_any(value->type)))
         return value->type;
     const stack__type *type = value->type->element ? settle_elements(in, value, inside_any)
                                                    : settle_members(in, value, inside_any);

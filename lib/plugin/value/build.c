@@ -187,6 +187,38 @@ stack_tf_value *stack__value_insert(stack__arena *arena, stack_tf_value *map, co
     return child;
 }
 
+bool stack__value_let_grow(stack_tf_value *value)
+{
+    if (stack__type_is_growing(value->type))
+        return true;
+    if (value->type->kind < STACK_TF_OBJECT || value->state != STACK__KNOWN ||
+        !(value->dynamic || (value->parent && stack__value_let_grow(value->parent))))
+        return false;
+    value->type = stack__type_growing(value->type->kind);
+    for (size_t i = 0; i < value->length; i++)
+        value->children->at[i]->dynamic = true;
+    return true;
+}
+
+bool stack__value_fix_type(stack__arena *arena, stack_tf_value *value)
+{
+    if (!stack__type_is_growing(value->type))
+        return true;
+    stack__type *type = stack__type_with_members(arena, value->type->kind, value->length);
+    for (size_t i = 0; type && i < type->count; i++) {
+        stack_tf_value *child = value->children->at[i];
+        if (!stack__value_fix_type(arena, child))
+            return false;
+        child->dynamic = child->type->kind == STACK__ANY;
+        type->members[i].name = child->key;
+        type->members[i].length = child->key ? child->place : 0;
+        type->members[i].type = child->type;
+    }
+    if (type)
+        value->type = type;
+    return type != NULL;
+}
+
 stack_tf_value *stack__value_phantom(stack__arena *arena, const stack_tf_value *parent,
                                      const stack__type *type, const char *key, size_t length)
 {
@@ -208,7 +240,7 @@ static bool assign_children(stack__arena *arena, stack_tf_value *target,
                             const stack_tf_value *source)
 {
     const stack__type *type = target->type;
-    if (type->kind == STACK_TF_TUPLE && type->count != source->length)
+    if (type->kind == STACK_TF_TUPLE && !type->element && type->count != source->length)
         return stack__misfit(target, "is a tuple of another length");
     if (!stack__value_open(arena, target, source->length))
         return false;

@@ -14,8 +14,8 @@ void stack__value_fault(const stack_tf_value *at, const char *format, ...)
 void stack__fault_wrong_type(const stack_tf_value *at, const char *wanted)
 {
     if (at->type->kind == STACK__ANY)
-        stack__value_fault(at, "has no type yet; set it whole, with stack_tf_set_json or "
-                               "stack_tf_set_value");
+        stack__value_fault(at,
+                           "has no type yet; for an empty one, give stack_tf_set_json {} or []");
     else
         stack__value_fault(at, "has the type %s, not %s", stack__kind_name(at->type->kind), wanted);
 }

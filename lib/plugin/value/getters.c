@@ -17,7 +17,7 @@ const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name
         return child;
 
     const stack__type *child_type = type->element ? type->element : stack__type_simple(STACK__ANY);
-    if (type->kind == STACK_TF_OBJECT) {
+    if (type->kind == STACK_TF_OBJECT && !type->element) {
         const stack__member *member = stack__type_member(type, name, length);
         if (!member) {
             if (type->declared)
@@ -25,7 +25,7 @@ const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name
             return NULL;
         }
         child_type = member->type;
-    } else if (type->kind != STACK_TF_MAP && type->kind != STACK__ANY) {
+    } else if (!stack__kind_is_keyed(type->kind) && type->kind != STACK__ANY) {
         stack__fault_wrong_type(value, "object or map");
         return NULL;
     }

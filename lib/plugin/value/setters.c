@@ -25,10 +25,18 @@ static bool make_known(stack_tf_value *container)
            report_unless(stack__value_open(arena_of(container), container, 0), container);
 }
 
+/* An "any" that holds nothing becomes an object or a tuple by being written in. */
+static void offer_type(stack_tf_value *value, bool fits, stack_tf_kind kind)
+{
+    if (!fits && value->dynamic && value->state != STACK__KNOWN)
+        value->type = stack__type_growing(kind);
+}
+
 stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t length)
 {
     if (!value)
         return NULL;
+    offer_type(value, stack__kind_is_keyed(value->type->kind), STACK_TF_OBJECT);
     if (!stack__kind_is_keyed(value->type->kind)) {
         stack__fault_wrong_type(value, "object or map");
         return NULL;
@@ -40,11 +48,13 @@ stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t
     if (!make_known(value))
         return NULL;
 
-    stack_tf_value *child;
-    if (value->type->kind == STACK_TF_MAP) {
+    stack_tf_value *child = value->type->element ? NULL : stack__value_find(value, key, length);
+    if (child)
+        return child;
+    if (value->type->element || stack__value_let_grow(value)) {
         child = stack__value_insert(arena_of(value), value, key, length);
         report_unless(child != NULL, value);
-    } else if (!(child = stack__value_find(value, key, length))) {
+    } else {
         const char *name = stack__arena_copy(arena_of(value), key, length);
         stack__fault_no_attribute(value, name ? name : "");
     }
@@ -71,7 +81,9 @@ stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name)
     value = stack_tf_edit(value, name);
     if (!value)
         return NULL;
-    if (value->type->kind != STACK_TF_LIST && value->type->kind != STACK_TF_SET) {
+    bool is_collection = value->type->kind == STACK_TF_LIST || value->type->kind == STACK_TF_SET;
+    offer_type(value, is_collection, STACK_TF_TUPLE);
+    if (!is_collection && !(value->type->kind == STACK_TF_TUPLE && stack__value_let_grow(value))) {
         stack__fault_wrong_type(value, "list or set");
         return NULL;
     }
@@ -112,6 +124,24 @@ void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text
         hold_copy(value, text, length);
     else
         stack__value_fault(value, "was given text that is not valid UTF-8");
+}
+
+void stack_tf_set_lossy_text(stack_tf_value *value, const char *name, const char *bytes,
+                             size_t length)
+{
+    value = edit_primitive(value, name, STACK_TF_STRING);
+    if (!value || !bytes)
+        return;
+    if (stack__utf8_valid(bytes, length)) {
+        hold_copy(value, bytes, length);
+        return;
+    }
+    stack__buffer text = {0};
+    if (stack__utf8_append_lossy(&text, bytes, length))
+        hold_copy(value, text.data, text.length);
+    else
+        arena_of(value)->failed = true;
+    stack__buffer_free(&text);
 }
 
 void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text)
@@ -165,18 +195,26 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
         report_unless(stack__value_hold_double(arena_of(value), value, number), value);
 }
 
+static void end_refill(bool succeeded, stack_tf_value *value, const stack_tf_value *old)
+{
+    stack__scope *scope = stack__value_scope(value);
+    if (report_unless(succeeded, value) && scope->refilled)
+        scope->refilled(scope, value, old);
+}
+
 void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json)
 {
     value = stack_tf_edit(value, name);
     if (!value)
         return;
+    const stack_tf_value old = *value;
     stack__json parsed = {0};
     stack__json_error error;
     if (json && !stack__json_parse(&parsed, json, strlen(json), &error))
         stack__value_fault(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
                            error.offset);
     else
-        report_unless(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value);
+        end_refill(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value, &old);
 }
 
 static bool lies_inside(const stack_tf_value *value, const stack_tf_value *container)
@@ -195,8 +233,10 @@ void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_
             return;
     }
     value = stack_tf_edit(value, name);
-    if (value)
-        report_unless(stack__value_assign(arena_of(value), value, source), value);
+    if (!value)
+        return;
+    const stack_tf_value old = *value;
+    end_refill(stack__value_assign(arena_of(value), value, source), value, &old);
 }
 
 static void set_state(stack_tf_value *value, stack__state state)

@@ -3,15 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const stack__type simple_types[] = {
+    [STACK__ANY] = {.kind = STACK__ANY},
+    [STACK_TF_STRING] = {.kind = STACK_TF_STRING},
+    [STACK_TF_NUMBER] = {.kind = STACK_TF_NUMBER},
+    [STACK_TF_BOOL] = {.kind = STACK_TF_BOOL},
+};
+
 const stack__type *stack__type_simple(stack_tf_kind kind)
 {
-    static const stack__type types[] = {
-        [STACK__ANY] = {.kind = STACK__ANY},
-        [STACK_TF_STRING] = {.kind = STACK_TF_STRING},
-        [STACK_TF_NUMBER] = {.kind = STACK_TF_NUMBER},
-        [STACK_TF_BOOL] = {.kind = STACK_TF_BOOL},
-    };
-    return &types[kind];
+    return &simple_types[kind];
+}
+
+const stack__type *stack__type_growing(stack_tf_kind kind)
+{
+    static const stack__type object = {.kind = STACK_TF_OBJECT,
+                                       .element = &simple_types[STACK__ANY]};
+    static const stack__type tuple = {.kind = STACK_TF_TUPLE, .element = &simple_types[STACK__ANY]};
+    return kind == STACK_TF_OBJECT ? &object : &tuple;
+}
+
+bool stack__type_is_growing(const stack__type *type)
+{
+    return type->kind >= STACK_TF_OBJECT && type->element;
 }
 
 const stack__type *stack__type_collection(stack__arena *arena, stack_tf_kind kind,

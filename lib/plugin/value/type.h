@@ -34,6 +34,10 @@ struct stack__type {
 
 /* "any", "string", "number" or "bool". */
 const stack__type *stack__type_simple(stack_tf_kind kind);
+/* The type of an object or tuple that an author builds inside "any". It has the element "any" in
+ * place of members, until stack__value_fix_type gives the value a type that Terraform knows. */
+const stack__type *stack__type_growing(stack_tf_kind kind);
+bool stack__type_is_growing(const stack__type *type);
 /* These return NULL when memory runs out; the first also for a NULL element. */
 const stack__type *stack__type_collection(stack__arena *arena, stack_tf_kind kind,
                                           const stack__type *element);

@@ -14,6 +14,8 @@ typedef struct stack__scope {
      * "The value at PATH ...". */
     void (*fault)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
     void (*invalid)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
+    /* If set, told after a public setter has replaced all of `value`; `old` is what it was. */
+    void (*refilled)(struct stack__scope *scope, stack_tf_value *value, const stack_tf_value *old);
     /* Where and why the latest stack__misfit happened. */
     const stack_tf_value *misfit_at;
     const char *misfit_reason;
@@ -92,6 +94,11 @@ bool stack__value_sort(stack__arena *arena, stack_tf_value *map);
 /* The element of an open, sorted map with a key, added if need be. The key is copied. */
 stack_tf_value *stack__value_insert(stack__arena *arena, stack_tf_value *map, const char *key,
                                     size_t length);
+/* Lets an object or tuple in "any" take more children. False if its type is not its own to change.
+ */
+bool stack__value_let_grow(stack_tf_value *value);
+/* Gives a growing value, and those in it, the type that its children make. */
+bool stack__value_fix_type(stack__arena *arena, stack_tf_value *value);
 /* A value that reads as a child of the null or unknown `parent`, without being one. */
 stack_tf_value *stack__value_phantom(stack__arena *arena, const stack_tf_value *parent,
                                      const stack__type *type, const char *key, size_t length);

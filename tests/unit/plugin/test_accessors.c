@@ -40,7 +40,7 @@ START_TEST(mistakes_in_writing_name_their_path)
     ASSERT_REPORTS(stack_tf_set_json(value, "l", "[\"a\",1]"), "l[1] has the type string, but");
     ASSERT_REPORTS(stack_tf_set_empty(value, "s"), "s has the type string");
     ASSERT_REPORTS(stack_tf_append(value, "m"), "m has the type map, not list or set");
-    ASSERT_REPORTS(stack_tf_edit(stack_tf_edit(value, "d"), "k"), "d has no type yet");
+    ASSERT_REPORTS(stack_tf_set_empty(value, "d"), "d has no type yet");
     ASSERT_REPORTS(stack_tf_edit(stack_tf_edit(value, "m"), "\xC0"), "m was given a key");
     ASSERT_REPORTS(stack_tf_edit_at(stack_tf_edit(value, "t"), 1), "t has no element");
     ASSERT_REPORTS(stack_tf_set_value(value, "t", tree_of("any", "[]")), "t is a tuple of another");
@@ -116,12 +116,76 @@ START_TEST(a_value_can_be_copied_into_itself)
 }
 END_TEST
 
+START_TEST(any_is_built_piece_by_piece)
+{
+    static const char json[] = "{\"a\":[1,{\"b\":true},null],\"z\":\"x\"}";
+    stack_tf_value *value = null_of("any");
+    stack_tf_set_string(value, "z", "x");
+    stack_tf_set_int(stack_tf_append(value, "a"), NULL, 1);
+    stack_tf_set_bool(stack_tf_append(value, "a"), "b", true);
+    stack_tf_append(value, "a");
+    ck_assert_str_eq(stack_tf_json(value, NULL), json);
+    ck_assert_int_eq(stack_tf_kind_of(value, "a"), STACK_TF_TUPLE);
+    ck_assert_ptr_null(stack_tf_get(value, "missing"));
+    ck_assert(stack_tf_equal(value, tree_of("any", json)));
+
+    stack_tf_value *copy = null_of("any");
+    stack_tf_set_value(copy, NULL, value);
+    ck_assert(stack__value_fix_type(&test_scope.arena, copy));
+    size_t length, wanted_length;
+    const uint8_t *wanted = stack__value_to_msgpack(tree_of("any", json), &wanted_length);
+    const uint8_t *bytes = stack__value_to_msgpack(copy, &length);
+    ck_assert_uint_eq(length, wanted_length);
+    ck_assert_mem_eq(bytes, wanted, length);
+    ck_assert_str_eq(take_report(), "");
+}
+END_TEST
+
+START_TEST(any_grows_without_changing_its_copies)
+{
+    stack_tf_value *value = tree_of("any", "{\"a\":{\"list\":[1]}}"), *copy = null_of("any");
+    stack_tf_set_value(copy, NULL, value);
+    stack_tf_set_string(stack_tf_append(stack_tf_edit(value, "a"), "list"), NULL, "two");
+    stack_tf_set_int(value, "0", 0);
+    ck_assert_str_eq(stack_tf_json(value, NULL), "{\"0\":0,\"a\":{\"list\":[1,\"two\"]}}");
+    ck_assert_str_eq(stack_tf_json(copy, NULL), "{\"a\":{\"list\":[1]}}");
+    ck_assert_str_eq(take_report(), "");
+    ASSERT_REPORTS(stack_tf_append(value, NULL), " has the type object, not list");
+    ASSERT_REPORTS(stack_tf_append(tree_of(shape, "{\"t\":[true]}"), "t"), "t has the type tuple");
+
+    for (int i = 0; i <= STACK__MAX_DEPTH; i++)
+        value = stack_tf_edit(value, "deeper");
+    ck_assert_ptr_null(value);
+    ck_assert_ptr_nonnull(strstr(take_report(), "more than 100 levels"));
+}
+END_TEST
+
+START_TEST(lossy_text_replaces_only_what_is_not_utf8)
+{
+    static const char wanted[] = "\xEF\xBF\xBD\0\r\xC3\xA9\xEF\xBF\xBD";
+    stack_tf_value *value = null_of("string");
+    stack_tf_set_lossy_text(value, NULL, "\xFF\0\r\xC3\xA9\xC3", 6);
+    ck_assert_uint_eq(stack_tf_length(value, NULL), sizeof wanted - 1);
+    ck_assert_mem_eq(stack_tf_string(value, NULL), wanted, sizeof wanted);
+    stack_tf_set_lossy_text(value, NULL, "", 0);
+    ck_assert_str_eq(stack_tf_string(value, NULL), "");
+    stack_tf_set_lossy_text(value, NULL, NULL, 0);
+    ck_assert(stack_tf_is_null(value, NULL));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const TTest *const tests[] = {
-        mistakes_in_reading_name_their_path, mistakes_in_writing_name_their_path,
-        null_and_unknown_reach_inside,       maps_stay_sorted_and_children_stay_put,
-        sets_ignore_order_and_repeats,       a_value_can_be_copied_into_itself,
+        mistakes_in_reading_name_their_path,
+        mistakes_in_writing_name_their_path,
+        null_and_unknown_reach_inside,
+        maps_stay_sorted_and_children_stay_put,
+        sets_ignore_order_and_repeats,
+        a_value_can_be_copied_into_itself,
+        any_is_built_piece_by_piece,
+        any_grows_without_changing_its_copies,
+        lossy_text_replaces_only_what_is_not_utf8,
     };
     return trees_suite("accessors", tests, sizeof tests / sizeof tests[0]);
 }
