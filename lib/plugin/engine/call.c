@@ -1,6 +1,5 @@
 #include "plugin/engine/call.h"
 
-#include "os/wait.h"
 #include "plugin/engine/run.h"
 
 /* Bounds what one request can make the provider allocate. */
@@ -142,23 +141,6 @@ void stack_tf_renew_after(stack_tf_call *call, unsigned seconds)
 {
     call->renews = true;
     call->renew_seconds = seconds;
-}
-
-int stack_tf_cancel_fd(stack_tf_call *call)
-{
-    if (!call->cancel_fd)
-        return -1;
-    int fd = call->cancel_fd(call->transport);
-    if (fd < 0)
-        stack_tf_error(call, NULL, "Too many open files",
-                       "The provider could not open a descriptor. Lower -parallelism, or raise "
-                       "the limit (ulimit -n).");
-    return fd;
-}
-
-bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds)
-{
-    return stack__wait_readable(stack_tf_cancel_fd(call), milliseconds);
 }
 
 void *stack_tf_alloc(stack_tf_call *call, size_t size)

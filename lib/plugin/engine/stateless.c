@@ -1,8 +1,10 @@
 /* What has no managed state: data sources, ephemeral resources and functions. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
+#include "plugin/engine/meaning/result.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
+#include "plugin/engine/time/deadline.h"
 
 static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
                          stack_tf_value *value)
@@ -12,12 +14,24 @@ static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
         stack_tf_set_unknown(value, NULL);
 }
 
-static void look_up(stack_tf_call *call, const char *name, stack_tf_handler *handler)
+static void run_look_up(stack_tf_call *call)
+{
+    const stack_tf_value *before = stack__before_handler(call);
+    if (stack_tf_failed(call))
+        return;
+    if (call->entity->kind == STACK__DATA_SOURCE)
+        stack__run_in_time(call, STACK__READ, call->entity->data_source.read);
+    else
+        stack__run_handler(call, "open", call->entity->ephemeral.open);
+    stack__after_handler(call, before);
+}
+
+static void look_up(stack_tf_call *call)
 {
     if (stack__start_from_config(call))
         stack__settle_configured(call);
     if (!stack_tf_failed(call) && stack__require_provider(call))
-        stack__run_handler(call, name, handler);
+        run_look_up(call);
     if (call->deferred && stack__start_from_config(call)) {
         stack__visit_values(call, &call->entity->root, call->self, mark_unknown);
         stack__settle_result(call);
@@ -41,12 +55,12 @@ static void check_renewal(stack_tf_call *call)
 
 void stack__read_data_source(stack_tf_call *call)
 {
-    look_up(call, "read", call->entity->data_source.read);
+    look_up(call);
 }
 
 void stack__open_ephemeral(stack_tf_call *call)
 {
-    look_up(call, "open", call->entity->ephemeral.open);
+    look_up(call);
     check_renewal(call);
 }
 

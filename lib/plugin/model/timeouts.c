@@ -64,7 +64,7 @@ static const void *declare_arguments(stack__model *model, const stack__entity *e
         if (!it->limit)
             continue;
         if (!it->has_handler)
-            stack__mistake(model, path, "`timeouts.%s` needs a `%s` handler", it->member,
+            stack__mistake(model, path, "`timeouts.%s` needs a handler for `%s`", it->member,
                            it->member);
         if (!stack__duration_ms(it->limit, strlen(it->limit)))
             stack__mistake(model, path, "`timeouts.%s` must be " STACK__DURATION_WORDS, it->member);

@@ -54,11 +54,17 @@ stack__index stack__index_build(stack__arena *arena, const stack_tf_value *conta
                                 stack__hasher *hash, const void *context)
 {
     size_t count = stack__value_count(container);
+    return stack__index_of(arena, count ? container->children->at : NULL, count, hash, context);
+}
+
+stack__index stack__index_of(stack__arena *arena, stack_tf_value *const *values, size_t count,
+                             stack__hasher *hash, const void *context)
+{
     stack__index_entry *entries = stack__arena_array(arena, count, sizeof *entries);
     if (!entries)
         return (stack__index){0};
     for (size_t i = 0; i < count; i++) {
-        entries[i].value = container->children->at[i];
+        entries[i].value = values[i];
         entries[i].hash = hash(context, entries[i].value);
     }
     qsort(entries, count, sizeof *entries, compare_entries);
@@ -78,15 +84,25 @@ stack__index_entry *stack__index_seek(stack__index index, uint64_t hash)
     return low;
 }
 
-static uint64_t hash_whole(const void *context, const stack_tf_value *value)
+uint64_t stack__hash_bytes(const void *context, const stack_tf_value *value)
 {
     (void)context;
     return stack__value_hash(value);
 }
 
+bool stack__index_holds(stack__arena *arena, stack__index index, const stack_tf_value *value)
+{
+    uint64_t hash = stack__value_hash(value);
+    for (const stack__index_entry *entry = stack__index_seek(index, hash);
+         entry != index.end && entry->hash == hash; entry++)
+        if (stack__value_equal(arena, value, entry->value))
+            return true;
+    return false;
+}
+
 bool stack__set_repeats_an_element(stack__arena *arena, const stack_tf_value *set)
 {
-    stack__index index = stack__index_build(arena, set, hash_whole, NULL);
+    stack__index index = stack__index_build(arena, set, stack__hash_bytes, NULL);
     for (const stack__index_entry *entry = index.entries; entry != index.end; entry++)
         if (entry + 1 != index.end && entry->hash == entry[1].hash &&
             stack__value_equal(arena, entry->value, entry[1].value))
@@ -97,7 +113,7 @@ bool stack__set_repeats_an_element(stack__arena *arena, const stack_tf_value *se
 /* An author's set may repeat an element, so the lengths need not agree. */
 static bool sets_equal(stack__arena *arena, const stack_tf_value *a, const stack_tf_value *b)
 {
-    stack__index index = stack__index_build(arena, b, hash_whole, NULL);
+    stack__index index = stack__index_build(arena, b, stack__hash_bytes, NULL);
     size_t matched = 0;
     for (size_t i = 0; i < a->length; i++) {
         const stack_tf_value *element = a->children->at[i];

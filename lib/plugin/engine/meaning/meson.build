@@ -1,1 +1,1 @@
-plugin_sources += files()
+plugin_sources += files('local.c', 'pairing.c', 'respell.c', 'result.c', 'same.c')

@@ -1,8 +1,12 @@
 /* A resource's life: refresh, create, update, destroy and import. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/meaning/local.h"
+#include "plugin/engine/meaning/result.h"
+#include "plugin/engine/meaning/same.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
+#include "plugin/engine/time/deadline.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/fault.h"
 #include "plugin/value/nfc.h"
@@ -25,6 +29,20 @@ static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const 
     return same;
 }
 
+/* The stored identity keeps its spelling, which Terraform compares by its bytes. */
+static void check_part(stack_tf_call *call, stack_tf_value *part, const stack_tf_value *old)
+{
+    const stack__attribute *root = &call->entity->root;
+    const stack__member *member = stack__type_member(root->type, part->key, part->place);
+    const stack__subject subject = {call, &root->children[member - root->type->members], false};
+    if (stack_tf_is_null(old, NULL) || is_same_part(&call->scope.arena, part, old))
+        return;
+    if (stack__means_same(&subject, part, old))
+        stack__value_assign(&call->scope.arena, part, old);
+    else if (!call->entity->resource.identity_may_change)
+        stack__value_fault(part, "changed, but it is part of the resource's identity");
+}
+
 void stack__derive_identity(stack_tf_call *call)
 {
     const stack_tf_value *before = call->identity;
@@ -38,10 +56,9 @@ void stack__derive_identity(stack_tf_call *call)
 
     bool any_set = false;
     for (size_t i = 0; i < type->count; i++) {
-        const stack_tf_value *part = identity->children->at[i], *old = stack__member_at(before, i);
+        stack_tf_value *part = identity->children->at[i];
         any_set |= part->state == STACK__KNOWN;
-        if (!stack_tf_is_null(old, NULL) && !is_same_part(&call->scope.arena, part, old))
-            stack__value_fault(part, "changed, but it is part of the resource's identity");
+        check_part(call, part, stack__member_at(before, i));
     }
     call->identity = any_set ? identity : NULL;
 }
@@ -66,7 +83,16 @@ static void keep_prior(stack_tf_call *call, extras before)
     call->private_length = before.private_length;
 }
 
-void stack__read_resource(stack_tf_call *call)
+static void run_and_restore(stack_tf_call *call, stack__operation operation,
+                            stack_tf_handler *handler)
+{
+    const stack_tf_value *before = stack__before_handler(call);
+    if (!stack_tf_failed(call))
+        stack__run_in_time(call, operation, handler);
+    stack__after_handler(call, before);
+}
+
+static void refresh(stack_tf_call *call)
 {
     stack_tf_handler *read = call->entity->resource.read;
     extras before = extras_of(call);
@@ -74,12 +100,20 @@ void stack__read_resource(stack_tf_call *call)
     if (stack__defer_for_provider(call) || stack_tf_failed(call))
         return;
     if (read && stack__provider_is_ready(call) && call->prior->state == STACK__KNOWN)
-        stack__run_handler(call, "read", read);
+        run_and_restore(call, STACK__READ, read);
     stack__finish(call);
     if (!stack_tf_failed(call))
         stack__derive_identity(call);
     if (stack_tf_failed(call) || call->deferred)
         keep_prior(call, before);
+}
+
+void stack__read_resource(stack_tf_call *call)
+{
+    bool imported = stack__private_take_import_mark(call);
+    refresh(call);
+    if (imported)
+        stack__private_mark_import(call);
 }
 
 static void restore_write_only(stack__arena *arena, const stack__attribute *attribute,
@@ -104,12 +138,26 @@ static void destroy(stack_tf_call *call)
     extras before = extras_of(call);
     keep_prior(call, before);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        stack__run_handler(call, "destroy", handler);
+        run_and_restore(call, STACK__DESTROY, handler);
     if (stack_tf_failed(call)) {
         keep_prior(call, before);
     } else {
         call->self = call->identity = NULL;
     }
+}
+
+static bool changes_only_timeouts(stack_tf_call *call)
+{
+    stack__arena *arena = &call->scope.arena;
+    const stack_tf_value *block = stack__timeouts_in(call, call->self);
+    if (!block || call->prior->state != STACK__KNOWN)
+        return false;
+    for (size_t i = 0; i < call->self->length; i++) {
+        const stack_tf_value *member = call->self->children->at[i];
+        if (stack__value_equal(arena, member, call->prior->children->at[i]) == (member == block))
+            return false;
+    }
+    return true;
 }
 
 static void create_or_update(stack_tf_call *call)
@@ -119,11 +167,13 @@ static void create_or_update(stack_tf_call *call)
     stack_tf_handler *handler = creating ? entity->resource.create : entity->resource.update;
     if (creating)
         call->identity = NULL;
+    if (changes_only_timeouts(call))
+        handler = NULL;
     extras before = extras_of(call);
 
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
     if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        stack__run_handler(call, creating ? "create" : "update", handler);
+        run_and_restore(call, creating ? STACK__CREATE : STACK__UPDATE, handler);
     if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
         stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
     if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
@@ -140,10 +190,13 @@ static void create_or_update(stack_tf_call *call)
 void stack__apply_resource(stack_tf_call *call)
 {
     stack__private_split(call, call->self->state == STACK__NULL);
+    bool imported = stack__private_take_import_mark(call);
     if (call->self->state == STACK__NULL)
         destroy(call);
     else
         create_or_update(call);
+    if (imported && stack_tf_failed(call))
+        stack__private_mark_import(call);
 }
 
 static void start_import(stack_tf_call *call)
@@ -173,9 +226,14 @@ void stack__import_resource(stack_tf_call *call)
         return;
     }
     start_import(call);
-    if (!stack_tf_failed(call) && stack__require_provider(call) && resource->import_state)
+    if (!stack_tf_failed(call) && stack__require_provider(call) && resource->import_state) {
+        const stack_tf_value *before = stack__before_handler(call);
         stack__run_handler(call, "import_state", resource->import_state);
+        stack__after_handler(call, before);
+    }
     stack__finish(call);
+    if (stack__has_local_that_replaces(call->entity))
+        stack__private_mark_import(call);
     /* The refresh that follows may still correct an id, so it is the one to give the identity. */
     if (call->import_id)
         call->identity = NULL;

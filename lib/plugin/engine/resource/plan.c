@@ -6,9 +6,13 @@
  * other, open attributes become unknown, but for those that are declared to be kept. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
+#include "plugin/engine/meaning/local.h"
+#include "plugin/engine/meaning/respell.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
+#include "plugin/model/marks.h"
+#include "plugin/model/timeouts.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/number.h"
 
@@ -194,10 +198,72 @@ static void refuse_infinity(stack_tf_call *call, const stack_tf_value *value)
         refuse_infinity(call, value->children->at[i]);
 }
 
-void stack__plan_resource(stack_tf_call *call)
+/* Without `update` no handler runs for a change to a local value, so it must not unsettle the
+ * resource, or computed values would stay unknown. */
+static void propose(stack_tf_call *call, bool imported)
 {
     stack__arena *arena = &call->scope.arena;
     const stack__attribute *root = &call->entity->root;
+    stack__local_choice stored_only = imported ? STACK__ALL_LOCALS : STACK__LOCALS_WITHOUT_REPLACE;
+    const stack_tf_value *configured = NULL;
+    if (stack__has(root, STACK__HOLDS_LOCAL) && !call->entity->resource.update &&
+        (configured = stack__value_clone(&call->scope, call->self)) != NULL)
+        stack__copy_locals(call, call->self, call->prior, stored_only);
+
+    if (is_settled(arena, root, call->self, call->prior))
+        stack__value_assign(arena, call->self, call->prior);
+    else
+        fill(arena, root, call->self, call->prior);
+    if (configured)
+        stack__copy_locals(call, call->self, configured, STACK__LOCALS_BUT_OPEN_ONES);
+    stack__settle_configured(call);
+}
+
+static void run_hook(stack_tf_call *call, stack_tf_handler *hook)
+{
+    stack__watch_locals(call);
+    stack__run_handler(call, "plan", hook);
+    if (call->self->state != STACK__KNOWN)
+        stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
+    stack__tidy(call);
+    stack__respell_plan(call);
+}
+
+/* Finds the replacements as if the chosen local values had not changed. */
+static void find_replacements_but(stack_tf_call *call, stack__local_choice choice)
+{
+    stack_tf_value *planned = call->self;
+    call->self = stack__value_clone(&call->scope, planned);
+    stack__copy_locals(call, call->self, call->prior, choice);
+    stack__find_replacements(call);
+    call->self = planned;
+}
+
+static void find_replacements(stack_tf_call *call, bool imported)
+{
+    /* A hook may ask for one without looking, and Terraform would blame it on the timeouts. */
+    if (stack__timeouts_of(call->entity) &&
+        stack__value_equal(&call->scope.arena, call->self, call->prior))
+        call->replacements = NULL;
+    if (imported) {
+        find_replacements_but(call, STACK__ALL_LOCALS);
+        if (call->replacements)
+            return;
+    }
+    if (stack__has(&call->entity->root, STACK__HOLDS_LOCAL) && !call->entity->resource.update)
+        find_replacements_but(call, STACK__LOCALS_WITHOUT_REPLACE);
+    else
+        stack__find_replacements(call);
+    for (; imported && call->replacements; call->replacements = call->replacements->next)
+        stack_tf_warning(call, call->replacements->at, "Setting taken on trust",
+                         "The import could not read all of `%s`, so the configured value is "
+                         "stored without replacing the object. If the object was made with "
+                         "another value, apply with -replace.",
+                         stack__value_path(&call->scope.arena, call->replacements->at));
+}
+
+void stack__plan_resource(stack_tf_call *call)
+{
     bool creating = call->prior->state == STACK__NULL;
     if (call->config->state == STACK__NULL || !stack__start_from_config(call))
         return;
@@ -208,21 +274,17 @@ void stack__plan_resource(stack_tf_call *call)
         stack_tf_set_private(call, NULL, 0);
         call->identity = NULL;
     }
+    bool imported = stack__private_take_import_mark(call);
 
     stack__tidy(call);
-    if (is_settled(arena, root, call->self, call->prior))
-        stack__value_assign(arena, call->self, call->prior);
-    else
-        fill(arena, root, call->self, call->prior);
-    stack__settle_configured(call);
+    stack__respell_plan(call);
+    /* The whole plan is made as if the timeouts had not changed. */
+    stack__copy_timeouts(call, call->self, call->prior);
+    propose(call, imported);
 
     stack_tf_handler *hook = call->entity->resource.plan;
-    if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call)) {
-        stack__run_handler(call, "plan", hook);
-        if (call->self->state != STACK__KNOWN)
-            stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
-        stack__tidy(call);
-    }
+    if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call))
+        run_hook(call, hook);
     if (!stack_tf_failed(call))
         stack__settle_result(call);
     if (call->scope.holds_infinity)
@@ -231,6 +293,9 @@ void stack__plan_resource(stack_tf_call *call)
         call->replacements = NULL;
         stack__private_join(call, old_private, old_length);
     } else {
-        stack__find_replacements(call);
+        find_replacements(call, imported);
     }
+    stack__copy_timeouts(call, call->self, call->config);
+    if (imported)
+        stack__private_mark_import(call);
 }

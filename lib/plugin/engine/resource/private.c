@@ -4,6 +4,7 @@
 
 /* Followed by the old data's length in four bytes, big-endian, then the old data and the new. */
 static const char marker[] = "\0libstack replacement 1";
+static const char import_mark[] = "\0libstack import 1";
 
 enum {
     HEAD = sizeof marker + 4
@@ -41,4 +42,27 @@ void stack__private_split(stack_tf_call *call, bool want_old)
         stack_tf_set_private(call, joined + HEAD, old_length);
     else
         stack_tf_set_private(call, joined + HEAD + old_length, length - HEAD - old_length);
+}
+
+bool stack__private_take_import_mark(stack_tf_call *call)
+{
+    if (call->private_length < sizeof import_mark ||
+        memcmp(call->private_data, import_mark, sizeof import_mark) != 0)
+        return false;
+    call->private_data += sizeof import_mark;
+    call->private_length -= sizeof import_mark;
+    return true;
+}
+
+void stack__private_mark_import(stack_tf_call *call)
+{
+    size_t length;
+    const char *data = stack_tf_private(call, &length);
+    char *marked = stack__arena_text(&call->scope.arena, sizeof import_mark + length);
+    if (!marked)
+        return;
+    memcpy(marked, import_mark, sizeof import_mark);
+    memcpy(marked + sizeof import_mark, data, length);
+    call->private_data = marked;
+    call->private_length = sizeof import_mark + length;
 }

@@ -1,5 +1,6 @@
 /* Reading what Terraform stored: state of this or an older version, or of another type. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/codec.h"
@@ -99,7 +100,10 @@ void stack__move_resource(stack_tf_call *call, const char *json, size_t length)
                        resource->moves_from ? resource->moves_from : "");
         return;
     }
+    bool imported = stack__private_take_import_mark(call);
     load(call, json, length, "move", resource->move);
+    if (imported)
+        stack__private_mark_import(call);
     stack__derive_identity(call);
 }
 

@@ -1,1 +1,1 @@
-plugin_sources += files()
+plugin_sources += files('deadline.c', 'wait.c')
