@@ -1,3 +1,3 @@
 tool_sources += files(
-  'docs.c', 'page.c',
+  'docs.c', 'examples.c', 'page.c',
 )

@@ -72,6 +72,20 @@ stack__schema_items stack__sorted_items(stack__job *job, stack__json object)
     return members;
 }
 
+stack__json stack__schema_object(stack__job *job, stack__json parent, const char *name)
+{
+    stack__json member = stack__json_get(parent, name);
+    if (member.kind > STACK__JSON_NULL && member.kind != STACK__JSON_OBJECT)
+        stack__job_fail(job, STACK__FAILED, "\"%s\" in the schema is %s, but must be an object",
+                        name, stack__json_kind_name(member.kind));
+    return member;
+}
+
+stack__schema_items stack__sorted_members(stack__job *job, stack__json parent, const char *name)
+{
+    return stack__sorted_items(job, stack__schema_object(job, parent, name));
+}
+
 stack__json stack__sorted_find(stack__schema_items sorted, const char *name)
 {
     const stack__schema_item *found =
@@ -226,7 +240,10 @@ static field typed_field(stack__job *job, const char *name, stack__json type)
 
 static field attribute_field(stack__job *job, stack__schema_item attribute)
 {
-    stack__json details = attribute.value, nested = stack__json_get(details, "nested_type");
+    stack__json details = attribute.value,
+                nested = stack__schema_object(job, details, "nested_type");
+    if (details.kind != STACK__JSON_OBJECT)
+        stack__job_fail(job, STACK__FAILED, "the attribute %s has no schema", attribute.name);
     field result = typed_field(job, attribute.name, stack__json_get(details, "type"));
     if (nested.kind == STACK__JSON_OBJECT) {
         const char *collection = collection_of(job, nested);
@@ -261,17 +278,19 @@ static field block_field(stack__job *job, stack__schema_item block)
         type = stack__job_format(job, "%s, at least %lld", type, (long long)least);
     if (collection && most > 0)
         type = stack__job_format(job, "%s, at most %lld", type, (long long)most);
-    stack__json body = stack__json_get(block.value, "block");
+    stack__json body = stack__schema_object(job, block.value, "block");
     return (field){block.name, type, least > 0 ? REQUIRED : OPTIONAL, body, body, false};
 }
 
 static fields children_of(stack__job *job, const field *parent)
 {
     bool types = parent->children_are_types;
-    stack__schema_items attributes = stack__sorted_items(
-        job, types ? parent->children : stack__json_get(parent->children, "attributes"));
-    stack__schema_items blocks = stack__sorted_items(
-        job, types ? (stack__json){0} : stack__json_get(parent->children, "block_types"));
+    stack__schema_items attributes =
+        types ? stack__sorted_items(job, parent->children)
+              : stack__sorted_members(job, parent->children, "attributes");
+    stack__schema_items blocks = types
+                                     ? (stack__schema_items){0}
+                                     : stack__sorted_members(job, parent->children, "block_types");
     fields list = {
         stack__arena_array(&job->arena, attributes.count + blocks.count + 1, sizeof(field)), 0};
     if (!list.items)
@@ -375,9 +394,11 @@ static void write_fields(stack__page *page, const char *path, const field *paren
     }
 }
 
-void stack__page_block(stack__page *page, const char *heading, const char *path, stack__json block)
+void stack__page_block(stack__page *page, const char *heading, const char *note, const char *path,
+                       stack__json block)
 {
     PRINT(page, "\n## %s\n", heading);
+    paragraph(page, note);
     write_fields(page, path, &(field){.children = block}, true);
 }
 
@@ -404,7 +425,9 @@ void stack__page_function(stack__page *page, const char *provider, const char *n
 {
     stack__job *job = page->job;
     stack__json parameters = stack__json_get(function, "parameters"), item = {0};
-    stack__json variadic = stack__json_get(function, "variadic_parameter");
+    stack__json variadic = stack__schema_object(job, function, "variadic_parameter");
+    if (parameters.kind > STACK__JSON_NULL && parameters.kind != STACK__JSON_ARRAY)
+        stack__job_fail(job, STACK__FAILED, "the parameters of %s must be an array", name);
     field result = typed_field(job, "result", stack__json_get(function, "return_type"));
 
     stack__buffer call = {0};

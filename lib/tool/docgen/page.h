@@ -24,6 +24,10 @@ typedef struct stack__schema_items {
 } stack__schema_items;
 
 stack__schema_items stack__sorted_items(stack__job *job, stack__json object);
+/* The member that holds an object, unless it is absent or null; anything else fails the job. */
+stack__json stack__schema_object(stack__job *job, stack__json parent, const char *name);
+/* The sorted items of such a member. */
+stack__schema_items stack__sorted_members(stack__job *job, stack__json parent, const char *name);
 /* An absent value if there is none. */
 stack__json stack__sorted_find(stack__schema_items sorted, const char *name);
 
@@ -35,8 +39,10 @@ void stack__page_begin(stack__page *page, const char *title, const char *heading
                        stack__json subject);
 void stack__page_code(stack__page *page, const char *language, const char *code);
 
-/* The attributes and blocks of `block`, then a section for each nested one. */
-void stack__page_block(stack__page *page, const char *heading, const char *path, stack__json block);
+/* The attributes and blocks of `block`, then a section for each nested one. `note` is a
+ * paragraph to stand before them, or "". */
+void stack__page_block(stack__page *page, const char *heading, const char *note, const char *path,
+                       stack__json block);
 void stack__page_identity(stack__page *page, stack__json identity);
 void stack__page_function(stack__page *page, const char *provider, const char *name,
                           stack__json function);

@@ -192,9 +192,11 @@ static const cli_option docs_options[] = {
      .flags = CLI_FOLDER},
     {.name = "examples",
      .value = "DIR",
-     .help = "Examples for the pages. They are provider/provider.tf, resources/NAME/resource.tf "
-             "and import.sh, data-sources/NAME/data-source.tf, "
-             "ephemeral-resources/NAME/ephemeral-resource.tf and functions/NAME/function.tf.",
+     .help = "Examples for the pages. They are provider/provider*.tf; resources/NAME/resource*.tf, "
+             "import*.tf and import*.sh; data-sources/NAME/data-source*.tf; "
+             "ephemeral-resources/NAME/ephemeral-resource*.tf; functions/NAME/function*.tf; "
+             "actions/NAME/action*.tf; and list-resources/NAME/list-resource*.tfquery.hcl. NAME is "
+             "the full name, such as pets_pet.",
      .flags = CLI_FOLDER},
     {.name = "address", .value = "ADDRESS", .help = "Which provider, if the schema has several."},
     {.name = "check", .help = "Write nothing, and fail if a page is out of date."},
@@ -214,7 +216,8 @@ static const cli_command docs_command = {
     .summary = "Write a provider's reference pages from its schema",
     .description = "Writes Markdown in the layout that the public registries show, and removes "
                    "generated pages that the schema no longer calls for. A page that it did not "
-                   "generate is left alone.",
+                   "generate is left alone. It warns of each example, and each part of the schema, "
+                   "that no page shows.",
     .operands = docs_operands,
     .options = {docs_options},
     .examples = docs_examples,
