@@ -2,12 +2,10 @@
 
 #include "os/file.h"
 #include "tool/common/input.h"
-#include "tool/formats/unknown_keys.h"
 #include "tool/httpd/exchange.h"
 
 #include <errno.h>
 #include <microhttpd.h>
-#include <stack/stack.h>
 #include <string.h>
 
 enum {
@@ -65,25 +63,6 @@ bool stack__install_load(stack__job *job, stack__install_file *file, const char 
         ids.phone_home_id = phone_home_id_in(job, stack__json_get(file->config, "phone_home_url"));
     file->ids = ids;
     return !job->arena.failed;
-}
-
-void stack__install_review(stack__job *log, const stack__install_file *file)
-{
-    stack__job job = {.say = log->say, .is_log = true};
-    stack__strings unknown = {0};
-    bool is_listed = stack__list_unknown_keys(&job, &unknown, file->text);
-    for (size_t i = 0; is_listed && i < unknown.count; i++)
-        STACK__WARN(&job, "%s: %s", file->name, unknown.items[i]);
-
-    stack_config *config = NULL;
-    stack_error *error = NULL;
-    if (stack_config_parse(&config, file->text.data, file->text.length, &error) != STACK_OK)
-        STACK__WARN(&job, "%s: clients will refuse it: %s", file->name, stack_error_message(error));
-    else if (!is_listed)
-        STACK__WARN(&job, "%s: its keys were not checked: %s", file->name, stack__job_error(&job));
-    stack_error_free(error);
-    stack_config_free(config);
-    stack__job_free(&job);
 }
 
 bool stack__install_matches(stack__install_ids held, stack__install_ids wanted)

@@ -22,10 +22,6 @@ typedef struct stack__install_file {
 bool stack__install_load(stack__job *job, stack__install_file *file, const char *folder,
                          const char *name);
 
-/* Warns of what a client of this release would ignore or refuse in a file that has been loaded.
- * What is served does not depend on this. */
-void stack__install_review(stack__job *log, const stack__install_file *file);
-
 /* With a phone-home id the organisation does not count. */
 bool stack__install_matches(stack__install_ids held, stack__install_ids wanted);
 

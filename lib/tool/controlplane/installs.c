@@ -6,6 +6,7 @@
 #include "os/clock.h"
 #include "os/thread.h"
 #include "tool/common/files.h"
+#include "tool/controlplane/review.h"
 
 #include <string.h>
 

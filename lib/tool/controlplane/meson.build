@@ -1,4 +1,4 @@
 tool_sources += files(
-  'auth.c', 'command.c', 'faults.c', 'install_file.c', 'installs.c', 'route_config.c',
-  'route_oidc.c', 'route_report.c', 'server.c', 'store.c', 'variables.c', 'visit.c',
+  'auth.c', 'command.c', 'faults.c', 'install_file.c', 'installs.c', 'review.c',
+  'route_config.c', 'route_oidc.c', 'route_report.c', 'server.c', 'store.c', 'variables.c', 'visit.c',
 )

@@ -181,14 +181,23 @@ def test_each_answer_has_a_trace_id_that_the_log_has_too(plane):
 def test_mistakes_in_a_config_are_logged_and_served(tmp_path):
     plane = ControlPlane(tmp_path)
     shutil.copytree(EXAMPLES / "configs", plane.configs, dirs_exist_ok=True)
-    config = {"install_id": "inl", "gcp": {"regoin": "SECRET"}, "required_inputs": "SECRET"}
+    config = {"install_id": "inl", "gcp": {"regoin": "SECRET", "Region": 1}, "aws": None,
+              "required_inputs": "SECRET", "secrets": {"a.b": {"required": "SECRET"}, "c": []},
+              "custom_stacks": [{"index": 1}, {"index": 1.5}]}
     plane.add(config)
     plane.add({"install_id": "other", "a\nb": 1}, "phi-secret", name="phi-secret")
+    plane.add({"install_id": "very", "sensitive_inputs": [0] * 102})
     with plane:
         served = plane.call(CONFIG).body["config"]
     assert json.dumps(served).endswith(json.dumps(config)[1:])
-    unknown, wrong, unnamed = re.findall("warning: (.*)", plane.log())
-    assert unknown == "inl.json: unknown key gcp.regoin; the nearest known name is region"
-    assert re.match("inl.json: clients will refuse it: .*required_input.* a string", wrong)
-    assert unnamed.startswith("a file named after its phone-home id: unknown key")
+    assert re.findall("warning: inl.json: (.*?)(?:; clients will refuse.*)?\n", plane.log()) == [
+        "unknown key gcp.regoin; the nearest known name is region",
+        "gcp.Region must be a string, but it is a number",
+        "required_inputs must be an array, but it is a string",
+        'secrets["a.b"].required must be a boolean, but it is a string',
+        "secrets.c must be an object, but it is an array",
+        "custom_stacks[1].index must be a whole number of 64 bits, but it is a number"]
+    assert "warning: a file named after its phone-home id: unknown key" in plane.log()
+    assert "very.json: 102 wrong types in all" in plane.log()
+    assert plane.log().count("warning: ") == 6 + 1 + 101
     assert "SECRET" not in plane.log() and "phi-secret" not in plane.log()

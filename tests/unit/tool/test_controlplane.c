@@ -1,7 +1,9 @@
 /* What tests/e2e/stackctl cannot reach quickly through HTTP. */
+#include "tool/common/digest.h"
 #include "tool/controlplane/auth.h"
 #include "unit.h"
 
+#include <stdio.h>
 #include <string.h>
 
 START_TEST(issued_tokens_end_with_time_and_with_age)
@@ -21,6 +23,26 @@ START_TEST(issued_tokens_end_with_time_and_with_age)
     ck_assert(stack__issuer_check(issuer, org_id, later, 0));
     memset(org_id, 'o', STACK__ORG_ID_SIZE);
     ck_assert(!stack__issuer_issue(issuer, later, org_id, 1000));
+    stack__issuer_free(issuer);
+}
+END_TEST
+
+static bool spend(stack__issuer *issuer, int number)
+{
+    char sha256[STACK__SHA256_HEX_LENGTH + 1];
+    snprintf(sha256, sizeof sha256, "%-64d", number);
+    return stack__issuer_spend(issuer, sha256);
+}
+
+START_TEST(only_the_oldest_spent_token_is_forgotten)
+{
+    stack__issuer *issuer = stack__issuer_new();
+    for (int i = 0; i < STACK__MAX_ISSUED_TOKENS; i++)
+        ck_assert(spend(issuer, i));
+    ck_assert(!spend(issuer, 0));
+    ck_assert(spend(issuer, STACK__MAX_ISSUED_TOKENS));
+    ck_assert(!spend(issuer, 1));
+    ck_assert(spend(issuer, 0));
     stack__issuer_free(issuer);
 }
 END_TEST
@@ -58,6 +80,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("controlplane");
     TCase *tests = tcase_create("controlplane");
     tcase_add_test(tests, issued_tokens_end_with_time_and_with_age);
+    tcase_add_test(tests, only_the_oldest_spent_token_is_forgotten);
     tcase_add_test(tests, an_empty_token_never_matches);
     tcase_add_test(tests, a_token_file_that_cannot_be_read_is_an_error);
     suite_add_tcase(suite, tests);
