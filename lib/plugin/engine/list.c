@@ -118,6 +118,7 @@ static void deliver(stack_tf_call *call, const found *entry, bool whole, stack__
         check_identity(&result);
     if (whole && !stack_tf_failed(&result))
         read_whole(&result);
+    stack__call_release(&result);
 
     adopt_diagnostics(call, &result, entry->display_name);
     bool exists = !stack_tf_is_null(result.self, NULL);
@@ -138,6 +139,7 @@ void stack__list_resources(stack_tf_call *call, int64_t limit, bool whole_object
     call->listing = &listing;
     stack__run_handler(call, "find", call->entity->list.find);
     call->listing = NULL;
+    stack__call_release(call);
     for (const found *next = listing.first; may_go_on(call) && next; next = next->next)
         deliver(call, next, whole_objects, sink);
 }

@@ -1,6 +1,6 @@
 plugin_sources += files(
-  'action.c', 'call.c', 'diagnostics.c', 'dynamic.c', 'list.c', 'run.c', 'session.c', 'shape.c',
-  'stateless.c',
+  'action.c', 'call.c', 'diagnostics.c', 'document.c', 'dynamic.c', 'generate.c', 'list.c',
+  'run.c', 'session.c', 'shape.c', 'stateless.c',
 )
 subdir('meaning')
 subdir('resource')

@@ -1,3 +1,4 @@
+#include "plugin/engine/generate.h"
 #include "plugin/tfplugin6/wire.h"
 
 typedef void stored_reader(stack_tf_call *call, const char *json, size_t length);
@@ -40,6 +41,20 @@ void stack__serve_move(stack_tf_call *call, const void *request, void *reply)
     out->state = stack__wire_self(call);
     out->private_data = stack__wire_private(call);
     out->identity = stack__wire_identity(call);
+}
+
+void stack__serve_generate(stack_tf_call *call, const void *request, void *reply)
+{
+    const Stack__Wire__Subject *in = request;
+    Stack__Wire__GenerateReply *out = reply;
+    if (!in->value)
+        stack_tf_error(
+            call, NULL, "Cannot generate configuration",
+            "Terraform 1.14.0 does not send the object's state. Upgrade to 1.14.1 or later.");
+    call->prior = stack__wire_read_object(call, in->value);
+    if (!stack_tf_failed(call))
+        stack__generate_config(call);
+    out->config = stack__wire_self(call);
 }
 
 /* What a refresh, a plan and an apply all come with. False if the call has failed. */

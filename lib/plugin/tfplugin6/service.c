@@ -39,6 +39,7 @@ static const method methods[] = {
     METHOD("ApplyResourceChange", apply, apply_reply, RESOURCE, serve_apply),
     METHOD("ImportResourceState", import, import_reply, RESOURCE, serve_import),
     METHOD("MoveResourceState", move, move_reply, RESOURCE, serve_move),
+    METHOD("GenerateResourceConfig", subject, generate_reply, RESOURCE, serve_generate),
     METHOD("ValidateDataResourceConfig", configured_block, diagnostics, DATA_SOURCE,
            serve_validate),
     METHOD("ReadDataSource", read_data, read_data_reply, DATA_SOURCE, serve_read_data),
@@ -179,7 +180,7 @@ static stack__rpc_status handle(void *session, const void *found, stack__rpc_cal
     stack_tf_call call;
     stack__call_start(&call, session);
     call.transport = transport;
-    call.cancel_fd = transport ? cancel_fd : NULL;
+    call.cancel_fd = cancel_fd;
 
     ProtobufCAllocator allocator = {allocate, leave_to_arena, &call.scope.arena};
     const ProtobufCMessage *request = protobuf_c_message_unpack(
@@ -191,6 +192,7 @@ static stack__rpc_status handle(void *session, const void *found, stack__rpc_cal
     if (request && reply && find_entity(&call, called->subject, request)) {
         stack_tf_log(&call, STACK_TF_LOG_TRACE, "%s", called->name);
         called->serve(&call, request, reply);
+        stack__call_release(&call);
     }
     if (request || call.scope.arena.failed)
         status = pack(&call, reply, out);

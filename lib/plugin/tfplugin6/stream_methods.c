@@ -8,7 +8,7 @@ static bool send_message(const stack_tf_call *call, const ProtobufCMessage *mess
 {
     stack__buffer bytes = {0};
     stack__wire_pack(&bytes, message);
-    bool sent = call->transport && stack__rpc_send(call->transport, &bytes);
+    bool sent = stack__rpc_send(call->transport, &bytes);
     stack__buffer_free(&bytes);
     return sent;
 }

@@ -46,7 +46,8 @@ stack__method stack__serve_validate_provider, stack__serve_configure, stack__ser
     stack__serve_read_data, stack__serve_open, stack__serve_renew, stack__serve_close,
     stack__serve_function;
 stack__method stack__serve_upgrade_state, stack__serve_upgrade_identity, stack__serve_read,
-    stack__serve_plan, stack__serve_apply, stack__serve_import, stack__serve_move;
+    stack__serve_plan, stack__serve_apply, stack__serve_import, stack__serve_move,
+    stack__serve_generate;
 stack__method stack__serve_validate_subject, stack__serve_plan_action;
 /* These two send messages of their own before the reply. */
 stack__method stack__serve_invoke, stack__serve_list;

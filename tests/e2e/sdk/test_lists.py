@@ -60,7 +60,7 @@ def test_whole_objects_are_read_after_they_are_found(depot):
         depot.write(json.dumps({"id": name, "note": f"in {name}"}), f"{name}.json")
     found, _ = query(depot, crates("all", "include_resource = true"))
     assert [entry["resource_object"]["note"] for entry in found["all"]] == ["in c0", "in c2"]
-    assert journal(depot) == ["found 3 of c", "read c0", "read c1", "read c2"]
+    assert journal(depot) == ["found 3 of c", "released", "read c0", "read c1", "read c2"]
 
 
 def test_warnings_arrive_with_no_result_and_at_the_limit(depot):
@@ -115,4 +115,4 @@ def test_an_interrupted_list_is_not_taken_for_whole(depot):
         wait_until(lambda: journal(depot))
         printed = interrupt(process)
     assert process.returncode == 1 and "Crate 0" not in printed
-    assert journal(depot) == ["found 3 of c", "cancelled 1"]
+    assert journal(depot) == ["found 3 of c", "cancelled 1", "released"]

@@ -1,5 +1,6 @@
 /* Feeds a channel what a peer might send after HTTP/2's preface. The first byte sets the size of
- * the pieces; the second, after how many pieces the waiting calls return. */
+ * the pieces; the second, after how many pieces the waiting calls return. Until then, each waiting
+ * stream sends a message after every piece. */
 #include "plugin/rpc/channel.h"
 
 #include <nghttp2/nghttp2.h>
@@ -8,7 +9,12 @@
 
 static const void *find(const char *path)
 {
-    return strcmp(path, "/") == 0 ? "echo" : NULL;
+    return strcmp(path, "/") == 0 ? "echo" : strcmp(path, "/s") == 0 ? "stream" : NULL;
+}
+
+static bool streams(const void *method)
+{
+    return strcmp(method, "stream") == 0;
 }
 
 static void *open_session(void *context)
@@ -33,6 +39,15 @@ static bool hold(void *runner, stack__rpc_call *call)
     call->next_queued = *waiting;
     *waiting = call;
     return true;
+}
+
+/* One thread plays both sides here, so it must not wait for room. */
+static void send_from_all(stack__rpc_call *waiting)
+{
+    for (stack__rpc_call *call = waiting; call; call = call->next_queued)
+        if (call->streams && call->queued.length < STACK__RPC_STREAM_BATCH &&
+            stack__rpc_send(call, &call->request) == call->cancelled)
+            abort();
 }
 
 static void run_all(stack__rpc_call **waiting)
@@ -60,6 +75,7 @@ static bool drain(stack__rpc_channel *channel)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const stack__rpc_service service = {.find = find,
+                                               .streams = streams,
                                                .stop_path = "/stop",
                                                .open_session = open_session,
                                                .close_session = free,
@@ -75,6 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = 2, turn = 1; alive && at < size; at += piece, turn++) {
         alive =
             stack__rpc_channel_receive(channel, data + at, size - at < piece ? size - at : piece);
+        send_from_all(waiting);
         if (turn % patience == 0)
             run_all(&waiting);
         alive = alive && drain(channel);

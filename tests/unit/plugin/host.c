@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+stack__rpc_call *host_transport;
+
 static stack__model model;
 static stack__rpc_service service;
 static void *session;
@@ -12,10 +14,13 @@ void host_start(const stack_tf_provider *provider)
     ck_assert_msg(built, "%s", stack__buffer_text(&model.mistakes));
     service = stack__tfplugin6_service(&model);
     session = service.open_session(service.context);
+    host_transport = stack__rpc_call_new(&service);
+    ck_assert_ptr_nonnull(host_transport);
 }
 
 void host_stop(void)
 {
+    stack__rpc_call_free(host_transport);
     service.close_session(session);
     stack__model_free(&model);
 }
@@ -32,7 +37,7 @@ stack__rpc_status host_exchange(const char *method, stack__buffer *request, stac
 {
     char path[100];
     snprintf(path, sizeof path, "/tfplugin6.Provider/%s", method);
-    return service.handle(session, service.find(path), NULL, request, reply);
+    return service.handle(session, service.find(path), host_transport, request, reply);
 }
 
 static void *from_scope(void *unused, size_t size)

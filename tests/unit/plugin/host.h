@@ -2,9 +2,13 @@
 #ifndef TESTS_HOST_H
 #define TESTS_HOST_H
 
+#include "plugin/rpc/call.h"
 #include "plugin/tfplugin6/service.h"
 #include "tfplugin6.pb-c.h"
 #include "trees.h"
+
+/* Every request shares it, so the messages of streams gather in its `queued`. */
+extern stack__rpc_call *host_transport;
 
 void host_start(const stack_tf_provider *provider);
 void host_stop(void);

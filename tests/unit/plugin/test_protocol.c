@@ -66,13 +66,49 @@ static const stack_tf_ephemeral ephemeral = {
     .name = "t_thing", .attributes = attributes, .open = look_up};
 static const stack_tf_function function = {
     .name = "f", .parameters = settings, .result = settings, .run = look_up};
+
+static void invoke(stack_tf_call *call, stack_tf_value *self)
+{
+    handlers_run++;
+    const char *json = stack_tf_string(self, "url");
+    const stack_tf_value *document = stack_tf_parse_json(call, json);
+    stack_tf_progress(call, "%d of %d", (int)stack_tf_int(stack_tf_at(document, 0), "n"),
+                      (int)stack_tf_length(document, NULL));
+    if (stack_tf_defer(call))
+        stack_tf_error(call, NULL, "Deferred", "An action that is put off would count as done.");
+}
+
+static void find(stack_tf_call *call, stack_tf_value *self)
+{
+    (void)self;
+    stack_tf_warning(call, NULL, "Slow", "It takes a while.");
+    for (stack_tf_value *found; (found = stack_tf_list_add(call, "One")) != NULL;)
+        stack_tf_set_string(found, "url", stack_tf_format(call, "%3000d", 1));
+}
+
+static void keep(stack_tf_call *call, stack_tf_value *self)
+{
+    (void)call, (void)self;
+}
+
+static const stack_tf_resource link = {
+    .name = "t_link",
+    .attributes =
+        (const stack_tf_attribute[]){
+            {.name = "url", .type = "string", .flags = STACK_TF_REQUIRED | STACK_TF_IDENTITY}, {0}},
+    .create = keep,
+    .read = keep};
+static const stack_tf_action action = {.name = "t_act", .attributes = settings, .invoke = invoke};
+static const stack_tf_list list = {.name = "t_link", .find = find};
 static const stack_tf_provider provider = {
     .address = "test/t",
     .attributes = settings,
-    .resources = (const stack_tf_resource *const[]){&resource, NULL},
+    .resources = (const stack_tf_resource *const[]){&resource, &link, NULL},
     .data_sources = (const stack_tf_data_source *const[]){&data, NULL},
     .ephemerals = (const stack_tf_ephemeral *const[]){&ephemeral, NULL},
     .functions = (const stack_tf_function *const[]){&function, NULL},
+    .actions = (const stack_tf_action *const[]){&action, NULL},
+    .lists = (const stack_tf_list *const[]){&list, NULL},
 };
 
 static void start(bool url_known)
@@ -176,6 +212,55 @@ START_TEST(an_unknown_provider_defers_every_kind_of_call)
 }
 END_TEST
 
+static Stack__Wire__Subject subject(char *type_name, const char *url)
+{
+    stack_tf_value *value = null_of("object({url = string})");
+    stack_tf_set_string(value, "url", url);
+    Stack__Wire__Subject request = STACK__WIRE__SUBJECT__INIT;
+    request.type_name = type_name;
+    request.value = host_pack(value);
+    return request;
+}
+
+/* The error with which the action ends, or NULL. */
+static const char *invoke_error(char *type_name, const char *json)
+{
+    Stack__Wire__Subject request = subject(type_name, json);
+    const Stack__Wire__ActionEvent *last = HOST_CALL("InvokeAction", request, action_event);
+    return last->completed->n_diagnostics ? last->completed->diagnostics[0]->detail : NULL;
+}
+
+START_TEST(an_action_is_deferred_in_a_plan_and_never_when_invoked)
+{
+    start(false);
+    Stack__Wire__ConfiguredBlock request = STACK__WIRE__CONFIGURED_BLOCK__INIT;
+    request.type_name = "t_act";
+    request.capabilities = deferral(true);
+    const Stack__Wire__PlanActionReply *planned =
+        HOST_CALL("PlanAction", request, plan_action_reply);
+    ck_assert_int_eq(planned->deferred->reason, 2);
+    const Stack__Wire__ActionEvent *last = HOST_CALL("InvokeAction", request, action_event);
+    ck_assert(strstr(last->completed->diagnostics[0]->detail, "`url` is unknown"));
+    ck_assert(strstr(invoke_error("t_other", NULL), "no action named \"t_other\""));
+    ck_assert_int_eq(handlers_run, 0);
+    host_stop();
+}
+END_TEST
+
+START_TEST(a_handler_reads_a_json_document)
+{
+    start(true);
+    const stack__buffer *sent = &host_transport->queued;
+    ck_assert_ptr_null(invoke_error("t_act", "[{\"n\": 7}, null]"));
+    ck_assert(stack__find(sent->data, sent->length, "7 of 2", 6));
+    ck_assert_ptr_null(invoke_error("t_act", "[{}]"));
+    ck_assert(stack__find(sent->data, sent->length, "0 of 1", 6));
+    ck_assert_ptr_null(invoke_error("t_act", NULL));
+    ck_assert(strstr(invoke_error("t_act", "[{"), "expected a JSON document"));
+    host_stop();
+}
+END_TEST
+
 START_TEST(metadata_and_functions_are_listed)
 {
     start(true);
@@ -184,6 +269,8 @@ START_TEST(metadata_and_functions_are_listed)
     ck_assert(metadata->capabilities->schema_optional);
     ck_assert_str_eq(metadata->resources[0]->name, "t_thing");
     ck_assert(metadata->n_data_sources == 1 && metadata->n_ephemerals == 1);
+    ck_assert_str_eq(metadata->actions[0]->name, "t_act");
+    ck_assert_str_eq(metadata->lists[0]->name, "t_link");
     const Stack__Wire__FunctionsReply *listed = HOST_CALL("GetFunctions", empty, functions_reply);
     ck_assert_str_eq(listed->functions[0]->function->parameters[0]->name, "url");
     host_stop();
@@ -218,6 +305,12 @@ START_TEST(bad_requests_get_errors)
     const Stack__Wire__CallReply *called = HOST_CALL("CallFunction", call, call_reply);
     ck_assert_str_eq(called->error->text, "Wrong number of arguments: f takes 1, but was given 0");
 
+    Stack__Wire__Subject stateless = STACK__WIRE__SUBJECT__INIT;
+    stateless.type_name = "t_link";
+    const Stack__Wire__GenerateReply *generated =
+        HOST_CALL("GenerateResourceConfig", stateless, generate_reply);
+    ck_assert(strstr(generated->diagnostics[0]->detail, "Upgrade to 1.14.1"));
+
     stack__buffer request = {0}, reply = {0};
     stack__buffer_string(&request, "\x0A\x7F");
     ck_assert_int_eq(host_exchange("ReadResource", &request, &reply), STACK__RPC_INVALID_ARGUMENT);
@@ -234,10 +327,11 @@ static long sweep(const char *method, const ProtobufCMessage *message)
         stack__rpc_status status = host_exchange(method, &request, &reply);
         bool reached = allocations_left < 0;
         allocations_left = -1;
-        bool refused = status == STACK__RPC_RESOURCE_EXHAUSTED ||
+        bool refused = status == STACK__RPC_RESOURCE_EXHAUSTED || host_transport->queued.failed ||
                        (reply.data && stack__find(reply.data, reply.length, "Out of memory", 13));
         ck_assert_msg(refused == reached, "%s, allocation %ld", method, failing);
         stack__buffer_free(&reply);
+        stack__buffer_free(&host_transport->queued);
         if (!reached)
             return failing;
     }
@@ -257,6 +351,16 @@ START_TEST(every_failed_allocation_is_an_error)
     planning.prior = thing("before");
     ck_assert_int_gt(sweep("PlanResourceChange", &planning.base), 4);
 
+    Stack__Wire__Subject invoking = subject("t_act", "[{\"n\": 7}]");
+    ck_assert_int_gt(sweep("InvokeAction", &invoking.base), 4);
+    Stack__Wire__Subject generating = subject("t_link", "a");
+    ck_assert_int_gt(sweep("GenerateResourceConfig", &generating.base), 2);
+    Stack__Wire__List listing = STACK__WIRE__LIST__INIT;
+    listing.type_name = "t_link";
+    listing.limit = 3;
+    listing.whole_objects = true;
+    ck_assert_int_gt(sweep("ListResource", &listing.base), 12);
+
     Stack__Wire__Empty empty = STACK__WIRE__EMPTY__INIT;
     ck_assert_int_gt(sweep("GetProviderSchema", &empty.base), 10);
     Stack__Wire__Configure configure = STACK__WIRE__CONFIGURE__INIT;
@@ -270,6 +374,8 @@ Suite *test_suite(void)
     const TTest *const tests[] = {
         a_handler_defers_only_where_that_request_allows_it,
         an_unknown_provider_defers_every_kind_of_call,
+        an_action_is_deferred_in_a_plan_and_never_when_invoked,
+        a_handler_reads_a_json_document,
         metadata_and_functions_are_listed,
         bad_requests_get_errors,
         every_failed_allocation_is_an_error,

@@ -10,11 +10,19 @@ stack__rpc_call *held[MAX_HELD];
 size_t held_count;
 int open_sessions;
 
-static const char echo[] = "/echo", refuse[] = "/refuse";
+static const char *const paths[] = {"/echo", "/refuse", "/stream/echo", "/stream/refuse"};
 
 static const void *find(const char *path)
 {
-    return strcmp(path, echo) == 0 ? echo : strcmp(path, refuse) == 0 ? refuse : NULL;
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        if (strcmp(path, paths[i]) == 0)
+            return paths[i];
+    return NULL;
+}
+
+static bool streams(const void *method)
+{
+    return strstr(method, "/stream/") != NULL;
 }
 
 static void *open_session(void *context)
@@ -36,7 +44,7 @@ static stack__rpc_status handle(void *session, const void *method, stack__rpc_ca
 {
     (void)session, (void)call;
     stack__buffer_append(reply, request->data, request->length);
-    return method == refuse ? (stack__rpc_status)request->data[0] : STACK__RPC_OK;
+    return strstr(method, "/refuse") ? (stack__rpc_status)request->data[0] : STACK__RPC_OK;
 }
 
 static bool hold(void *runner, stack__rpc_call *call)
@@ -51,6 +59,7 @@ static bool hold(void *runner, stack__rpc_call *call)
 stack__rpc_dispatcher test_dispatcher(void)
 {
     static const stack__rpc_service service = {.find = find,
+                                               .streams = streams,
                                                .stop_path = "/stop",
                                                .open_session = open_session,
                                                .close_session = close_session,

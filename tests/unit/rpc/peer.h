@@ -1,5 +1,6 @@
-/* An HTTP/2 client joined to a channel in memory. The channel's service has two methods: /echo,
- * and /refuse, which answers with the status in its request's first byte. */
+/* An HTTP/2 client joined to a channel in memory. The channel's service has the methods /echo, and
+ * /refuse, which answers with the status in its request's first byte. /stream/echo and
+ * /stream/refuse do the same as streams. */
 #ifndef TESTS_RPC_PEER_H
 #define TESTS_RPC_PEER_H
 
@@ -17,7 +18,7 @@ typedef struct exchange {
     size_t length, sent;
     bool leave_open;
     int32_t stream;
-    char reply[300 * 1024];
+    char reply[640 * 1024];
     size_t reply_length;
     int status;
     char message[128];

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+static void report(void *line)
+{
+    journal("%s", (const char *)line);
+}
+
 static void find_crates(stack_tf_call *call, stack_tf_value *self)
 {
     const char *prefix = stack_tf_string(self, "prefix"), *then = stack_tf_string(self, "then");
@@ -13,6 +18,7 @@ static void find_crates(stack_tf_call *call, stack_tf_value *self)
         stack_tf_set_string(crate, "id", stack_tf_format(call, "%s%d", prefix, count));
     }
     journal("found %d of %s", count, prefix);
+    stack_tf_own(call, "released", report);
     if (strcmp(then, "fail") == 0)
         stack_tf_error(call, stack_tf_get(self, "prefix"), "Lost count", "After %d.", count);
     else if (strcmp(then, "warn") == 0)
