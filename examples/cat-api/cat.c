@@ -25,6 +25,11 @@ static const stack_tf_attribute attributes[] = {
      .type = "number",
      .flags = STACK_TF_COMPUTED,
      .description = "Goes up with each change."},
+    {.name = "keep_on_destroy",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL | STACK_TF_LOCAL,
+     .default_json = "false",
+     .description = "Leaves the cat in the shelter when the resource is destroyed."},
     {0},
 };
 
@@ -53,7 +58,8 @@ static void read_cat(stack_tf_call *call, stack_tf_value *self)
 
 static void destroy_cat(stack_tf_call *call, stack_tf_value *self)
 {
-    cats_request(call, "DELETE", stack_tf_string(self, "id"), NULL);
+    if (!stack_tf_bool(self, "keep_on_destroy"))
+        cats_request(call, "DELETE", stack_tf_string(self, "id"), NULL);
 }
 
 /* Version 0 had one `toy` where version 1 has a set of `toys`. */

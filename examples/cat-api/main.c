@@ -25,6 +25,7 @@ static const stack_tf_attribute attributes[] = {
 };
 
 static const stack_tf_resource *const resources[] = {&cat_resource, NULL};
+static const stack_tf_list *const lists[] = {&cat_list, NULL};
 
 static const stack_tf_provider provider = {
     .address = "example.com/demo/cats",
@@ -32,6 +33,7 @@ static const stack_tf_provider provider = {
     .description = "Manages cats through the Cat API.",
     .attributes = attributes,
     .resources = resources,
+    .lists = lists,
 };
 
 int main(int argc, char **argv)
