@@ -10,6 +10,7 @@ static const stack_tf_attribute part_attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
      .default_json = "\"" DEFAULT_CONTENT_TYPE "\"",
+     .min_length = 1,
      .description = "The part's MIME type, such as `text/cloud-config` or `text/x-shellscript`. "
                     "Defaults to `" DEFAULT_CONTENT_TYPE "`."},
     {.name = "filename",
@@ -31,9 +32,8 @@ static const stack_tf_attribute part_attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .one_of = "7bit base64",
-     .description = "`7bit` or `base64`. With `base64` the provider encodes `content`, which "
-                    "suits text that is not ASCII. With `7bit`, or when unset, `content` is "
-                    "written as it is."},
+     .description = "With `base64` the provider encodes `content`, which suits text that is not "
+                    "ASCII. With `7bit`, or when unset, `content` is written as it is."},
     {0},
 };
 
@@ -42,7 +42,8 @@ static const stack_tf_attribute attributes[] = {
      .type = "list(object)",
      .flags = STACK_TF_BLOCK,
      .attributes = part_attributes,
-     .description = "One file of the document. At least one is required."},
+     .min_items = 1,
+     .description = "One file of the document."},
     {.name = "gzip",
      .type = "bool",
      .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
@@ -57,10 +58,14 @@ static const stack_tf_attribute attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
      .default_json = "\"" DEFAULT_BOUNDARY "\"",
+     .pattern = "[A-Za-z0-9'()+_,./:=? -]{1,70}(?<! )",
+     .pattern_words = "1 to 70 ASCII letters, digits, spaces and the characters `'()+_,-./:=?`, "
+                      "with no space at the end",
      .description = "The MIME boundary between parts. Defaults to `" DEFAULT_BOUNDARY "`."},
     {.name = "max_size",
      .type = "number",
      .flags = STACK_TF_OPTIONAL,
+     .min = "1",
      .description = "Fails if the document has more bytes than this, counted after `gzip` and "
                     "before `base64_encode`. EC2 counts the same way and allows 16384."},
     {.name = "rendered",

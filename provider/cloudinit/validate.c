@@ -4,25 +4,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_BOUNDARY_LENGTH = 70
-};
-
-static void check_boundary(stack_tf_call *call, const stack_tf_value *value)
-{
-    static const char allowed[] = STACK__LETTERS STACK__DIGITS "'()+_,-./:=? ";
-    stack__text boundary = config_text(value, NULL);
-    if (!boundary.data)
-        return;
-    if (boundary.length == 0 || boundary.length > MAX_BOUNDARY_LENGTH ||
-        strspn(boundary.data, allowed) != boundary.length ||
-        boundary.data[boundary.length - 1] == ' ')
-        stack_tf_error(call, value, "Invalid boundary",
-                       "A boundary is 1 to %d ASCII letters, digits, spaces and the characters "
-                       "'()+_,-./:=? and does not end in a space.",
-                       MAX_BOUNDARY_LENGTH);
-}
-
 static void check_encodings(stack_tf_call *call, const stack_tf_value *config)
 {
     if (config_switch(config, "gzip") && stack_tf_is_known(config, "base64_encode") &&
@@ -30,13 +11,6 @@ static void check_encodings(stack_tf_call *call, const stack_tf_value *config)
         stack_tf_error(call, stack_tf_get(config, "base64_encode"), "gzip needs base64_encode",
                        "A Terraform string cannot hold compressed bytes, and gzip is on by "
                        "default. Set gzip = false, or leave base64_encode on.");
-}
-
-static void check_max_size(stack_tf_call *call, const stack_tf_value *value)
-{
-    if (stack_tf_kind_of(value, NULL) == STACK_TF_NUMBER && stack_tf_double(value, NULL) < 1)
-        stack_tf_error(call, value, "Invalid max_size",
-                       "max_size is a number of bytes, at least 1. Leave it out for no limit.");
 }
 
 static bool holds_any(stack__text text, const char *characters)
@@ -132,30 +106,12 @@ static void check_order(stack_tf_call *call, const stack_tf_value *parts)
                        with, without);
 }
 
-static void check_parts(stack_tf_call *call, const stack_tf_value *parts, stack__text boundary)
-{
-    size_t count = stack_tf_length(parts, NULL);
-    if (count == 0 && stack_tf_kind_of(parts, NULL) != STACK_TF_UNKNOWN)
-        stack_tf_error(call, parts, "Missing part",
-                       "A cloudinit_config needs at least one part block.");
-    for (size_t i = 0; i < count; i++) {
-        const stack_tf_value *part = stack_tf_at(parts, i);
-        stack__text content_type = config_text(part, "content_type");
-        if (content_type.data && content_type.length == 0)
-            stack_tf_error(call, stack_tf_get(part, "content_type"), "Empty content_type",
-                           "Give part[%zu] a MIME type such as text/cloud-config, or leave "
-                           "content_type out for " DEFAULT_CONTENT_TYPE ".",
-                           i);
-        warn_of_damage(call, part, i, boundary);
-    }
-    check_order(call, parts);
-}
-
 void config_validate(stack_tf_call *call, const stack_tf_value *config)
 {
-    check_boundary(call, stack_tf_get(config, "boundary"));
+    const stack_tf_value *parts = stack_tf_get(config, "part");
     check_encodings(call, config);
-    check_max_size(call, stack_tf_get(config, "max_size"));
-    check_parts(call, stack_tf_get(config, "part"), config_text(config, "boundary"));
+    for (size_t i = 0; i < stack_tf_length(parts, NULL); i++)
+        warn_of_damage(call, stack_tf_at(parts, i), i, config_text(config, "boundary"));
+    check_order(call, parts);
     config_check_size(call, config);
 }

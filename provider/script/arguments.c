@@ -19,32 +19,21 @@ static bool holds_nul(const stack_tf_value *value, const char *name)
     return text && strlen(text) != stack_tf_length(value, name);
 }
 
-static void check_argument(stack_tf_call *call, const stack_tf_value *list, size_t index)
-{
-    const char *name = stack_tf_key(list, NULL);
-    const stack_tf_value *argument = stack_tf_at(list, index);
-    const char *text = stack_tf_string(argument, NULL);
-    if (stack_tf_is_null(argument, NULL))
-        stack_tf_error(call, argument, "Null argument",
-                       "%s[%zu] is null. Use \"\" for an empty argument, or compact() to drop it.",
-                       name, index);
-    else if (index == 0 && text && !*text)
-        stack_tf_error(call, argument, "Empty program name",
-                       "%s[0] is the program to run, and cannot be empty.", name);
-    else if (holds_nul(argument, NULL))
-        stack_tf_error(call, argument, "NUL in an argument",
-                       "%s[%zu] holds a NUL byte, which an argument cannot carry.", name, index);
-}
-
 void arguments_validate(stack_tf_call *call, const stack_tf_value *list)
 {
-    size_t count = stack_tf_length(list, NULL);
-    if (count == 0 && stack_tf_kind_of(list, NULL) == STACK_TF_LIST)
-        stack_tf_error(call, list, "Empty command",
-                       "%s needs a program and its arguments. [\"true\"] does nothing.",
-                       stack_tf_key(list, NULL));
-    for (size_t i = 0; i < count; i++)
-        check_argument(call, list, i);
+    const char *name = stack_tf_key(list, NULL);
+    for (size_t i = 0; i < stack_tf_length(list, NULL); i++) {
+        const stack_tf_value *argument = stack_tf_at(list, i);
+        const char *text = stack_tf_string(argument, NULL);
+        if (stack_tf_is_null(argument, NULL))
+            stack_tf_error(
+                call, argument, "Null argument",
+                "%s[%zu] is null. Use \"\" for an empty argument, or compact() to drop it.", name,
+                i);
+        else if (i == 0 && text && !*text)
+            stack_tf_error(call, argument, "Empty program name",
+                           "%s[0] is the program to run, and cannot be empty.", name);
+    }
 }
 
 static const struct placeholder *placeholder_at(const struct expansion *expansion, const char *text)

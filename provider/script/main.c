@@ -2,34 +2,33 @@
 #include "environment.h"
 #include "resource.h"
 
+#define WITHOUT_NUL .pattern = "[^\\x00]*+", .pattern_words = "free of NUL bytes"
+#define COMMAND .type = "list(string)", .flags = STACK_TF_REQUIRED, .min_items = 1, WITHOUT_NUL
+
 static const stack_tf_attribute script_attributes[] = {
     {.name = "create",
-     .type = "list(string)",
-     .flags = STACK_TF_REQUIRED,
+     COMMAND,
      .description = "The program and arguments that create the object. It prints a JSON object "
                     "with the strings `id` and `resource`."},
     {.name = "read",
-     .type = "list(string)",
-     .flags = STACK_TF_REQUIRED,
+     COMMAND,
      .description = "The command that describes the object as `create` does, with an empty `id` "
                     "if it is gone. `##ID##` stands for the id."},
     {.name = "update",
-     .type = "list(string)",
-     .flags = STACK_TF_REQUIRED,
+     COMMAND,
      .description = "The command that changes the object. `##ID##` stands for the id, and "
                     "`##CS##` or `##RES##` for what `target_state` printed."},
     {.name = "delete",
-     .type = "list(string)",
-     .flags = STACK_TF_REQUIRED,
+     COMMAND,
      .description = "The command that removes the object. `##ID##` stands for the id."},
     {.name = "target_state",
-     .type = "list(string)",
-     .flags = STACK_TF_REQUIRED,
+     COMMAND,
      .description = "The command that prints what `resource` should be; any difference, even a "
                     "final newline, plans an update. `##CS##` stands for the current `resource`."},
     {.name = "working_dir",
      .type = "string",
      .flags = STACK_TF_REQUIRED,
+     WITHOUT_NUL,
      .description = "Where the commands run. A relative path starts from Terraform's directory, "
                     "and `\"\"` is that directory."},
     {.name = "timeout",

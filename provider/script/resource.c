@@ -61,11 +61,6 @@ void script_validate(stack_tf_call *call, const stack_tf_value *config)
         stack_tf_error(call, stack_tf_get(config, "id"), "id cannot be set",
                        "The id is what the create command prints. Remove this argument.");
 
-    const char *directory = stack_tf_string(config, "working_dir");
-    if (directory && strlen(directory) != stack_tf_length(config, "working_dir"))
-        stack_tf_error(call, stack_tf_get(config, "working_dir"), "Invalid working_dir",
-                       "A path cannot hold a NUL byte.");
-
     const char *timeout = stack_tf_string(config, "timeout");
     if (timeout && !stack__duration_ms(timeout, stack_tf_length(config, "timeout")))
         stack_tf_error(call, stack_tf_get(config, "timeout"), "Invalid timeout",

@@ -125,7 +125,7 @@ def test_parts_from_a_dynamic_block_that_is_unknown_at_plan_time(tf):
         assert contents(tf.attributes("cloudinit_config.boot")) == texts
     tf.assert_no_changes()
     write([])
-    assert "at least one part" in tf.apply(code=1).text
+    assert "`part` needs at least 1" in tf.apply(code=1).text
 
 
 def test_the_example(tf):

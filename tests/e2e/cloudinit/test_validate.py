@@ -13,14 +13,14 @@ def later(value):
 
 # The configuration, a phrase of the error, and the start of the line that it marks.
 INVALID = {
-    "no_part": (CASES["error-no-part"]["config"], "at least one part", ""),
-    "empty_type": (CASES["error-empty-content-type"]["config"], "Empty content_type",
+    "no_part": (CASES["error-no-part"]["config"], "`part` needs at least 1", ""),
+    "empty_type": (CASES["error-empty-content-type"]["config"], "must not be empty",
                    "content_type"),
     "gzip_alone": (CASES["error-gzip-without-base64"]["config"], "Set gzip = false",
                    "base64_encode"),
     "boundary_character": (CASES["error-boundary-character"]["config"], "1 to 70", "boundary"),
     **{f"boundary_{index}": ({"boundary": boundary, "part": [PART]}, "1 to 70", "boundary")
-       for index, boundary in enumerate(["", "a" * 71, "a ", "é", "a\0b"])},
+       for index, boundary in enumerate(["", "a" * 71, "a ", "é", "a\0b", "a\n", "a*", " "])},
     "null_content": ({"part": [{"content": None}]}, "`part[0].content` is required", "content"),
     "order_fraction": ({"part": [{**PART, "order": 1.5}]}, "must be a whole number", "order"),
     "order_on_some": ({"part": [{**PART, "order": 1}, PART]}, "part[1] has none", ""),
@@ -45,7 +45,7 @@ def test_invalid_configurations(tf):
 def test_a_bad_boundary_that_was_unknown_leaves_nothing_tainted(tf):
     write_blocks(tf, {"boot": {"boundary": LATER, "part": [PART]}}, extra=later('"a@b"'))
     tf.plan()
-    assert "Invalid boundary" in tf.apply(code=1).text
+    assert "`boundary` must be 1 to 70" in tf.apply(code=1).text
     assert tf.instances("cloudinit_config.boot") == []
 
 

@@ -160,11 +160,11 @@ def test_state_written_by_the_original_plans_no_change(tf, scripts):
 
 def test_invalid_configurations(tf, scripts):
     invalid = {
-        "empty_list": ("delete", [], "needs a program"),
+        "empty_list": ("delete", [], "`delete` needs at least 1 item"),
         "empty_program": ("read", ["", "a"], "cannot be empty"),
         "null_element": ("update", ["true", None], "update[1] is null"),
-        "nul": ("create", ["true", "a\0b"], "create[1] holds a NUL byte"),
-        "nul_directory": ("working_dir", "a\0b", "A path cannot hold a NUL byte"),
+        "nul": ("create", ["true", "a\0b"], "`create[1]` must be free of NUL bytes"),
+        "nul_directory": ("working_dir", "a\0b", "`working_dir` must be free of NUL bytes"),
         "set_id": ("id", "mine", "id cannot be set"),
         "no_unit": ("timeout", "90", 'with the units ms, s, m and h, such as "90s"'),
         "zero": ("timeout", "0s", "Write a duration between 1ms and 8760h"),
