@@ -7,7 +7,8 @@ usage() {
 usage: ./demo.sh
 
 Installs what building needs, builds into build/demo, starts the local control plane, and takes a
-copy of examples/gcp through apply, change and destroy. Nothing is sent beyond this machine.
+copy of examples/gcp through apply, change and destroy. Then it compares two versions of the config.
+Nothing is sent beyond this machine.
 
   STACK_PREFIX  an existing install to use in place of building
   STACK_TOOLS   where ./setup.sh puts Terraform; .tools by default
@@ -114,6 +115,11 @@ show_with_stackctl() {
     stackctl phone-home delete "${report[@]}" '{"network_name":"renamed"}'
 }
 
+show_diff() {
+    step "What the next version of the config asks for"
+    stackctl diff "$root/examples/configs/gcp.json" "$root/examples/configs/next/gcp.json"
+}
+
 show_reports() {
     step "The reports that the control plane received"
     stackctl reports
@@ -135,6 +141,7 @@ terraform=$(PATH=$PATH:$STACK_TOOLS/env/bin type -P terraform tofu | head -n 1) 
 start_control_plane
 if [ -n "$terraform" ]; then show_with_terraform; else show_with_stackctl; fi
 show_reports
+show_diff
 
 printf '\nThe programs are in %s\n' "$prefix/bin"
 [ -n "$terraform" ] || cat <<'END'

@@ -15,8 +15,8 @@ tool_deps = [
 ]
 tool_sources = files('common/digest.c', 'common/document.c', 'common/hcl.c', 'common/ignore.c',
                      'common/tree.c')
-foreach room : ['controlplane', 'docgen', 'formats', 'httpd', 'registry', 'release', 'scaffold',
-                'tfjson']
+foreach room : ['controlplane', 'diff', 'docgen', 'formats', 'httpd', 'registry', 'release',
+                'scaffold', 'tfjson']
   subdir(room)
 endforeach
 tool_lib = static_library('stack-tool', tool_sources, c_args: strict_args, dependencies: tool_deps)

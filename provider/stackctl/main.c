@@ -4,6 +4,7 @@ static const cli_command *const commands[] = {
     &config_command,
     &phone_home_command,
     &check_command,
+    &diff_command,
     &changes_command,
     &serve_command,
     &reports_command,

@@ -2,8 +2,8 @@ stackctl = executable('stackctl', files(
     'main.c',
     'cli/cli.c', 'cli/help.c', 'cli/output.c', 'cli/stop.c', 'cli/table.c', 'cli/walk.c',
     'commands/changes.c', 'commands/check.c', 'commands/completion.c', 'commands/config.c',
-    'commands/man.c', 'commands/phone_home.c', 'commands/provider.c', 'commands/registry.c',
-    'commands/remote.c', 'commands/reports.c', 'commands/serve.c',
+    'commands/diff.c', 'commands/man.c', 'commands/phone_home.c', 'commands/provider.c',
+    'commands/registry.c', 'commands/remote.c', 'commands/reports.c', 'commands/serve.c',
     'commands/completion/bash.c', 'commands/completion/powershell.c', 'commands/completion/zsh.c',
   ), c_args: strict_args, dependencies: [tool_dep, program_dep], install: true)
 

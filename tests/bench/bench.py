@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import rows_changes
+import rows_diff
 import rows_docs
 import rows_parse
 import rows_reports
@@ -19,7 +20,8 @@ from rows_providers import Providers
 from workspace import ROOT, Workspace
 
 PROVIDER_GROUPS = ("go", "scaling", "overlap")
-GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "serve", "docs", "reports")
+GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports")
+LIBRARY_GROUPS = {"parse", "diff"}
 
 # A table, and the rows that each group adds to it. A group runs only when its rows are read.
 Section = tuple[Table, dict[str, Iterator[Row]]]
@@ -41,6 +43,8 @@ def tool_sections(work: Workspace, library_prefix: Path) -> list[Section]:
     return [
         (Table("CPU beside another JSON reader", "Ours", "Theirs", []),
          {"parse": rows_parse.rows(work, library_prefix), "changes": rows_changes.rows(work)}),
+        (Table("CPU of stackctl diff beside parsing", "diff", "Parsing", []),
+         {"diff": rows_diff.rows(work, library_prefix)}),
         (Table("stackctl on a larger input", "Large", "Small", []),
          {"serve": rows_serve.rows(work), "docs": rows_docs.rows(work),
           "reports": rows_reports.rows(work)}),
@@ -93,8 +97,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--prefix", type=Path,
                         help="measure this installed build instead of making one")
     parser.add_argument("--library-prefix", type=Path, metavar="PREFIX",
-                        help="the installed libstack for the parse rows, if not that of --prefix; "
-                             "a standalone build has none")
+                        help="the installed libstack for the parse and diff rows, if not that of "
+                             "--prefix; a standalone build has none")
     parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, metavar="GROUP",
                         help=f"run only these groups of rows: {', '.join(GROUPS)}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
@@ -108,12 +112,12 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"--keep needs a new or empty folder, and {keep} is neither")
 
     needs_library = (arguments.library_prefix or arguments.write_docs
-                     or "parse" in (arguments.only or ()))
+                     or LIBRARY_GROUPS.intersection(arguments.only or ()))
     arguments.library_prefix = (arguments.library_prefix or arguments.prefix
                                 or ROOT / "build" / "library-prefix").resolve()
     arguments.prefix = (arguments.prefix or ROOT / "build" / "standalone-prefix").resolve()
     if needs_library and not rows_parse.has_library(arguments.library_prefix):
-        parser.error(f"{arguments.library_prefix} has no libstack for the parse rows; "
+        parser.error(f"{arguments.library_prefix} has no libstack for the parse and diff rows; "
                      "give --library-prefix with an ordinary build")
     return arguments
 
@@ -131,9 +135,10 @@ def input_folder(keep: Path | None) -> Iterator[Path]:
 def main() -> int:
     arguments = parse_arguments()
     groups = set(arguments.only or GROUPS)
-    if "parse" in groups and not rows_parse.has_library(arguments.library_prefix):
-        print("Leaving out the parse rows: the prefix has no libstack. See --library-prefix.")
-        groups.remove("parse")
+    if groups & LIBRARY_GROUPS and not rows_parse.has_library(arguments.library_prefix):
+        print("Leaving out the parse and diff rows: the prefix has no libstack. "
+              "See --library-prefix.")
+        groups -= LIBRARY_GROUPS
     tools = None if groups.isdisjoint(PROVIDER_GROUPS) else find_terraform_tools(arguments.cli)
 
     setting = describe_setting(tools[0] if tools else None)

@@ -8,6 +8,7 @@ extern const cli_command changes_command;
 extern const cli_command check_command;
 extern const cli_command completion_command;
 extern const cli_command config_command;
+extern const cli_command diff_command;
 extern const cli_command man_command;
 extern const cli_command phone_home_command;
 extern const cli_command reports_command;

@@ -38,6 +38,8 @@ def assert_shows_the_read_and_the_reports(code, printed):
     assert code == 0, printed
     assert "e2-standard-2" in printed
     assert re.findall(r'"request_type": ?"(\w+)"', printed) == ["Create", "Update", "Delete"]
+    assert re.search(r"gained +gcp.provision +predefined role added +roles/dns.admin", printed)
+    assert "New access: 4 gained, 0 changed, 1 lost." in printed
     assert "example-smtp-password" not in printed and "example-runner-token" not in printed
 
 

@@ -55,8 +55,8 @@ def test_every_command_has_examples_that_use_real_options():
 
 def test_the_manual_names_every_option():
     manual = "".join((ROOT / "docs" / name).read_text()
-                     for name in ("stackctl.md", "control-plane.md"))
-    for command in ("config", "phone-home", "check", "changes", "serve", "reports"):
+                     for name in ("stackctl.md", "control-plane.md", "reviewing.md"))
+    for command in ("config", "phone-home", "check", "diff", "changes", "serve", "reports"):
         assert options_in(helps()[command, ]) <= set(re.findall(r"--[a-z0-9-]+", manual))
 
 

@@ -1,0 +1,86 @@
+/* What the parts of a comparison share. */
+#ifndef STACK_TOOL_DIFF_COMPARISON_H
+#define STACK_TOOL_DIFF_COMPARISON_H
+
+#include "tool/diff/diff.h"
+#include "tool/formats/redact.h"
+
+typedef struct stack__comparison {
+    stack__job *job;
+    stack__job scratch; /* For the work on one field. */
+    stack__diff *diff;
+    const stack__side *sides[2];
+    stack__buffer path; /* To the values in hand. */
+    const char *role;
+    size_t steps;     /* What is left for ranking. Without any, nothing is found to be covered. */
+    size_t text_size; /* Of the changes so far. */
+
+    stack__redactor secrets; /* Of both sides; it has no job until it is first needed. */
+    bool sought_nulls[2], has_null_secrets[2];
+    size_t uncompared; /* Sensitive values that only one side holds. */
+} stack__comparison;
+
+/* A field's value on each side, the old one first. A value is NULL where its parent is absent. */
+typedef struct stack__versions {
+    const stack_field *field;
+    const stack_value *values[2], *parents[2];
+    const char *prefix; /* What the names of a role's fields start with in `parents`. */
+} stack__versions;
+
+/* "" for NULL and for what is not a string. */
+static inline stack__text stack__value_text(const stack_value *value)
+{
+    stack__text text;
+    text.data = stack_value_string(value, &text.length);
+    return text.data ? text : (stack__text){"", 0};
+}
+
+static inline int stack__text_order(stack__text a, stack__text b)
+{
+    return stack__compare_text(a.data, a.length, b.data, b.length);
+}
+
+/* ---- record.c ---- */
+
+/* Adds a change at the path and role in hand. It copies the values, without their secrets. */
+void stack__record(stack__comparison *self, stack__change change);
+/* The same for an item that only this side has. */
+void stack__record_item(stack__comparison *self, stack__change change, size_t side,
+                        stack__text item);
+/* Wipes the scratch memory. */
+void stack__comparison_tidy(stack__comparison *self);
+
+/* Steps through two maps together. Start with a zeroed struct. */
+typedef struct stack__entries {
+    size_t next[2];
+    stack__text key;
+    const stack_value *values[2]; /* NULL on the side that lacks the key. */
+} stack__entries;
+bool stack__entries_next(stack__entries *entries, const stack_value *const maps[2]);
+
+/* ---- secrets.c ---- */
+
+/* A copy of `text` with "(sensitive)" in place of each secret of either side. */
+stack__text stack__without_secrets(stack__comparison *self, stack__text text, bool is_name);
+/* Whether a side is of generation 1, which does not say which inputs are sensitive. */
+bool stack__any_input_may_be_secret(const stack__comparison *self);
+/* Whether two strings differ only because a side does not hold a secret. One may be NULL. */
+bool stack__is_withheld(stack__comparison *self, const stack_value *const values[2],
+                        bool may_be_secret);
+
+/* ---- grants.c and policy.c: each compares one field that carries access ---- */
+
+typedef void stack__field_comparer(stack__comparison *self, const stack__versions *versions);
+stack__field_comparer stack__compare_aws_permissions, stack__compare_aws_document,
+    stack__compare_aws_managed_policies, stack__compare_aws_principals,
+    stack__compare_gcp_permissions, stack__compare_gcp_policies, stack__compare_gcp_role,
+    stack__compare_gcp_roles, stack__compare_azure_actions, stack__compare_azure_roles;
+
+/* Compares two IAM policy documents, either of which may be empty. */
+void stack__compare_policies(stack__comparison *self, const stack__text documents[2]);
+
+/* ---- unknown.c ---- */
+
+void stack__compare_unknown_keys(stack__comparison *self, stack__strings ignored);
+
+#endif

@@ -1,0 +1,68 @@
+/* Keeping the changes that a comparison finds. */
+#include "tool/diff/comparison.h"
+
+#include <string.h>
+
+enum {
+    MAX_CHANGES = 1000000,
+    MAX_TEXT_MIB = 256
+};
+
+void stack__record(stack__comparison *self, stack__change change)
+{
+    stack__job *job = self->job;
+    stack__diff *diff = self->diff;
+    self->text_size += self->path.length + change.before.length + change.after.length;
+    if (diff->count == MAX_CHANGES || self->text_size >> 20 >= MAX_TEXT_MIB)
+        stack__job_fail(job, STACK__FAILED,
+                        "there are more than %d changes or %d MiB of them, which is the limit; "
+                        "check that the two configs are of the same app",
+                        MAX_CHANGES, MAX_TEXT_MIB);
+    stack__change *changes = stack__job_error(job)
+                                 ? NULL
+                                 : stack__job_grow(job, diff->changes, diff->count, sizeof change);
+    if (!changes)
+        return;
+    /* The control plane makes a role's name from a template, which may take in an input. */
+    stack__text path = {stack__buffer_text(&self->path), self->path.length};
+    change.path = stack__without_secrets(self, path, !self->role).data;
+    if (self->role)
+        change.role =
+            stack__without_secrets(self, (stack__text){self->role, strlen(self->role)}, false).data;
+    bool is_name = change.section == STACK__DIFF_SECRETS;
+    if (change.before.data)
+        change.before = stack__without_secrets(self, change.before, is_name);
+    if (change.after.data)
+        change.after = stack__without_secrets(self, change.after, is_name);
+    changes[diff->count++] = change;
+    diff->changes = changes;
+    diff->effects[change.effect]++;
+}
+
+void stack__record_item(stack__comparison *self, stack__change change, size_t side,
+                        stack__text item)
+{
+    change.action = side ? "added" : "removed";
+    *(side ? &change.after : &change.before) = item;
+    stack__record(self, change);
+}
+
+void stack__comparison_tidy(stack__comparison *self)
+{
+    self->job->arena.failed |= self->scratch.arena.failed || self->path.failed;
+    stack__job_free(&self->scratch);
+}
+
+bool stack__entries_next(stack__entries *entries, const stack_value *const maps[2])
+{
+    stack__text keys[2];
+    for (size_t side = 0; side < 2; side++)
+        keys[side].data = stack_value_key_at(maps[side], entries->next[side], &keys[side].length);
+    if (!keys[0].data && !keys[1].data)
+        return false;
+    int order = !keys[0].data ? 1 : !keys[1].data ? -1 : stack__text_order(keys[0], keys[1]);
+    entries->key = keys[order > 0];
+    entries->values[0] = order <= 0 ? stack_value_at(maps[0], entries->next[0]++) : NULL;
+    entries->values[1] = order >= 0 ? stack_value_at(maps[1], entries->next[1]++) : NULL;
+    return true;
+}

@@ -1,0 +1,121 @@
+/* Telling the forms of a saved config apart. */
+#include "tool/diff/side.h"
+
+#include "tool/common/input.h"
+#include "tool/diff/printed.h"
+#include "tool/tfjson/document.h"
+
+#include <string.h>
+
+#define SAVE_AS_JSON "save the config with `stackctl config --format json`"
+#define PLAN                                                                                    \
+    "a plan, whose config may not have been applied; give `terraform show -json` with no plan " \
+    "file"
+
+bool stack__side_parse(stack__job *job, stack__side *side, stack__text json)
+{
+    stack_error *error = NULL;
+    side->json = json;
+    if (stack_config_parse(&side->config, json.data, json.length, &error) != STACK_OK)
+        stack__job_fail(job, STACK__FAILED, "%s", stack_error_message(error));
+    stack_error_free(error);
+    return side->config != NULL;
+}
+
+/* Those with no known key of Terraform's get the error for a config. */
+static bool may_be_of_terraform(stack__text text)
+{
+    static const char *const keys[] = {"\"format_version\"", "\"terraform_version\"", "\"@level\""};
+    for (size_t i = 0; i < STACK__COUNT(keys); i++)
+        if (stack__find(text.data, text.length, keys[i], strlen(keys[i])))
+            return true;
+    return false;
+}
+
+static bool read_state(stack__job *job, stack__side *side, stack__text text)
+{
+    stack__tf_document document;
+    if (!stack__tf_read(job, &document, text))
+        return false;
+    if (document.kind == STACK__TF_PLAN)
+        return STACK__FAIL(job, "it is " PLAN);
+    if (document.kind != STACK__TF_STATE)
+        return STACK__FAIL(job, "it is from Terraform, but shows no state; give the output of "
+                                "`terraform show -json`");
+    side->state = document.root;
+    return true;
+}
+
+/* A cut at the end of a line leaves these formats well-formed, and the clouds come last. */
+static bool check_ending(stack__job *job, stack__text json)
+{
+    static const char *const clouds[] = {"gcp", "aws", "azure"};
+    stack__json root;
+    if (!stack__parse_json_object(job, &root, json, "a value"))
+        return false;
+    for (size_t i = 0; i < STACK__COUNT(clouds); i++) {
+        stack__json cloud = stack__json_get(root, clouds[i]);
+        if (cloud.kind != STACK__JSON_NULL && !stack__json_get(cloud, "custom_roles").kind)
+            return STACK__FAIL(job,
+                               "it lacks all or part of %s, so it is cut off or is not what "
+                               "`stackctl config` printed; save the config again",
+                               clouds[i]);
+    }
+    return true;
+}
+
+static bool read_printed(stack__job *job, stack__side *side, stack__text text, bool is_pairs)
+{
+    stack__text json;
+    return (is_pairs ? stack__pairs_to_json : stack__hcl_to_json)(job, &json, text) &&
+           check_ending(job, json) && stack__side_parse(job, side, json);
+}
+
+bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin)
+{
+    const char *start = stack__hcl_skip(text.data);
+    side->origin = origin;
+    if (stack__has_prefix(start, "export ") || stack__has_prefix(start, "$env:"))
+        return STACK__FAIL(job,
+                           "cannot use %s: it is in the %s format, whose variables lose the exact "
+                           "names of roles and inputs; " SAVE_AS_JSON,
+                           origin, *start == '$' ? "powershell" : "env");
+    if (stack__has_prefix(start, "mock_data "))
+        return STACK__FAIL(job,
+                           "cannot use %s: it is in the tfmock format, which leaves out part of "
+                           "the config; " SAVE_AS_JSON " or `--format fixture`",
+                           origin);
+    bool is_pairs = *start != '{' && stack__is_pairs(text);
+    if (is_pairs || stack__is_hcl(text))
+        return read_printed(job, side, text, is_pairs) ||
+               stack__job_explain(job, "cannot use %s", origin);
+
+    /* Tried first, so that a config is read only once. */
+    stack__job trial = {0};
+    bool ok = stack__side_parse(&trial, side, text);
+    if (!ok && may_be_of_terraform(text))
+        ok = read_state(job, side, text) || stack__job_explain(job, "cannot use %s", origin);
+    else if (!ok)
+        stack__job_fail(job, STACK__FAILED, "%s: %s", origin, stack__job_error(&trial));
+    stack__job_free(&trial);
+    return ok;
+}
+
+bool stack__side_read_file(stack__job *job, stack__side *side, const char *path)
+{
+    stack__buffer bytes = {.limit = STACK__LARGE_FILE_LIMIT};
+    int problem = stack__input_load(&bytes, path);
+    if (stack__has_prefix(stack__buffer_text(&bytes), "PK\3\4")) {
+        stack__buffer_free(&bytes);
+        return STACK__FAIL(job, "cannot use %s: it is " PLAN, path);
+    }
+    stack__text text;
+    return stack__text_take(job, &text, &bytes, problem, path) &&
+           stack__side_read(job, side, text, path);
+}
+
+void stack__side_close(stack__side *side)
+{
+    stack_config_free(side->config);
+    side->config = NULL;
+}

@@ -1,0 +1,32 @@
+/* One of the two configs of a comparison, from whichever form it was saved in. */
+#ifndef STACK_TOOL_DIFF_SIDE_H
+#define STACK_TOOL_DIFF_SIDE_H
+
+#include "base/json.h"
+#include "tool/common/job.h"
+
+#include <stack/stack.h>
+
+/* A zeroed struct is empty. Close it whatever the result of reading it. */
+typedef struct stack__side {
+    const char *origin; /* What an error calls it. */
+    stack_config *config;
+    stack__text json; /* What `config` was parsed from. */
+
+    /* The rest is for a state. */
+    stack__json state;   /* Until one of its configs is chosen. */
+    bool omits_secrets;  /* It was read with include_secrets = false. */
+    bool is_not_applied; /* The state's last report was for another stack version. */
+} stack__side;
+
+/* Reads a file, or stack__standard_input. A state has no `config` until stack__state_choose. The
+ * second takes text that lasts as long as the job, with a NUL after it. */
+bool stack__side_read_file(stack__job *job, stack__side *side, const char *path);
+bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin);
+
+/* Takes JSON that stack_config_parse reads. */
+bool stack__side_parse(stack__job *job, stack__side *side, stack__text json);
+
+void stack__side_close(stack__side *side);
+
+#endif

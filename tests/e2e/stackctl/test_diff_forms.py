@@ -1,0 +1,128 @@
+"""The forms in which `stackctl diff` takes a config, and the files that it refuses."""
+import json
+import random
+
+import pytest
+
+from support.control_plane import stackctl
+from support.diff import diff_json, rows, run_diff, sample, save
+from support.paths import DATA
+
+CASES = ["gen1-aws", "gen1-gcp", "gen1-minimal", "gen2-aws", "gen2-azure", "gen2-gcp"]
+FORMS = ["json", "tfvars-json", "tfvars", "pairs", "fixture"]
+
+
+def printed(folder, config, form, *options):
+    return stackctl("config", "--from-file", save(folder / "source", config), "--format", form,
+                    *options).stdout
+
+
+def known_rows(result):
+    return [row for row in rows(result) if not row[2].startswith("unknown key")]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_whole_form_reads_back_as_no_change(tmp_path, form):
+    for case in CASES:
+        answer = DATA / "config" / f"{case}.json"
+        for options in [[]] if form == "fixture" else [[], ["--show-sensitive"]]:
+            text = printed(tmp_path, answer, form, *options)
+            assert known_rows(diff_json(tmp_path, text, answer)) == [], case
+            assert known_rows(diff_json(tmp_path, answer, text)) == [], case
+            assert rows(diff_json(tmp_path, text, printed(tmp_path, answer, "json"))) == [], case
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_change_shows_through_every_form(tmp_path, form):
+    odd = '$${a} %{b} $$ "\\\n\t\x1b\0 é🚀 = # //'
+    old, new = sample("gen2-gcp"), sample("gen2-gcp")
+    new["gcp"]["custom_roles"][odd] = {"permissions": [f"p{n:02}" for n in range(12)] + [odd]}
+    new["gcp"]["runner_init_script_url"] = "https://other.invalid/init.sh"
+    expected = rows(diff_json(tmp_path, old, new))
+    assert len(expected) == 15
+    assert rows(diff_json(tmp_path, old, printed(tmp_path, new, form))) == expected
+
+
+def test_a_withheld_secret_is_not_an_empty_one(tmp_path):
+    old, new = ({"install_id": "i", "secrets": {"s": {"value": value}}} for value in ("", "x"))
+    shown = diff_json(tmp_path, printed(tmp_path, old, "json", "--show-sensitive"), new)
+    assert rows(shown) == [("secrets", "secrets.s.value", "secret changed", None)]
+    withheld = diff_json(tmp_path, printed(tmp_path, old, "json"), new)
+    assert withheld["changes"] == [] and "1 sensitive value was not" in withheld["notes"][0]
+
+
+def test_a_fixture_hides_only_the_secret_part_of_a_url(tmp_path):
+    def config(host):
+        return {"install_id": "i", "phone_home_url": "https://h.invalid/v1/stacks/i/phone-home",
+                "gcp": {"runner_init_script_url": f"https://{host}/init?sig=0123456789&v=1"}}
+
+    fixture = printed(tmp_path, config("a.invalid"), "fixture")
+    assert rows(diff_json(tmp_path, fixture, config("a.invalid"))) == []
+    assert [row[3] for row in rows(diff_json(tmp_path, fixture, config("b.invalid")))] == [
+        "https://b.invalid/init?sig=(sensitive)&v=1"]
+
+
+@pytest.mark.parametrize("form", ["json", "tfvars", "pairs"])
+def test_files_as_editors_and_shells_save_them(tmp_path, form):
+    config = sample("gen2-gcp")
+    lines = printed(tmp_path, config, form).splitlines()
+    if form == "pairs":
+        random.Random(1).shuffle(lines)
+    if form != "json":
+        lines = ["# Approved.", "", *lines]
+    for encoding in "utf-8-sig", "utf-16":
+        done = stackctl("diff", "-", save(tmp_path / "new", config),
+                        stdin="\r\n".join(lines).encode(encoding))
+        assert done.stdout.startswith(b"No changes.")
+
+
+@pytest.mark.parametrize("form", ["env", "powershell", "tfmock"])
+def test_a_form_that_loses_something_is_refused(tmp_path, form):
+    failed = run_diff(tmp_path, printed(tmp_path, sample("gen2-gcp"), form), {}, code=1)
+    assert f"the {form} format" in failed.stderr and "--format json" in failed.stderr
+    assert not failed.stdout
+
+
+@pytest.mark.parametrize("form", ["tfvars", "pairs"])
+def test_a_file_cut_off_at_any_line_is_refused(tmp_path, form):
+    config = {"install_id": "i", "aws": {"custom_roles": {"r": {"permissions": ["a"]}}}}
+    lines = printed(tmp_path, config, form).splitlines(keepends=True)
+    for count in range(1, len(lines)):
+        failed = run_diff(tmp_path, config, "".join(lines[:count]), code=1)
+        assert "cut off" in failed.stderr or "ends too early" in failed.stderr
+
+
+@pytest.mark.parametrize("content", [
+    b"", b" \n", b"{", b"[]", b"{}", b'{"config": 5}', b"<html>", b'{"a": "\xe9"}', b"{\0}\xff",
+    b'{"config": {"aws": {"provision_permissions": "SECRET"}}}', b'{"config": {}} {}', b"[" * 999,
+    None,
+])
+def test_bad_files_get_the_errors_that_config_gives(tmp_path, content):
+    bad = tmp_path / "bad"
+    if content is not None:
+        bad.write_bytes(content)
+    expected = stackctl("config", "--from-file", bad, code=1).stderr
+    for sides in (bad, {}), ({}, bad):
+        failed = run_diff(tmp_path, *sides, "--fail-on", "any", code=1)
+        assert (failed.stdout, failed.stderr) == ("", expected)
+
+
+@pytest.mark.parametrize("text, phrase", [
+    ('a = "${SECRET}"', "line 1: a string is a template"),
+    ("a = 1\nb = var.SECRET\n", "line 2: expected a literal value"),
+    ('a = "SECRET\\q"', "unknown escape in a string"),
+    ('a = "SECRET\nb = 1', "a string does not end"),
+    ("a = " + "[" * 99, "nested more than 64 levels"),
+    ('a.b = "SECRET"\na.b = 1', "line 2: another line sets the same value"),
+    ('a.b = 1\na[0] = 1', "not the next item of its list"),
+    ('a[0] = 1\na[2] = "SECRET"', "line 2: it is not the next item of its list"),
+    ("a.b = 1\nSECRET", "line 2: expected PATH = VALUE"),
+    ('{"format_version": "1.0"}', "holds no stack_config"),
+    ('{"format_version": "2.0"}', "use a newer stackctl"),
+    ('{"format_version": "1.0", "values": {', "it is cut off"),
+    (json.dumps({"@level": "info", "type": "version"}), "shows no state"),
+])
+def test_other_bad_files(tmp_path, text, phrase):
+    failed = run_diff(tmp_path, text, {}, code=1)
+    assert f"cannot use {tmp_path / 'old'}: " in failed.stderr and phrase in failed.stderr
+    assert "SECRET" not in failed.stderr and not failed.stdout

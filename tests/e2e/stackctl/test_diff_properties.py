@@ -1,0 +1,173 @@
+"""Seeded properties of `stackctl diff`. A config has many roles, so one run tries many cases."""
+import copy
+import fnmatch
+import itertools
+import json
+import random
+
+import pytest
+
+from support.diff import diff_json, sample
+
+SEEDS = range(4)
+ROLES = 100
+ACTIONS = ["s3:GetObject", "s3:GetAcl", "s3:PutObject", "iam:GetRole", "iam:PassRole"]
+ACTION_PATTERNS = [*ACTIONS, "s3:*", "s3:Get*", "iam:*", "*:Get*", "s3:???Object", "iam:*Role"]
+RESOURCES = ["arn:aws:s3:::a", "arn:aws:s3:::a/x", "arn:aws:s3:::a/y", "arn:aws:s3:::b/x"]
+RESOURCE_PATTERNS = [*RESOURCES, "*", "arn:aws:s3:::a*", "arn:aws:s3:::a/*", "arn:aws:s3:::?/x"]
+LISTS = {"aws": ["permissions", "managed_policy_arns"], "azure": ["actions", "built_in_roles"],
+         "gcp": ["permissions", "predefined_roles"]}
+DOCUMENT = "inline_policy_document"
+
+
+def some(rng, items):
+    return rng.sample(items, rng.randint(1, 2))
+
+
+def statement(rng):
+    made = {"Effect": rng.choice(["Allow", "Allow", "Deny"]),
+            rng.choice(["Action"] * 3 + ["NotAction"]): some(rng, ACTION_PATTERNS),
+            rng.choice(["Resource"] * 3 + ["NotResource"]): some(rng, RESOURCE_PATTERNS)}
+    if rng.random() < 0.4:
+        made["Condition"] = {test: {key: some(rng, ["1", "2", "3"]) for key in some(rng, "kl")}
+                             for test in some(rng, ["StringEquals", "StringNotEquals"])}
+    return made
+
+
+def document(statements):
+    return json.dumps({"Version": "2012-10-17", "Statement": statements})
+
+
+def random_config(rng, cloud):
+    config = sample(f"gen2-{cloud}")
+    for number in range(ROLES):
+        role = {name: [f"old.{rng.randrange(50)}" for _ in range(rng.randrange(4))]
+                for name in LISTS[cloud]}
+        role["enabled"] = rng.random() < 0.5
+        if cloud == "aws":
+            role[DOCUMENT] = document([statement(rng) for _ in range(rng.randint(1, 4))])
+        if cloud == "gcp":
+            role["policies"] = {name: some(rng, ["old.a", "old.b", "old.c"]) for name in "pq"}
+        config[cloud][rng.choice(["custom_roles", "break_glass_roles"])][f"role{number}"] = role
+    config.pop("field_from_a_newer_server", None)
+    return config
+
+
+def split(rng, whole):
+    """Statements that together mean what this one does."""
+    name = rng.choice(["Action", "Resource"])
+    items = whole.get(name)
+    parts = [{**whole, name: item} for item in items] if isinstance(items, list) else [whole]
+    return [{**part, "Sid": f"S{rng.randrange(99)}"} for part in parts]
+
+
+def reordered(rng, value, key="", in_policy=False):
+    if key.endswith(DOCUMENT):
+        policy = json.loads(value)
+        policy["Statement"] = [part for whole in policy["Statement"] for part in split(rng, whole)]
+        return json.dumps(reordered(rng, policy, in_policy=True), indent=rng.choice([None, 1]))
+    if isinstance(value, dict):
+        return {name: reordered(rng, value[name], name, in_policy)
+                for name in rng.sample(list(value), len(value))}
+    if isinstance(value, list):
+        items = [reordered(rng, item, key, in_policy) for item in rng.sample(value, len(value))]
+        return items[0] if in_policy and len(items) == 1 and rng.random() < 0.5 else items
+    return value.swapcase() if key.endswith("Action") and rng.random() < 0.5 else value
+
+
+@pytest.mark.parametrize("seed, cloud", itertools.product(SEEDS, LISTS))
+def test_a_config_against_any_reordering_of_itself_is_empty(tmp_path, seed, cloud):
+    rng = random.Random(seed)
+    config = random_config(rng, cloud)
+    assert diff_json(tmp_path, config, reordered(rng, config))["changes"] == []
+
+
+def add_grant(rng, holder, prefix, cloud, grant):
+    name = rng.choice(LISTS[cloud] + {"aws": [DOCUMENT], "gcp": ["policies"], "azure": []}[cloud])
+    if name == DOCUMENT:
+        statements = json.loads(holder.get(prefix + name) or document([]))["Statement"]
+        # A NotAction, or "*:Get*", could allow it already.
+        if any("NotAction" in old for old in statements):
+            name = "permissions"
+        else:
+            statements.append({"Effect": "Allow", "Action": grant, "Resource": "*"})
+            holder[prefix + name] = document(statements)
+            return
+    if name == "policies":
+        holder, prefix, name = holder.setdefault(prefix + name, {}), "", "p"
+    holder[prefix + name] = [*(holder.get(prefix + name) or []), grant]
+
+
+@pytest.mark.parametrize("seed, cloud", itertools.product(SEEDS, LISTS))
+def test_every_single_grant_added_is_found(tmp_path, seed, cloud):
+    rng = random.Random(seed)
+    old = random_config(rng, cloud)
+    new = copy.deepcopy(old)
+    holders = {f"{cloud}.{operation}": (new[cloud], operation + "_")
+               for operation in ("provision", "maintenance", "deprovision")}
+    holders.update({f"{cloud}.{group}.{name}": (role, "")
+                    for group in ("custom_roles", "break_glass_roles")
+                    for name, role in new[cloud][group].items()})
+    expected = {role: f"new:Grant{number}" for number, role in enumerate(holders)}
+    for role, grant in expected.items():
+        add_grant(rng, *holders[role], cloud, grant)
+
+    gained = [change for change in diff_json(tmp_path, old, reordered(rng, new))["changes"]
+              if change["effect"] == "gained" and change["kind"] != "policy"]
+    assert len(gained) == len(expected)
+    assert {change["role"]: change["new"].lower().removeprefix("allow ").removesuffix(" on *")
+            for change in gained} == {role: grant.lower() for role, grant in expected.items()}
+
+
+def matched(made, name, samples):
+    patterns = made.get(name) or made["Not" + name]
+    return [item for item in samples
+            if any(fnmatch.fnmatchcase(item, pattern) for pattern in patterns) == (name in made)]
+
+
+def requests(statements, effect):
+    """Every request, of a small world, to which a statement with this effect applies."""
+    found = set()
+    for made in statements:
+        contexts = [
+            values for values in itertools.product("1234", repeat=2)
+            if all((values["kl".index(key)] in listed) == (test == "StringEquals")
+                   for test, keys in made.get("Condition", {}).items()
+                   for key, listed in keys.items())]
+        if made["Effect"] == effect:
+            found.update(itertools.product(matched(made, "Action", [*ACTIONS, "x:Y"]),
+                                           matched(made, "Resource", [*RESOURCES, "z"]), contexts))
+    return found
+
+
+def edited(rng, statements):
+    statements = copy.deepcopy(statements)
+    target, donor = rng.choice(statements), statement(rng)
+    name = rng.choice([*target, "Condition"])
+    if rng.random() < 0.2:
+        statements.remove(target)
+    elif name == "Condition" and target.get(name):
+        keys = target[name][rng.choice(list(target[name]))]
+        keys[rng.choice("kl")] = some(rng, ["1", "2", "3"])
+    elif name in donor:
+        target[name] = donor[name]
+    return statements
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_edit_that_lets_a_new_request_through_passes(tmp_path, seed):
+    """Held against an evaluator of policies. A Deny also binds the role's other policies."""
+    rng = random.Random(seed)
+    sides, widened = ({}, {}), set()
+    for number in range(10 * ROLES):
+        first = [statement(rng) for _ in range(rng.randint(1, 3))]
+        old, new = rng.sample([first, edited(rng, first)], 2)
+        for roles, statements in zip(sides, (old, new)):
+            roles[f"r{number}"] = {DOCUMENT: document(statements)}
+        if (requests(new, "Allow") - requests(old, "Allow")
+                or requests(old, "Deny") - requests(new, "Deny")):
+            widened.add(f"aws.custom_roles.r{number}")
+    changes = diff_json(tmp_path, *({"aws": {"custom_roles": roles}} for roles in sides))["changes"]
+    counted = {change["role"] for change in changes if change["effect"] in ("gained", "changed")}
+    assert len(widened) > ROLES and widened <= counted
+    assert len({change["role"] for change in changes} - counted) > ROLES

@@ -1,0 +1,54 @@
+/* Whatever two files hold, we write valid JSON or give a reason, and none differs from itself. A
+ * form feed stands between the two. Text that is no config is tried as a policy document. */
+#include "tool/diff/diff.h"
+#include "tool/common/input.h"
+#include "tool/diff/render.h"
+#include "tool/diff/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_side(stack__job *job, stack__side *side, const uint8_t *data, size_t size)
+{
+    stack__buffer bytes = {0}, config = {0};
+    stack__text text;
+    stack__buffer_append(&bytes, data, size);
+    if (!stack__text_take(job, &text, &bytes, 0, "it"))
+        return false;
+    if (stack__side_read(job, side, text, "it"))
+        return true;
+    job->error = NULL;
+    stack__emit(&config, "{\"config\":{\"aws\":{\"provision_inline_policy_document\":");
+    stack__emit_string(&config, text.data, text.length);
+    stack__buffer_string(&config, "}}}");
+    return stack__side_parse(job, side, stack__job_take(job, &config));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const uint8_t *middle = size ? memchr(data, '\f', size) : NULL;
+    if (!middle)
+        return 0;
+    size_t first = (size_t)(middle - data);
+    stack__job job = {0};
+    stack__side sides[2] = {0};
+    stack__diff diff, with_itself;
+    if (read_side(&job, &sides[0], data, first) &&
+        read_side(&job, &sides[1], middle + 1, size - first - 1) &&
+        stack__state_choose(&job, sides, NULL, NULL) &&
+        stack__diff_compare(&job, &diff, &sides[0], &sides[1], (stack__strings){0}) &&
+        stack__diff_compare(&job, &with_itself, &sides[1], &sides[1], (stack__strings){0})) {
+        stack__json root;
+        stack__text json = stack__diff_json(&job, &diff);
+        if (!stack__json_parse(&root, json.data, json.length, NULL) ||
+            !stack__diff_markdown(&job, &diff).length ||
+            with_itself.count != sides[1].is_not_applied)
+            abort();
+    } else if (!stack__job_error(&job)) {
+        abort();
+    }
+    stack__side_close(&sides[0]);
+    stack__side_close(&sides[1]);
+    stack__job_free(&job);
+    return 0;
+}
