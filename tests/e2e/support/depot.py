@@ -12,8 +12,10 @@ from support.sdk import block
 @functools.cache
 def build_depot(folder):
     (folder / "depot").mkdir()
+    sdk = ROOT / "tests/e2e/sdk"
     return compile_program(folder / "depot/terraform-provider-depot",
-                           sorted((ROOT / "tests/e2e/sdk/depot").glob("*.c")), ["libstack-plugin"])
+                           [*sorted(sdk.glob("depot/*.c")), sdk / "probe/support.c"],
+                           ["libstack-plugin"])
 
 
 def with_depot(tf, tmp_path_factory):

@@ -1,22 +1,5 @@
 #include "depot.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-void journal(const char *format, ...)
-{
-    FILE *file = fopen("journal.log", "a");
-    if (!file)
-        abort();
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(file, format, arguments);
-    va_end(arguments);
-    fputc('\n', file);
-    fclose(file);
-}
-
 static const stack_tf_attribute attributes[] = {
     {.name = "site", .type = "string", .flags = STACK_TF_OPTIONAL, .default_json = "\"here\""},
     {0},
