@@ -26,17 +26,6 @@ void validate_id(stack_tf_call *call, const stack_tf_value *value)
         validate_text(call, value);
 }
 
-void require_one_of(stack_tf_call *call, const stack_tf_value *config, const char *first,
-                    const char *second, const char *advice)
-{
-    if (is_set(config, first) && is_set(config, second))
-        stack_tf_error(call, stack_tf_get(config, second), "Conflicting arguments",
-                       "Remove either %s or %s. %s", first, second, advice);
-    else if (stack_tf_is_null(config, first) && stack_tf_is_null(config, second))
-        stack_tf_error(call, NULL, "Missing argument", "Set either %s or %s. %s", first, second,
-                       advice);
-}
-
 /* An argument is named after libstack's setting, or is its write-only form. */
 static bool gives_setting(const char *argument, const char *setting)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *allocate(size_t count, size_t size)
+void *allocate_for_good(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
     if (!memory) {
@@ -32,7 +32,7 @@ static const char *type_of(const stack_field *field)
     size_t size = 1, depth = 0;
     for (const stack_field *level = field; level; level = stack_field_element(level))
         size += strlen(kind_name(level)) + strlen("()");
-    char *type = allocate(size, 1), *end = type;
+    char *type = allocate_for_good(size, 1), *end = type;
     for (; stack_field_element(field); field = stack_field_element(field), depth++)
         end += sprintf(end, "%s(", kind_name(field));
     memset(end + sprintf(end, "%s", kind_name(field)), ')', depth);
@@ -73,7 +73,7 @@ static const stack_tf_attribute *attributes_of(const stack_field *object,
     while (stack_field_member(object, members))
         members++;
 
-    stack_tf_attribute *attributes = allocate(count + members + 1, sizeof *attributes);
+    stack_tf_attribute *attributes = allocate_for_good(count + members + 1, sizeof *attributes);
     memcpy(attributes, arguments, count * sizeof *attributes);
     for (size_t i = 0; i < members; i++) {
         const stack_field *member = stack_field_member(object, i);

@@ -1,16 +1,6 @@
 #include "provider.h"
 
-#define MIN_TIMEOUT_SECONDS 0.001
-#define MAX_TIMEOUT_SECONDS 3600.0
 #define MAX_MODULE_WORD 128
-
-static void validate_timeout(stack_tf_call *call, const stack_tf_value *value)
-{
-    double seconds = stack_tf_double(value, NULL);
-    if (seconds < MIN_TIMEOUT_SECONDS || seconds > MAX_TIMEOUT_SECONDS)
-        stack_tf_error(call, value, "Invalid timeout", "timeout_seconds must be from %g to %g.",
-                       MIN_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS);
-}
 
 const stack_tf_attribute client_attributes[] = {
     {.name = "api_url",
@@ -68,9 +58,10 @@ const stack_tf_attribute client_attributes[] = {
     {.name = "timeout_seconds",
      .type = "number",
      .flags = STACK_TF_OPTIONAL,
-     .validate = validate_timeout,
-     .description = "How long each attempt may take, from 0.001 to 3600. Defaults to "
-                    "`NUON_TIMEOUT_SECONDS`, then to 10."},
+     .min = "0.001",
+     .max = "3600",
+     .description =
+         "How long each attempt may take. Defaults to `NUON_TIMEOUT_SECONDS`, then to 10."},
     {.name = "max_retries",
      .type = "number",
      .flags = STACK_TF_OPTIONAL,

@@ -16,8 +16,9 @@ static const stack_tf_attribute arguments[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_id,
+     .exactly_one_with = "install_id",
      .description = "Generation 1: the id of the stack version to read, which is also the "
-                    "credential. Set either this or `install_id`."},
+                    "credential."},
     {.name = "install_id",
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_COMPUTED,
@@ -26,14 +27,6 @@ static const stack_tf_attribute arguments[] = {
                     "provider's token. Generation 1: it comes from the control plane."},
     {0},
 };
-
-static void validate(stack_tf_call *call, const stack_tf_value *config)
-{
-    require_one_of(call, config, "phone_home_id", "install_id",
-                   "phone_home_id reads the config from a generation 1 control plane, which then "
-                   "supplies install_id. install_id reads it from a generation 2 control plane, "
-                   "with a token.");
-}
 
 /* A destroy reads the config first, and the provider is not told that a read is for a destroy. */
 #define WAY_OUT                                                                                \
@@ -112,7 +105,6 @@ stack_tf_data_source config_data_source(void)
             "null when absent. Secrets reach the state unless `include_secrets` is `false`.",
         .attributes = config_attributes(arguments),
         .read = read_config,
-        .validate = validate,
     };
 }
 
@@ -124,7 +116,6 @@ stack_tf_ephemeral config_ephemeral(void)
                        "in the plan or the state. Needs Terraform 1.10 or OpenTofu 1.11.",
         .attributes = config_attributes(arguments + 1),
         .open = open_config,
-        .validate = validate,
     };
 }
 

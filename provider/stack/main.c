@@ -6,6 +6,8 @@ int main(int argc, char **argv)
     static stack_tf_data_source data_source;
     static stack_tf_ephemeral ephemeral;
     static stack_tf_function function;
+    static stack_tf_action action;
+    action = phone_home_action();
     data_source = config_data_source();
     ephemeral = config_ephemeral();
     function = flatten_config_function();
@@ -24,6 +26,7 @@ int main(int argc, char **argv)
         .data_sources = (const stack_tf_data_source *const[]){&data_source, NULL},
         .ephemerals = (const stack_tf_ephemeral *const[]){&ephemeral, NULL},
         .functions = (const stack_tf_function *const[]){&function, NULL},
+        .actions = (const stack_tf_action *const[]){&action, NULL},
         .configure = client_configure,
         .release = client_release,
     };

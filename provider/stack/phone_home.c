@@ -81,12 +81,6 @@ static void warn_of_inputs_in_payload(stack_tf_call *call, const stack_tf_value 
 
 static void validate(stack_tf_call *call, const stack_tf_value *config)
 {
-    require_one_of(call, config, "phone_home_id", "phone_home_url",
-                   "phone_home_id reports to a generation 1 control plane. phone_home_url, from "
-                   "the stack_config data source, reports to a generation 2 control plane, with a "
-                   "token.");
-    require_one_of(call, config, "payload", "payload_wo",
-                   "Each gives the whole report; payload_wo keeps it out of the state.");
     validate_inputs(call, config, "inputs");
     validate_inputs(call, config, "inputs_wo");
     refuse_repeated_inputs(call, config);
@@ -167,10 +161,11 @@ static const char *write_only_advice(const stack_tf_value *self, stack_status st
                : "";
 }
 
-static void report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
+void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
 {
     stack_request *request = new_report(call, self);
-    if (kind == STACK_REPORT_UPDATE)
+    /* The action has no state to compare with. */
+    if (kind == STACK_REPORT_UPDATE && is_set(stack_tf_prior(call), NULL))
         set_previous_report(call, request, self);
     stack_error *error = NULL;
     stack_status status = stack_phone_home(request, kind, &error);
@@ -189,18 +184,18 @@ static void report(stack_tf_call *call, const stack_tf_value *self, stack_report
 static void create(stack_tf_call *call, stack_tf_value *self)
 {
     settle_id(call, self);
-    report(call, self, STACK_REPORT_CREATE);
+    send_report(call, self, STACK_REPORT_CREATE);
 }
 
 static void update(stack_tf_call *call, stack_tf_value *self)
 {
     settle_id(call, self);
-    report(call, self, STACK_REPORT_UPDATE);
+    send_report(call, self, STACK_REPORT_UPDATE);
 }
 
 static void destroy(stack_tf_call *call, stack_tf_value *self)
 {
-    report(call, self, STACK_REPORT_DELETE);
+    send_report(call, self, STACK_REPORT_DELETE);
 }
 
 static void refuse_import(stack_tf_call *call, stack_tf_value *self)
@@ -230,8 +225,8 @@ static const stack_tf_attribute attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_id,
-     .description = "Generation 1: the id of the stack version, which is also the credential. Set "
-                    "either this or `phone_home_url`."},
+     .exactly_one_with = "phone_home_url",
+     .description = "Generation 1: the id of the stack version, which is also the credential."},
     {.name = "phone_home_url",
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
@@ -248,11 +243,11 @@ static const stack_tf_attribute attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .validate = validate_payload,
-     .description =
-         "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
-         "and numbers are sent as written, with `request_type` and `phone_home_type` "
-         "added. The plan shows it, with any sensitive input that was copied from "
-         "`install_inputs`, unless you wrap it in `sensitive()`. Set either this or `payload_wo`."},
+     .exactly_one_with = "payload_wo",
+     .description = "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
+                    "and numbers are sent as written, with `request_type` and `phone_home_type` "
+                    "added. The plan shows it, with any sensitive input that was copied from "
+                    "`install_inputs`, unless you wrap it in `sensitive()`."},
     {.name = "payload_wo",
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,

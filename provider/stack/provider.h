@@ -13,15 +13,14 @@ bool is_set(const stack_tf_value *object, const char *name);
 stack_tf_validator validate_text;
 /* As validate_text, and not blank: libstack would take a blank id for the other generation. */
 stack_tf_validator validate_id;
-/* `advice` says what each of the two attributes is for. */
-void require_one_of(stack_tf_call *call, const stack_tf_value *config, const char *first,
-                    const char *second, const char *advice);
 /* The argument of `object` that a libstack failure is about, or NULL. */
 const stack_tf_value *argument_at_fault(const stack_tf_value *object, stack_status status,
                                         const stack_error *error);
 
 /* ---- bridge.c: libstack's fields as attributes, and its values as Terraform's ---- */
 
+/* Zeroed memory for declarations, at start-up. The process ends if there is none. */
+void *allocate_for_good(size_t count, size_t size);
 /* The attributes in `arguments`, then a computed one for each other field of a config. Call it
  * at start-up: the result lasts as long as the process, which ends if memory runs out. */
 const stack_tf_attribute *config_attributes(const stack_tf_attribute *arguments);
@@ -43,11 +42,14 @@ stack_request *client_request(stack_tf_call *call, const stack_tf_value *self);
 const char *resend_advice(stack_tf_call *call, const stack_tf_value *self,
                           const stack_error *error);
 
-/* ---- config.c and phone_home.c: what the provider offers ---- */
+/* ---- config.c, phone_home.c and action.c: what the provider offers ---- */
 
 stack_tf_data_source config_data_source(void);
 stack_tf_ephemeral config_ephemeral(void);
 stack_tf_function flatten_config_function(void);
 extern const stack_tf_resource phone_home_resource;
+stack_tf_action phone_home_action(void);
+/* Sends the report that the arguments in `self` describe. */
+void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind);
 
 #endif

@@ -9,13 +9,13 @@ NO_JSON = "The payload is not valid JSON: "
 # Name: the block's builder and arguments, the argument at fault, and a phrase of the advice.
 MISTAKES = {
     "both_keys": (read, {**GEN1, "install_id": "x"}, "install_id",
-                  "Remove either phone_home_id or install_id"),
-    "no_key": (read, {}, "data", "Set either phone_home_id or install_id"),
+                  "`phone_home_id` and `install_id` cannot be set together"),
+    "no_key": (read, {}, "data", "one of `phone_home_id` and `install_id`"),
     "blank_key": (read, {"phone_home_id": " "}, "phone_home_id", "must not be blank"),
     "nul_key": (read, {"install_id": "a\0b"}, "install_id", "install_id holds a NUL character"),
     "both_addresses": (report, {**GEN1, **GEN2}, "phone_home_url",
-                       "Remove either phone_home_id or phone_home_url"),
-    "no_address": (report, {}, "resource", "Set either phone_home_id or phone_home_url"),
+                       "`phone_home_id` and `phone_home_url` cannot be set together"),
+    "no_address": (report, {}, "resource", "one of `phone_home_id` and `phone_home_url`"),
     "blank_id": (report, {"phone_home_id": ""}, "phone_home_id", "must not be blank"),
     "marked_id": (report, {"phone_home_id": Hcl('file("id.txt")')}, "phone_home_id",
                   "must not be blank"),
@@ -28,9 +28,9 @@ MISTAKES = {
     "input_twice": (report, {**GEN2, "inputs": {"a": "b"}, "inputs_wo": {"a": "c"}}, "inputs",
                     "in both inputs and inputs_wo"),
     "two_payloads": (report, {**GEN2, "payload_wo": "{}"}, "payload_wo",
-                     "Remove either payload or payload_wo"),
+                     "`payload` and `payload_wo` cannot be set together"),
     "no_payload": (report, {**GEN2, "payload": None}, "resource",
-                   "Set either payload or payload_wo"),
+                   "one of `payload` and `payload_wo`"),
     "null_payload": (report, {**GEN1, "payload": "null"}, "payload", f"{NO_OBJECT} null"),
     "list_payload": (report, {**GEN1, "payload": "[]"}, "payload", f"{NO_OBJECT} an array"),
     "broken_payload": (report, {**GEN1, "payload": '{"a": '}, "payload", NO_JSON),
@@ -67,7 +67,7 @@ def settings_at_fault(tf, settings):
 
 def test_mistakes_in_the_provider_block(tf):
     for mistakes in (
-        {"timeout_seconds": (0, "timeout_seconds must be from 0.001 to 3600"),
+        {"timeout_seconds": (0, "`timeout_seconds` must be from 0.001 to 3600"),
          "ca_file": ("a\0b", "ca_file holds a NUL character")},
         {"api_url": ("ftp://127.0.0.1:1", "api_url must be an http:// or https:// URL"),
          "max_retries": (-1, "max_retries must be between 0 and 100"),
@@ -77,3 +77,10 @@ def test_mistakes_in_the_provider_block(tf):
         assert set(found) == set(mistakes)
         for name, (_, advice) in mistakes.items():
             assert advice in found[name]
+
+
+def test_the_bounds_of_the_timeout_are_allowed(tf):
+    tf.write("".join(provider(alias=name, timeout_seconds=seconds)
+                     + read(name, provider=aliased(name), **GEN1)
+                     for name, seconds in {"least": 0.001, "most": 3600}.items()))
+    tf.run("validate")

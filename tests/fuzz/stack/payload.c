@@ -18,7 +18,10 @@ static void check_report(const stack_request *request)
     stack__buffer body = {0};
     stack__fault fault;
     stack__json sent, sent_item = {0};
-    if (stack__payload_write(&body, request, STACK_REPORT_UPDATE, &fault) != STACK_OK ||
+    stack__arena arena = {0};
+    stack__inputs inputs;
+    if (!stack__inputs_gather(&inputs, &arena, request) ||
+        stack__payload_write(&body, request, STACK_REPORT_UPDATE, &inputs, &fault) != STACK_OK ||
         !stack__json_parse(&sent, body.data, body.length, NULL) ||
         !stack__json_is(stack__json_get(sent, "request_type"), "Update") ||
         !stack__json_is(stack__json_get(stack__json_get(sent, "inputs"), "name"), "value"))
@@ -28,6 +31,7 @@ static void check_report(const stack_request *request)
             memcmp(sent_item.text, item.text, item.length) != 0)
             abort();
     stack__buffer_free(&body);
+    stack__arena_free(&arena);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -39,6 +43,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     stack_request *request = stack_request_new(NULL);
     stack_request_set_payload(request, (const char *)data, size);
+    /* This decodes the payload's own inputs. */
+    stack_request *next = stack_request_new(NULL);
+    stack_request_set_install_id(request, "inl1");
+    stack_request_set_previous_report(next, request);
+    if (next->previous_inputs.count > 0 && !has_inputs)
+        abort();
+    stack_request_free(next);
     stack_request_add_input(request, "name", "value", strlen("value"));
     if (request->fault.status != status)
         abort();
