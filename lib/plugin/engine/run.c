@@ -1,5 +1,7 @@
 #include "plugin/engine/run.h"
 
+#include "os/crash.h"
+
 typedef struct invocation {
     stack_tf_call *call;
     union {
@@ -16,12 +18,16 @@ typedef struct invocation {
 
 void stack__run(stack_tf_call *call, const char *name, void (*work)(void *context), void *context)
 {
-    (void)name;
+    const stack__entity *entity = call->entity;
+    const char *const label[] = {
+        "`", name, "` of the ", stack__entity_kind_name(entity->kind), " ", entity->name, NULL};
+    const char *const *outer = stack__crash_label(label);
     stack_tf_guard *guard = call->session->model->declared.guard;
     if (guard)
         guard(call, work, context);
     else
         work(context);
+    stack__crash_label(outer);
 }
 
 static void invoke_handler(void *context)

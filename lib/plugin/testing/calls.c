@@ -14,14 +14,6 @@ static stack_tf_value *give(stack_tf_call *call, const stack__type *type,
     return copy ? copy : stack__value_new(&call->scope, type);
 }
 
-static const stack_tf_value *take(stack_tf_test *test, const stack__type *type,
-                                  const stack_tf_value *value)
-{
-    stack_tf_value *copy = stack__test_unpack(test->scope, type, stack__test_pack(value));
-    stack__test_normalise(&test->scope->arena, copy);
-    return copy;
-}
-
 /* False if memory has run out. End the call either way. */
 static bool start(stack_tf_call *call, const stack__test_block *block, const stack_tf_value *config,
                   const stack__instance *prior)
@@ -45,8 +37,8 @@ static bool end(stack_tf_call *call, stack_tf_test *test, stack__instance *resul
     if (result && !call->scope.arena.failed) {
         size_t length;
         const char *bytes = stack_tf_private(call, &length);
-        result->value = take(test, call->entity->root.type, call->self);
-        result->identity = take(test, call->entity->identity, call->identity);
+        result->value = stack__test_take(test->scope, call->entity->root.type, call->self);
+        result->identity = stack__test_take(test->scope, call->entity->identity, call->identity);
         bytes = stack__arena_copy(&test->scope->arena, bytes, length);
         result->private_data = (stack__text){bytes, bytes ? length : 0};
     }
@@ -141,11 +133,12 @@ bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value 
         stack__plan_resource(&call);
     *replaces = false;
     if (call.replacements && !stack_tf_failed(&call)) {
-        const stack_tf_value *planned = take(block->test, call.entity->root.type, call.self);
+        const stack_tf_value *planned =
+            stack__test_take(block->test->scope, call.entity->root.type, call.self);
         for (const stack__replacement *next = call.replacements; next; next = next->next)
             *replaces |= is_changed(&call, next->at, instance->value, planned);
     }
-    return end(&call, block->test, instance);
+    return end(&call, block->test, stack_tf_failed(&call) ? NULL : instance);
 }
 
 bool stack__test_call_apply(const stack__test_block *block, stack__instance planned,

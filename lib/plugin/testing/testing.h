@@ -61,8 +61,11 @@ const char *stack__test_show(const stack__test_block *block, const stack_tf_valu
 stack__text stack__test_pack(const stack_tf_value *value);
 /* NULL for no bytes and for a null value, too. */
 stack_tf_value *stack__test_unpack(stack__scope *scope, const stack__type *type, stack__text bytes);
-/* Changes a value as Terraform does to all that it reads. */
+/* Changes a value as Terraform does to all that it reads. The second is for a result of the engine,
+ * which it copies to `scope`; that is NULL for null. */
 void stack__test_normalise(stack__arena *arena, stack_tf_value *value);
+const stack_tf_value *stack__test_take(stack__scope *scope, const stack__type *type,
+                                       stack_tf_value *result);
 
 /* ---- config.c ---- */
 

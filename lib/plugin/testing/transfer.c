@@ -101,3 +101,45 @@ void stack__test_normalise(stack__arena *arena, stack_tf_value *value)
     else if (kind == STACK_TF_SET)
         normalise_set(arena, value);
 }
+
+static const stack__type *with_normal_names(stack__arena *arena, const stack__type *type)
+{
+    if (type->element)
+        return stack__type_collection(arena, type->kind, with_normal_names(arena, type->element));
+    if (type->count == 0)
+        return type;
+    stack__type *copy = stack__type_with_members(arena, type->kind, type->count);
+    for (size_t i = 0; copy && i < type->count; i++) {
+        stack__member *member = &copy->members[i];
+        *member = type->members[i];
+        if (member->name) {
+            stack__text name = stack__nfc(arena, member->name, member->length);
+            member->name = name.data;
+            member->length = name.length;
+        }
+        if (!(member->type = with_normal_names(arena, member->type)))
+            return NULL;
+    }
+    return copy;
+}
+
+/* The engine puts the keys inside an "any" in NFC, and leaves its type's names to Terraform. */
+static void normalise_types(stack__arena *arena, stack_tf_value *value)
+{
+    const stack__type *type = value->dynamic ? with_normal_names(arena, value->type) : NULL;
+    if (type)
+        value->type = type;
+    for (size_t i = 0; i < stack__value_count(value); i++)
+        normalise_types(arena, value->children->at[i]);
+}
+
+const stack_tf_value *stack__test_take(stack__scope *scope, const stack__type *type,
+                                       stack_tf_value *result)
+{
+    if (!result)
+        return NULL;
+    normalise_types(&stack__value_scope(result)->arena, result);
+    stack_tf_value *copy = stack__test_unpack(scope, type, stack__test_pack(result));
+    stack__test_normalise(&scope->arena, copy);
+    return copy;
+}

@@ -9,7 +9,9 @@ def main(output: str, *arguments: str) -> None:
     lines = ['#include "tool/scaffold/scaffold.h"', "const stack__template stack__templates[] = {"]
     for name, file in zip(arguments[:split], arguments[split + 1:]):
         values = ",".join(str(byte) for byte in Path(file).read_bytes() + b"\0")
-        lines.append(f"{{{json.dumps(name)}, (const unsigned char[]){{{values}}}}},")
+        folder = Path(file).parent.name
+        only_for = "NULL" if folder == "templates" else json.dumps(folder)
+        lines.append(f"{{{json.dumps(name)}, {only_for}, (const unsigned char[]){{{values}}}}},")
     Path(output).write_text("\n".join([*lines, "{0}};", ""]))
 
 

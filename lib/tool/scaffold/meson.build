@@ -1,4 +1,5 @@
-# What `stackctl provider new` writes: the name in the project, and the file in templates/.
+# What `stackctl provider new` writes: the name in the project, and the file in templates/. Those
+# in a folder there are for the language with that extension.
 template_names = []
 template_files = []
 foreach name, file : {
@@ -10,10 +11,18 @@ foreach name, file : {
   'meson.build': 'meson.build.in',
   'meson_options.txt': 'meson_options.txt.in',
   'release.sh': 'release.sh',
-  'src/file.c': 'file.c.in',
-  'src/main.c': 'main.c.in',
-  'src/provider.h': 'provider.h.in',
-  'tests/lifecycle.sh': 'lifecycle.sh',
+  'src/file.c': 'c/file.c.in',
+  'src/file.cpp': 'cpp/file.cpp.in',
+  'src/main.@C@': 'main.in',
+  'src/provider.c': 'c/provider.c.in',
+  'src/provider.cpp': 'cpp/provider.cpp.in',
+  'src/provider.h': 'c/provider.h.in',
+  'src/provider.hpp': 'cpp/provider.hpp.in',
+  'tests/dev.tfrc.in': 'dev.tfrc.in',
+  'tests/lifecycle.tftest.hcl': 'lifecycle.tftest.hcl.in',
+  'tests/main.tf': 'tests.tf.in',
+  'tests/meson.build': 'tests.meson.build.in',
+  'tests/test_file.@C@': 'test_file.in',
 }
   template_names += name
   template_files += 'templates' / file

@@ -6,7 +6,8 @@
 
 typedef struct stack__scaffold {
     const char *address;
-    const char *folder; /* NULL for terraform-provider-TYPE, which is then filled in. */
+    const char *folder;   /* NULL for terraform-provider-TYPE, which is then filled in. */
+    const char *language; /* "c" or "c++"; NULL for the first. */
 } stack__scaffold;
 
 /* Writes nothing if any of the project's files is already there. */
@@ -14,6 +15,7 @@ bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold);
 
 typedef struct stack__template {
     const char *name;
+    const char *only_for; /* The extension of a language's sources; NULL for every language. */
     const unsigned char *text;
 } stack__template;
 

@@ -34,7 +34,8 @@ static void print_lines(stack__job *job, const char *prefix, const stack__string
 static bool create(stack__job *job, const cli_args *args)
 {
     stack__scaffold scaffold = {.address = cli_value(args, "ADDRESS"),
-                                .folder = cli_value(args, "output")};
+                                .folder = cli_value(args, "output"),
+                                .language = cli_value(args, "language")};
     if (!stack__scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
@@ -50,6 +51,11 @@ static const cli_option new_operands[] = {
 };
 
 static const cli_option new_options[] = {
+    {.name = "language",
+     .value = "LANGUAGE",
+     .help = "What the provider is written in.",
+     .choices = "c c++",
+     .fallback = "c"},
     {.name = "output",
      .value = "DIR",
      .help = "The project's folder. Without it, terraform-provider-TYPE.",
@@ -66,8 +72,8 @@ static const cli_example new_examples[] = {
 
 static const cli_command new_command = {
     .name = "new",
-    .summary = "Start a provider project in C",
-    .description = "Writes a meson project with one resource, an example, a test and a README. It "
+    .summary = "Start a provider project in C or C++",
+    .description = "Writes a meson project with one resource, an example, tests and a README. It "
                    "overwrites no file.",
     .operands = new_operands,
     .options = {new_options},

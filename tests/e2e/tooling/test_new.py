@@ -1,37 +1,83 @@
+import json
 import os
+import re
 import shutil
 import subprocess
 
 import pytest
 
-from support.compiler import build_env
+from support.compiler import EXTRA_FLAGS, LIBDIR, build_env
 from support.control_plane import stackctl
-from support.paths import BIN, find_cli
+from support.paths import BIN, find_cli, which_cli
 from support.registry import snapshot
 from support.terraform import CLIS
 
 
+def meson(folder, *arguments, code=0, **env):
+    """With both CLIs on PATH, which is where the project looks for them."""
+    folders = [os.path.dirname(which_cli(cli)) for cli in ("terraform", "tofu") if which_cli(cli)]
+    env = build_env(PATH=os.pathsep.join([*folders, os.environ["PATH"]]), **env)
+    done = subprocess.run(["meson", *arguments], cwd=folder, env=env, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert done.returncode == code, done.stdout
+    return done.stdout
+
+
+def run_tests(folder, *names, code=0):
+    return meson(folder, "test", "-C", "build", "--verbose", *names, code=code, HOME=folder.parent)
+
+
+def new_project(folder, language="c", **env):
+    stackctl("provider", "new", "acme/pets", "--output", folder, "--language", language)
+    meson(folder, "setup", "build", "-Dwerror=true", "-Doptimization=0", **env)
+    return folder
+
+
+@pytest.fixture(scope="module", params=[("c", "c++"), ("c++", "g++"), ("c++", "clang++")],
+                ids=["c", "g++", "clang++"])
+def tested_project(request, tmp_path_factory):
+    language, compiler = request.param
+    if compiler == "clang++" and (EXTRA_FLAGS or not shutil.which(compiler)):
+        pytest.skip("there is no clang++ that can link this build")
+    return new_project(tmp_path_factory.mktemp("a project") / "pets", language, CXX=compiler)
+
+
+@pytest.mark.slow
+def test_the_project_builds_with_no_warning_and_its_handlers_pass(tested_project):
+    assert "100%: Checks: 4, Failures: 0" in run_tests(tested_project, "handlers")
+    commands = json.loads((tested_project / "build/compile_commands.json").read_text())
+    for entry in commands:
+        flags = entry["command"].split()
+        assert {"-Wall", "-Wextra", "-Werror"} <= set(flags)
+        assert not [flag for flag in flags if flag.startswith("-Wno-")]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("cli", CLIS)
-def test_the_projects_own_test_passes(project, tmp_path, cli):
-    done = subprocess.run(["meson", "test", "-C", "build", "--verbose"], cwd=project, text=True,
-                          env=build_env(TERRAFORM=find_cli(cli), HOME=tmp_path),
-                          capture_output=True)
-    assert done.returncode == 0, done.stdout
-    assert "Destroy complete! Resources: 1 destroyed" in done.stdout
+def test_the_projects_test_file_passes(tested_project, cli):
+    find_cli(cli)
+    assert "3 passed, 0 failed" in run_tests(tested_project, cli)
+    assert not list((tested_project / "tests").glob("*.txt"))
 
 
 @pytest.mark.slow
-def test_the_projects_own_test_notices_a_broken_update(project, tmp_path):
-    copy = shutil.copytree(project, tmp_path / "copy", ignore=shutil.ignore_patterns("build*"))
-    source = copy / "src" / "file.c"
+def test_both_of_the_projects_tests_notice_a_broken_update(tmp_path):
+    folder = new_project(tmp_path / "pets")
+    source = folder / "src" / "file.c"
     source.write_text(source.read_text().replace('"wb"', '"ab"'))
-    env = build_env(TERRAFORM=find_cli("tofu"), HOME=tmp_path)
-    subprocess.run(["meson", "setup", "build"], cwd=copy, env=env, check=True)
-    done = subprocess.run(["meson", "test", "-C", "build", "--verbose"], cwd=copy, env=env,
-                          text=True, capture_output=True)
-    assert done.returncode == 1
-    assert 'hello.txt does not hold "Hello, world"' in done.stdout
+    printed = run_tests(folder, "handlers", "tofu", code=2)
+    assert 'The next plan is not empty: `content` would change from "HiHello" to "Hello"' in printed
+    assert 'first.txt does not hold "Hello"' in printed
+
+
+@pytest.mark.slow
+def test_the_provider_builds_without_check(tmp_path):
+    (tmp_path / "check.pc").write_text("Name: check\nDescription:\nVersion: 1\nRequires: absent\n")
+    stackctl("provider", "new", "acme/pets", "--output", tmp_path)
+    printed = meson(tmp_path, "setup", "build", f"--pkg-config-path={tmp_path},{LIBDIR}/pkgconfig")
+    assert "Install Check" in printed
+    meson(tmp_path, "compile", "-C", "build")
+    assert (tmp_path / "build/terraform-provider-pets").exists()
 
 
 @pytest.mark.slow
@@ -41,16 +87,20 @@ def test_a_run_path_is_refused_in_a_standalone_build(project, tmp_path):
     assert done.returncode == 1 and "take -rpath out of LDFLAGS" in done.stdout
 
 
-def test_the_address_is_filled_in_everywhere(tmp_path):
-    stackctl("provider", "new", "Registry.Example.com:8443/Acme/Dogs2", "--output", tmp_path)
+@pytest.mark.parametrize("language, source, header", [("c", "c", "h"), ("c++", "cpp", "hpp")])
+def test_the_address_and_language_are_filled_in_everywhere(tmp_path, language, source, header):
+    stackctl("provider", "new", "Registry.Example.com:8443/Acme/Dogs2", "--output", tmp_path,
+             "--language", language)
     files = snapshot(tmp_path)
     assert "examples/resources/dogs2_file/resource.tf" in files
-    assert b'"registry.example.com:8443/acme/dogs2"' in files["src/main.c"]
-    assert not [name for name, text in files.items() if b"@TYPE@" in text or b"@ADDRESS@" in text]
+    assert b'"registry.example.com:8443/acme/dogs2"' in files[f"src/provider.{source}"]
+    assert {name[4:] for name in files if name.startswith("src/")} == {
+        f"file.{source}", f"main.{source}", f"provider.{source}", f"provider.{header}"}
+    assert re.findall(rb"@[A-Z]+@", b"".join(files.values())) == [b"@BUILD@"]
 
 
 def test_the_examples_are_formatted(project, tf):
-    tf.run("fmt", "-check", "-recursive", "-diff", str(project / "examples"))
+    tf.run("fmt", "-check", "-recursive", "-diff", str(project))
 
 
 def test_nothing_is_written_if_one_file_exists(tmp_path):

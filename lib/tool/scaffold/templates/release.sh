@@ -33,7 +33,7 @@ for platform in $platforms; do
 done
 
 # These would bring this machine's libraries into the build.
-unset CFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH
+unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH
 rm -rf "$work"
 mkdir -p "$work/licenses"
 for platform in $platforms; do
