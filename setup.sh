@@ -144,18 +144,20 @@ install_packages() {
 
 # conda_install FOLDER NAME=VERSION...
 conda_install() {
-    local folder=$tools/$1 spec complete=yes
+    local folder=$tools/$1 spec pause said complete=yes
     shift
     for spec; do
         compgen -G "$folder/conda-meta/${spec/=/-}-*.json" >/dev/null || complete=
     done
     [ -z "$complete" ] || return 0
     echo "Installing $* from conda-forge"
-    for _ in 1 2 3; do
+    for pause in 0 5 20; do
+        sleep $pause
         rm -rf "$folder"
-        micromamba create --quiet --yes --prefix "$folder" --override-channels \
-            --channel conda-forge "$@" >/dev/null && return
+        said=$(micromamba create --yes --prefix "$folder" --override-channels \
+            --channel conda-forge "$@" 2>&1) && return
     done
+    tail <<<"$said" >&2
     echo "setup.sh: micromamba could not install $*" >&2
     [ -z "${CI:-}" ]
 }
