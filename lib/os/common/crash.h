@@ -5,6 +5,12 @@
 #include "os/crash.h"
 #include "os/signals.h"
 
+enum {
+    /* Between the line and the end. A busy Terraform that sees the end first never shows the line.
+     */
+    STACK__CRASH_PAUSE_MS = 250
+};
+
 typedef struct stack__crash_line {
     char text[1024];
     size_t length;

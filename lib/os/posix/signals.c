@@ -5,6 +5,7 @@
 #include "os/posix/extensions.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/time.h>
@@ -70,6 +71,7 @@ static void crash(int number)
     ssize_t written = write(STDERR_FILENO, line.text, line.length);
     (void)written;
     stack__local_listener_remove(plan->listener);
+    poll(NULL, 0, STACK__CRASH_PAUSE_MS);
     signal(number, SIG_DFL);
     raise(number);
 }

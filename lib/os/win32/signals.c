@@ -64,6 +64,7 @@ static void print_crash_notice(const char *cause)
     /* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): abort() calls this like a function. */
     stack__crash_describe(&line, &plan, cause);
     stack__fs_write(STACK__STDERR, line.text, line.length);
+    Sleep(STACK__CRASH_PAUSE_MS);
     /* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 }
 
