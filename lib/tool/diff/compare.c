@@ -179,7 +179,7 @@ static void compare_scalars(stack__comparison *self, const stack_field *field,
         change.before = scalar_text(self, values[0]);
         change.after = scalar_text(self, values[1]);
     }
-    stack__record(self, change);
+    stack__record_change(self, change);
 }
 
 static void compare_sets(stack__comparison *self, const stack_value *const lists[2], setting how)
@@ -331,10 +331,10 @@ static void name_role_scope(const stack__comparison *self, char *scope, size_t s
 
 static void record_role(stack__comparison *self, const char *action, bool gains, const char *remark)
 {
-    stack__record(self, (stack__change){.effect = gains ? STACK__GAINED : STACK__LOST,
-                                        .action = action,
-                                        .kind = "role",
-                                        .remark = remark});
+    stack__record_change(self, (stack__change){.effect = gains ? STACK__GAINED : STACK__LOST,
+                                               .action = action,
+                                               .kind = "role",
+                                               .remark = remark});
 }
 
 static void compare_enabled(stack__comparison *self, const stack__versions *versions)
@@ -429,12 +429,13 @@ static void compare_cloud(stack__comparison *self, const stack__versions *versio
     }
     if (strcmp(cloud, "azure") == 0 && sections[1] && has_azure_role(sections[0]) &&
         !has_azure_role(sections[1]))
-        stack__record(self, (stack__change){.effect = STACK__GAINED,
-                                            .action = "added",
-                                            .kind = "built-in role",
-                                            .remark = "with no role left, Nuon's module makes the "
-                                                      "runner a Contributor and an administrator "
-                                                      "of access"});
+        stack__record_change(self,
+                             (stack__change){.effect = STACK__GAINED,
+                                             .action = "added",
+                                             .kind = "built-in role",
+                                             .remark = "with no role left, Nuon's module makes the "
+                                                       "runner a Contributor and an administrator "
+                                                       "of access"});
 }
 
 /* ---- The whole ---- */
@@ -490,7 +491,8 @@ bool stack__diff_compare(stack__job *job, stack__diff *diff, const stack__side *
         .job = job, .diff = diff, .sides = {before, after}, .steps = MAX_STEPS};
     if (before->is_not_applied) {
         enter(&self, "stack_version_id", strlen("stack_version_id"));
-        stack__record(&self, (stack__change){.action = "changed",
+        stack__record_change(&self,
+                             (stack__change){.action = "changed",
                                              .kind = "baseline",
                                              .remark = "the old state has read a version that it "
                                                        "has not applied; use a state from before"});

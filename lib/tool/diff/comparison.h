@@ -43,7 +43,7 @@ static inline int stack__text_order(stack__text a, stack__text b)
 /* ---- record.c ---- */
 
 /* Adds a change at the path and role in hand. It copies the values, without their secrets. */
-void stack__record(stack__comparison *self, stack__change change);
+void stack__record_change(stack__comparison *self, stack__change change);
 /* The same for an item that only this side has. */
 void stack__record_item(stack__comparison *self, stack__change change, size_t side,
                         stack__text item);

@@ -126,11 +126,12 @@ void stack__compare_aws_principals(stack__comparison *self, const stack__version
 {
     compare_list(self, versions->values, (grant_list){.kind = "trusted principal"});
     if (versions->parents[1] && stack_value_count(versions->values[1]) == 0)
-        stack__record(self, (stack__change){.effect = STACK__GAINED,
-                                            .action = "added",
-                                            .kind = "trusted principal",
-                                            .remark = "with none listed, Nuon's module trusts the "
-                                                      "whole of the install's account"});
+        stack__record_change(self,
+                             (stack__change){.effect = STACK__GAINED,
+                                             .action = "added",
+                                             .kind = "trusted principal",
+                                             .remark = "with none listed, Nuon's module trusts the "
+                                                       "whole of the install's account"});
 }
 
 /* ---- GCP ---- */

@@ -227,11 +227,12 @@ static void compare_versions(stack__comparison *self, const stack__policy polici
                    memchr(text.data, '$', text.length) ||
                    stack__find(text.data, text.length, "\\u0024", strlen("\\u0024"));
     }
-    stack__record(self, (stack__change){.effect = matters ? STACK__UNRANKED : STACK__NO_EFFECT,
-                                        .action = "changed",
-                                        .kind = "policy version",
-                                        .before = before,
-                                        .after = after});
+    stack__record_change(self,
+                         (stack__change){.effect = matters ? STACK__UNRANKED : STACK__NO_EFFECT,
+                                         .action = "changed",
+                                         .kind = "policy version",
+                                         .before = before,
+                                         .after = after});
 }
 
 void stack__compare_policies(stack__comparison *self, const stack__text documents[2])

@@ -8,7 +8,7 @@ enum {
     MAX_TEXT_MIB = 256
 };
 
-void stack__record(stack__comparison *self, stack__change change)
+void stack__record_change(stack__comparison *self, stack__change change)
 {
     stack__job *job = self->job;
     stack__diff *diff = self->diff;
@@ -44,7 +44,7 @@ void stack__record_item(stack__comparison *self, stack__change change, size_t si
 {
     change.action = side ? "added" : "removed";
     *(side ? &change.after : &change.before) = item;
-    stack__record(self, change);
+    stack__record_change(self, change);
 }
 
 void stack__comparison_tidy(stack__comparison *self)

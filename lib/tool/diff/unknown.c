@@ -76,7 +76,7 @@ void stack__compare_unknown_keys(stack__comparison *self, stack__strings ignored
         if (order != 0 || !same_json(&self->scratch, old.items[i].json, fresh.items[j].json)) {
             stack__buffer_string(&self->path, order < 0 ? old.items[i].path : fresh.items[j].path);
             const char *action = order < 0 ? "removed" : order > 0 ? "added" : "changed";
-            stack__record(self, (stack__change){.action = action, .kind = "unknown key"});
+            stack__record_change(self, (stack__change){.action = action, .kind = "unknown key"});
             stack__buffer_truncate(&self->path, 0);
         }
         i += order <= 0;
