@@ -58,12 +58,6 @@ static bool drop_holder(stack__arena *arena, const stack__attribute *attribute,
     return true;
 }
 
-/* What stands in `tree` where `value` stands in its own, or NULL. */
-static const stack_tf_value *same_place(const stack_tf_value *tree, const stack_tf_value *value)
-{
-    return value->parent ? stack__value_counterpart(same_place(tree, value->parent), value) : tree;
-}
-
 /* Validates `self`, and says whether that led to dropping anything from `source`. Other errors are
  * left for Terraform to show, at the lines that it has written. */
 static bool drop_refused(stack_tf_call *call, stack_tf_value *source)
@@ -78,7 +72,7 @@ static bool drop_refused(stack_tf_call *call, stack_tf_value *source)
     for (const stack__diagnostic *next = trial.diagnostics; next; next = next->next)
         if (next->is_error && next->at)
             dropped |= drop_holder(&call->scope.arena, &call->entity->root, source,
-                                   same_place(source, next->at));
+                                   stack__value_same_place(source, next->at));
     call->scope.arena.failed |= trial.scope.arena.failed;
     stack__call_end(&trial);
     return dropped;

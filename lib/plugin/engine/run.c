@@ -100,9 +100,9 @@ static void invoke_probe(void *context)
     it->answer = it->probe(it->call, it->data);
 }
 
-bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, stack_tf_value *self)
+bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, void *context)
 {
-    invocation it = {.call = call, .probe = ready, .data = self};
+    invocation it = {.call = call, .probe = ready, .data = context};
     stack__run(call, "ready", invoke_probe, &it);
     return it.answer;
 }

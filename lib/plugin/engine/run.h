@@ -19,7 +19,7 @@ void *stack__run_configure(stack_tf_call *call);
 /* These two are false after an exception. */
 bool stack__run_comparator(stack_tf_call *call, stack_tf_comparator *same, const stack_tf_value *a,
                            const stack_tf_value *b);
-bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, stack_tf_value *self);
+bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, void *context);
 void stack__run_release(stack_tf_call *call, void (*release)(void *data), void *data);
 
 #endif

@@ -101,3 +101,16 @@ void stack__finish(stack_tf_call *call)
         stack__tidy(call);
     stack__settle_result(call);
 }
+
+const stack__attribute *stack__attribute_of(const stack_tf_call *call, const stack_tf_value *value)
+{
+    if (!value->parent)
+        return value == call->self ? &call->entity->root : NULL;
+    const stack__attribute *outer = stack__attribute_of(call, value->parent);
+    if (!outer || !outer->object)
+        return NULL;
+    if (value->parent->type != outer->object)
+        return outer;
+    const stack__member *member = stack__type_member(outer->object, value->key, value->place);
+    return &outer->children[member - outer->object->members];
+}

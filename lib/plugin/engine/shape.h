@@ -34,4 +34,8 @@ void stack__tidy(stack_tf_call *call);
  * has failed. */
 void stack__finish(stack_tf_call *call);
 
+/* The attribute of which `value`, a part of `self`, is the value or one nested object; NULL for any
+ * other part. */
+const stack__attribute *stack__attribute_of(const stack_tf_call *call, const stack_tf_value *value);
+
 #endif

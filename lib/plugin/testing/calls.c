@@ -2,6 +2,7 @@
 #include "plugin/testing/testing.h"
 
 #include "plugin/engine/engine.h"
+#include "plugin/engine/shape.h"
 #include "plugin/value/compare.h"
 
 /* A null value for NULL. */
@@ -109,20 +110,19 @@ bool stack__test_call_import(const stack__test_block *block, const char *id,
     return end(&call, block->test, instance);
 }
 
-/* What stands in `tree` where `at` stands in its own, or NULL. */
-static const stack_tf_value *same_place(const stack_tf_value *tree, const stack_tf_value *at)
-{
-    return at->parent ? stack__value_counterpart(same_place(tree, at->parent), at) : tree;
-}
-
-/* Terraform drops a reason to replace whose value does not change. A path stops at a set. */
+/* Terraform drops a reason to replace whose value does not change, unless it is write-only. A path
+ * stops at a set. */
 static bool is_changed(stack_tf_call *call, const stack_tf_value *at, const stack_tf_value *prior,
                        const stack_tf_value *planned)
 {
+    const stack__attribute *attribute = stack__attribute_of(call, at);
+    if (attribute && stack__has(attribute, STACK_TF_WRITE_ONLY))
+        return true;
     for (const stack_tf_value *outer = at; outer; outer = outer->parent)
         if (outer->type->kind == STACK_TF_SET)
             at = outer;
-    return !stack__value_equal(&call->scope.arena, same_place(prior, at), same_place(planned, at));
+    return !stack__value_equal(&call->scope.arena, stack__value_same_place(prior, at),
+                               stack__value_same_place(planned, at));
 }
 
 bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value *config,

@@ -96,6 +96,14 @@ stack_tf_value *stack__value_counterpart(const stack_tf_value *other, const stac
     return child->place < stack__value_count(other) ? other->children->at[child->place] : NULL;
 }
 
+const stack_tf_value *stack__value_same_place(const stack_tf_value *tree,
+                                              const stack_tf_value *value)
+{
+    return value->parent
+               ? stack__value_counterpart(stack__value_same_place(tree, value->parent), value)
+               : tree;
+}
+
 const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value)
 {
     if (!value)

@@ -71,6 +71,9 @@ static inline size_t stack__value_count(const stack_tf_value *value)
 stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, size_t length);
 /* The child of `other`, which may be NULL, with the key or position of `child`; or NULL. */
 stack_tf_value *stack__value_counterpart(const stack_tf_value *other, const stack_tf_value *child);
+/* What stands in `tree` where `value` stands in its own, or NULL. */
+const stack_tf_value *stack__value_same_place(const stack_tf_value *tree,
+                                              const stack_tf_value *value);
 /* The first value that is unknown, in or under `value`; or NULL. */
 const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value);
 /* The double that is nearest to a known number. */

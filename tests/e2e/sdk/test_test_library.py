@@ -43,10 +43,10 @@ FICKLE = {
     "set_order": case("create", names=["a", "b"], on_apply={"names": ["b", "a", "b"]}),
     "unknown": case("update", {"label": "a"}, label={LATER: "b"}, words=[{LATER: "c"}]),
     "unknown_but_same": case("update", {"label": "a"}, label={LATER: "a"}),
-    "prior_kept": case("update", {"label": "a"}, label="A", on_plan={"label": "a"}),
+    "prior_kept": case(UNSETTLED, {"label": "a"}, label="A", on_plan={"label": "a"}),
     "needless_replace": case("update", {"label": "a"}, label="a", on_plan={"label": "replace"}),
     "hook_replaces": case("replace", {"label": "a"}, label="b", on_plan={"label": "replace"}),
-    "token_replaces": case("update", {}, token="a", on_plan={"token": "replace"}),
+    "token_replaces": case(UNSETTLED, {}, token="a", on_plan={"token": "replace"}),
     "invalid": case("Bad label", label="bad"),
     "invalid_later": case("Bad label", label={LATER: "bad"}),
     "plan_overrides": case(INVALID, label="a", on_plan={"label": "b"}),
@@ -187,6 +187,8 @@ class Both:
                 found = event["diagnostic"]
                 said = f" {found.get('address')} {found['detail']} "
                 said += found.get("snippet", {}).get("context") or ""
+                # An error in a destroy has no address, and only one case orders one.
+                said += "_it.stuck" if found["summary"] == "Cannot destroy" else ""
                 name = re.search(r"_it[.](\w+)", said)
                 assert name, found
                 errors.setdefault(name[1], found["summary"])

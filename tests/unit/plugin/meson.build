@@ -4,6 +4,10 @@ foreach name : ['number', 'codec', 'accessors']
                                     dependencies: plugin_unit_deps), timeout: 300)
 endforeach
 if can_wrap
+  failing_dep = declare_dependency(sources: 'failing.c',
+                                   link_args: '-Wl,--wrap=malloc,--wrap=calloc')
   test('plugin-protocol', executable('test_protocol', 'test_protocol.c', 'trees.c', 'host.c',
-    dependencies: plugin_unit_deps, link_args: '-Wl,--wrap=malloc,--wrap=calloc'), timeout: 300)
+    dependencies: [plugin_unit_deps, failing_dep]), timeout: 300)
+  test('plugin-testing', executable('test_testing', 'test_testing.c',
+    dependencies: [unit_dep, plugin_test_dep, failing_dep]), timeout: 300)
 endif

@@ -1,23 +1,9 @@
 /* What no released Terraform sends or can cause: deferral, bad requests, failed allocations. */
 #include "base/text.h"
+#include "failing.h"
 #include "host.h"
 
 #include <string.h>
-
-static long allocations_left = -1;
-
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
-}
 
 static int handlers_run;
 

@@ -70,25 +70,11 @@ void stack__copy_locals(stack_tf_call *call, stack_tf_value *target, const stack
     copy_nested(call, &call->entity->root, target, source, choice);
 }
 
-/* The attribute of which `value` is the value or one nested object; NULL for any other part. */
-static const stack__attribute *attribute_of(const stack_tf_call *call, const stack_tf_value *value)
-{
-    if (!value->parent)
-        return value == call->self ? &call->entity->root : NULL;
-    const stack__attribute *outer = attribute_of(call, value->parent);
-    if (!outer || !outer->object)
-        return NULL;
-    if (value->parent->type != outer->object)
-        return outer;
-    const stack__member *member = stack__type_member(outer->object, value->key, value->place);
-    return &outer->children[member - outer->object->members];
-}
-
 /* The scope is a call's first member. */
 static void keep_locals(stack__scope *scope, stack_tf_value *value, const stack_tf_value *old)
 {
     stack_tf_call *call = (stack_tf_call *)scope;
-    const stack__attribute *attribute = attribute_of(call, value);
+    const stack__attribute *attribute = stack__attribute_of(call, value);
     if (attribute && value->type == attribute->object)
         copy_members(call, attribute, value, old, STACK__LOCALS_THAT_ARE_NULL);
     else if (attribute)

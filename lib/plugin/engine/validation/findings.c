@@ -81,11 +81,6 @@ void stack__findings_suspect(stack__findings *findings, stack_tf_value *value)
     }
 }
 
-static stack_tf_value *same_place(stack_tf_value *root, const stack_tf_value *value)
-{
-    return value->parent ? stack__value_counterpart(same_place(root, value->parent), value) : root;
-}
-
 void stack__findings_hide_suspects(stack__findings *findings)
 {
     stack_tf_call *call = findings->call;
@@ -94,7 +89,8 @@ void stack__findings_hide_suspects(stack__findings *findings)
                                  ? stack__value_clone(&call->scope, call->config)
                                  : NULL;
     for (const stack__suspect *next = findings->suspects; next; next = next->next) {
-        stack_tf_value *as_written = same_place(config, next->value);
+        stack_tf_value *as_written = stack__value_counterpart(
+            stack__value_same_place(config, next->value->parent), next->value);
         if (as_written)
             stack__value_reset(as_written, STACK__UNKNOWN);
         stack__value_reset(next->value, STACK__UNKNOWN);
