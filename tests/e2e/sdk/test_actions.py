@@ -4,8 +4,6 @@ import subprocess
 import pytest
 
 from support.depot import config, events, interrupt, with_depot
-from support.guide import fences
-from support.paths import PREFIX, ROOT
 from support.sdk import block, diagnostics, later, resource, take_journal
 from support.terraform import Terraform
 
@@ -154,11 +152,3 @@ def test_every_cli_runs_a_provider_with_actions_and_lists(tf, tmp_path_factory):
 
 def test_an_old_terraform_runs_a_provider_with_actions_and_lists(old_tf, tmp_path_factory):
     use_a_crate(with_depot(old_tf, tmp_path_factory))
-
-
-def test_the_manuals_code_compiles():
-    page = (ROOT / "docs/sdk-actions.md").read_text()
-    code = "".join(code for info, code in fences(page) if info == "c")
-    assert "stack_tf_action" in code and "stack_tf_list" in code
-    subprocess.run(["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-Wno-unused", "-fsyntax-only",
-                    f"-I{PREFIX}/include", "-xc", "-"], input=code.encode(), check=True)

@@ -28,9 +28,11 @@ def test_the_cat_api_guide(tf):
     follow(guide, tf)
 
 
-@pytest.mark.parametrize("page", ["sdk.md"])
+@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("sdk*.md")))
 def test_the_manuals_code_compiles(page):
-    blocks = [code for info, code in fences((DOCS / page).read_text()) if info == "c"]
+    fence, language, standard = ("cpp", "c++", "c++11") if "cpp" in page else ("c", "c", "c11")
+    blocks = [code for info, code in fences((DOCS / page).read_text()) if info == fence]
     assert blocks
-    subprocess.run(["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-Wno-unused", "-fsyntax-only",
-                    f"-I{PREFIX}/include", "-xc", "-"], input="".join(blocks).encode(), check=True)
+    subprocess.run(["cc", f"-std={standard}", "-Wall", "-Wextra", "-Werror", "-Wno-unused",
+                    "-fsyntax-only", f"-I{PREFIX}/include", f"-x{language}", "-"],
+                   input="".join(blocks).encode(), check=True)

@@ -67,7 +67,7 @@ def settings_at_fault(tf, settings):
 
 def test_mistakes_in_the_provider_block(tf):
     for mistakes in (
-        {"timeout_seconds": (0, "`timeout_seconds` must be from 0.001 to 3600"),
+        {"timeout_seconds": (0, "`timeout_seconds` must be between 0.001 and 3600"),
          "ca_file": ("a\0b", "ca_file holds a NUL character")},
         {"api_url": ("ftp://127.0.0.1:1", "api_url must be an http:// or https:// URL"),
          "max_retries": (-1, "max_retries must be between 0 and 100"),
