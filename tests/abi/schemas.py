@@ -10,7 +10,8 @@ Node = dict[str, Any]
 PROSE = {"description", "description_kind", "summary", "deprecated", "deprecation_message"}
 # Maps from a name to a part of the schema, to which a release may add.
 NAMED = {"provider_schemas", "resource_schemas", "data_source_schemas", "functions", "attributes",
-         "ephemeral_resource_schemas", "resource_identity_schemas", "block_types"}
+         "ephemeral_resource_schemas", "resource_identity_schemas", "block_types", "action_schemas",
+         "list_resource_schemas"}
 # Each may be switched on, but not off.
 PERMISSIONS = {"optional", "computed", "is_nullable", "optional_for_import"}
 # Each may be switched off, but not on.
