@@ -24,6 +24,7 @@ const char *text_at(stack_tf_call *call, sqlite3_stmt *row, int column);
 
 bool has_table(stack_tf_call *call, sqlite3 *db, const char *name);
 
+extern const stack_tf_provider provider;
 extern const stack_tf_resource table_resource, document_resource;
 extern const stack_tf_data_source query_data_source;
 extern const stack_tf_list table_list;

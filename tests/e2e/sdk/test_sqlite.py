@@ -61,6 +61,12 @@ def imported(address, identifier):
     return block("import", f"to = {address}", f"id = {json.dumps(identifier)}")
 
 
+def test_the_example_unit_tests(folder):
+    done = subprocess.run(["meson", "test", "--verbose", "-C", folder], env=build_env(),
+                          capture_output=True, text=True)
+    assert done.returncode == 0 and "Checks: 2, Failures: 0" in done.stdout, done.stdout
+
+
 def test_the_example_module(tf, folder):
     tf.override({SOURCE: folder})
     shutil.copy(EXAMPLES / "sqlite/main.tf", tf.dir)
