@@ -30,5 +30,5 @@ if not standalone
                   subdir: 'stack')
   meson.override_dependency('libstack-plugin',
     declare_dependency(link_with: plugin_shared, include_directories: public_include))
-  subdir('testing')
 endif
+subdir('testing')

@@ -104,7 +104,7 @@ static change plan_again(const stack__test_block *block, change first, stack__in
                                         "was planned as", ", and during the apply as",
                                         ". A plan must give the same known values each time."};
     change second = plan_from(block, block->final_config, prior);
-    if (!second.action)
+    if (!second.action || !second.planned.value)
         return second;
     if (second.action == STACK_TF_TEST_REPLACE)
         stack__test_fail(block->test, words[0],

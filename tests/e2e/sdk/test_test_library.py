@@ -300,6 +300,7 @@ def test_imports_agree(tf, programs):
     for name in "ab":
         tf.run("import", f"fickle_it.{name}", name)
     assert (both.state("a"), both.state("b")) == (by_id.state, differs.state)
-    assert missing.messages.split(": ")[1] in tf.run("import", "fickle_it.d", "missing", code=1).text
+    refused = tf.run("import", "fickle_it.d", "missing", code=1)
+    assert missing.messages.split(": ")[1] in refused.text
     assert both.run("plan", {"a": {"name": "a"}, "b": {"name": "b", "label": "x"}})[1] == {
         "b": "update"}

@@ -58,7 +58,7 @@ static const char *reply_to(stack_tf_call *call, const char *name, const stack_t
             continue;
         items = stack_tf_format(call, "%s%s%s%s", items, *items ? "," : "",
                                 key ? stack_tf_format(call, "\"%s\":", key) : "",
-                                reply_to(call, kind == STACK_TF_OBJECT ? key : name, child));
+                                reply_to(call, key && kind == STACK_TF_OBJECT ? key : name, child));
     }
     return stack_tf_format(call, kind >= STACK_TF_MAP ? "{%s}" : "[%s]", items);
 }
