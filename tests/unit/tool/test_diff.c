@@ -51,7 +51,7 @@ static size_t try_each_scalar(const stack_field *field, const char *head, const 
     ck_assert(compare(&job, &diff, stack__job_format(&job, "%s%s%s", head, from, tail),
                       stack__job_format(&job, "%s%s%s", head, to, tail)));
     bool is_token = strcmp(name, "runner_api_token") == 0;
-    ck_assert_msg((diff.count == 0) == is_token, "%zu changes for %s", diff.count, head);
+    ck_assert_msg((diff.count == 0) == is_token, "%d changes for %s", (int)diff.count, head);
     ck_assert_msg(stack__diff_grants_access(&diff) == !(is_harmless || is_token),
                   "the wrong verdict for %s", head);
     return 1;
