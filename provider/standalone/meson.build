@@ -53,7 +53,7 @@ program_link_args = run_command(kit_pkg_config, '--variable=flags', 'stack-stand
                                 check: true).stdout().split()
 program_sources = []
 if host_machine.system() == 'linux'
-  program_link_args += '-L' + prepared / 'libc'
+  program_link_args += ['-L' + prepared / 'libc', '-T' + meson.current_source_dir() / 'seldom.ld']
 elif host_machine.system() == 'windows'
   program_sources += import('windows').compile_resources('windows/manifest.rc',
     depend_files: 'windows/manifest.xml', include_directories: include_directories('windows'))
