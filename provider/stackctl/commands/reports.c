@@ -21,7 +21,7 @@ typedef struct listing {
     stack__report_filter filter;
     int64_t last; /* 0 for all. */
     size_t count;
-    stack__strings types; /* Of the reports so far. */
+    stack__strings *types; /* Of the reports so far; NULL unless something is expected. */
     table rows;
 } listing;
 
@@ -83,10 +83,11 @@ static bool add_reports(stack__job *job, listing *list, const char *database)
     /* The server may add more meanwhile. */
     while (more && (!list->last || (int64_t)list->count < list->last)) {
         stack__job one = {0};
-        more = stack__store_next(&one, store, &report, report.id, &list->filter) && report.id &&
-               add_report(&one, list, &report) &&
-               stack__strings_add(job, &list->types,
-                                  stack__job_format(job, "%s", report.request_type));
+        more =
+            stack__store_next(&one, store, &report, report.id, &list->filter) && report.id &&
+            add_report(&one, list, &report) &&
+            (!list->types || stack__strings_add(job, list->types,
+                                                stack__job_format(job, "%s", report.request_type)));
         if (stack__job_error(&one))
             stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&one));
         stack__job_free(&one);
@@ -148,9 +149,10 @@ static bool finish_listing(stack__job *job, listing *list)
 
 static bool run(stack__job *job, const cli_args *args)
 {
+    stack__strings expected = {0}, found = {0};
     listing list = {.format = cli_value(args, "format"),
-                    .filter = {cli_value(args, "install-id"), cli_value(args, "request-type"), 0}};
-    stack__strings expected = {0};
+                    .filter = {cli_value(args, "install-id"), cli_value(args, "request-type"), 0},
+                    .types = cli_given(args, "expect") ? &found : NULL};
     if (!cli_integer(job, args, "id", 1, INT64_MAX, &list.filter.id) ||
         !cli_integer(job, args, "last", 1, INT64_MAX, &list.last) ||
         !parse_expected(job, &expected, cli_value(args, "expect")))
@@ -159,7 +161,7 @@ static bool run(stack__job *job, const cli_args *args)
         return STACK__MISUSE(job, "--format body needs --id or --last 1");
     list.rows = table_new("ID RECEIVED INSTALL REQUEST TYPE BYTES");
     bool ok = add_reports(job, &list, cli_value(args, "database")) && finish_listing(job, &list) &&
-              (!cli_given(args, "expect") || check_types(job, expected, list.types));
+              (!list.types || check_types(job, expected, found));
     stack__buffer_free(&list.rows.cells);
     return ok;
 }
