@@ -53,6 +53,10 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
     size_t length = size * count;
     bool success = is_success(transfer), wanted = transfer->request->limit > 0;
     body->limit = success && wanted ? transfer->request->limit : MAX_ERROR_BODY;
+    /* Growing step by step would leave a trail of used memory as large as the answer. */
+    curl_off_t announced = get_large_number(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+    if (!body->capacity && announced > 0 && (uint64_t)announced <= body->limit)
+        stack__buffer_reserve(body, (size_t)announced);
     if (!stack__buffer_append(body, bytes, length))
         return 0;
     /* The start of an acknowledgement is enough to tell it from a sign-in page. */
