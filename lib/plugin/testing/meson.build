@@ -4,8 +4,7 @@ plugin_test_static = static_library('stack-plugin-test',
         'transfer.c'),
   objects: plugin_static.extract_all_objects(recursive: true),
   include_directories: [public_include, private_include], dependencies: plugin_link_deps,
-  c_args: strict_args, pic: true, gnu_symbol_visibility: 'hidden', install: not standalone,
-  build_by_default: not standalone)
+  c_args: strict_args, pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
 plugin_test_dep = declare_dependency(link_with: plugin_test_static,
   include_directories: public_include, dependencies: plugin_link_deps)
 if not standalone
