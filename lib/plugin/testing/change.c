@@ -161,6 +161,8 @@ bool stack__test_expect_empty_plan(const stack__test_block *block)
     if (next.action == STACK_TF_TEST_CREATE)
         return stack__test_fail(block->test, summary,
                                 "`read` does not find the object, so it would be created again.");
+    if (!next.planned.value)
+        return stack__test_fail(block->test, summary, "The object would be destroyed.");
     const char *const words[] = {summary, "would change from", " to",
                                  next.action == STACK_TF_TEST_REPLACE ? ", in a replacement."
                                                                       : "."};
