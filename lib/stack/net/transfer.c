@@ -45,6 +45,15 @@ static bool is_success(const stack__transfer_state *transfer)
     return get_number(transfer->easy, CURLINFO_RESPONSE_CODE) / 100 == 2;
 }
 
+/* Growing step by step would leave a trail of used memory as large as the answer. */
+static void make_room(stack__transfer_state *transfer)
+{
+    stack__buffer *body = &transfer->answer->body;
+    curl_off_t announced = get_large_number(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+    if (announced > 0 && (uint64_t)announced <= body->limit)
+        stack__buffer_reserve(body, (size_t)announced);
+}
+
 /* Counts bytes after decompression, which libcurl's own limit does not. */
 static size_t receive(char *bytes, size_t size, size_t count, void *context)
 {
@@ -53,10 +62,8 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
     size_t length = size * count;
     bool success = is_success(transfer), wanted = transfer->request->limit > 0;
     body->limit = success && wanted ? transfer->request->limit : MAX_ERROR_BODY;
-    /* Growing step by step would leave a trail of used memory as large as the answer. */
-    curl_off_t announced = get_large_number(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
-    if (!body->capacity && announced > 0 && (uint64_t)announced <= body->limit)
-        stack__buffer_reserve(body, (size_t)announced);
+    if (!body->capacity)
+        make_room(transfer);
     if (!stack__buffer_append(body, bytes, length))
         return 0;
     /* The start of an acknowledgement is enough to tell it from a sign-in page. */
