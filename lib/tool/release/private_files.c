@@ -4,6 +4,7 @@
 #include "tool/common/files.h"
 #include "tool/common/ignore.h"
 #include "tool/common/input.h"
+#include "tool/tfjson/recognize.h"
 
 #include <string.h>
 
@@ -116,23 +117,16 @@ static bool starts_as_terraforms(const char *json)
             (stack__has_prefix(json, "{\"version\":") && strstr(json, "\"lineage\":")));
 }
 
-static bool has(stack__json object, const char *name)
-{
-    return stack__json_get(object, name).kind != STACK__JSON_ABSENT;
-}
-
-/* What is left of them after jq has sorted the keys, and the kinds with no fixed start. */
+/* What is left of them after jq, and the kinds with no fixed start. It looks only one level down,
+ * because further in, the outputs of a .tf.json file look like those of a state. */
 static bool is_terraforms(stack__json root)
 {
-    if ((has(root, "lineage") && has(root, "serial")) ||
-        (has(root, "format_version") && has(root, "terraform_version")) ||
-        (has(root, "encrypted_data") && has(root, "encryption_version")))
-        return true;
-    for (stack__json output = {0}; stack__json_next(root, NULL, &output);)
-        if (stack__json_get(output, "sensitive").kind == STACK__JSON_TRUE && has(output, "value") &&
-            has(output, "type"))
-            return true;
-    return false;
+    bool found =
+        stack__tf_is_own_object(root) || (stack__json_get(root, "encrypted_data").kind &&
+                                          stack__json_get(root, "encryption_version").kind);
+    for (stack__json member = {0}; !found && stack__json_next(root, NULL, &member);)
+        found = stack__tf_is_own_object(member);
+    return found;
 }
 
 static bool parses_as_terraforms(stack__job *job, const char *path)

@@ -52,12 +52,22 @@ static bool has_shape(stack__json object, const struct shape *shape)
     return true;
 }
 
-static finding search(stack__json value)
+static finding classify(stack__json value)
 {
     for (size_t i = 0; i < STACK__COUNT(shapes) && value.kind == STACK__JSON_OBJECT; i++)
         if (has_shape(value, &shapes[i]))
             return shapes[i].finding;
-    finding found = NOTHING;
+    return NOTHING;
+}
+
+bool stack__tf_is_own_object(stack__json value)
+{
+    return classify(value) != NOTHING;
+}
+
+static finding search(stack__json value)
+{
+    finding found = classify(value);
     for (stack__json item = {0}; !found && stack__json_next(value, NULL, &item);)
         found = search(item);
     return found;

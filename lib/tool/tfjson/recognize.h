@@ -1,8 +1,12 @@
-/* Finding Terraform's own JSON, which holds secrets in clear, in what was given as a payload. */
+/* Finding Terraform's own JSON, which holds secrets in clear, in a payload or a file. */
 #ifndef STACK_TOOL_TFJSON_RECOGNIZE_H
 #define STACK_TOOL_TFJSON_RECOGNIZE_H
 
+#include "base/json.h"
 #include "tool/common/job.h"
+
+/* Whether this very value is a state, a plan, or a part of one that may hold a secret. */
+bool stack__tf_is_own_object(stack__json value);
 
 /* Fails if the text is such JSON, or holds some at any depth. `source` names it in the error. Text
  * that is not JSON passes. */

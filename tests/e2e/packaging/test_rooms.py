@@ -35,7 +35,7 @@ ROOMS = {
     "lib/tool/httpd": [*TOOL, "microhttpd.h"],
     "lib/tool/controlplane": [*TOOL, "tool/httpd/", "curl/", "microhttpd.h", "sqlite3.h",
                               "stack/stack.h", "tool/formats/"],
-    "lib/tool/release": [*TOOL, "archive"],
+    "lib/tool/release": [*TOOL, "tool/tfjson/", "archive"],
     "lib/tool/registry": [*TOOL, "tool/httpd/", "tool/release/", "openssl/"],
     "lib/tool/docgen": [*TOOL, "tool/release/"],
     "lib/tool/scaffold": TOOL,

@@ -40,8 +40,12 @@ def test_plans_and_states_are_known_by_content(cli, tmp_path, registry):
         (tf.dir / f"{name}.cut").write_text(texts[name][:-20])
         (tf.dir / f"{name}.sorted").write_text(json.dumps(
             {**json.loads(texts[name]), "a": "x" * 5000}, sort_keys=True))
+    (tf.dir / "backend").write_text(json.dumps(
+        {"version": 3, "backend": {"type": "s3", "config": {"secret_key": "FAKE"}, "hash": 1}}))
 
     harmless = {"README.md": f'A state:\n{texts["backup"]}', "empty": "", "open.tftpl": "{ ${a}",
+                "outputs.tf.json": json.dumps(
+                    {"output": {"o": {"sensitive": True, "type": "string", "value": "${var.v}"}}}),
                 "policy.json": '{"version": 4, "serial": 1, "a": {"lineage": "", "value": 1}}'}
     for name, text in harmless.items():
         (tf.dir / name).write_text(text)
