@@ -2,10 +2,11 @@
 fs = import('fs')
 libdir = get_option('libdir')
 
-packages = [{'name': 'libstack', 'target': 'stack', 'requires': 'libcurl jansson',
+packages = [{'name': 'libstack', 'target': 'stack', 'components': 'static',
+             'requires': 'libcurl jansson',
              'system_libraries': ' '.join(system_libraries), 'shared': stack_shared}]
 if with_sdk
-  packages += {'name': 'libstack-plugin', 'target': 'plugin',
+  packages += {'name': 'libstack-plugin', 'target': 'plugin', 'components': 'static test',
                'requires': 'libnghttp2 libssl libcrypto libprotobuf-c libpcre2-8',
                'system_libraries': ' '.join(system_libraries + ['-lm']), 'shared': plugin_shared}
 endif

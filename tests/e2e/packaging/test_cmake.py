@@ -13,13 +13,27 @@ cmake_minimum_required(VERSION 3.13)
 project(outside C)
 find_package(libstack CONFIG REQUIRED)
 find_package(libstack 0.10 CONFIG REQUIRED COMPONENTS static)
-find_package(libstack-plugin CONFIG REQUIRED COMPONENTS static)
+find_package(libstack-plugin CONFIG REQUIRED COMPONENTS static test)
 foreach(kind "" _static)
     add_executable(flatten${{kind}} "{EXAMPLES}/cmake/flatten.c")
     target_link_libraries(flatten${{kind}} libstack::stack${{kind}})
     add_executable(notes${{kind}} "{EXAMPLES}/minimal-provider/notes.c")
     target_link_libraries(notes${{kind}} libstack::plugin${{kind}})
 endforeach()
+add_executable(handlers handlers.c)
+target_link_libraries(handlers libstack::plugin_test)
+"""
+HANDLERS = """
+#include <stack/plugin_test.h>
+#include <stdio.h>
+static const stack_tf_provider provider = {.address = "example.com/demo/empty"};
+int main(void)
+{
+    stack_tf_test *test = stack_tf_test_new(&provider);
+    stack_tf_test_validate(test, "empty_thing.it", "{}");
+    puts(stack_tf_test_messages(test));
+    stack_tf_test_free(test);
+}
 """
 
 
@@ -38,7 +52,8 @@ def configure(folder, prefix, project, code=0):
                env=clean_env(CFLAGS=" ".join(EXTRA_FLAGS)))
 
 
-def test_both_libraries_link_from_a_moved_prefix(moved, tmp_path):
+def test_every_library_links_from_a_moved_prefix(moved, tmp_path):
+    (tmp_path / "handlers.c").write_text(HANDLERS)
     configure(tmp_path, moved, PROJECT)
     out = tmp_path / "out"
     assert str(PREFIX) not in (out / "build.ninja").read_text()
@@ -53,13 +68,15 @@ def test_both_libraries_link_from_a_moved_prefix(moved, tmp_path):
         assert "notes_note" in run(out / f"notes{kind}", "-schema", env=env)
         for program in ("flatten", "notes"):
             assert (str(moved) in run("ldd", out / f"{program}{kind}", env=env)) == is_shared
+    assert "empty_thing" in run(out / "handlers", env=env)
 
 
 def test_versions_and_components(moved, tmp_path):
     version = run("pkg-config", "--modversion", PREFIX / "lib/pkgconfig/libstack.pc").strip()
     wanted = {"0.10": True, f"{version} EXACT": True, f"0.10...{version}": True,
               "0.10 EXACT": False, "99": False, f"0.10...<{version}": False,
-              "COMPONENTS shiny": False}
+              "COMPONENTS shiny": False, "COMPONENTS test": False,
+              "OPTIONAL_COMPONENTS shiny": True}
     printed = configure(tmp_path, moved, "cmake_minimum_required(VERSION 3.19)\nproject(v C)\n"
                         + "".join(f"find_package(libstack {asked} QUIET CONFIG)\n"
                                   f'message(STATUS "{asked}: ${{libstack_FOUND}}")\n'
