@@ -11,6 +11,15 @@ from xml.etree import ElementTree
 REVISION = "STACK_TF_REVISION"
 
 
+def share(archive: Path, exports: str, folder: Path) -> Path:
+    """A static library as a shared one, which is all that abidw reads."""
+    script, library = folder / "exports", folder / archive.with_suffix(".so").name
+    script.write_text(f"{{ global: {exports}; local: *; }};")
+    subprocess.run(["cc", "-shared", "-o", str(library), f"-Wl,--version-script={script}",
+                    "-Wl,--whole-archive", str(archive), "-Wl,--no-whole-archive"], check=True)
+    return library
+
+
 def describe(library: Path, header: Path) -> str:
     """Without paths, line numbers or private types, so that it is the same on every machine."""
     text = subprocess.check_output(
@@ -25,7 +34,8 @@ def describe(library: Path, header: Path) -> str:
 
 
 def constants(header: Path) -> dict[str, str]:
-    macros = subprocess.check_output(["cc", "-dM", "-E", str(header)], text=True)
+    macros = subprocess.check_output(["cc", "-dM", "-E", f"-I{header.parents[1]}", str(header)],
+                                     text=True)
     return dict(sorted(re.findall(r"^#define (STACK_(?!VERSION_)\w+) (\d\w*)$", macros,
                                   re.MULTILINE)))
 

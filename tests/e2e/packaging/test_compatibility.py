@@ -24,11 +24,13 @@ def test_a_break_fails_the_check_until_the_baselines_are_renewed(tmp_path):
                            ("libstack-plugin.abi", "layout-offset-in-bits='128'",
                             "layout-offset-in-bits='136'"),
                            ("libstack-plugin.constants", "0x008U", "0x800U"),
+                           ("libstack-plugin-test.abi", "stack_tf_test_read", "stack_tf_test_peek"),
                            ("schema-stack.json", '"runner_id"', '"walker_id"')]:
         (folder / name).write_text((folder / name).read_text().replace(old, new))
     command = [sys.executable, BASELINES / "baseline.py", "--baselines", folder]
     report = run(*command, "check", PREFIX, code=1)
-    for name in ("stack_fetch_more", "stack_tf_attribute", "STACK_TF_SENSITIVE", "walker_id"):
+    for name in ("stack_fetch_more", "stack_tf_attribute", "STACK_TF_SENSITIVE",
+                 "stack_tf_test_peek", "walker_id"):
         assert name in report
     run(*command, "renew", PREFIX)
     run(*command, "check", PREFIX)
