@@ -2,12 +2,12 @@
 import json
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
 
 from support.compiler import build_env
+from support.packaging import run
 from support.paths import EXAMPLES
 from support.sdk import block, diagnostics, later, resource
 
@@ -23,7 +23,7 @@ def folder(tmp_path_factory):
     built = tmp_path_factory.mktemp("sqlite")
     for command in [["setup", "-Dwerror=true", built, EXAMPLES / "sqlite"],
                     ["compile", "-C", built]]:
-        subprocess.run(["meson", *command], env=build_env(), check=True)
+        run("meson", *command, env=build_env())
     return built
 
 
@@ -62,9 +62,8 @@ def imported(address, identifier):
 
 
 def test_the_example_unit_tests(folder):
-    done = subprocess.run(["meson", "test", "--verbose", "-C", folder], env=build_env(),
-                          capture_output=True, text=True)
-    assert done.returncode == 0 and "Checks: 2, Failures: 0" in done.stdout, done.stdout
+    shown = run("meson", "test", "--verbose", "-C", folder, env=build_env())
+    assert "Checks: 2, Failures: 0" in shown
 
 
 def test_the_example_module(tf, folder):
