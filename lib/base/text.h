@@ -34,6 +34,10 @@ char stack__lower(char c);
 bool stack__equal_nocase(const char *a, const char *b, size_t length);
 /* Orders by bytes, and a text before any that extends it. */
 int stack__compare_text(const char *a, size_t a_length, const char *b, size_t b_length);
+static inline int stack__text_order(stack__text a, stack__text b)
+{
+    return stack__compare_text(a.data, a.length, b.data, b.length);
+}
 
 /* The first place in `text` that holds `wanted`, which is not empty; or NULL. */
 const char *stack__find(const char *text, size_t length, const char *wanted, size_t wanted_length);

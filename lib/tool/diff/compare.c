@@ -457,6 +457,10 @@ static void add_notes(stack__comparison *self)
         stack__strings_add(job, &diff->notes,
                            "Templates, scripts and images are not read, so access that "
                            "they grant or use is not counted.");
+    if (self->sides[0]->variables.count || self->sides[1]->variables.count)
+        stack__strings_add(job, &diff->notes,
+                           "Variables do not keep the case or the punctuation of a name, so a "
+                           "change to only those is not seen.");
     if (self->steps == 0)
         stack__strings_add(job, &diff->notes,
                            "There was too much to rank, so some of what counts as new access may "

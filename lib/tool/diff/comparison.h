@@ -3,6 +3,7 @@
 #define STACK_TOOL_DIFF_COMPARISON_H
 
 #include "tool/diff/diff.h"
+#include "tool/formats/config_text.h"
 #include "tool/formats/redact.h"
 
 typedef struct stack__comparison {
@@ -26,19 +27,6 @@ typedef struct stack__versions {
     const stack_value *values[2], *parents[2];
     const char *prefix; /* What the names of a role's fields start with in `parents`. */
 } stack__versions;
-
-/* "" for NULL and for what is not a string. */
-static inline stack__text stack__value_text(const stack_value *value)
-{
-    stack__text text;
-    text.data = stack_value_string(value, &text.length);
-    return text.data ? text : (stack__text){"", 0};
-}
-
-static inline int stack__text_order(stack__text a, stack__text b)
-{
-    return stack__compare_text(a.data, a.length, b.data, b.length);
-}
 
 /* ---- record.c ---- */
 

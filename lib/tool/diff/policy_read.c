@@ -174,10 +174,8 @@ static bool read_targets(reader *in, targets *result, size_t axis, const stack__
 static int compare_clauses(const void *left, const void *right)
 {
     const stack__clause *a = left, *b = right;
-    int order = stack__compare_text(a->test.data, a->test.length, b->test.data, b->test.length);
-    return order ? order
-                 : stack__compare_text(a->name.key.data, a->name.key.length, b->name.key.data,
-                                       b->name.key.length);
+    int order = stack__text_order(a->test, b->test);
+    return order ? order : stack__text_order(a->name.key, b->name.key);
 }
 
 static bool read_clauses(reader *in, stack__condition *condition, stack__text test,

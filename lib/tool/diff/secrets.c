@@ -25,13 +25,29 @@ static bool is_fixture(const stack__side *side)
                              STACK__FIXTURE_ORIGIN "/");
 }
 
+/* The object that holds the config's fields. */
+static stack__json fields_of(const stack__side *side)
+{
+    stack__json document = {0};
+    stack__json_parse(&document, side->json.data, side->json.length, NULL);
+    stack__json inner = stack__json_get(document, "config");
+    return inner.kind ? inner : document;
+}
+
+/* Once it is withheld, nothing else shows that it was of generation 1, and so a secret. */
+static bool withholds_url(const stack__side *side)
+{
+    return !stack__value_text(member_of(side, "phone_home_url")).length &&
+           stack__json_get(fields_of(side), "phone_home_url").kind == STACK__JSON_NULL;
+}
+
 bool stack__any_input_may_be_secret(const stack__comparison *self)
 {
     for (size_t i = 0; i < 2; i++) {
         const stack__side *side = self->sides[i];
-        if (stack_value_is_sensitive(member_of(side, "phone_home_url")) &&
-            !stack_value_count(member_of(side, "sensitive_input_names")) &&
-            !stack__value_text(member_of(side, "stack_version_id")).length)
+        if (!stack_value_count(member_of(side, "sensitive_input_names")) &&
+            !stack__value_text(member_of(side, "stack_version_id")).length &&
+            (stack_value_is_sensitive(member_of(side, "phone_home_url")) || withholds_url(side)))
             return true;
     }
     return false;
@@ -132,13 +148,10 @@ static bool has_null_secret(stack__job *job, const stack_value *value, stack__js
 static bool withholds(stack__comparison *self, size_t index)
 {
     const stack__side *side = self->sides[index];
-    stack__json document;
-    if (!self->sought_nulls[index] &&
-        stack__json_parse(&document, side->json.data, side->json.length, NULL)) {
-        stack__json inner = stack__json_get(document, "config");
-        self->has_null_secrets[index] = has_null_secret(
-            &self->scratch, stack_config_root(side->config), inner.kind ? inner : document);
-    }
+    if (!self->sought_nulls[index])
+        self->has_null_secrets[index] =
+            withholds_url(side) ||
+            has_null_secret(&self->scratch, stack_config_root(side->config), fields_of(side));
     self->sought_nulls[index] = true;
     return side->omits_secrets || self->has_null_secrets[index];
 }

@@ -2,12 +2,10 @@
 #include "tool/diff/side.h"
 
 #include "tool/common/input.h"
-#include "tool/diff/printed.h"
 #include "tool/tfjson/document.h"
 
 #include <string.h>
 
-#define SAVE_AS_JSON "save the config with `stackctl config --format json`"
 #define PLAN                                                                                    \
     "a plan, whose config may not have been applied; give `terraform show -json` with no plan " \
     "file"
@@ -64,31 +62,36 @@ static bool check_ending(stack__job *job, stack__text json)
     return true;
 }
 
-static bool read_printed(stack__job *job, stack__side *side, stack__text text, bool is_pairs)
+static bool read_variables(stack__job *job, stack__side *side, const stack_config *other)
 {
     stack__text json;
-    return (is_pairs ? stack__pairs_to_json : stack__hcl_to_json)(job, &json, text) &&
+    stack__side_close(side);
+    return stack__variables_to_json(job, &json, &side->omits_secrets, &side->variables, other) &&
+           stack__side_parse(job, side, json);
+}
+
+static bool read_printed(stack__job *job, stack__side *side, stack__text text)
+{
+    stack__text json;
+    if (stack__is_shell(text))
+        return stack__shell_read(job, &side->variables, text) && read_variables(job, side, NULL);
+    if (stack__is_mock(text))
+        return stack__mock_to_json(job, &json, text) && stack__side_parse(job, side, json);
+    return (stack__is_pairs(text) ? stack__pairs_to_json : stack__hcl_to_json)(job, &json, text) &&
            check_ending(job, json) && stack__side_parse(job, side, json);
+}
+
+static bool is_printed(stack__text text)
+{
+    return *stack__hcl_skip(text.data) != '{' && (stack__is_shell(text) || stack__is_mock(text) ||
+                                                  stack__is_pairs(text) || stack__is_hcl(text));
 }
 
 bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin)
 {
-    const char *start = stack__hcl_skip(text.data);
     side->origin = origin;
-    if (stack__has_prefix(start, "export ") || stack__has_prefix(start, "$env:"))
-        return STACK__FAIL(job,
-                           "cannot use %s: it is in the %s format, whose variables lose the exact "
-                           "names of roles and inputs; " SAVE_AS_JSON,
-                           origin, *start == '$' ? "powershell" : "env");
-    if (stack__has_prefix(start, "mock_data "))
-        return STACK__FAIL(job,
-                           "cannot use %s: it is in the tfmock format, which leaves out part of "
-                           "the config; " SAVE_AS_JSON " or `--format fixture`",
-                           origin);
-    bool is_pairs = *start != '{' && stack__is_pairs(text);
-    if (is_pairs || stack__is_hcl(text))
-        return read_printed(job, side, text, is_pairs) ||
-               stack__job_explain(job, "cannot use %s", origin);
+    if (is_printed(text))
+        return read_printed(job, side, text) || stack__job_explain(job, "cannot use %s", origin);
 
     /* Tried first, so that a config is read only once. */
     stack__job trial = {0};
@@ -112,6 +115,14 @@ bool stack__side_read_file(stack__job *job, stack__side *side, const char *path)
     stack__text text;
     return stack__text_take(job, &text, &bytes, problem, path) &&
            stack__side_read(job, side, text, path);
+}
+
+bool stack__sides_match_keys(stack__job *job, stack__side sides[2])
+{
+    for (size_t i = 0; i < 2; i++)
+        if (sides[i].variables.count && !read_variables(job, &sides[i], sides[!i].config))
+            return stack__job_explain(job, "cannot use %s", sides[i].origin);
+    return true;
 }
 
 void stack__side_close(stack__side *side)

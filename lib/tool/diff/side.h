@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "tool/common/job.h"
+#include "tool/diff/printed/printed.h"
 
 #include <stack/stack.h>
 
@@ -11,11 +12,12 @@
 typedef struct stack__side {
     const char *origin; /* What an error calls it. */
     stack_config *config;
-    stack__text json; /* What `config` was parsed from. */
+    stack__text json;           /* What `config` was parsed from. */
+    bool omits_secrets;         /* It lacks even the keys of its sensitive values. */
+    stack__variables variables; /* If it is in the env or powershell format. */
 
     /* The rest is for a state. */
     stack__json state;   /* Until one of its configs is chosen. */
-    bool omits_secrets;  /* It was read with include_secrets = false. */
     bool is_not_applied; /* The state's last report was for another stack version. */
 } stack__side;
 
@@ -23,6 +25,9 @@ typedef struct stack__side {
  * second takes text that lasts as long as the job, with a NUL after it. */
 bool stack__side_read_file(stack__job *job, stack__side *side, const char *path);
 bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin);
+
+/* Once both have a config, spells the keys in a side of variables as the other side does. */
+bool stack__sides_match_keys(stack__job *job, stack__side sides[2]);
 
 /* Takes JSON that stack_config_parse reads. */
 bool stack__side_parse(stack__job *job, stack__side *side, stack__text json);

@@ -25,7 +25,7 @@ void stack__terms_add(stack__job *job, stack__terms *terms, stack__text text)
 static int compare_terms(const void *left, const void *right)
 {
     const stack__term *a = left, *b = right;
-    return stack__compare_text(a->key.data, a->key.length, b->key.data, b->key.length);
+    return stack__text_order(a->key, b->key);
 }
 
 void stack__terms_sort(stack__terms *terms)

@@ -191,7 +191,7 @@ typedef struct env_writer {
 } env_writer;
 
 /* Each run of punctuation becomes one underscore; a byte past ASCII becomes its hex digits. */
-static void write_env_name(stack__buffer *name, const char *path)
+void stack__append_variable_name(stack__buffer *name, const char *path)
 {
     bool separate = false;
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
@@ -291,7 +291,7 @@ static bool write_variable(void *context, const char *path, const stack_value *v
         return STACK__FAIL(self->base->job,
                            "%s holds a NUL, which no variable can; use another --format", path);
     stack__buffer_string(&name, self->prefix);
-    write_env_name(&name, path);
+    stack__append_variable_name(&name, path);
     write_assignment(out, self->shell, stack__buffer_text(&name), value);
     stack__buffer_byte(&name, '\0');
     stack__buffer_string(&name, path);

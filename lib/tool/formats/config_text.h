@@ -31,6 +31,17 @@ typedef enum stack__shell {
  * carry. */
 bool stack__config_write_env(stack__config_text *self, stack__shell shell, const char *prefix);
 
+/* Appends a path as it stands in a variable's name. */
+void stack__append_variable_name(stack__buffer *name, const char *path);
+
+/* "" for NULL and for what is not a string. */
+static inline stack__text stack__value_text(const stack_value *value)
+{
+    stack__text text;
+    text.data = stack_value_string(value, &text.length);
+    return text.data ? text : (stack__text){"", 0};
+}
+
 /* How many values at or below this one are withheld unless they are asked for. */
 size_t stack__count_sensitive(const stack_value *value);
 

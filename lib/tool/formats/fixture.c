@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "tool/formats/config_text.h"
 #include "tool/formats/unknown_keys.h"
 
 #include <inttypes.h>
@@ -35,13 +36,6 @@ typedef struct place {
     const stack_value *value;
     stack__text key;
 } place;
-
-static stack__text text_of(const stack_value *value)
-{
-    stack__text text;
-    text.data = stack_value_string(value, &text.length);
-    return text.data ? text : (stack__text){"", 0};
-}
 
 static stack__text whole(const char *text)
 {
@@ -91,7 +85,7 @@ static const char *input_placeholder(const writer *self, stack__text name, const
     bool is_secret =
         stack_value_is_sensitive(value) ||
         (self->hides_every_input && !stack__name_set_has(&self->kept, name.data, name.length));
-    stack__text real = text_of(value);
+    stack__text real = stack__value_text(value);
     return is_secret &&
                    (real.length || stack__name_set_has(&self->required, name.data, name.length))
                ? placeholder_for(self, name, real)
@@ -103,7 +97,7 @@ static const char *bound_placeholder(const writer *self, const place *parameter)
 {
     const stack_value *bindings =
         stack_value_get(parameter->parent->parent->value, "input_parameters");
-    stack__text name = text_of(stack_value_get(bindings, parameter->key.data));
+    stack__text name = stack__value_text(stack_value_get(bindings, parameter->key.data));
     const stack_value *input = name.length ? stack_value_get(self->inputs, name.data) : NULL;
     return input ? input_placeholder(self, name, input) : NULL;
 }
@@ -111,7 +105,7 @@ static const char *bound_placeholder(const writer *self, const place *parameter)
 /* NULL for text that is no secret in itself. */
 static const char *placeholder_at(const writer *self, const place *at)
 {
-    stack__text real = text_of(at->value);
+    stack__text real = stack__value_text(at->value);
     if (!at->parent)
         return NULL;
     if (is_field(at->parent, "install_inputs"))
@@ -137,8 +131,8 @@ static void collect_secrets(writer *self, const place *at)
         return;
     const char *placeholder = placeholder_at(self, at);
     if (placeholder && !is_field(at, "phone_home_url"))
-        stack__redactor_add(&self->redactor, text_of(at->value), placeholder);
-    stack__redactor_add_from_urls(&self->redactor, text_of(at->value));
+        stack__redactor_add(&self->redactor, stack__value_text(at->value), placeholder);
+    stack__redactor_add_from_urls(&self->redactor, stack__value_text(at->value));
 }
 
 /* ---- Writing ---- */
@@ -147,11 +141,6 @@ static void note_copy(writer *self)
 {
     if (++self->copies <= MAX_NOTED_COPIES)
         stack__job_note(self->job, "replaced a secret in %.300s", stack__buffer_text(&self->path));
-}
-
-static bool differ(stack__text a, stack__text b)
-{
-    return stack__compare_text(a.data, a.length, b.data, b.length) != 0;
 }
 
 static const char *phone_home_id(const writer *self)
@@ -175,7 +164,7 @@ static stack__text safe_text(writer *self, const place *at)
         return whole(report_url(self));
     if (is_field(at, "install_id"))
         return whole(self->install_id);
-    stack__text real = text_of(at->value);
+    stack__text real = stack__value_text(at->value);
     const char *placeholder = placeholder_at(self, at);
     if (placeholder) {
         self->replaced++;
@@ -189,7 +178,7 @@ static stack__text safe_text(writer *self, const place *at)
     stack__text safe = placeholder ? whole(placeholder)
                                    : stack__redact(&self->redactor, real,
                                                    is_name ? SHORTEST_IN_NAME : SHORTEST_IN_TEXT);
-    if (differ(safe, real))
+    if (stack__text_order(safe, real) != 0)
         note_copy(self);
     return safe;
 }
@@ -210,7 +199,7 @@ static void write_key(writer *self, const place *at, size_t index)
                                           is_role ? SHORTEST_IN_TEXT : SHORTEST_IN_NAME);
     stack__emit_key(&self->out, key.data, key.length);
     stack__path_key(&self->path, key.data, key.length, STACK__PATH_WORDS);
-    if (parent == STACK_KIND_MAP && differ(key, at->key))
+    if (parent == STACK_KIND_MAP && stack__text_order(key, at->key) != 0)
         note_copy(self);
 }
 
@@ -220,8 +209,8 @@ static bool is_left_out(const writer *self, const place *member)
 {
     stack_kind kind = stack_value_kind(member->value);
     if (kind == STACK_KIND_STRING)
-        return !text_of(member->value).length && !is_field(member, "install_id phone_home_url") &&
-               !placeholder_at(self, member);
+        return !stack__value_text(member->value).length &&
+               !is_field(member, "install_id phone_home_url") && !placeholder_at(self, member);
     return kind != STACK_KIND_OBJECT && kind != STACK_KIND_INTEGER &&
            !stack_value_bool(member->value) && !stack_value_count(member->value);
 }
@@ -256,9 +245,9 @@ static void write_value(writer *self, const place *at)
  * are none. */
 static bool says_what_is_sensitive(const stack_value *root)
 {
-    const char *url = text_of(stack_value_get(root, "phone_home_url")).data;
+    const char *url = stack__value_text(stack_value_get(root, "phone_home_url")).data;
     return stack_value_count(stack_value_get(root, "sensitive_input_names")) ||
-           text_of(stack_value_get(root, "stack_version_id")).length ||
+           stack__value_text(stack_value_get(root, "stack_version_id")).length ||
            (strstr(url, "/v1/stacks/") && stack__has_suffix(url, "/phone-home"));
 }
 
@@ -274,7 +263,7 @@ static bool gather_input_names(writer *self, const stack__strings *kept)
     }
     const stack_value *required = stack_value_get(self->root, "required_input_names");
     for (size_t i = 0; i < stack_value_count(required); i++) {
-        stack__text name = text_of(stack_value_at(required, i));
+        stack__text name = stack__value_text(stack_value_at(required, i));
         stack__name_set_add(self->job, &self->required, name.data, name.length);
     }
     stack__name_set_sort(&self->kept);
@@ -324,7 +313,7 @@ bool stack__fixture_write(stack__job *job, stack__text *json, const stack__fixtu
         .hides_every_input = !says_what_is_sensitive(root.value),
         .redactor = {.job = job},
     };
-    stack__text install_id = text_of(stack_value_get(root.value, "install_id"));
+    stack__text install_id = stack__value_text(stack_value_get(root.value, "install_id"));
     stack__strings unknown;
     if (!gather_input_names(&self, &fixture->kept_inputs) ||
         !stack__list_unknown_keys(job, &unknown, fixture->source))

@@ -139,8 +139,7 @@ void stack__redactor_add_from_urls(stack__redactor *self, stack__text text)
 static int compare_entries(const void *left, const void *right)
 {
     const redaction *a = left, *b = right;
-    int order =
-        stack__compare_text(a->secret.data, a->secret.length, b->secret.data, b->secret.length);
+    int order = stack__text_order(a->secret, b->secret);
     return order ? order : strcmp(a->placeholder, b->placeholder);
 }
 

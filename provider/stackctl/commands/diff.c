@@ -100,6 +100,7 @@ static bool run(stack__job *job, const cli_args *args)
     stack__diff diff;
     bool ok =
         (cli_given(args, "NEW") ? read_files : read_against_live)(job, sides, args) &&
+        stack__sides_match_keys(job, sides) &&
         stack__diff_compare(job, &diff, &sides[0], &sides[1], cli_values(job, args, "ignore-key"));
     stack__side_close(&sides[0]);
     stack__side_close(&sides[1]);
@@ -152,8 +153,8 @@ const cli_command diff_command = {
     .description = "Lists the access that each role gains and loses, then the changes to inputs, "
                    "secrets, the runner and versions. Policy documents are compared by meaning, "
                    "and what cannot be ranked counts as new access. No secret is printed.\n"
-                   "A saved config is a control plane's answer, or what stackctl config prints as "
-                   "json, tfvars, tfvars-json, pairs or fixture.",
+                   "A saved config is a control plane's answer, or what stackctl config prints in "
+                   "any format.",
     .operands = operands,
     .options = {options, install_options, network_options},
     .examples = examples,

@@ -1,38 +1,36 @@
 """The forms in which `stackctl diff` takes a config, and the files that it refuses."""
+import itertools
 import json
 import random
 
 import pytest
 
 from support.control_plane import stackctl
-from support.diff import diff_json, rows, run_diff, sample, save
+from support.diff import diff_json, printed, rows, run_diff, sample, save
 from support.paths import DATA
 
 CASES = ["gen1-aws", "gen1-gcp", "gen1-minimal", "gen2-aws", "gen2-azure", "gen2-gcp"]
-FORMS = ["json", "tfvars-json", "tfvars", "pairs", "fixture"]
-
-
-def printed(folder, config, form, *options):
-    return stackctl("config", "--from-file", save(folder / "source", config), "--format", form,
-                    *options).stdout
+VARIABLES = ["env", "powershell"]
+FOR_TESTS = ["fixture", "tfmock"]
+EXACT = ["json", "tfvars-json", "tfvars", "pairs", *FOR_TESTS]
 
 
 def known_rows(result):
     return [row for row in rows(result) if not row[2].startswith("unknown key")]
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_whole_form_reads_back_as_no_change(tmp_path, form):
+@pytest.mark.parametrize("form", EXACT + VARIABLES)
+def test_every_form_reads_back_as_no_change(tmp_path, form):
     for case in CASES:
         answer = DATA / "config" / f"{case}.json"
-        for options in [[]] if form == "fixture" else [[], ["--show-sensitive"]]:
+        for options in [[]] if form in FOR_TESTS else [[], ["--show-sensitive"]]:
             text = printed(tmp_path, answer, form, *options)
             assert known_rows(diff_json(tmp_path, text, answer)) == [], case
             assert known_rows(diff_json(tmp_path, answer, text)) == [], case
             assert rows(diff_json(tmp_path, text, printed(tmp_path, answer, "json"))) == [], case
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", EXACT)
 def test_a_change_shows_through_every_form(tmp_path, form):
     odd = '$${a} %{b} $$ "\\\n\t\x1b\0 é🚀 = # //'
     old, new = sample("gen2-gcp"), sample("gen2-gcp")
@@ -62,28 +60,44 @@ def test_a_fixture_hides_only_the_secret_part_of_a_url(tmp_path):
         "https://b.invalid/init?sig=(sensitive)&v=1"]
 
 
-@pytest.mark.parametrize("form", ["json", "tfvars", "pairs"])
+@pytest.mark.parametrize("form", ["json", "tfvars", "pairs", "tfmock", *VARIABLES])
 def test_files_as_editors_and_shells_save_them(tmp_path, form):
     config = sample("gen2-gcp")
+    config["install_inputs"]["motd"] = "two\nlines"
     lines = printed(tmp_path, config, form).splitlines()
     if form == "pairs":
         random.Random(1).shuffle(lines)
     if form != "json":
         lines = ["# Approved.", "", *lines]
-    for encoding in "utf-8-sig", "utf-16":
+    line_ends = ["\r\n"] if form == "env" else ["\r\n", "\r"]
+    for encoding, line_end in itertools.product(["utf-8-sig", "utf-16"], line_ends):
         done = stackctl("diff", "-", save(tmp_path / "new", config),
-                        stdin="\r\n".join(lines).encode(encoding))
+                        stdin=line_end.join(lines).encode(encoding))
         assert done.stdout.startswith(b"No changes.")
 
 
-@pytest.mark.parametrize("form", ["env", "powershell", "tfmock"])
-def test_a_form_that_loses_something_is_refused(tmp_path, form):
-    failed = run_diff(tmp_path, printed(tmp_path, sample("gen2-gcp"), form), {}, code=1)
-    assert f"the {form} format" in failed.stderr and "--format json" in failed.stderr
-    assert not failed.stdout
+def test_a_mock_has_its_custom_stacks_but_not_a_grant_that_was_commented_out(tmp_path):
+    old = {"install_id": "i", "stack_version_id": "v", "aws": {"provision_permissions": ["s3:*"]},
+           "custom_stacks": [{"name": "db", "parameters": {"Size": "]"}}]}
+    mock = printed(tmp_path, old, "tfmock").replace('"s3:*",', '# "s3:*",')
+    old["custom_stacks"][0]["parameters"]["Size"] = "2"
+    assert rows(diff_json(tmp_path, mock, old)) == [
+        ("gained", "aws.provision_permissions", "permission added", "s3:*"),
+        ("stacks", "custom_stacks.db.parameters.Size", "custom stack changed", "2")]
 
 
-@pytest.mark.parametrize("form", ["tfvars", "pairs"])
+@pytest.mark.parametrize("form", ["json", "tfvars", "pairs", *VARIABLES])
+def test_a_config_without_its_phone_home_url_is_still_of_generation_1(tmp_path, form):
+    old, new = ({"install_id": "i", "install_inputs": {"key": value},
+                 "phone_home_url": "https://h.invalid/v1/installs/i/phone-home/ID"}
+                for value in ("OLD", "NEW"))
+    saved = printed(tmp_path, old, form)
+    assert rows(diff_json(tmp_path, saved, old)) == []
+    assert rows(diff_json(tmp_path, saved, printed(tmp_path, new, form))) == [
+        ("inputs", "install_inputs.key", "input changed", None)]
+
+
+@pytest.mark.parametrize("form", ["tfvars", "pairs", "tfmock"])
 def test_a_file_cut_off_at_any_line_is_refused(tmp_path, form):
     config = {"install_id": "i", "aws": {"custom_roles": {"r": {"permissions": ["a"]}}}}
     lines = printed(tmp_path, config, form).splitlines(keepends=True)
@@ -117,6 +131,8 @@ def test_bad_files_get_the_errors_that_config_gives(tmp_path, content):
     ('a.b = 1\na[0] = 1', "not the next item of its list"),
     ('a[0] = 1\na[2] = "SECRET"', "line 2: it is not the next item of its list"),
     ("a.b = 1\nSECRET", "line 2: expected PATH = VALUE"),
+    ('mock_data "region" { defaults = { a = "SECRET" } }', "line 1: expected one mock_data"),
+    ('mock_data "stack_config" { defaults = {} }\n"SECRET"', "line 2: more follows the block"),
     ('{"format_version": "1.0"}', "holds no stack_config"),
     ('{"format_version": "2.0"}', "use a newer stackctl"),
     ('{"format_version": "1.0", "values": {', "it is cut off"),

@@ -19,6 +19,11 @@ def save(path, side):
     return path
 
 
+def printed(folder, config, form, *options):
+    return stackctl("config", "--from-file", save(folder / "source", config), "--format", form,
+                    *options, stdin=b"").stdout.decode()
+
+
 def run_diff(folder, old, new, *options, **settings):
     return stackctl("diff", save(folder / "old", old), save(folder / "new", new), *options,
                     **settings)

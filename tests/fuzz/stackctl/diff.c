@@ -18,6 +18,7 @@ static bool read_side(stack__job *job, stack__side *side, const uint8_t *data, s
     if (stack__side_read(job, side, text, "it"))
         return true;
     job->error = NULL;
+    *side = (stack__side){0};
     stack__emit(&config, "{\"config\":{\"aws\":{\"provision_inline_policy_document\":");
     stack__emit_string(&config, text.data, text.length);
     stack__buffer_string(&config, "}}}");
@@ -35,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     stack__diff diff, with_itself;
     if (read_side(&job, &sides[0], data, first) &&
         read_side(&job, &sides[1], middle + 1, size - first - 1) &&
-        stack__state_choose(&job, sides, NULL, NULL) &&
+        stack__state_choose(&job, sides, NULL, NULL) && stack__sides_match_keys(&job, sides) &&
         stack__diff_compare(&job, &diff, &sides[0], &sides[1], (stack__strings){0}) &&
         stack__diff_compare(&job, &with_itself, &sides[1], &sides[1], (stack__strings){0})) {
         stack__json root;

@@ -34,7 +34,7 @@ static const stack_tf_value *read_document(stack__scope *scratch, stack__text te
 static bool is_same_text(stack__scope *scratch, const stack__attribute *attribute, stack__text a,
                          stack__text b)
 {
-    if (stack__compare_text(a.data, a.length, b.data, b.length) == 0)
+    if (stack__text_order(a, b) == 0)
         return true;
     if (stack__has(attribute, STACK_TF_IGNORE_CASE))
         return a.length == b.length && stack__equal_nocase(a.data, b.data, a.length);

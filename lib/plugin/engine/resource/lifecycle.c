@@ -21,7 +21,7 @@ static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const 
     if (part->type->kind == STACK_TF_STRING) {
         stack__text now = stack__nfc(arena, part->text, part->length);
         stack__text before = stack__nfc(arena, old->text, old->length);
-        return stack__compare_text(now.data, now.length, before.data, before.length) == 0;
+        return stack__text_order(now, before) == 0;
     }
     bool same = part->type->kind == STACK_TF_LIST && part->length == old->length;
     for (size_t i = 0; same && i < part->length; i++)

@@ -1,7 +1,7 @@
-/* The literal values of HCL, which is all that --format tfvars prints. */
+/* The literal values of HCL, which is all that --format tfvars and tfmock print. */
 #include "base/json.h"
 #include "base/utf8.h"
-#include "tool/diff/printed.h"
+#include "tool/diff/printed/printed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +30,7 @@ const char *stack__hcl_skip(const char *at)
         const char *end;
         at += strspn(at, " \t\r\n");
         if (*at == '#' || stack__has_prefix(at, "//"))
-            at += strcspn(at, "\n");
+            at += strcspn(at, "\r\n");
         else if (stack__has_prefix(at, "/*") && (end = strstr(at + 2, "*/")))
             at = end + 2;
         else
@@ -159,14 +159,72 @@ bool stack__is_hcl(stack__text text)
     return length && *stack__hcl_skip(start + length) == '=';
 }
 
+static bool finish(stack__job *job, stack__text *json, reader *in, const char *start,
+                   const char *format)
+{
+    in->out.failed |= in->string.failed;
+    stack__buffer_free(&in->string);
+    *json = stack__job_take(job, &in->out);
+    if (in->problem)
+        return STACK__FAIL(job, "it is not %s as `stackctl config` prints it (line %zu: %s)",
+                           format, stack__line_number(start, in->at), in->problem);
+    return !job->arena.failed;
+}
+
 bool stack__hcl_to_json(stack__job *job, stack__text *json, stack__text text)
 {
     reader in = {.at = text.data};
-    bool ok = read_members(&in, '\0', 0);
-    in.out.failed |= in.string.failed;
-    stack__buffer_free(&in.string);
-    *json = stack__job_take(job, &in.out);
-    return ok ? !job->arena.failed
-              : STACK__FAIL(job, "it is not tfvars as `stackctl config` prints it (line %zu: %s)",
-                            stack__line_number(text.data, in.at), in.problem);
+    read_members(&in, '\0', 0);
+    return finish(job, json, &in, text.data, "tfvars");
+}
+
+/* ---- A mock ---- */
+
+bool stack__is_mock(stack__text text)
+{
+    return stack__has_prefix(stack__hcl_skip(text.data), "mock_data ");
+}
+
+/* What one of the two programs would refuse is printed as a comment. Any other comment stays one,
+ * since it may be a grant that somebody has taken out. */
+static const char *with_commented_fields(stack__job *job, stack__text text)
+{
+    stack__buffer out = {0};
+    bool in_stacks = false;
+    for (const char *line = text.data; *line;) {
+        line += strspn(line, " \t");
+        size_t length = strcspn(line, "\r\n");
+        bool starts_stacks = stack__has_prefix(line, "# custom_stacks = [");
+        bool is_field = *line == '#' &&
+                        (in_stacks || starts_stacks || stack__has_prefix(line, "# install_id = "));
+        if (starts_stacks || stack__has_prefix(line, "# ]"))
+            in_stacks = starts_stacks && !memchr(line, ']', length);
+        length += strspn(line + length, "\r\n");
+        stack__buffer_append(&out, line + is_field, length - is_field);
+        line += length;
+    }
+    return stack__job_take(job, &out).data;
+}
+
+static bool take_words(reader *in, const char *words)
+{
+    size_t length;
+    for (const char *word; (word = stack__next_word(&words, &length)); in->at += length) {
+        in->at = stack__hcl_skip(in->at);
+        if (strncmp(in->at, word, length) != 0)
+            return refuse(in, "expected one mock_data \"stack_config\" block, with its defaults");
+    }
+    return true;
+}
+
+bool stack__mock_to_json(stack__job *job, stack__text *json, stack__text text)
+{
+    const char *start = with_commented_fields(job, text);
+    reader in = {.at = start};
+    stack__emit(&in.out, "{\"config\":");
+    if (take_words(&in, "mock_data \"stack_config\" { defaults = {") && read_members(&in, '}', 0) &&
+        take_words(&in, "}") && !take(&in, '\0'))
+        refuse(&in, "more follows the block");
+    stack__buffer_byte(&in.out, '}');
+    return finish(job, json, &in, start, "tfmock");
 }

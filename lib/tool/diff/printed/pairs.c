@@ -1,6 +1,6 @@
 /* The `path = value` lines of --format pairs, in any order. */
 #include "base/json.h"
-#include "tool/diff/printed.h"
+#include "tool/diff/printed/printed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +25,13 @@ typedef struct pair {
 
 bool stack__is_pairs(stack__text text)
 {
-    for (const char *line = text.data; line; line = strchr(line, '\n')) {
-        line += *line == '\n';
+    for (const char *line = text.data; line; line = strpbrk(line, "\r\n")) {
+        line += strspn(line, "\r\n");
         size_t length = strspn(line, NAME_CHARACTERS);
         const char *rest = line + length;
         if (length && (stack__has_prefix(rest, " = " WITHHELD) ||
                        ((*rest == '.' || *rest == '[') &&
-                        stack__find(rest, strcspn(rest, "\n"), " = ", strlen(" = ")))))
+                        stack__find(rest, strcspn(rest, "\r\n"), " = ", strlen(" = ")))))
             return true;
     }
     return false;
@@ -84,7 +84,7 @@ static bool read_pair(stack__job *job, pair *result, const char *at, const char 
 static int compare_steps(const step *a, const step *b)
 {
     if (a->key.data && b->key.data)
-        return stack__compare_text(a->key.data, a->key.length, b->key.data, b->key.length);
+        return stack__text_order(a->key, b->key);
     if (a->key.data || b->key.data)
         return a->key.data ? 1 : -1;
     return (a->index > b->index) - (a->index < b->index);
@@ -139,10 +139,12 @@ bool stack__pairs_to_json(stack__job *job, stack__text *json, stack__text text)
 {
     pair *pairs = NULL;
     size_t count = 0, line = 1;
-    for (const char *at = text.data, *end; *at; at = end + (*end == '\n'), line++) {
-        at += strspn(at, " \t\r");
-        end = at + strcspn(at, "\n");
-        if (at == end || *at == '#')
+    for (const char *at = text.data, *end; *at; at = end + (*end != '\0'), line++) {
+        at += strspn(at, " \t");
+        end = at + strcspn(at, "\r\n");
+        bool is_blank = at == end;
+        end += stack__has_prefix(end, "\r\n");
+        if (is_blank || *at == '#')
             continue;
         if (!(pairs = stack__job_grow(job, pairs, count, sizeof *pairs)))
             return false;
