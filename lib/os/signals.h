@@ -7,8 +7,9 @@
 
 /* ---- For a program, which owns its process. Its children inherit none of this. ---- */
 
-/* Writing to a closed pipe or socket fails, and does not end the process. */
-void stack__signals_survive_broken_pipe(void);
+/* Comes before the others. Writing to a closed pipe or socket fails, and does not end the process.
+ * A Ctrl-C that no plan catches ends it, and never with status 0. */
+void stack__signals_prepare_program(void);
 
 typedef struct stack__signal_plan {
     const stack__event *stop; /* Raised by a request to end, such as SIGTERM. */

@@ -1,6 +1,7 @@
 /* A credentials helper for Terraform and OpenTofu, which run it as `[args] VERB HOST`. */
 #include "os/environment.h"
 #include "os/program.h"
+#include "os/signals.h"
 #include "tool/common/input.h"
 #include "tool/common/names.h"
 #include "tool/credentials/store.h"
@@ -134,6 +135,7 @@ int main(int argc, char **argv)
 {
     stack__job job = {.say = say};
     stack__program_prepare_streams();
+    stack__signals_prepare_program();
     bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
                                "cannot read the arguments") &&
               run(&job, argc - 1, argv + 1);

@@ -105,7 +105,7 @@ static void handle(int number, signal_handler *handler)
         sigaction(number, &action, NULL);
 }
 
-void stack__signals_survive_broken_pipe(void)
+void stack__signals_prepare_program(void)
 {
     handle(SIGPIPE, survive);
 }

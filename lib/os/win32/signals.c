@@ -111,10 +111,19 @@ static void on_abort(int number)
     print_crash_notice("SIGABRT");
 }
 
-void stack__signals_survive_broken_pipe(void)
+/* Stands in for the system's last handler, which leaves the console changed, and under Wine ends
+ * the process with status 0. */
+static BOOL WINAPI end_as_interrupted(DWORD event)
 {
-    /* Windows has no such signal. A program that starts with this is to restore its console. */
-    handle_console_events();
+    (void)event;
+    end_now(STATUS_CONTROL_C_EXIT);
+    return TRUE;
+}
+
+void stack__signals_prepare_program(void)
+{
+    /* The oldest handler is asked last. Windows has no signal for a closed pipe. */
+    SetConsoleCtrlHandler(end_as_interrupted, TRUE);
 }
 
 void stack__signals_catch(const stack__signal_plan *wanted)

@@ -250,7 +250,7 @@ int cli_main(const cli_command *root, int argc, char **argv)
     int status = 0;
     cli_args args = {root, root, root->name, .chosen_status = &status,
                      .given = stack__arena_array(&job.arena, (size_t)argc + 1, sizeof(argument))};
-    stack__signals_survive_broken_pipe();
+    stack__signals_prepare_program();
     ok = ok && args.given && dispatch(&job, &args, argv + (argc > 0));
     /* With EPIPE, a reader such as `head` has simply had enough. */
     int problem = stack__program_flush_output();

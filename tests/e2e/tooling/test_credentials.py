@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -111,3 +112,12 @@ def test_mistakes_are_explained(helper, file):
     assert "without https://" in helper("get", "https://a.test/FAKE", code=2).stderr
     assert 'credentials_helper "stack"' in helper("--help").stdout
     assert helper("--version").stdout.startswith("terraform-credentials-stack ")
+
+
+def test_an_answer_that_nobody_reads_is_an_error(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([HELPER, "get", "a.test"], stdout=writer, stderr=subprocess.PIPE,
+                          env=clean_env(HOME=tmp_path))
+    os.close(writer)
+    assert done.returncode == 1 and b"cannot write to standard output" in done.stderr

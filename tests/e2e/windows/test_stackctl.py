@@ -114,6 +114,21 @@ def test_ctrl_c_leaves_a_piped_terraform_its_reader(tmp_path):
     assert reader.returncode == STATUS_CONTROL_C_EXIT & 0xFF
 
 
+@pytest.mark.parametrize("program, arguments", [
+    ("stackctl", ["phone-home", "create", "--dry-run", "--payload-file", "-"]),
+    ("stackctl", ["diff", "-", "new.json", "--fail-on", "access"]),
+    ("terraform-credentials-stack", ["--file", "credentials.json", "store", "example.test"])],
+    ids=["phone-home", "diff", "store"])
+def test_ctrl_c_before_any_request_is_no_success(tmp_path, program, arguments):
+    shutil.copy(EXAMPLES / "configs" / "gcp.json", tmp_path / "new.json")
+    with subprocess.Popen(wine.command(wine.installed(program), *arguments), cwd=tmp_path,
+                          env=clean_env(**TOKEN), stdin=subprocess.PIPE, pipesize=4096) as reader:
+        # More than the pipe holds, so the program has started when this returns.
+        reader.stdin.write(b" " * 32768)
+        reader.send_signal(signal.SIGINT)
+        assert reader.wait(30) == STATUS_CONTROL_C_EXIT & 0xFF
+
+
 def test_a_reader_that_has_had_enough_is_no_error(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
