@@ -1,5 +1,5 @@
 project('libstack', 'c',
-  version: '0.11.0',
+  version: '0.12.0',
   meson_version: '>=1.0.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'b_pie=true',
                     'libdir=lib'],

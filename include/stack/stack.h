@@ -36,10 +36,10 @@ extern "C" {
 /* The version of this header, for `#if`. Earlier headers lack these, so there they count as 0.
  * Since 0.11. */
 #define STACK_VERSION_MAJOR 0
-#define STACK_VERSION_MINOR 11
+#define STACK_VERSION_MINOR 12
 #define STACK_VERSION_PATCH 0
 
-/* Returns the version of the library in use, such as "0.11.0", which may be later than the
+/* Returns the version of the library in use, such as "0.12.0", which may be later than the
  * header's. */
 STACK_API const char *stack_version(void);
 
