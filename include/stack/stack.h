@@ -5,8 +5,9 @@
  *             A `const` result is borrowed from its handle. Arguments are copied.
  * Errors      Constructors return NULL only when memory runs out. Setters accept that NULL, and a
  *             handle remembers its first bad setting and fails every later call with it, so one
- *             check is enough. The last parameter, `error`, may be NULL. Otherwise it receives an
- *             error to free, or NULL on success.
+ *             check is enough. Only a bad payload, stamp or value of an input can be replaced. The
+ *             last parameter, `error`, may be NULL. Otherwise it receives an error to free, or NULL
+ *             on success.
  * Text        Setters remove the white space around text, and NULL or a blank string unsets,
  *             unless a setter says otherwise. A setting may take 64 KiB.
  * Threads     Set a client up on one thread; after that any number may share it. A request
@@ -55,8 +56,8 @@ typedef enum stack_status {
     STACK_ERROR_AUTH = 2,
     /* The server answered 404: an id or the URL is wrong, or the token lacks permission. */
     STACK_ERROR_NOT_FOUND = 3,
-    /* The server answered with another 4xx, or a redirect or `phone_home_url` would take a
-     * credential where it may not go. */
+    /* The server answered with another 4xx or refused a report's cloud account, or a credential
+     * would go where it may not: by plain HTTP, a redirect or `phone_home_url`. */
     STACK_ERROR_REFUSED = 4,
     /* The host's or the proxy's name did not resolve. */
     STACK_ERROR_DNS = 5,
@@ -149,29 +150,29 @@ STACK_API bool stack_setting_is_blank(const char *text);
  * socks5:// or socks5h://, and may hold a user name and password. */
 STACK_API void stack_client_set_proxy_url(stack_client *client, const char *url);
 
-/* Sets how long each attempt may take, from 1 millisecond to 1 hour. The default is 10 seconds. */
+/* Sets whether a credential may cross the network in clear. By default a call to an http:// URL off
+ * loopback fails with STACK_ERROR_REFUSED, and sends nothing. Since 0.12. */
+STACK_API void stack_client_set_allow_http(stack_client *client, bool allow);
+
+/* Sets how long each attempt may take, from 1 millisecond to 1 hour. The default is 10 seconds, or
+ * 60 for a report once it has a connection. */
 STACK_API void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds);
 
 /* Sets how many attempts may follow the first, from 0 to 100. The default is 4. Network errors,
  * 408, 429 and 5xx are retried. */
 STACK_API void stack_client_set_max_retries(stack_client *client, int64_t retries);
 
-/* Sets whether stack_phone_home checks a generation 2 Create or Update against the config first.
- * It does not by default, because each read may mint a runner token. The call fails with
- * STACK_ERROR_STALE if the version given to stack_request_set_stack_version_id is not the newest,
- * or if the report repeats an input of the one given to stack_request_set_previous_report and the
- * control plane now has another value for it. Such an input is only left out if the report has it
- * as "", since that reads back as the app's default. With nothing to compare, nothing is read.
- * Since 0.11. */
+/* Sets whether stack_phone_home refuses a stale Create or Update, as it does by default; see
+ * stack_request_set_stamp. Since 0.11. */
 STACK_API void stack_client_set_refuse_stale_reports(stack_client *client, bool refuse);
 
 /* How much a log line matters. */
 typedef enum stack_log_level {
     /* Each answer. */
     STACK_LOG_DEBUG = 1,
-    /* An OIDC exchange, a change of host or token, or a remark of the check for stale reports. */
+    /* An OIDC exchange, a change of host or token, or an input that a report leaves out. */
     STACK_LOG_INFO = 2,
-    /* A retry, a report that may have arrived twice, or the use of plain HTTP. */
+    /* A retry, or a report that may have arrived twice or could not be checked for being stale. */
     STACK_LOG_WARNING = 3
 } stack_log_level;
 
@@ -311,27 +312,18 @@ STACK_API void stack_request_set_phone_home_url(stack_request *request, const ch
  * payload's own "phone_home_type" stays, if it has one. */
 STACK_API void stack_request_set_phone_home_type(stack_request *request, const char *type);
 
-/* Sets the payload: a JSON object in UTF-8, of up to 64 MiB, whose strings and numbers are sent as
- * written. A length of 0 counts as {}. */
+/* Sets the payload, in place of the last one: a JSON object in UTF-8, of up to 64 MiB, whose strings
+ * and numbers are sent as written. A length of 0 counts as {}. A Create or an Update replaces all of
+ * the stack's outputs with it, and fails if it was never set. The control plane keeps a list only as
+ * text with commas, so an array directly under a key is sent joined by them, and may hold only
+ * numbers, booleans and strings without a comma. */
 STACK_API void stack_request_set_payload(stack_request *request, const char *json, size_t length);
 
 /* Adds one of the install's inputs to a generation 2 report. Its name and value are UTF-8, and are
- * sent as given. If a name is repeated, the last value wins. */
+ * sent as given. If a name is repeated, the last value wins. The request forgets its inputs once a
+ * Create or an Update is acknowledged. */
 STACK_API void stack_request_add_input(stack_request *request, const char *name, const char *value,
                                        size_t value_length);
-
-/* Sets the `stack_version_id` of the config that the report was made from, for
- * stack_client_set_refuse_stale_reports. It is not sent. Blank text means that there was no version
- * yet, and NULL that versions are not compared. Since 0.11. */
-STACK_API void stack_request_set_stack_version_id(stack_request *request, const char *id);
-
-/* Sets the report that was sent before this one, for stack_client_set_refuse_stale_reports: an
- * input that has the same value in both is one that the caller does not mean to change. The inputs
- * of `previous`, added or in its payload, are copied, so it can be freed. They count only if it is
- * a valid generation 2 request for the same install. NULL stands for a constructor's failure.
- * Since 0.11. */
-STACK_API void stack_request_set_previous_report(stack_request *request,
-                                                 const stack_request *previous);
 
 /* What happened to the stack. The control plane has no kind for a failure. */
 typedef enum stack_report {
@@ -345,21 +337,25 @@ typedef enum stack_report {
 
 /* Sends a report, and blocks until it is acknowledged, fails or is cancelled. The body is the
  * payload plus the keys "request_type", "phone_home_type" and "inputs"; each of those that is set
- * replaces the payload's key of that name. If no input was added, an "inputs" key of the payload is
- * sent, and a generation 2 server changes the install's inputs to match. A report that fails may
- * still have arrived, if an answer was lost, and the message then says so. */
+ * replaces the payload's key of that name. The payload sets the install's inputs too: with
+ * "install_inputs", and in generation 2 with an "inputs" key, which is sent until it is
+ * acknowledged. A report that fails may still have arrived, and the message then says so. */
 STACK_API STACK_MUST_CHECK stack_status stack_phone_home(stack_request *request, stack_report kind,
                                                          stack_error **error);
 
-/* Checks a payload without sending it. `has_inputs`, which may be NULL, says whether it has an
- * "inputs" key, so that you can warn that it would change the install's inputs. */
+/* Gives the body that stack_phone_home would send, and calls no server. The request needs no client.
+ * Release the result with stack_string_free. Since 0.12. */
+STACK_API STACK_MUST_CHECK stack_status stack_report_body(char **json, const stack_request *request,
+                                                          stack_report kind, stack_error **error);
+
+/* Checks a payload for a Create or an Update without sending it. `has_inputs`, which may be NULL,
+ * says whether it has an "inputs" key. */
 STACK_API STACK_MUST_CHECK stack_status stack_payload_check(bool *has_inputs, const char *json,
                                                             size_t length, stack_error **error);
 
-/* Checks a payload, and says what the hosted control plane would not store as it was meant. That
- * stores an array directly under a key, such as `["a","b"]`, as the text `[a b]`; libstack sends it
- * unchanged. `warning` is NULL if there is nothing to say. It names up to five keys and no values;
- * release it with stack_string_free. Since 0.11. */
+/* Checks a payload likewise, and says what the control plane would not store as an output: an
+ * "inputs" key, which changes the install's inputs. `warning` is NULL if there is nothing to say. It
+ * holds no values; release it with stack_string_free. Since 0.11. */
 STACK_API STACK_MUST_CHECK stack_status stack_payload_warning(char **warning, const char *json,
                                                               size_t length, stack_error **error);
 
@@ -388,6 +384,39 @@ STACK_API STACK_MUST_CHECK stack_status stack_config_parse(stack_config **config
 
 /* Wipes and frees a config and all of its values. */
 STACK_API void stack_config_free(stack_config *config);
+
+/* ---- Stale reports ----
+ * A report marks the install's newest version as applied, and overwrites the inputs that it gives.
+ * One that was made from an older config would do both wrongly. So a request can have a stamp, which
+ * records what its report was made from: the version, and a salted hash of each input. */
+
+/* Makes stack_config_stamp cover the sensitive inputs too. A hash does not protect a value that can
+ * be guessed, so use it only if the stamp is kept as safely as they are. Since 0.12. */
+#define STACK_STAMP_SENSITIVE 1U
+
+/* Writes a config's stamp, as one line of JSON that later releases read too. Release it with
+ * stack_string_free. Since 0.12. */
+STACK_API STACK_MUST_CHECK stack_status stack_config_stamp(char **stamp, const stack_config *config,
+                                                           unsigned flags, stack_error **error);
+
+/* Sets the stamp of the config that the report was made from, or NULL for none. Before a Create or
+ * an Update, stack_phone_home then reads the config again. It fails with STACK_ERROR_STALE if the
+ * version has moved (generation 2), or if one of the report's inputs differs there from both the
+ * stamp and the report. If the token may not read the config, the report is sent unchecked. The
+ * stamp follows the inputs that this request goes on to report, and a payload that is sent again is
+ * compared with itself. With nothing to compare, nothing is read. Since 0.12. */
+STACK_API void stack_request_set_stamp(stack_request *request, const char *stamp);
+
+/* Sets only the version in the request's stamp. It is not sent. Blank text means that there was no
+ * version yet, and NULL that versions are not compared. Since 0.11. */
+STACK_API void stack_request_set_stack_version_id(stack_request *request, const char *id);
+
+/* Sets only the inputs in the request's stamp, to those of an earlier report, for a caller that has
+ * no config. `previous` can then be freed. It counts only if it is a valid request for the same
+ * install, and NULL stands for a constructor's failure. An input that is "" in both reports reads
+ * back as the app's default, so it is left out if it has a value on the control plane. Since 0.11. */
+STACK_API void stack_request_set_previous_report(stack_request *request,
+                                                 const stack_request *previous);
 
 /* ---- Values ----
  * These functions accept NULL and a value of the wrong kind, and then give NULL, 0 or false. */
@@ -466,7 +495,7 @@ STACK_API STACK_MUST_CHECK stack_status stack_config_to_json(char **json,
                                                              const stack_config *config,
                                                              unsigned flags, stack_error **error);
 
-/* Wipes and frees the text that stack_config_to_json or stack_payload_warning gave. */
+/* Wipes and frees text that a function of this library gave. */
 STACK_API void stack_string_free(char *text);
 
 /* Receives one pair. `path` is one for stack_config_find, and lasts until the callback returns.

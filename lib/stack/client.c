@@ -11,6 +11,8 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 10000,
+    /* The control plane goes on storing a report that we give up on, and stores each retry too. */
+    DEFAULT_REPORT_TIMEOUT_MS = 60000,
     DEFAULT_RETRIES = 4
 };
 
@@ -29,6 +31,7 @@ stack_client *stack_client_new(const char *api_url)
         return NULL;
     }
     client->timeout_ms = DEFAULT_TIMEOUT_MS;
+    client->report_timeout_ms = DEFAULT_REPORT_TIMEOUT_MS;
     client->max_retries = DEFAULT_RETRIES;
     stack__client_set_api_url(client, api_url, "api_url");
     return client;
@@ -205,7 +208,7 @@ void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds)
         return;
     client->timeout_is_set = true;
     if (milliseconds >= 1 && milliseconds <= STACK__MAX_TIMEOUT_MS)
-        client->timeout_ms = milliseconds;
+        client->timeout_ms = client->report_timeout_ms = milliseconds;
     else if (client->fault.status == STACK_OK)
         stack__fail(&client->fault, STACK_ERROR_INVALID, "timeout_ms",
                     "The timeout must be between 1 millisecond and 1 hour.");
@@ -229,6 +232,14 @@ void stack_client_set_refuse_stale_reports(stack_client *client, bool refuse)
         return;
     client->stale_reports_is_set = true;
     client->refuses_stale_reports = refuse;
+}
+
+void stack_client_set_allow_http(stack_client *client, bool allow)
+{
+    if (!client)
+        return;
+    client->allow_http_is_set = true;
+    client->allows_http = allow;
 }
 
 void stack_client_set_log(stack_client *client, stack_log_callback *log, void *context)

@@ -42,9 +42,9 @@ struct stack_client {
     stack__buffer ca_pem, client_cert_pem, client_key_pem;
     stack__token_supplier api_token_supplier, oidc_token_supplier;
     stack__proxies proxies;
-    int64_t timeout_ms, max_retries;
-    bool refuses_stale_reports;
-    bool timeout_is_set, max_retries_is_set, stale_reports_is_set;
+    int64_t timeout_ms, report_timeout_ms, max_retries;
+    bool refuses_stale_reports, allows_http;
+    bool timeout_is_set, max_retries_is_set, stale_reports_is_set, allow_http_is_set;
     bool uses_environment, credentials_from_environment;
     stack_log_callback *log;
     void *log_context;

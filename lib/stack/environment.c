@@ -114,15 +114,27 @@ static bool is_word(const char *text, const char *word)
     return length == strlen(word) && stack__equal_nocase(text, word, length);
 }
 
-static void fill_stale_reports(stack_client *client)
+static void fill_switch(stack_client *client, bool *setting, const char *name, const char *variable)
 {
-    const char *text = stack__env("NUON_REFUSE_STALE_REPORTS");
-    if (!text || client->stale_reports_is_set || client->fault.status != STACK_OK)
+    const char *text = stack__env(variable);
+    if (!text || client->fault.status != STACK_OK)
         return;
-    client->refuses_stale_reports = is_word(text, "1") || is_word(text, "true");
-    if (!client->refuses_stale_reports && !is_word(text, "0") && !is_word(text, "false"))
-        stack__fail(&client->fault, STACK_ERROR_INVALID, "refuse_stale_reports",
-                    "NUON_REFUSE_STALE_REPORTS must be 1, true, 0 or false.");
+    if (is_word(text, "1") || is_word(text, "true"))
+        *setting = true;
+    else if (is_word(text, "0") || is_word(text, "false"))
+        *setting = false;
+    else
+        stack__fail(&client->fault, STACK_ERROR_INVALID, name, "%s must be 1, true, 0 or false.",
+                    variable);
+}
+
+static void fill_switches(stack_client *client)
+{
+    if (!client->stale_reports_is_set)
+        fill_switch(client, &client->refuses_stale_reports, "refuse_stale_reports",
+                    "NUON_REFUSE_STALE_REPORTS");
+    if (!client->allow_http_is_set)
+        fill_switch(client, &client->allows_http, "allow_http", "NUON_ALLOW_HTTP");
 }
 
 void stack_client_use_environment(stack_client *client)
@@ -135,5 +147,5 @@ void stack_client_use_environment(stack_client *client)
     fill_tls(client);
     fill_proxies(client);
     fill_limits(client);
-    fill_stale_reports(client);
+    fill_switches(client);
 }

@@ -165,9 +165,6 @@ static stack_status send_to(stack__call *call, route *to)
     const stack__url *url = &to->request.url;
     if (!url->path || !to->request.shown_path)
         return stack__fail_memory(&call->fault);
-    if (!stack__url_is_https(url) && !stack__url_is_loopback(url))
-        stack__log(call, STACK_LOG_WARNING, "%s is not HTTPS, so credentials travel in clear.",
-                   url->origin);
     stack__retry(call, attempt, to);
     refusal why = refusal_of(call, to);
     if (!is_generation_1(call) && (why == NO_ROUTE || why == WRONG_HOST))
@@ -371,7 +368,7 @@ static void phone_home(stack__call *call, stack_report kind)
     const stack_request *request = call->request;
     stack__buffer body = {0};
     stack__inputs inputs = {0};
-    route to = {.request = {.url = call->client->base, .body = &body}};
+    route to = {.request = {.url = call->client->base, .body = &body, .is_report = true}};
     bool checks = needs_stale_check(call, kind);
     if ((checks || request->last_input) && !stack__inputs_gather(&inputs, &call->arena, request))
         stack__fail_memory(&call->fault);

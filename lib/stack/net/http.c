@@ -178,9 +178,10 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
 {
     stack__http_request hop = *request;
     int64_t started = stack__now_ms();
+    int64_t timeout = request->is_report ? call->client->report_timeout_ms : call->client->timeout_ms;
     stack_status status;
     for (int redirects = 0;; redirects++) {
-        status = stack__http_transfer(answer, call, &hop, started + call->client->timeout_ms);
+        status = stack__http_transfer(answer, call, &hop, started + timeout);
         if (status != STACK_OK)
             return status;
         stack__log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",

@@ -10,6 +10,7 @@ typedef struct stack__http_request {
     const char *token;         /* The bearer token, or NULL. */
     const stack__buffer *body; /* JSON to POST; NULL to GET. */
     size_t limit;              /* On the body of a 2xx answer; 0 if only its start is wanted. */
+    bool is_report;            /* Its answer is waited for longer. */
     bool third_party;          /* Not the control plane: its TLS settings are not imposed. */
 } stack__http_request;
 

@@ -82,7 +82,7 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
 {
     int64_t left = deadline_ms - stack__now_ms();
     SET(transfer, CURLOPT_TIMEOUT_MS, (long)(left > 0 ? left : 1));
-    SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)(left > 0 ? left : 1));
+    SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)transfer->call->client->timeout_ms);
     /* Leaves a stuck name lookup to end by itself instead of waiting for it. The shared library
      * is linked so that it is never unloaded from under that thread. */
     SET(transfer, CURLOPT_QUICK_EXIT, 1L);
@@ -347,6 +347,22 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
     curl_easy_cleanup(transfer->easy);
 }
 
+/* Every request carries a credential in its path, a header or its body. */
+static stack_status refuse_clear_text(const stack__transfer_state *transfer)
+{
+    const stack__url *url = &transfer->request->url, *proxy = &transfer->proxy;
+    if (transfer->call->client->allows_http || stack__url_is_https(url))
+        return STACK_OK;
+    bool proxy_is_safe = !proxy->host || stack__url_is_https(proxy) || stack__url_is_loopback(proxy);
+    if (stack__url_is_loopback(url) && proxy_is_safe)
+        return STACK_OK;
+    return stack__http_fail(transfer->call, transfer->request, STACK_ERROR_REFUSED, "allow_http",
+                            "was not sent, because its credential would cross the network in "
+                            "clear%s. Use an https:// URL. If you trust that network, set "
+                            "allow_http, --allow-http or NUON_ALLOW_HTTP=1.",
+                            stack__url_is_loopback(url) ? ", on its way to the proxy" : "");
+}
+
 stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
                                   const stack__http_request *request, int64_t deadline_ms)
 {
@@ -354,6 +370,8 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
     clear(answer);
     if (stack__proxy_choose(&transfer.proxy, &call->arena, &call->client->proxies, &request->url,
                             &call->fault) != STACK_OK)
+        return call->fault.status;
+    if (refuse_clear_text(&transfer) != STACK_OK)
         return call->fault.status;
     stack__hide(call, transfer.proxy.password);
     run(&transfer, deadline_ms);
