@@ -1,4 +1,4 @@
-/* Logging and retrying. */
+/* What every call does: opening and closing, logging and retrying. */
 #include "stack/call.h"
 
 #include "base/utf8.h"
@@ -13,6 +13,28 @@ enum {
     FIRST_WAIT_MS = 500,
     LONGEST_WAIT_MS = 8000
 };
+
+stack_status stack__call_open(stack__call *call, const stack_request *request)
+{
+    *call = (stack__call){.client = request ? request->client : NULL, .request = request};
+    /* A NULL handle is a constructor's, which ran out of memory. */
+    if (!request || !request->client)
+        return stack__fail_memory(&call->fault);
+    if (stack__client_check(call->client, &call->fault) != STACK_OK)
+        return call->fault.status;
+    call->fault = request->fault;
+    stack__hide(call, request->phone_home_id);
+    stack__hide(call, call->client->base.password);
+    return call->fault.status;
+}
+
+stack_status stack__call_close(stack__call *call, stack_error **error)
+{
+    stack_status status = stack__fault_export(&call->fault, error);
+    stack_config_free(call->config);
+    stack__arena_free(&call->arena);
+    return status;
+}
 
 void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
 {

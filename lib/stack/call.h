@@ -12,7 +12,13 @@ typedef struct stack__call {
     stack__fault fault;
     struct stack__secret *secrets;
     stack_config *config; /* Read before a report, or NULL. */
+    bool was_turned_away; /* A route itself, and not a sign-in, has answered 401, 403 or 404. */
 } stack__call;
+
+/* Fails if the request or its client cannot be used. Close the call whatever the result. */
+stack_status stack__call_open(stack__call *call, const stack_request *request);
+/* Releases the call, and gives its outcome as a public function does. */
+stack_status stack__call_close(stack__call *call, stack_error **error);
 
 void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
     STACK__PRINTF(3, 4);

@@ -33,6 +33,7 @@ stack_client *stack_client_new(const char *api_url)
     client->timeout_ms = DEFAULT_TIMEOUT_MS;
     client->report_timeout_ms = DEFAULT_REPORT_TIMEOUT_MS;
     client->max_retries = DEFAULT_RETRIES;
+    client->refuses_stale_reports = true;
     stack__client_set_api_url(client, api_url, "api_url");
     return client;
 }

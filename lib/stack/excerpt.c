@@ -93,9 +93,9 @@ static bool cover_secrets(mask *over, stack__call *call)
 {
     for (const secret_entry *entry = call->secrets; entry; entry = entry->next)
         cover_both_forms(over, entry->text, strlen(entry->text));
-    for (const stack__input *input = call->request->last_input; input; input = input->earlier)
-        if (input->value_length >= SHORTEST_HIDDEN_VALUE)
-            cover_both_forms(over, input->value, input->value_length);
+    for (const stack__input *input = call->request->inputs.last; input; input = input->earlier)
+        if (input->value.length >= SHORTEST_HIDDEN_VALUE)
+            cover_both_forms(over, input->value.data, input->value.length);
     for (size_t i = 0; i < call->request->header_count; i++) {
         const char *value = stack__header_value(call->request->headers[i]);
         if (strlen(value) >= SHORTEST_HIDDEN_VALUE)

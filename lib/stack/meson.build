@@ -3,8 +3,10 @@ curl_dep = dependency('libcurl', version: '>=7.87.0', static: standalone)
 stack_deps = [curl_dep, jansson_dep, system_dep]
 
 stack_sources = files(
-  'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'headers.c', 'inputs.c',
-  'payload.c', 'request.c', 'routes.c', 'setting.c', 'stale.c',
+  'call.c', 'client.c', 'environment.c', 'excerpt.c', 'fault.c', 'headers.c', 'refusal.c',
+  'request.c', 'routes.c', 'setting.c',
+  'report/inputs.c', 'report/payload.c', 'report/report.c', 'report/send.c', 'report/stale.c',
+  'report/stamp.c',
   'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
   'config/unknown.c', 'config/value.c',

@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 #include "base/wipe.h"
+#include "stack/report/payload.h"
+#include "stack/report/report.h"
 #include "stack/setting.h"
 
 #include <stdlib.h>
@@ -25,17 +27,16 @@ void stack_request_free(stack_request *request)
     stack__wipe_free_string(request->install_id);
     stack__wipe_free_string(request->phone_home_url);
     stack__wipe_free_string(request->user_agent);
-    stack__wipe_free_string(request->stack_version_id);
     stack__buffer_free(&request->phone_home_type);
     stack__buffer_free(&request->payload_text);
-    stack__arena_free(&request->input_arena);
-    stack__arena_free(&request->previous_arena);
+    stack__inputs_clear(&request->inputs);
+    stack__stamp_free(&request->stamp);
     for (size_t i = 0; i < request->header_count; i++)
         stack__wipe_free_string(request->headers[i]);
     free(request);
 }
 
-/* Once a setting is bad, no later one can make the request usable. */
+/* Once one of its lasting settings is bad, no later one can make the request usable. */
 static bool is_usable(const stack_request *request)
 {
     return request && request->fault.status == STACK_OK;
@@ -81,34 +82,21 @@ void stack_request_set_payload(stack_request *request, const char *json, size_t 
 {
     if (!is_usable(request))
         return;
+    stack__json parsed;
     stack__buffer_free(&request->payload_text);
-    if (stack__payload_parse(&request->payload, json, length, &request->fault) != STACK_OK ||
-        request->payload.kind == STACK__JSON_ABSENT)
+    request->payload = (stack__json){0};
+    request->payload_fault = (stack__fault){0};
+    request->has_payload = true;
+    request->payload_is_acknowledged = false;
+    if (stack__payload_parse(&parsed, json, length, &request->payload_fault) != STACK_OK ||
+        parsed.kind == STACK__JSON_ABSENT)
         return;
-    if (!stack__buffer_append(&request->payload_text, request->payload.text,
-                              request->payload.length))
-        stack__fail_memory(&request->fault);
-    request->payload.text = request->payload_text.data;
-}
-
-static void store_input(stack_request *request, const char *name, const char *value, size_t length)
-{
-    stack__arena *arena = &request->input_arena;
-    stack__input *input = stack__arena_alloc(arena, sizeof *input);
-    stack__input filled = {
-        .earlier = request->last_input,
-        .position = request->last_input ? request->last_input->position + 1 : 0,
-        .name = stack__arena_copy(arena, name, strlen(name)),
-        .value = stack__arena_copy(arena, value, length),
-        .name_length = strlen(name),
-        .value_length = length,
-    };
-    if (!input || arena->failed) {
-        stack__fail_memory(&request->fault);
+    if (!stack__buffer_append(&request->payload_text, parsed.text, parsed.length)) {
+        stack__fail_memory(&request->payload_fault);
         return;
     }
-    *input = filled;
-    request->last_input = input;
+    request->payload = parsed;
+    request->payload.text = request->payload_text.data;
 }
 
 void stack_request_add_input(stack_request *request, const char *name, const char *value,
@@ -116,54 +104,61 @@ void stack_request_add_input(stack_request *request, const char *name, const cha
 {
     if (!is_usable(request))
         return;
-    if (!name || !*name || !stack__utf8_valid(name, strlen(name)))
+    if (!name || !*name || !stack__utf8_valid(name, strlen(name))) {
         stack__fail(&request->fault, STACK_ERROR_INVALID, "inputs",
                     "Every input needs a name, in UTF-8.");
-    else if (!value || !stack__utf8_valid(value, value_length))
-        stack__fail(&request->fault, STACK_ERROR_INVALID, "inputs",
-                    "The input \"%.200s\" needs a value in UTF-8. Encode binary data, for example "
-                    "as base64.",
-                    name);
-    else
-        store_input(request, name, value, value_length);
+        return;
+    }
+    /* A bad value fails the report, unless a later one replaces it. */
+    stack__text text = {0};
+    if (value && stack__utf8_valid(value, value_length))
+        text = (stack__text){value, value_length};
+    if (!stack__inputs_add(&request->inputs, (stack__text){name, strlen(name)}, text))
+        stack__fail_memory(&request->fault);
+}
+
+void stack_request_set_stamp(stack_request *request, const char *stamp)
+{
+    if (!is_usable(request))
+        return;
+    stack__stamp_free(&request->stamp);
+    request->stamp_fault = (stack__fault){0};
+    if (stamp)
+        stack__stamp_parse(&request->stamp, stamp, &request->stamp_fault);
 }
 
 void stack_request_set_stack_version_id(stack_request *request, const char *id)
 {
     if (!is_usable(request))
         return;
-    stack__set_text(&request->stack_version_id, "stack_version_id", id, &request->fault);
-    request->has_stack_version = id != NULL;
+    stack__set_text(&request->stamp.version, "stack_version_id", id, &request->fault);
+    request->stamp.has_version = id != NULL;
 }
 
-static bool copy_previous(stack_request *request, const stack_request *previous)
+/* False when memory runs out. */
+static bool stamp_report(stack__stamp *stamp, const stack_request *previous)
 {
-    stack__arena *arena = &request->previous_arena;
-    stack__inputs inputs;
-    const char *id = stack__arena_copy(arena, previous->install_id, strlen(previous->install_id));
-    if (!id || !stack__inputs_gather(&inputs, arena, previous))
+    if (previous->fault.status == STACK_ERROR_NO_MEMORY ||
+        previous->payload_fault.status == STACK_ERROR_NO_MEMORY)
         return false;
-    for (size_t i = 0; previous->last_input && i < inputs.count; i++) {
-        stack__input *input = &inputs.items[i];
-        input->earlier = NULL;
-        input->name = stack__arena_copy(arena, input->name, input->name_length);
-        input->value = stack__arena_copy(arena, input->value, input->value_length);
-    }
-    request->previous_install_id = id;
-    request->previous_inputs = inputs;
-    return !arena->failed;
+    /* A report that cannot be sent set no input. */
+    if (!is_usable(previous) || previous->payload_fault.status != STACK_OK || !previous->install_id)
+        return true;
+    stack__arena arena = {0};
+    stack__report report;
+    bool ok = stack__report_gather(&report, &arena, previous) &&
+              stack__stamp_add_reported(stamp, previous->install_id, &report.inputs) &&
+              stack__stamp_add_reported(stamp, previous->install_id, &report.install_inputs);
+    stack__arena_free(&arena);
+    return ok;
 }
 
 void stack_request_set_previous_report(stack_request *request, const stack_request *previous)
 {
     if (!is_usable(request))
         return;
-    stack__arena_free(&request->previous_arena);
-    request->previous_inputs = (stack__inputs){0};
-    /* A report that cannot be sent set no input, and neither does one in generation 1. */
-    bool set_inputs = is_usable(previous) && previous->install_id && !previous->phone_home_id;
-    if (!previous || previous->fault.status == STACK_ERROR_NO_MEMORY ||
-        (set_inputs && !copy_previous(request, previous)))
+    stack__stamp_clear_inputs(&request->stamp);
+    if (!previous || !stamp_report(&request->stamp, previous))
         stack__fail_memory(&request->fault);
 }
 

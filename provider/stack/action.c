@@ -13,8 +13,8 @@ static const struct {
     {"payload_wo", "As `payload`, but kept out of the plan, so it can take an ephemeral value."},
     {"inputs_wo", "Generation 2: inputs to send along with `inputs`, but kept out of the plan, so "
                   "they can be ephemeral. No name may be in both."},
-    {"stack_version_id", "The version that the report is about. It is not sent, but "
-                         "`refuse_stale_reports` compares it with the newest."},
+    {"stack_version_id", "The version that the report is about. It is not sent, but the "
+                         "report is refused unless it is the newest."},
     {"payload_wo_version", IGNORED},
     {"inputs_wo_version", IGNORED},
     {"triggers", IGNORED},

@@ -1,5 +1,7 @@
 #include "provider.h"
 
+#include <stdlib.h>
+
 #define MAX_MODULE_WORD 128
 
 const stack_tf_attribute client_attributes[] = {
@@ -60,8 +62,8 @@ const stack_tf_attribute client_attributes[] = {
      .flags = STACK_TF_OPTIONAL,
      .min = "0.001",
      .max = "3600",
-     .description =
-         "How long each attempt may take. Defaults to `NUON_TIMEOUT_SECONDS`, then to 10."},
+     .description = "How long each attempt may take. Defaults to `NUON_TIMEOUT_SECONDS`, then to "
+                    "10 for a read and 60 for a report."},
     {.name = "max_retries",
      .type = "number",
      .flags = STACK_TF_OPTIONAL,
@@ -70,11 +72,15 @@ const stack_tf_attribute client_attributes[] = {
     {.name = "refuse_stale_reports",
      .type = "bool",
      .flags = STACK_TF_OPTIONAL,
-     .description = "Generation 2: read the config before a Create or an Update, and refuse the "
-                    "report if `stack_version_id` is no longer the newest, or if it would undo a "
-                    "change made on the control plane to an input that the plan does not change. "
-                    "Each such read may mint a runner token. Defaults to "
-                    "`NUON_REFUSE_STALE_REPORTS`, then to `false`."},
+     .description = "Read the config again before a Create or an Update, and refuse the report if "
+                    "the stack version has moved since the plan, or if the report would undo a "
+                    "change made to an input since then. Defaults to "
+                    "`NUON_REFUSE_STALE_REPORTS`, then to `true`."},
+    {.name = "allow_http",
+     .type = "bool",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "Send credentials to an `http://` URL that is not on loopback, where anyone on "
+                    "the network can read them. Defaults to `NUON_ALLOW_HTTP`, then to `false`."},
     {0},
 };
 
@@ -119,6 +125,8 @@ static stack_client *new_client(const stack_tf_value *config)
     if (is_set(config, "refuse_stale_reports"))
         stack_client_set_refuse_stale_reports(client,
                                               stack_tf_bool(config, "refuse_stale_reports"));
+    if (is_set(config, "allow_http"))
+        stack_client_set_allow_http(client, stack_tf_bool(config, "allow_http"));
     stack_client_set_log(client, forward_log, NULL);
     stack_client_use_environment(client);
     return client;
@@ -126,19 +134,32 @@ static stack_client *new_client(const stack_tf_value *config)
 
 void *client_configure(stack_tf_call *call, const stack_tf_value *config)
 {
-    stack_client *client = new_client(config);
+    provider_data *self = calloc(1, sizeof *self);
+    if (self)
+        self->client = new_client(config);
     stack_error *error = NULL;
-    stack_status status = stack_client_check(client, &error);
+    stack_status status = stack_client_check(self ? self->client : NULL, &error);
     if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(config, status, error), "Invalid provider setting",
                        "%s", stack_error_message(error));
     stack_error_free(error);
-    return client;
+    return self;
 }
 
-void client_release(void *client)
+void client_release(void *data)
 {
-    stack_client_free(client);
+    provider_data *self = data;
+    if (!self)
+        return;
+    stamps_free(self);
+    stack_client_free(self->client);
+    free(self);
+}
+
+stack_client *client_of(const stack_tf_call *call)
+{
+    const provider_data *self = stack_tf_provider_data(call);
+    return self->client;
 }
 
 /* An attribute of provider_meta as one word of a header; "" if it is not set. */
@@ -164,7 +185,7 @@ static const char *user_agent(stack_tf_call *call)
 
 stack_request *client_request(stack_tf_call *call, const stack_tf_value *self)
 {
-    stack_request *request = stack_request_new(stack_tf_provider_data(call));
+    stack_request *request = stack_request_new(client_of(call));
     stack_request_set_install_id(request, stack_tf_string(self, "install_id"));
     stack_request_set_phone_home_id(request, stack_tf_string(self, "phone_home_id"));
     stack_request_set_user_agent(request, user_agent(call));

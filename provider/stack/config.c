@@ -42,20 +42,19 @@ static bool may_be_gone(stack_status status)
            status != STACK_ERROR_NO_MEMORY;
 }
 
-static void fetch(stack_tf_call *call, stack_tf_value *self, bool with_secrets, const char *way_out)
+/* NULL after a failure. */
+static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, const char *way_out)
 {
     stack_request *request = client_request(call, self);
     stack_config *config = NULL;
     stack_error *error = NULL;
     stack_status status = stack_fetch_config(&config, request, &error);
-    if (status == STACK_OK)
-        copy_config(self, config, with_secrets);
-    else
+    if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
                        "%s%s", stack_error_message(error), may_be_gone(status) ? way_out : "");
     stack_error_free(error);
-    stack_config_free(config);
     stack_request_free(request);
+    return config;
 }
 
 static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
@@ -67,18 +66,28 @@ static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
 
 static void read_config(stack_tf_call *call, stack_tf_value *self)
 {
-    fetch(call, self, !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets"),
-          WAY_OUT);
+    bool with_secrets = !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets");
+    stack_config *config = fetch(call, self, WAY_OUT);
+    if (!config)
+        return;
+    copy_config(self, config, with_secrets);
     /* As in the Go provider, the answer's install id wins, provided that there is one. */
     if (stack_tf_length(self, "install_id") == 0)
         restore_install_id(call, self);
+    stamps_add(call, self, config, with_secrets);
+    stack_config_free(config);
 }
 
 static void open_config(stack_tf_call *call, stack_tf_value *self)
 {
-    fetch(call, self, true, EPHEMERAL_WAY_OUT);
+    stack_config *config = fetch(call, self, EPHEMERAL_WAY_OUT);
+    if (!config)
+        return;
+    copy_config(self, config, true);
     /* Terraform refuses an ephemeral result that differs from the configuration. */
     restore_install_id(call, self);
+    stamps_add(call, self, config, false);
+    stack_config_free(config);
 }
 
 static void flatten_config(stack_tf_call *call, stack_tf_value *self)

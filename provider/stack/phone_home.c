@@ -3,22 +3,12 @@
 
 #include <string.h>
 
-static const stack_tf_value *payload_of(const stack_tf_value *self)
-{
-    return stack_tf_get(self, stack_tf_is_null(self, "payload") ? "payload_wo" : "payload");
-}
-
 static void validate_payload(stack_tf_call *call, const stack_tf_value *payload)
 {
     stack_error *error = NULL;
-    char *warning = NULL;
-    if (stack_payload_warning(&warning, stack_tf_string(payload, NULL),
-                              stack_tf_length(payload, NULL), &error) != STACK_OK)
+    if (stack_payload_check(NULL, stack_tf_string(payload, NULL), stack_tf_length(payload, NULL),
+                            &error) != STACK_OK)
         stack_tf_error(call, payload, "Invalid payload", "%s", stack_error_message(error));
-    else if (warning)
-        stack_tf_warning(call, payload, "An array in the payload is not stored as a list", "%s",
-                         warning);
-    stack_string_free(warning);
     stack_error_free(error);
 }
 
@@ -67,16 +57,18 @@ static bool is_known_empty(const stack_tf_value *config, const char *name)
 static void warn_of_inputs_in_payload(stack_tf_call *call, const stack_tf_value *config)
 {
     const stack_tf_value *payload = payload_of(config);
-    bool has_inputs = false;
-    if (is_set(payload, NULL) && is_set(config, "phone_home_url") &&
-        is_known_empty(config, "inputs") && is_known_empty(config, "inputs_wo") &&
-        stack_payload_check(&has_inputs, stack_tf_string(payload, NULL),
-                            stack_tf_length(payload, NULL), NULL) == STACK_OK &&
-        has_inputs)
+    char *warning = NULL;
+    if (!is_set(payload, NULL) || !is_set(config, "phone_home_url") ||
+        !is_known_empty(config, "inputs") || !is_known_empty(config, "inputs_wo"))
+        return;
+    if (stack_payload_warning(&warning, stack_tf_string(payload, NULL),
+                              stack_tf_length(payload, NULL), NULL) == STACK_OK &&
+        warning)
         stack_tf_warning(call, payload, "The payload changes the install's inputs",
-                         "The control plane takes the payload's \"inputs\" key as new values for "
-                         "the install's inputs, and redeploys what depends on them. If you mean "
-                         "that, move them to the inputs argument. If not, rename the key.");
+                         "%s If you mean that, move them to the inputs argument. If not, rename "
+                         "the key.",
+                         warning);
+    stack_string_free(warning);
 }
 
 static void validate(stack_tf_call *call, const stack_tf_value *config)
@@ -100,87 +92,6 @@ static void settle_id(stack_tf_call *call, stack_tf_value *self)
                                       : install_id);
 }
 
-static void add_inputs(stack_request *request, const stack_tf_value *inputs)
-{
-    for (size_t i = 0; i < stack_tf_length(inputs, NULL); i++) {
-        const stack_tf_value *input = stack_tf_at(inputs, i);
-        stack_request_add_input(request, stack_tf_key(input, NULL), stack_tf_string(input, NULL),
-                                stack_tf_length(input, NULL));
-    }
-}
-
-static void set_payload(stack_request *request, const stack_tf_value *payload)
-{
-    stack_request_set_payload(request, stack_tf_string(payload, NULL),
-                              stack_tf_length(payload, NULL));
-}
-
-static stack_request *new_report(stack_tf_call *call, const stack_tf_value *self)
-{
-    stack_request *request = client_request(call, self);
-    stack_request_set_phone_home_url(request, stack_tf_string(self, "phone_home_url"));
-    stack_request_set_phone_home_type(request, stack_tf_string(self, "phone_home_type"));
-    stack_request_set_stack_version_id(request, stack_tf_string(self, "stack_version_id"));
-    set_payload(request, payload_of(self));
-    add_inputs(request, stack_tf_get(self, "inputs"));
-    add_inputs(request, stack_tf_get(self, "inputs_wo"));
-    return request;
-}
-
-static bool is_unchanged(stack_tf_call *call, const stack_tf_value *self, const char *name)
-{
-    return stack_tf_equal(stack_tf_get(self, name), stack_tf_get(stack_tf_prior(call), name));
-}
-
-/* The state lacks write-only values. A plan changes one only by changing its version. */
-static void set_previous_report(stack_tf_call *call, stack_request *request,
-                                const stack_tf_value *self)
-{
-    const stack_tf_value *prior = stack_tf_prior(call);
-    stack_request *previous = client_request(call, prior);
-    if (is_set(prior, "payload"))
-        set_payload(previous, stack_tf_get(prior, "payload"));
-    else if (is_unchanged(call, self, "payload_wo_version"))
-        set_payload(previous, stack_tf_get(self, "payload_wo"));
-    if (is_unchanged(call, self, "inputs_wo_version"))
-        add_inputs(previous, stack_tf_get(self, "inputs_wo"));
-    add_inputs(previous, stack_tf_get(prior, "inputs"));
-    stack_request_set_previous_report(request, previous);
-    stack_request_free(previous);
-}
-
-static const char *write_only_advice(const stack_tf_value *self, stack_status status,
-                                     const stack_error *error)
-{
-    if (status != STACK_ERROR_STALE || strcmp(stack_error_subject(error), "inputs") != 0)
-        return "";
-    if (stack_tf_length(self, "inputs_wo") > 0)
-        return "\n\nTo change an input in inputs_wo, change inputs_wo_version too.";
-    return is_set(self, "payload_wo") && stack_tf_length(self, "inputs") == 0
-               ? "\n\nTo change an input in payload_wo, change payload_wo_version too."
-               : "";
-}
-
-void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
-{
-    stack_request *request = new_report(call, self);
-    /* The action has no state to compare with. */
-    if (kind == STACK_REPORT_UPDATE && is_set(stack_tf_prior(call), NULL))
-        set_previous_report(call, request, self);
-    stack_error *error = NULL;
-    stack_status status = stack_phone_home(request, kind, &error);
-    /* A lost Delete must not fail a destroy. An interrupted one can still be sent next time. */
-    if (status != STACK_OK && kind == STACK_REPORT_DELETE && status != STACK_ERROR_CANCELLED)
-        stack_tf_warning(call, NULL, "phone home delete failed",
-                         "%s\n\nThe resource is removed from the state all the same. %s",
-                         stack_error_message(error), resend_advice(call, self, error));
-    else if (status != STACK_OK)
-        stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s%s",
-                       stack_error_message(error), write_only_advice(self, status, error));
-    stack_error_free(error);
-    stack_request_free(request);
-}
-
 static void create(stack_tf_call *call, stack_tf_value *self)
 {
     settle_id(call, self);
@@ -191,6 +102,8 @@ static void update(stack_tf_call *call, stack_tf_value *self)
 {
     settle_id(call, self);
     send_report(call, self, STACK_REPORT_UPDATE);
+    /* The stamp is spent. The SDK puts it back if the report failed. */
+    stack_tf_set_private(call, NULL, 0);
 }
 
 static void destroy(stack_tf_call *call, stack_tf_value *self)
@@ -212,10 +125,9 @@ static void refuse_import(stack_tf_call *call, stack_tf_value *self)
 static const stack_tf_attribute attributes[] = {
     {.name = "id",
      .type = "string",
-     .flags = STACK_TF_COMPUTED,
+     .flags = STACK_TF_COMPUTED | STACK_TF_SENSITIVE,
      .follows = "install_id phone_home_id",
-     .description = "Generation 2: the install's id. Generation 1: `INSTALL_ID:PHONE_HOME_ID`, "
-                    "which Terraform prints, credential included."},
+     .description = "Generation 2: the install's id. Generation 1: `INSTALL_ID:PHONE_HOME_ID`."},
     {.name = "install_id",
      .type = "string",
      .flags = STACK_TF_REQUIRED,
@@ -223,7 +135,7 @@ static const stack_tf_attribute attributes[] = {
      .description = "The install that the report is about."},
     {.name = "phone_home_id",
      .type = "string",
-     .flags = STACK_TF_OPTIONAL,
+     .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE,
      .validate = validate_id,
      .exactly_one_with = "phone_home_url",
      .description = "Generation 1: the id of the stack version, which is also the credential."},
@@ -241,13 +153,13 @@ static const stack_tf_attribute attributes[] = {
      .description = "The kind of stack that reports, such as `aws`, `gcp` or `azure`."},
     {.name = "payload",
      .type = "string",
-     .flags = STACK_TF_OPTIONAL,
+     .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE,
      .validate = validate_payload,
      .exactly_one_with = "payload_wo",
-     .description = "The stack's outputs as a JSON object, usually from `jsonencode`. Its strings "
-                    "and numbers are sent as written, with `request_type` and `phone_home_type` "
-                    "added. The plan shows it, with any sensitive input that was copied from "
-                    "`install_inputs`, unless you wrap it in `sensitive()`."},
+     .description = "The stack's outputs as a JSON object, usually from `jsonencode`. They "
+                    "replace all that were reported before. Strings and numbers are sent as "
+                    "written. A list directly under a key is sent joined by commas, so it may hold "
+                    "only numbers, booleans and strings without a comma."},
     {.name = "payload_wo",
      .type = "string",
      .flags = STACK_TF_OPTIONAL | STACK_TF_WRITE_ONLY,
@@ -278,8 +190,7 @@ static const stack_tf_attribute attributes[] = {
      .flags = STACK_TF_OPTIONAL,
      .description =
          "Set it from the `stack_config` data source to report again for each new "
-         "stack version. It is not sent, but `refuse_stale_reports` compares it with the "
-         "newest."},
+         "stack version. It is not sent, but the report is refused unless it is the newest."},
     {.name = "triggers",
      .type = "map(string)",
      .flags = STACK_TF_OPTIONAL,
@@ -298,6 +209,7 @@ const stack_tf_resource phone_home_resource = {
     .validate = validate,
     .plan = settle_id,
     .create = create,
+    .read = stamp_store,
     .update = update,
     .destroy = destroy,
     .import_state = refuse_import,

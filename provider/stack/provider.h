@@ -4,6 +4,13 @@
 
 #include <stack/plugin.h>
 #include <stack/stack.h>
+#include <stdatomic.h>
+
+/* What the calls of one configured provider share. */
+typedef struct provider_data {
+    stack_client *client;
+    _Atomic(struct stamp *) stamps;
+} provider_data;
 
 /* ---- arguments.c: checks on what the user wrote ---- */
 
@@ -32,9 +39,31 @@ void copy_config(stack_tf_value *self, const stack_config *config, bool with_sec
 extern const stack_tf_attribute client_attributes[];
 extern const stack_tf_attribute meta_attributes[];
 void *client_configure(stack_tf_call *call, const stack_tf_value *config);
-void client_release(void *client);
+void client_release(void *data);
+stack_client *client_of(const stack_tf_call *call);
 /* A request for the install that `self` names, which ends when the call is cancelled. */
 stack_request *client_request(stack_tf_call *call, const stack_tf_value *self);
+
+/* ---- stamps.c: what a plan read, for the check of stale reports ---- */
+
+/* Notes that this run has read the config of the install that `source` names. Sensitive inputs may
+ * be hashed only if the state holds them anyway. */
+void stamps_add(stack_tf_call *call, const stack_tf_value *source, const stack_config *config,
+                bool with_sensitive);
+void stamps_free(provider_data *self);
+/* The stamp of the install that `self` names, or NULL if this run has not read its config. */
+const char *stamp_of_this_run(stack_tf_call *call, const stack_tf_value *self);
+/* The resource's `read`, which puts that stamp into its private data. */
+stack_tf_handler stamp_store;
+/* The stamp in the private data: "" if the plan read no config, and NULL if it did no refresh. */
+const char *stamp_of_plan(const stack_tf_call *call);
+
+/* ---- report.c: sending a report ---- */
+
+/* Whichever of `payload` and `payload_wo` is given. */
+const stack_tf_value *payload_of(const stack_tf_value *self);
+/* Sends the report that the arguments in `self` describe. */
+void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind);
 
 /* ---- resend.c: the stackctl command that sends a lost Delete report ---- */
 
@@ -49,7 +78,5 @@ stack_tf_ephemeral config_ephemeral(void);
 stack_tf_function flatten_config_function(void);
 extern const stack_tf_resource phone_home_resource;
 stack_tf_action phone_home_action(void);
-/* Sends the report that the arguments in `self` describe. */
-void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind);
 
 #endif

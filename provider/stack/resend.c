@@ -126,6 +126,8 @@ static void add_network(command *self, const stack_tf_value *provider)
     static const char *const files[] = {"ca_file", "client_cert_file", "client_key_file", NULL};
     for (const char *const *name = files; *name; name++)
         add_setting(self, *name, stack_tf_string(provider, *name));
+    if (is_set(provider, "allow_http") && stack_tf_bool(provider, "allow_http"))
+        self->line = or_empty(stack_tf_format(self->call, "%s --allow-http", self->line));
     if (has_text(provider, "proxy_url"))
         add_note(self, "Set NUON_PROXY_URL to the provider's proxy_url.");
     if (!has_text(provider, "api_url"))
@@ -138,7 +140,7 @@ const char *resend_advice(stack_tf_call *call, const stack_tf_value *self, const
 {
     const stack_tf_value *provider = stack_tf_provider_config(call);
     command send = {call, "stackctl phone-home delete", "The command holds no secret."};
-    add_setting(&send, "api_url", stack_client_api_url(stack_tf_provider_data(call)));
+    add_setting(&send, "api_url", stack_client_api_url(client_of(call)));
     add_setting(&send, "install_id", stack_tf_string(self, "install_id"));
     add_option(&send, "phone_home_type", stack_tf_string(self, "phone_home_type"));
     if (add_destination(&send, self, error))

@@ -6,19 +6,13 @@
 #include "tool/tfjson/payload.h"
 #include "tool/tfjson/recognize.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct input {
-    const char *name;
-    stack__text value;
-    size_t position;
-} input;
-
-/* All that is sent, besides what the options give as they are. */
 typedef struct report {
+    stack__job *job;
+    const cli_args *args;
+    remote plane; /* Its request is the report. */
     stack__text payload;
-    input *inputs;
     size_t input_count;
 } report;
 
@@ -38,11 +32,14 @@ static bool reads_stdin(const cli_args *args, const char *option)
 static bool check_usage(stack__job *job, const cli_args *args)
 {
     bool from_terraform = cli_given(args, "from-terraform");
-    if (cli_given(args, "payload") + cli_given(args, "payload-file") + from_terraform > 1)
+    int payloads = cli_given(args, "payload") + cli_given(args, "payload-file") + from_terraform;
+    if (payloads > 1)
         return STACK__MISUSE(job,
                              "give only one of --payload, --payload-file and --from-terraform");
     if (!from_terraform && (cli_given(args, "resource") || cli_given(args, "include-sensitive")))
         return STACK__MISUSE(job, "--resource and --include-sensitive need --from-terraform");
+    if (!from_terraform && cli_given(args, "overwrite-inputs"))
+        return STACK__MISUSE(job, "--overwrite-inputs needs --from-terraform");
     if (reads_stdin(args, "payload-file") + reads_stdin(args, "from-terraform") +
             reads_stdin(args, "inputs-file") + reads_stdin(args, "phone-home-id-file") >
         1)
@@ -51,6 +48,10 @@ static bool check_usage(stack__job *job, const cli_args *args)
         return STACK__MISUSE(job, "--install-id is required");
     if (!cli_given(args, "dry-run") && !cli_value(args, "phone-home-type"))
         return STACK__MISUSE(job, "--phone-home-type is required");
+    if (payloads == 0 && kind_of(args) != STACK_REPORT_DELETE)
+        return STACK__MISUSE(job, "a report replaces all of the stack's outputs, so give them with "
+                                  "--payload, --payload-file or --from-terraform; --payload '{}' "
+                                  "erases them");
     return true;
 }
 
@@ -87,58 +88,96 @@ static bool read_payload(stack__job *job, stack__text *payload, const cli_args *
     return stack__tf_refuse_own_json(job, *payload, source);
 }
 
-static bool warn_of_arrays(stack__job *job, stack__text payload)
+/* Generation 2 takes this key as the install's inputs, and not as an output. */
+static bool check_inputs_key(report *self)
 {
+    stack__job *job = self->job;
     char *warning = NULL;
     stack_error *error = NULL;
-    stack_status status = stack_payload_warning(&warning, payload.data, payload.length, &error);
-    if (warning)
+    stack_status status =
+        stack_payload_warning(&warning, self->payload.data, self->payload.length, &error);
+    bool ok = remote_result(job, status, &error);
+    bool sets_inputs = warning && !self->plane.has_phone_home_id;
+    if (sets_inputs && cli_given(self->args, "from-terraform"))
+        ok = STACK__FAIL(job, "an output is named \"inputs\", so the control plane would take it "
+                              "as new values for the install's inputs; rename the output, and "
+                              "give any such values with --input");
+    else if (sets_inputs && self->input_count)
+        ok = STACK__MISUSE(job, "the payload has an \"inputs\" key, which --input and "
+                                "--inputs-file would replace; give the inputs in one place");
+    else if (sets_inputs)
         STACK__WARN(job, "%s", warning);
     stack_string_free(warning);
-    return remote_result(job, status, &error);
+    return ok;
 }
 
-static bool prepare_payload(stack__job *job, stack__text *payload, const cli_args *args,
-                            bool is_generation_1)
+static bool has_outputs(const report *self)
 {
-    bool has_inputs = false;
+    stack__json payload;
+    return stack__json_parse(&payload, self->payload.data, self->payload.length, NULL) &&
+           stack__json_count(payload) > 0;
+}
+
+static bool check_payload(report *self)
+{
+    if (kind_of(self->args) == STACK_REPORT_DELETE)
+        return true;
+    if (cli_given(self->args, "from-terraform") && !has_outputs(self))
+        return STACK__FAIL(self->job, "Terraform's JSON has no output to report, and an empty "
+                                      "report erases the stack's outputs; add the outputs to the "
+                                      "module, or give --payload '{}' if you mean that");
+    return check_inputs_key(self);
+}
+
+/* An "install_inputs" output has the values of the last apply, and is not meant to change any. */
+static void guard_inputs(const report *self)
+{
+    stack_request *applied = stack_request_new(self->plane.client);
+    stack_request_set_install_id(applied, self->plane.install_id);
+    stack_request_set_payload(applied, self->payload.data, self->payload.length);
+    stack_request_set_previous_report(self->plane.request, applied);
+    stack_request_free(applied);
+}
+
+/* libstack says here what is wrong with the payload, so that it is not taken for a bad setting. */
+static bool add_payload(report *self, stack__text *body)
+{
+    const cli_args *args = self->args;
+    char *json = NULL;
     stack_error *error = NULL;
-    if (!read_payload(job, payload, args) ||
-        !remote_result(job,
-                       stack_payload_check(&has_inputs, payload->data, payload->length, &error),
-                       &error)) {
-        job->failure = cli_given(args, "payload") ? STACK__MISUSED : STACK__FAILED;
+    bool ok = read_payload(self->job, &self->payload, args);
+    if (ok) {
+        stack_request_set_payload(self->plane.request, self->payload.data, self->payload.length);
+        stack_status status = stack_report_body(&json, self->plane.request, kind_of(args), &error);
+        ok = remote_result(self->job, status, &error);
+    }
+    if (!ok) {
+        self->job->failure = cli_given(args, "payload") ? STACK__MISUSED : STACK__FAILED;
         return false;
     }
-    if (has_inputs && !is_generation_1)
-        STACK__WARN(job, "the payload has an \"inputs\" key, which %s",
-                    cli_given(args, "input") || cli_given(args, "inputs-file")
-                        ? "the inputs that you gave replace"
-                        : "changes the install's inputs");
-    return warn_of_arrays(job, *payload);
+    *body = (stack__text){stack__job_copy(self->job, json, strlen(json)), strlen(json)};
+    stack_string_free(json);
+    return !self->job->arena.failed && check_payload(self);
 }
 
 /* ---- Inputs ---- */
 
-static bool add_input(stack__job *job, report *out, const char *name, stack__text value)
+static bool add_input(report *self, const char *name, stack__text value)
 {
     if (!*name || !stack__utf8_valid(name, strlen(name)))
-        return STACK__MISUSE(job, "every input needs a name, in UTF-8");
+        return STACK__MISUSE(self->job, "every input needs a name, in UTF-8");
     if (!stack__utf8_valid(value.data, value.length))
         return STACK__MISUSE(
-            job, "input %s needs a value in UTF-8; encode binary data, for example as base64",
+            self->job, "input %s needs a value in UTF-8; encode binary data, for example as base64",
             name);
-    input *inputs = stack__job_grow(job, out->inputs, out->input_count, sizeof *inputs);
-    if (!inputs)
-        return false;
-    inputs[out->input_count] = (input){name, value, out->input_count};
-    out->inputs = inputs;
-    out->input_count++;
+    stack_request_add_input(self->plane.request, name, value.data, value.length);
+    self->input_count++;
     return true;
 }
 
-static bool add_inputs_file(stack__job *job, report *out, const char *path)
+static bool add_inputs_file(report *self, const char *path)
 {
+    stack__job *job = self->job;
     stack__text text;
     stack__json inputs;
     if (!stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT) ||
@@ -155,23 +194,24 @@ static bool add_inputs_file(stack__job *job, report *out, const char *path)
         if (value.kind != STACK__JSON_STRING)
             return STACK__FAIL(job, "%s: input %s is %s; inputs are strings", path, name,
                                stack__json_kind_name(value.kind));
-        if (!add_input(job, out, name, (stack__text){decoded, length}))
+        if (!add_input(self, name, (stack__text){decoded, length}))
             return false;
     }
     return true;
 }
 
-static bool add_inputs(stack__job *job, report *out, const cli_args *args)
+static bool add_inputs(report *self)
 {
-    const char *file = cli_input(args, "inputs-file");
-    if (file && !add_inputs_file(job, out, file))
+    stack__job *job = self->job;
+    const char *file = cli_input(self->args, "inputs-file");
+    if (file && !add_inputs_file(self, file))
         return false;
-    stack__strings pairs = cli_values(job, args, "input");
+    stack__strings pairs = cli_values(job, self->args, "input");
     for (size_t i = 0; i < pairs.count; i++) {
         const char *pair = pairs.items[i], *equals = strchr(pair, '=');
         if (!equals || equals == pair)
             return STACK__MISUSE(job, "--input takes NAME=VALUE");
-        if (!add_input(job, out, stack__job_copy(job, pair, (size_t)(equals - pair)),
+        if (!add_input(self, stack__job_copy(job, pair, (size_t)(equals - pair)),
                        (stack__text){equals + 1, strlen(equals + 1)}))
             return false;
     }
@@ -180,110 +220,97 @@ static bool add_inputs(stack__job *job, report *out, const cli_args *args)
 
 /* ---- A dry run ---- */
 
-static int compare_inputs(const void *left, const void *right)
-{
-    const input *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : (a->position > b->position) - (a->position < b->position);
-}
-
-/* By name, and of each name the last, as libstack sends them. */
-static void emit_inputs(stack__buffer *body, const report *content)
-{
-    qsort(content->inputs, content->input_count, sizeof *content->inputs, compare_inputs);
-    stack__emit(body, "\"inputs\":{");
-    for (size_t i = 0; i < content->input_count; i++) {
-        const input *one = &content->inputs[i];
-        if (i + 1 < content->input_count && strcmp(one->name, one[1].name) == 0)
-            continue;
-        stack__emit_key(body, one->name, strlen(one->name));
-        stack__emit_string(body, one->value.data, one->value.length);
-    }
-    stack__buffer_byte(body, '}');
-}
-
 /* Scripts read the output as the payload, so the two keys that every report has go in a note. */
-static bool print_report(stack__job *job, const remote *plane, const cli_args *args,
-                         const report *content)
+static bool print_report(const report *self, stack__text body)
 {
-    static const char *const request_types[] = {[STACK_REPORT_CREATE] = "Create",
-                                                [STACK_REPORT_UPDATE] = "Update",
-                                                [STACK_REPORT_DELETE] = "Delete"};
-    const char *type = cli_value(args, "phone-home-type");
-    stack__json payload;
-    if (!stack__parse_json_object(job, &payload, content->payload, "the payload"))
+    stack__job *job = self->job;
+    const remote *plane = &self->plane;
+    const char *type = cli_value(self->args, "phone-home-type");
+    stack__json whole;
+    if (!stack__parse_json_object(job, &whole, body, "the report"))
         return false;
-    stack__buffer body = {0};
-    stack__emit(&body, "{");
-    for (stack__json key, value = {0}; stack__json_next(payload, &key, &value);)
+    stack__buffer rest = {0};
+    stack__emit(&rest, "{");
+    for (stack__json key, value = {0}; stack__json_next(whole, &key, &value);)
         if (!stack__json_is(key, "request_type") &&
-            !(type && stack__json_is(key, "phone_home_type")) &&
-            !(content->input_count && stack__json_is(key, "inputs")))
-            stack__emit_copy(&body, key, value);
-    if (content->input_count)
-        emit_inputs(&body, content);
-    stack__buffer_byte(&body, '}');
+            !(type && stack__json_is(key, "phone_home_type")))
+            stack__emit_copy(&rest, key, value);
+    stack__buffer_byte(&rest, '}');
     stack__job_note(job,
                     "dry run: this would be sent in generation %d%s%s, with request_type %s%s%s",
                     plane->has_phone_home_id ? 1 : 2, plane->install_id ? " for " : "",
-                    plane->install_id ? plane->install_id : "", request_types[kind_of(args)],
+                    plane->install_id ? plane->install_id : "",
+                    stack__job_decode(job, stack__json_get(whole, "request_type")),
                     type ? " and phone_home_type " : "", type ? type : "");
     /* The URL is not quoted, since it may hold a phone-home id. */
-    if (cli_given(args, "phone-home-url"))
+    if (cli_given(self->args, "phone-home-url"))
         stack__job_note(job, "dry run: it would go to --phone-home-url, which was not checked");
-    return print_json(job, stack__job_take(job, &body));
+    return print_json(job, stack__job_take(job, &rest));
 }
 
 /* ---- Running ---- */
 
 /* A dry run needs no install, but checks the settings of one that it is given. */
-static bool open_plane(stack__job *job, remote *plane, const cli_args *args)
+static bool open_plane(report *self)
 {
+    const cli_args *args = self->args;
     if (cli_given(args, "dry-run") && !cli_value(args, "install-id") &&
         !cli_value(args, "phone-home-id") && !cli_given(args, "phone-home-id-file"))
-        return true;
-    return remote_open(job, plane, args, -1);
+        self->plane.request = stack_request_new(NULL);
+    else if (!remote_open(self->job, &self->plane, args, -1))
+        return false;
+    stack_request_set_phone_home_url(self->plane.request, cli_value(args, "phone-home-url"));
+    stack_request_set_phone_home_type(self->plane.request, cli_value(args, "phone-home-type"));
+    return true;
 }
 
-static bool check_generation(stack__job *job, const remote *plane, const cli_args *args,
-                             const report *content)
+static bool check_generation(const report *self)
 {
-    bool has_url = !stack__is_blank(cli_value(args, "phone-home-url"));
-    return !plane->has_phone_home_id || (!has_url && !content->input_count) ||
-           STACK__MISUSE(job,
+    bool has_url = !stack__is_blank(cli_value(self->args, "phone-home-url"));
+    return !self->plane.has_phone_home_id || (!has_url && !self->input_count) ||
+           STACK__MISUSE(self->job,
                          "%s to generation 2 and a phone-home id to generation 1; remove one of "
                          "them, and check NUON_PHONE_HOME_ID",
                          has_url ? "--phone-home-url belongs" : "inputs belong");
 }
 
-static bool send_report(stack__job *job, const remote *plane, const cli_args *args,
-                        const report *content)
+static bool send_report(const report *self)
 {
-    stack_request *request = remote_request(plane);
-    stack_request_set_phone_home_url(request, cli_value(args, "phone-home-url"));
-    stack_request_set_phone_home_type(request, cli_value(args, "phone-home-type"));
-    stack_request_set_payload(request, content->payload.data, content->payload.length);
-    for (size_t i = 0; i < content->input_count; i++)
-        stack_request_add_input(request, content->inputs[i].name, content->inputs[i].value.data,
-                                content->inputs[i].value.length);
+    const cli_args *args = self->args;
+    if (cli_given(args, "from-terraform") && !cli_given(args, "overwrite-inputs"))
+        guard_inputs(self);
     stack_error *error = NULL;
-    if (!remote_result(job, stack_phone_home(request, kind_of(args), &error), &error))
+    stack_status status = stack_phone_home(remote_request(&self->plane), kind_of(args), &error);
+    if (status == STACK_ERROR_STALE)
+        stack__job_fail(self->job, STACK__REFUSED,
+                        "%s The output install_inputs sets the install's inputs; if its values "
+                        "are the right ones, add --overwrite-inputs.",
+                        stack_error_message(error));
+    if (!remote_result(self->job, status, &error))
         return false;
-    stack__job_note(job, "reported %s for %s", cli_value(args, "KIND"), plane->install_id);
+    stack__job_note(self->job, "reported %s for %s", cli_value(args, "KIND"),
+                    self->plane.install_id);
     return true;
+}
+
+static bool make_and_send(report *self)
+{
+    stack__text body;
+    /* Settings come first, so that a mistake shows before a piped apply has begun. */
+    if (!check_usage(self->job, self->args) || !open_plane(self))
+        return false;
+    if (!add_inputs(self) || !check_generation(self))
+        return false;
+    if (!add_payload(self, &body))
+        return false;
+    return cli_given(self->args, "dry-run") ? print_report(self, body) : send_report(self);
 }
 
 static bool run(stack__job *job, const cli_args *args)
 {
-    remote plane = {0};
-    report content = {0};
-    /* Settings come first, so that a mistake shows before a piped apply has begun. */
-    bool ok =
-        check_usage(job, args) && open_plane(job, &plane, args) &&
-        add_inputs(job, &content, args) && check_generation(job, &plane, args, &content) &&
-        prepare_payload(job, &content.payload, args, plane.has_phone_home_id) &&
-        (cli_given(args, "dry-run") ? print_report : send_report)(job, &plane, args, &content);
-    remote_close(&plane);
+    report self = {.job = job, .args = args};
+    bool ok = make_and_send(&self);
+    remote_close(&self.plane);
     return ok;
 }
 
@@ -300,7 +327,10 @@ static const cli_option options[] = {
      .value = "TYPE",
      .help = "The kind of stack, such as aws, gcp or azure. Required, like --install-id, unless "
              "this is a dry run."},
-    {.name = "payload", .value = "JSON", .help = "The JSON object to report. Default: {}."},
+    {.name = "payload",
+     .value = "JSON",
+     .help = "The JSON object to report, which replaces all of the stack's outputs. Only a delete "
+             "can do without one."},
     {.name = "payload-file",
      .value = "FILE",
      .help = "Read that object from a file, or - for standard input.",
@@ -317,6 +347,8 @@ static const cli_option options[] = {
      .value = "NAME",
      .help = "Send this output, resource or attribute (ADDRESS.NAME) although it is sensitive.",
      .flags = CLI_REPEATED},
+    {.name = "overwrite-inputs",
+     .help = "Send an install_inputs output although the install's inputs now have other values."},
     {.name = "input",
      .value = "NAME=VALUE",
      .help = "Generation 2: change one of the install's inputs.",

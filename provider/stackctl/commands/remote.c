@@ -55,10 +55,14 @@ const cli_option network_options[] = {
              "$HTTP_PROXY and $NO_PROXY say."},
     {.name = "timeout-seconds",
      .value = "N",
-     .help = "The limit for each attempt. Default: $NUON_TIMEOUT_SECONDS, else 10."},
+     .help = "The limit for each attempt. Default: $NUON_TIMEOUT_SECONDS, else 10, or 60 for a "
+             "report."},
     {.name = "max-retries",
      .value = "N",
      .help = "Attempts after the first. Default: $NUON_MAX_RETRIES, else 4."},
+    {.name = "allow-http",
+     .help = "Send credentials to an http:// URL that is not on loopback. Default: "
+             "$NUON_ALLOW_HTTP."},
     {.name = "verbose", .help = "Log each request to standard error."},
     {0},
 };
@@ -143,6 +147,8 @@ static bool open_client(stack__job *job, remote *self, const cli_args *args, int
         stack_client_set_timeout_ms(client, seconds * 1000);
     if (retries >= 0)
         stack_client_set_max_retries(client, retries);
+    if (cli_given(args, "allow-http"))
+        stack_client_set_allow_http(client, true);
     stack_client_set_log(client, cli_given(args, "verbose") ? log_everything : log_warnings, job);
     stack_client_use_environment(client);
     stack_error *error = NULL;

@@ -74,6 +74,7 @@ void use_client(const char *url)
     stack_client_set_log(client, log_line, &logged);
     request = stack_request_new(client);
     stack_request_set_install_id(request, "inl1");
+    stack_request_set_payload(request, "{}", 2);
 }
 
 static void use_patient_client(const char *url)
@@ -81,6 +82,8 @@ static void use_patient_client(const char *url)
     use_client(url ? url : url_of(plane, "127.0.0.1", ""));
     stack_client_set_max_retries(client, 0);
     stack_client_set_timeout_ms(client, 600 * 1000);
+    /* The names under .test that stand for other hosts have no certificates. */
+    stack_client_set_allow_http(client, true);
 }
 
 void use_generation_1(const char *url)
@@ -127,6 +130,16 @@ stack_status report(void)
 {
     free_outcome();
     return checked(stack_phone_home(request, STACK_REPORT_CREATE, &error));
+}
+
+const char *last_body(void)
+{
+    return server_request(plane, server_count(plane, "") - 1).body;
+}
+
+void set_payload(const char *json)
+{
+    stack_request_set_payload(request, json, strlen(json));
 }
 
 void assert_fetches_with(const char *token)

@@ -39,8 +39,9 @@ const char *format(const char *pattern, ...) STACK__PRINTF(1, 2);
 const char *url_of(const server *target, const char *host, const char *path);
 const char *temporary_file(const char *content);
 
-/* Each replaces the client and the request, which is for the install inl1. The first sets no
- * credential and nothing else, the others turn retries off; a NULL URL there is `plane`'s. */
+/* Each replaces the client and the request, which is for the install inl1 and has an empty
+ * payload. The first sets no credential and nothing else; the others turn retries off and allow
+ * plain HTTP, and a NULL URL there is `plane`'s. */
 void use_client(const char *url);
 void use_generation_1(const char *url);
 void use_generation_2(const char *url);
@@ -49,6 +50,9 @@ void use_oidc(void);
 /* Make the call, and check that its out-parameters agree with its status and tell no secret. */
 stack_status fetch(void);
 stack_status report(void);
+void set_payload(const char *json);
+/* Of the last request that `plane` got. */
+const char *last_body(void);
 /* A read that succeeds, with this token in its last request. */
 void assert_fetches_with(const char *token);
 

@@ -5,6 +5,7 @@ stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.
 
 stack_tests = ['auth', 'config', 'faults', 'properties', 'reports', 'routes', 'settings', 'threads',
                'embedding', 'stale', 'unknown']
+stack_tests += ['body', 'clear_text', 'stamp']
 foreach name : stack_tests + (on_windows ? [] : ['posix'])
   test('stack-' + name, executable('test-' + name, 'test_' + name + '.c', link_whole: stack_fixture,
                                    dependencies: stack_test_deps), timeout: 300)

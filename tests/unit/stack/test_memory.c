@@ -85,6 +85,7 @@ static stack_status run(scenario *steps, int failing, heap_report *heap)
     stack_client *own_client = stack_client_new(api_url);
     stack_client_set_max_retries(own_client, 0);
     stack_client_set_timeout_ms(own_client, 600 * 1000);
+    stack_client_set_allow_http(own_client, true);
     stack_request *own = stack_request_new(own_client);
     if (is_embedded)
         embed(own_client, own);
@@ -199,12 +200,34 @@ static stack_status send_checked_report(stack_request *own, stack_error **proble
     return stack_phone_home(own, STACK_REPORT_UPDATE, problem);
 }
 
+static stack_status send_stamped_reports(stack_request *own, stack_error **problem)
+{
+    static const char payload[] = "{\"install_inputs\":\"{\\\"z\\\":\\\"SECRET\\\"}\",\"a\":[1]}";
+    stack_config *read;
+    char *stamp = NULL, *body = NULL;
+    stack_status status = stack_fetch_config(&read, own, problem);
+    if (status == STACK_OK)
+        status = stack_config_stamp(&stamp, read, STACK_STAMP_SENSITIVE, problem);
+    stack_request_set_stamp(own, stamp);
+    stack_request_set_payload(own, payload, strlen(payload));
+    for (int i = 0; i < 40; i++)
+        stack_request_add_input(own, "a.b", "inputSECRET", strlen("inputSECRET"));
+    if (status == STACK_OK)
+        status = stack_report_body(&body, own, STACK_REPORT_UPDATE, problem);
+    for (int i = 0; i < 2 && status == STACK_OK; i++)
+        status = stack_phone_home(own, STACK_REPORT_UPDATE, problem);
+    stack_string_free(body);
+    stack_string_free(stamp);
+    stack_config_free(read);
+    return status;
+}
+
 START_TEST(the_check_for_a_stale_report_survives)
 {
     set_up("127.0.0.1", NULL);
-    test_set_variable("NUON_REFUSE_STALE_REPORTS", "1");
     server_on(plane, (reply){.body = RICH_CONFIG("")});
     sweep(send_checked_report, STACK_OK);
+    sweep(send_stamped_reports, STACK_OK);
 }
 END_TEST
 
@@ -226,10 +249,10 @@ START_TEST(a_refused_token_file_survives)
 }
 END_TEST
 
-static stack_status warn_of_arrays(stack_request *own, stack_error **problem)
+static stack_status warn_of_inputs(stack_request *own, stack_error **problem)
 {
     char *warning;
-    stack_status status = stack_payload_warning(&warning, "{\"a\":[]}", 8, problem);
+    stack_status status = stack_payload_warning(&warning, "{\"inputs\":{}}", 13, problem);
     stack_string_free(warning);
     return status == STACK_OK ? send_report(own, problem) : status;
 }
@@ -238,7 +261,7 @@ START_TEST(a_payload_warning_survives)
 {
     set_up("127.0.0.1", NULL);
     server_on(plane, (reply){.status = 201});
-    sweep(warn_of_arrays, STACK_OK);
+    sweep(warn_of_inputs, STACK_OK);
 }
 END_TEST
 

@@ -56,7 +56,8 @@ static const struct {
     {{.raw = "HTTP/1.1 100 Continue\r\n\r\n"}, true},
     {{.status = 504, .body = "{\"error\":\"upstream timed out\"}"}, true},
     {{.status = 503, .body = "upstream reset"}, true},
-    {{.status = 500, .body = "{\"error\":\"unable to record the run\"}"}, false},
+    {{.status = 500, .body = "{\"error\":\"unable to record the run\"}"}, true},
+    {{.status = 503, .body = "{\"error\":\"starting\"}"}, false},
     {{.status = 429}, false},
     {{.status = 400}, false},
 };
@@ -117,6 +118,65 @@ START_TEST(a_missing_stack_version_is_the_vendors_to_make)
 }
 END_TEST
 
+#define WRONG_ACCOUNT "{\"description\":\"phone home account check failed\"}"
+#define NOT_ALLOWED(error) \
+    "{\"error\":\"" error "\",\"description\":\"token is not allowed on this api\"}"
+
+static const struct {
+    const char *answer, *payload;
+    stack_status status;
+    const char *subject, *said;
+} forbidden[] = {
+    {WRONG_ACCOUNT, "{\"project_id\":\"p\"}", STACK_ERROR_REFUSED, "payload",
+     "the payload's \"project_id\" is not the cloud account"},
+    {WRONG_ACCOUNT, "{\"account_id\":\"1\",\"subscription_id\":\"2\"}", STACK_ERROR_REFUSED,
+     "payload", "\"account_id\" or \"subscription_id\" is not"},
+    {WRONG_ACCOUNT, "{}", STACK_ERROR_REFUSED, "payload", "the payload names no cloud account"},
+    {NOT_ALLOWED("token api ctl-api cannot call stack"), "{}", STACK_ERROR_AUTH, "api_token",
+     "Ask the vendor for the stack's token"},
+    {NOT_ALLOWED("token api stack cannot call runner"), "{}", STACK_ERROR_AUTH, "api_url",
+     "a new one will not help"},
+    {NOT_ALLOWED("no account"), "{}", STACK_ERROR_AUTH, "api_token",
+     "Check that this is the stack's token"},
+};
+
+START_TEST(a_403_names_its_real_cause)
+{
+    server_on(plane, (reply){.status = 403, .body = forbidden[_i].answer});
+    set_payload(forbidden[_i].payload);
+    ck_assert_int_eq(report(), forbidden[_i].status);
+    assert_error(forbidden[_i].subject, forbidden[_i].said);
+    assert_lacks(stack_error_message(error), "has not expired");
+}
+END_TEST
+
+START_TEST(a_401_in_generation_1_may_be_the_account)
+{
+    server_on(plane, (reply){.times = 1, .status = 401, .body = WRONG_ACCOUNT});
+    server_on(plane, (reply){.status = 401, .body = "{\"error\":\"authentication failed\"}"});
+    use_generation_1(NULL);
+    set_payload("{\"account_id\":\"1\"}");
+    ck_assert_int_eq(report(), STACK_ERROR_REFUSED);
+    assert_error("payload", "the payload's \"account_id\" is not the cloud account");
+    ck_assert_int_eq(report(), STACK_ERROR_AUTH);
+    assert_error("phone_home_id", "and that the payload's \"account_id\" is the cloud account");
+}
+END_TEST
+
+START_TEST(a_slow_answer_is_waited_for_unless_a_timeout_is_set)
+{
+    server_on(plane, (reply){.status = 201, .delay_ms = 10500});
+    stack_client_set_timeout_ms(client, 100);
+    ck_assert_int_eq(report(), STACK_ERROR_TIMEOUT);
+
+    server_on(other, (reply){.status = 201, .delay_ms = 10500});
+    use_client(url_of(other, "127.0.0.1", ""));
+    stack_client_set_api_token(client, TOKEN);
+    ck_assert_int_eq(report(), STACK_OK);
+    ck_assert_int_eq(server_count(other, "POST"), 1);
+}
+END_TEST
+
 START_TEST(a_413_gives_the_reports_size)
 {
     server_on(plane, (reply){.status = 413});
@@ -136,6 +196,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, doubt_outlasts_the_attempt);
     tcase_add_test(tests, a_report_that_never_left_is_not_in_doubt);
     tcase_add_test(tests, a_missing_stack_version_is_the_vendors_to_make);
+    tcase_add_loop_test(tests, a_403_names_its_real_cause, 0, COUNT(forbidden));
+    tcase_add_test(tests, a_401_in_generation_1_may_be_the_account);
+    tcase_add_test(tests, a_slow_answer_is_waited_for_unless_a_timeout_is_set);
     tcase_add_test(tests, a_413_gives_the_reports_size);
     return suite;
 }

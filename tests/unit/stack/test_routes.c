@@ -10,11 +10,6 @@ static const char *head(int index)
     return server_request(plane, index).head;
 }
 
-static void set_payload(const char *json)
-{
-    stack_request_set_payload(request, json, strlen(json));
-}
-
 START_TEST(generation_1_uses_the_id_and_no_token)
 {
     server_on(plane, (reply){.body = CONFIG});

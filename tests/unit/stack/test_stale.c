@@ -1,4 +1,4 @@
-/* refuse_stale_reports: which reports are refused, and when the config is read for it. */
+/* Stamps that are made from an earlier report or a version, and when the config is read. */
 #include "fixture.h"
 
 /* Reports are written as their payload's "inputs" object; NULL is no previous report. */
@@ -11,18 +11,20 @@ static const struct {
     {"{\"a\":\"1\"}", "{\"a\":\"1\"}", "{\"a\":\"SECRET\"}", NULL, 1},
     {"{\"a\":\"1\"}", "{\"a\":\"1\"}", "{\"a\":\"\"}", NULL, 1},
     {"{\"a\":\"1\"}", "{\"a\":\"0\",\"\\u0061\":\"1\"}", "{\"a\":\"1\\u0000\"}", NULL, 1},
-    /* The plan changes it, adds it or drops it. */
-    {"{\"a\":\"1\"}", "{\"a\":\"2\"}", "{\"a\":\"3\"}", "{\"a\":\"2\"}", 0},
-    {"{\"a\":\"1\"}", "{\"a\":\"\"}", "{\"a\":\"3\"}", "{\"a\":\"\"}", 0},
+    /* The report changes it, adds it or drops it. */
+    {"{\"a\":\"1\"}", "{\"a\":\"2\"}", "{\"a\":\"1\"}", "{\"a\":\"2\"}", 1},
+    {"{\"a\":\"1\"}", "{\"a\":\"2\"}", "{\"a\":\"2\"}", "{\"a\":\"2\"}", 1},
+    {"{\"a\":\"1\"}", "{\"a\":\"2\"}", "{\"a\":\"3\"}", NULL, 1},
+    {"{\"a\":\"1\"}", "{\"a\":\"\"}", "{\"a\":\"1\"}", "{\"a\":\"\"}", 1},
+    {"{\"a\":\"\"}", "{\"a\":\"2\"}", "{\"a\":\"default\"}", "{\"a\":\"2\"}", 1},
     {"{\"b\":\"1\"}", "{\"a\":\"1\"}", "{\"a\":\"3\",\"b\":\"3\"}", "{\"a\":\"1\"}", 0},
     {NULL, "{\"a\":\"1\"}", "{\"a\":\"3\"}", "{\"a\":\"1\"}", 0},
     /* The control plane judges a name that it lacks, and a value that is no string. */
     {"{\"a\":\"1\"}", "{\"a\":\"1\"}", "{}", "{\"a\":\"1\"}", 1},
-    {"{\"a\":\"\"}", "{\"a\":\"\",\"b\":1}", "{\"a\":\"3\"}", "{\"a\":\"\",\"b\":1}", 0},
+    {"{\"a\":\"\"}", "{\"a\":\"\",\"b\":1}", "{\"a\":\"3\"}", "{\"b\":1}", 1},
     /* A default and a change look the same, and both are left alone. */
     {"{\"a\":\"\",\"b\":\"\"}", "{\"a\":\"\",\"b\":\"\"}", "{\"a\":\"3\",\"b\":\"\"}",
      "{\"b\":\"\"}", 1},
-    {"{\"a\":\"\"}", "{\"a\":\"\"}", "{\"a\":\"3\"}", "{}", 1},
 };
 
 static void set_inputs(stack_request *target, const char *inputs)
@@ -46,14 +48,8 @@ static void follow(stack_request *previous)
 
 static void serve(const char *fields)
 {
-    stack_client_set_refuse_stale_reports(client, true);
     server_on(plane, (reply){.when = "GET", .body = format("{\"config\":{%s}}", fields)});
     server_on(plane, (reply){.status = 201});
-}
-
-static const char *last_body(void)
-{
-    return server_request(plane, server_count(plane, "") - 1).body;
 }
 
 START_TEST(a_repeated_input_must_still_hold)
@@ -72,7 +68,7 @@ START_TEST(a_repeated_input_must_still_hold)
     if (sent)
         ck_assert_str_eq(last_body(), format("{\"request_type\":\"Create\",\"inputs\":%s}", sent));
     else
-        assert_error("inputs", "to \"a\", which this plan does not change");
+        assert_error("inputs", "undo a change made on the control plane to \"a\". ");
 }
 END_TEST
 
@@ -89,8 +85,8 @@ START_TEST(added_inputs_count_and_five_are_named)
     serve(format("\"install_inputs\":{%s}", current.data));
     stack__buffer_free(&current);
     ck_assert_int_eq(report(), STACK_ERROR_STALE);
-    assert_error("inputs", "\"n0\", \"n1\", \"n2\", \"n3\", \"n4\" and 2 more, which");
-    assert_error("inputs", "plan again");
+    assert_error("inputs", "\"n0\", \"n1\", \"n2\", \"n3\", \"n4\" and 2 more. ");
+    assert_error("inputs", "Make the report again");
 }
 END_TEST
 
@@ -130,7 +126,7 @@ START_TEST(the_version_must_be_the_newest)
     ck_assert_int_eq(report(), version_cases[_i].status);
     ck_assert_int_eq(server_count(plane, "POST"), error == NULL);
     if (error)
-        assert_error("stack_version_id", "plan again");
+        assert_error("stack_version_id", "Apply the newest");
 }
 END_TEST
 
@@ -155,8 +151,43 @@ START_TEST(a_failed_read_sends_no_report)
     serve("");
     stack_request_set_stack_version_id(request, "isv1");
     ck_assert_int_eq(report(), STACK_ERROR_SERVER);
-    assert_error(NULL, "read because refuse_stale_reports is on, and the report was not sent.");
+    assert_error(NULL, "to check that the report is up to date, so the report was not sent");
     ck_assert_int_eq(server_count(plane, "POST"), 0);
+}
+END_TEST
+
+START_TEST(a_token_that_may_not_read_still_reports)
+{
+    static const int statuses[] = {401, 403, 404};
+    server_on(plane, (reply){.when = "GET", .status = statuses[_i], .body = "{\"error\":\"no\"}"});
+    serve("");
+    stack_request_set_stack_version_id(request, "isv1");
+    ck_assert_int_eq(report(), STACK_OK);
+    ck_assert_int_eq(server_count(plane, "POST"), 1);
+    assert_holds(logged.data, "so the report is not checked");
+}
+END_TEST
+
+START_TEST(a_failed_sign_in_is_not_tried_twice)
+{
+    server_on(plane, (reply){.status = 401});
+    use_oidc();
+    stack_request_set_stack_version_id(request, "isv1");
+    ck_assert_int_eq(report(), STACK_ERROR_AUTH);
+    ck_assert_int_eq(server_count(plane, ""), 1);
+}
+END_TEST
+
+START_TEST(a_previous_report_counts_once_it_is_sent)
+{
+    serve("\"install_inputs\":{\"a\":\"theirs\"}");
+    stack_request *previous = new_previous();
+    stack_request_set_payload(previous, "{}", 2);
+    stack_request_add_input(previous, "a", "1", 1);
+    ck_assert_int_eq(stack_phone_home(previous, STACK_REPORT_CREATE, NULL), STACK_OK);
+    follow(previous);
+    stack_request_add_input(request, "a", "1", 1);
+    ck_assert_int_eq(report(), STACK_ERROR_STALE);
 }
 END_TEST
 
@@ -178,9 +209,9 @@ static const struct {
     stack_status status;
 } variable_cases[] = {{"1", STACK_ERROR_STALE}, {" True\n", STACK_ERROR_STALE},
                       {"0", STACK_OK},          {"false", STACK_OK},
-                      {"", STACK_OK},           {"yes", STACK_ERROR_INVALID}};
+                      {"", STACK_ERROR_STALE},  {"yes", STACK_ERROR_INVALID}};
 
-START_TEST(the_variable_turns_it_on_unless_the_setter_has_spoken)
+START_TEST(the_variable_decides_unless_the_setter_has_spoken)
 {
     server_on(plane, (reply){.body = CONFIG});
     test_set_variable("NUON_REFUSE_STALE_REPORTS", variable_cases[_i].text);
@@ -207,8 +238,11 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, nothing_is_read_when_it_is_off_for_a_delete_or_in_generation_1, 0,
                         3);
     tcase_add_test(tests, a_failed_read_sends_no_report);
+    tcase_add_loop_test(tests, a_token_that_may_not_read_still_reports, 0, 3);
+    tcase_add_test(tests, a_failed_sign_in_is_not_tried_twice);
+    tcase_add_test(tests, a_previous_report_counts_once_it_is_sent);
     tcase_add_test(tests, one_read_also_confirms_a_vendors_url);
-    tcase_add_loop_test(tests, the_variable_turns_it_on_unless_the_setter_has_spoken, 0,
+    tcase_add_loop_test(tests, the_variable_decides_unless_the_setter_has_spoken, 0,
                         COUNT(variable_cases));
     return suite;
 }

@@ -1,0 +1,211 @@
+/* The body of a report: the caller's JSON as written, and the keys that are ours to set. */
+#include "stack/report/report.h"
+
+#include "stack/report/payload.h"
+#include "stack/routes.h"
+
+/* ---- Inputs ---- */
+
+/* The control plane stores an object as JSON text, so it takes such text for the object too. */
+static stack__json install_inputs_of(stack__arena *arena, stack__json payload)
+{
+    stack__json found = stack__json_get(payload, "install_inputs"), inner = {0};
+    if (found.kind != STACK__JSON_STRING)
+        return found;
+    size_t length;
+    const char *text = stack__json_decode(arena, found, &length);
+    return text && stack__json_parse(&inner, text, length, NULL) ? inner : (stack__json){0};
+}
+
+bool stack__report_gather(stack__report *report, stack__arena *arena, const stack_request *request)
+{
+    *report = (stack__report){.request = request};
+    if (request->inputs.last) {
+        stack__inputs_from_added(&report->inputs, arena, &request->inputs);
+        report->inputs.replace_key = true;
+    } else if (stack__route_takes_inputs(request)) {
+        stack__inputs_from_json(&report->inputs, arena,
+                                stack__json_get(request->payload, "inputs"));
+    }
+    stack__inputs_from_json(&report->install_inputs, arena,
+                            install_inputs_of(arena, request->payload));
+    return !arena->failed;
+}
+
+/* Sent again, they would overwrite a change that was made since. */
+static void drop_acknowledged(stack__report *report)
+{
+    stack__inputs *inputs = &report->inputs;
+    bool is_from_payload = !inputs->replace_key;
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (is_from_payload ? report->request->payload_is_acknowledged
+                            : inputs->items[i].is_acknowledged)
+            inputs->replace_key = true;
+        else
+            inputs->items[kept++] = inputs->items[i];
+    }
+    inputs->count = kept;
+}
+
+/* The control plane applies both keys, so a copy of the old value would undo the new one. */
+static void prefer_inputs(stack__report *report)
+{
+    for (size_t i = 0; i < report->inputs.count; i++) {
+        const stack__input *input = &report->inputs.items[i];
+        stack__input *copy = stack__inputs_find(&report->install_inputs, input->name);
+        if (!copy || !input->value.data)
+            continue;
+        if (copy->value.data && stack__text_order(copy->value, input->value) == 0)
+            continue;
+        *copy = *input;
+        report->install_inputs.replace_key = true;
+    }
+}
+
+static stack_status check_added_inputs(const stack__report *report, stack__fault *fault)
+{
+    for (size_t i = 0; report->request->inputs.last && i < report->inputs.count; i++)
+        if (!report->inputs.items[i].value.data)
+            return stack__fail(fault, STACK_ERROR_INVALID, "inputs",
+                               "The input \"%.200s\" needs a value in UTF-8. Encode binary data, "
+                               "for example as base64.",
+                               report->inputs.items[i].name.data);
+    return STACK_OK;
+}
+
+/* ---- The whole ---- */
+
+static stack_status check_request(const stack_request *request, stack_report kind,
+                                  stack__fault *fault)
+{
+    if (kind < STACK_REPORT_CREATE || kind > STACK_REPORT_DELETE)
+        return stack__fail(fault, STACK_ERROR_INVALID, NULL,
+                           "A report is a Create, an Update or a Delete; %d is none of them.",
+                           (int)kind);
+    *fault = request->payload_fault;
+    /* The control plane stores nothing of a Delete, so nothing else may hold one up. */
+    if (fault->status != STACK_OK || kind == STACK_REPORT_DELETE)
+        return fault->status;
+    if (!request->has_payload)
+        return stack__fail(fault, STACK_ERROR_INVALID, "payload",
+                           "A Create or an Update replaces all of the stack's outputs, so one "
+                           "without a payload would erase them. Set the payload, to {} if the "
+                           "stack has none.");
+    *fault = request->stamp_fault;
+    if (fault->status != STACK_OK)
+        return fault->status;
+    return stack__payload_check_arrays(request->payload, fault);
+}
+
+stack_status stack__report_make(stack__report *report, stack__arena *arena,
+                                const stack_request *request, stack_report kind,
+                                stack__fault *fault)
+{
+    if (check_request(request, kind, fault) != STACK_OK)
+        return fault->status;
+    if (!stack__report_gather(report, arena, request))
+        return stack__fail_memory(fault);
+    report->kind = kind;
+    if (check_added_inputs(report, fault) != STACK_OK)
+        return fault->status;
+    /* While a payload stays, so does what an input has replaced in it. */
+    if (request->payload_is_acknowledged)
+        prefer_inputs(report);
+    drop_acknowledged(report);
+    prefer_inputs(report);
+    return STACK_OK;
+}
+
+/* ---- Writing ---- */
+
+static bool is_replaced(const stack__report *report, stack__json key)
+{
+    return stack__json_is(key, "request_type") ||
+           (report->request->phone_home_type.data && stack__json_is(key, "phone_home_type")) ||
+           (report->inputs.replace_key && stack__json_is(key, "inputs")) ||
+           (report->install_inputs.replace_key && stack__json_is(key, "install_inputs"));
+}
+
+static void write_joined(stack__buffer *body, stack__json key, stack__json array)
+{
+    const char *separator = "";
+    stack__emit_copy(body, key, (stack__json){0});
+    stack__buffer_byte(body, '"');
+    for (stack__json item = {0}; stack__json_next(array, NULL, &item); separator = ",") {
+        size_t quote = item.kind == STACK__JSON_STRING ? 1 : 0;
+        stack__buffer_string(body, separator);
+        stack__buffer_append(body, item.text + quote, item.length - 2 * quote);
+    }
+    stack__buffer_byte(body, '"');
+}
+
+static void write_outputs(stack__buffer *body, const stack__report *report)
+{
+    for (stack__json key, item = {0}; stack__json_next(report->request->payload, &key, &item);) {
+        if (is_replaced(report, key))
+            continue;
+        if (item.kind == STACK__JSON_ARRAY && stack__payload_can_join(item))
+            write_joined(body, key, item);
+        else
+            stack__emit_copy(body, key, item);
+    }
+}
+
+static void write_inputs(stack__buffer *body, const char *key, const stack__inputs *inputs)
+{
+    if (!inputs->replace_key || inputs->count == 0)
+        return;
+    stack__emit(body, "\"%s\":{", key);
+    for (size_t i = 0; i < inputs->count; i++) {
+        const stack__input *input = &inputs->items[i];
+        stack__emit_key(body, input->name.data, input->name.length);
+        if (input->written.kind == STACK__JSON_ABSENT)
+            stack__emit_string(body, input->value.data, input->value.length);
+        else
+            stack__emit_copy(body, (stack__json){0}, input->written);
+    }
+    stack__buffer_byte(body, '}');
+}
+
+stack_status stack__report_write(stack__buffer *body, const stack__report *report,
+                                 stack__fault *fault)
+{
+    static const char *const names[] = {[STACK_REPORT_CREATE] = "Create",
+                                        [STACK_REPORT_UPDATE] = "Update",
+                                        [STACK_REPORT_DELETE] = "Delete"};
+    body->limit = STACK__MAX_DOCUMENT;
+    stack__emit(body, "{");
+    stack__emit_text(body, "request_type", names[report->kind]);
+    stack__emit_text(body, "phone_home_type", report->request->phone_home_type.data);
+    write_outputs(body, report);
+    write_inputs(body, "install_inputs", &report->install_inputs);
+    write_inputs(body, "inputs", &report->inputs);
+    if (!stack__buffer_byte(body, '}'))
+        return body->too_large ? stack__payload_fail_too_large(fault) : stack__fail_memory(fault);
+    return STACK_OK;
+}
+
+stack_status stack_report_body(char **json, const stack_request *request, stack_report kind,
+                               stack_error **error)
+{
+    stack__fault fault = {0};
+    stack__arena arena = {0};
+    stack__buffer body = {0};
+    stack__report report = {0};
+    if (!json) {
+        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The out-parameter is NULL.");
+        return stack__fault_export(&fault, error);
+    }
+    if (!request)
+        stack__fail_memory(&fault);
+    else if (request->fault.status != STACK_OK)
+        fault = request->fault;
+    else if (stack__report_make(&report, &arena, request, kind, &fault) == STACK_OK)
+        stack__report_write(&body, &report, &fault);
+    if (fault.status != STACK_OK)
+        stack__buffer_free(&body);
+    stack__arena_free(&arena);
+    *json = body.data;
+    return stack__fault_export(&fault, error);
+}
