@@ -9,27 +9,56 @@ data "stack_config" "this" {
 locals {
   config = data.stack_config.this
   aws    = local.config.aws
+
+  # A real module asks its provider for these, so that a wrong account or region is noticed.
+  account_id = "111122223333"
+  region     = local.aws.region
+
+  role_prefix = "arn:aws:iam::${local.account_id}:role"
+  operations = {
+    provision   = [local.aws.provision_inline_policy_document, local.aws.provision_managed_policy_arns]
+    maintenance = [local.aws.maintenance_inline_policy_document, local.aws.maintenance_managed_policy_arns]
+    deprovision = [local.aws.deprovision_inline_policy_document, local.aws.deprovision_managed_policy_arns]
+  }
 }
 
 resource "terraform_data" "vpc" {
-  input = { name = var.network_name, region = local.aws.region }
+  input = {
+    id              = "vpc-${var.network_name}"
+    public_subnets  = ["subnet-public-a", "subnet-public-b"]
+    private_subnets = ["subnet-private-a", "subnet-private-b"]
+  }
 }
 
-resource "terraform_data" "provision_role" {
+resource "terraform_data" "runner" {
   input = {
-    arn              = "arn:aws:iam::111122223333:role/${local.config.install_id}-provision"
-    trusted          = local.aws.nuon_support_iam_role_arns
-    inline_policy    = local.aws.provision_inline_policy_document
-    managed_policies = local.aws.provision_managed_policy_arns
+    role_arn = "${local.role_prefix}/${local.config.install_id}-runner"
+    subnet   = terraform_data.vpc.output.private_subnets[0]
+  }
+}
+
+resource "terraform_data" "operation_role" {
+  for_each = local.operations
+  input = {
+    arn      = "${local.role_prefix}/${local.config.install_id}-${each.key}"
+    trusted  = local.aws.nuon_support_iam_role_arns
+    policies = each.value
+  }
+}
+
+resource "terraform_data" "break_glass_role" {
+  for_each = { for name, role in local.aws.break_glass_roles : name => role if role.enabled }
+  input = {
+    arn      = "${local.role_prefix}/${each.key}"
+    policies = [each.value.inline_policy_document, each.value.managed_policy_arns]
   }
 }
 
 resource "terraform_data" "custom_role" {
   for_each = { for name, role in local.aws.custom_roles : name => role if role.enabled }
   input = {
-    arn              = "arn:aws:iam::111122223333:role/${each.key}"
-    inline_policy    = each.value.inline_policy_document
-    managed_policies = each.value.managed_policy_arns
+    arn      = "${local.role_prefix}/${each.key}"
+    policies = [each.value.inline_policy_document, each.value.managed_policy_arns]
   }
 }
 
@@ -41,10 +70,23 @@ resource "stack_phone_home" "this" {
   phone_home_type  = "aws"
 
   payload = jsonencode({
-    network_name           = terraform_data.vpc.output.name
-    region                 = terraform_data.vpc.output.region
-    provision_iam_role_arn = terraform_data.provision_role.output.arn
-    custom_role_arns       = { for name, role in terraform_data.custom_role : name => role.output.arn }
+    account_id               = local.account_id
+    region                   = local.region
+    vpc_id                   = terraform_data.vpc.output.id
+    public_subnets           = terraform_data.vpc.output.public_subnets
+    private_subnets          = terraform_data.vpc.output.private_subnets
+    runner_subnet            = terraform_data.runner.output.subnet
+    runner_iam_role_arn      = terraform_data.runner.output.role_arn
+    runner_enabled           = true
+    provision_iam_role_arn   = terraform_data.operation_role["provision"].output.arn
+    maintenance_iam_role_arn = terraform_data.operation_role["maintenance"].output.arn
+    deprovision_iam_role_arn = terraform_data.operation_role["deprovision"].output.arn
+    break_glass_role_arns    = { for name, role in terraform_data.break_glass_role : name => role.output.arn }
+    custom_role_arns         = { for name, role in terraform_data.custom_role : name => role.output.arn }
+    install_inputs           = local.config.install_inputs
+
+    # An output of the module's own.
+    network_name = var.network_name
   })
 }
 

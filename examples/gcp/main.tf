@@ -9,6 +9,11 @@ data "stack_config" "this" {
 locals {
   config = data.stack_config.this
   gcp    = local.config.gcp
+
+  # The config has these once the install has a target. A real module asks its provider for them.
+  project_id = coalesce(local.gcp.project_id, "example-project")
+  region     = coalesce(local.gcp.region, "europe-west4")
+
   roles = {
     for name, role in merge(local.gcp.break_glass_roles, local.gcp.custom_roles) :
     name => role if role.enabled
@@ -16,7 +21,16 @@ locals {
 }
 
 resource "terraform_data" "network" {
-  input = { name = var.network_name, region = local.gcp.region }
+  input = {
+    id      = "projects/${local.project_id}/global/networks/${var.network_name}"
+    name    = var.network_name
+    subnets = { for use in ["public", "private", "runner"] : use => "${var.network_name}-${use}" }
+  }
+}
+
+resource "terraform_data" "service_account" {
+  for_each = toset(concat(["runner", "provision", "maintenance", "deprovision"], keys(local.roles)))
+  input    = "${each.key}@${local.project_id}.iam.gserviceaccount.com"
 }
 
 resource "terraform_data" "role" {
@@ -38,6 +52,10 @@ resource "terraform_data" "runner" {
   }
 }
 
+locals {
+  emails = { for name, account in terraform_data.service_account : name => account.output }
+}
+
 resource "stack_phone_home" "this" {
   install_id       = local.config.install_id
   phone_home_id    = var.phone_home_id
@@ -45,12 +63,27 @@ resource "stack_phone_home" "this" {
   stack_version_id = local.config.stack_version_id
   phone_home_type  = "gcp"
 
-  # The control plane stores each value as a string, so lists go comma-joined.
   payload = jsonencode({
-    network_name = terraform_data.network.output.name
-    runner_id    = terraform_data.runner.output.id
-    roles        = join(",", [for role in terraform_data.role : role.output.name])
-    secrets      = join(",", [for secret in terraform_data.secret : secret.output.name])
+    project_id                   = local.project_id
+    region                       = local.region
+    network_id                   = terraform_data.network.output.id
+    network_name                 = terraform_data.network.output.name
+    public_subnet_name           = terraform_data.network.output.subnets.public
+    private_subnet_name          = terraform_data.network.output.subnets.private
+    runner_subnet_name           = terraform_data.network.output.subnets.runner
+    runner_service_account_email = local.emails.runner
+    runner_enabled               = true
+    provision_sa_email           = local.emails.provision
+    maintenance_sa_email         = local.emails.maintenance
+    deprovision_sa_email         = local.emails.deprovision
+    break_glass_sa_emails        = { for name, role in local.gcp.break_glass_roles : name => local.emails[name] if role.enabled }
+    custom_sa_emails             = { for name, role in local.gcp.custom_roles : name => local.emails[name] if role.enabled }
+    install_inputs               = local.config.install_inputs
+
+    # Outputs of the module's own.
+    runner_id = terraform_data.runner.output.id
+    roles     = [for role in terraform_data.role : role.output.name]
+    secrets   = [for secret in terraform_data.secret : secret.output.name]
   })
 }
 

@@ -59,6 +59,9 @@ bool stack__install_load(stack__job *job, stack__install_file *file, const char 
                               string_in(job, file->config, "org_id")};
     if (!ids.install_id || !*ids.install_id)
         return STACK__FAIL(job, "its config has no \"install_id\" string");
+    file->aws_account_id = string_in(job, root, "account_id");
+    if (!file->aws_account_id && stack__json_get(root, "account_id").kind != STACK__JSON_ABSENT)
+        return STACK__FAIL(job, "its \"account_id\" is not a string; put it in quotes");
     if (!ids.phone_home_id)
         ids.phone_home_id = phone_home_id_in(job, stack__json_get(file->config, "phone_home_url"));
     file->ids = ids;

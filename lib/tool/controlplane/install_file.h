@@ -12,6 +12,7 @@ typedef struct stack__install_ids {
 typedef struct stack__install_file {
     const char *name; /* In the folder; for the log, where it is not a secret. */
     stack__install_ids ids;
+    const char *aws_account_id; /* No config holds it. NULL unless the file pins one. */
     stack__text text;
     stack__json config;
     bool is_unreadable; /* It failed before it could show whether it is a config, or whose. */

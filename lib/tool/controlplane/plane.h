@@ -14,7 +14,7 @@ typedef struct stack__plane {
     const char *public_url; /* NULL to go by each request's Host header. */
     stack__token_list api_tokens, oidc_tokens;
     int64_t token_lifetime_seconds;
-    bool keep_phone_home_url;
+    bool keep_phone_home_url, require_account;
     bool no_generation_1, single_use_oidc, rotate_runner_token, ignore_reported_inputs;
     stack__faults *faults;
     stack__httpd httpd;

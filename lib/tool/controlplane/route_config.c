@@ -5,10 +5,6 @@
 #include <curl/curl.h>
 #include <string.h>
 
-enum {
-    MAX_NOTED_INPUTS = 10
-};
-
 /* A report URL on the origin that the client used is one that it will trust with its token. */
 static const char *base_url(const stack__visit *visit)
 {
@@ -41,30 +37,14 @@ static const char *report_url(const stack__visit *visit)
                              escape(job, visit->ids.phone_home_id));
 }
 
-/* Names only: an input may be a secret. */
-static void note_hidden(const stack__visit *visit, const stack__strings *names)
-{
-    for (size_t i = 0; i < names->count && i < MAX_NOTED_INPUTS; i++)
-        stack__job_note(visit->job,
-                        "the input \"%.*s\" is served as it was reported, which hides its value in "
-                        "%s; use --ignore-reported-inputs or a new database",
-                        (int)stack__length_within(names->items[i], STACK__MAX_QUOTED_NAME),
-                        names->items[i], visit->install.name);
-    if (names->count > MAX_NOTED_INPUTS)
-        stack__job_note(visit->job, "the same holds for %zu more", names->count - MAX_NOTED_INPUTS);
-}
-
 static bool write_inputs(stack__visit *visit, stack__buffer *out, stack__json in_file)
 {
     stack__job *job = visit->job;
-    stack__strings hidden = {0};
-    if (!stack__store_write_inputs(job, visit->plane->store, out, visit->install.ids.install_id,
-                                   in_file, &hidden)) {
-        stack__job_explain(job, "cannot read reported inputs");
-        return stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
-    }
-    note_hidden(visit, &hidden);
-    return true;
+    if (stack__store_write_inputs(job, visit->plane->store, out, visit->install.ids.install_id,
+                                  in_file))
+        return true;
+    stack__job_explain(job, "cannot read reported inputs");
+    return stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
 }
 
 /* Only a runner on GCP is given its token in the config. */

@@ -4,7 +4,6 @@
 #include "os/folder.h"
 #include "os/problem.h"
 #include "os/thread.h"
-#include "tool/common/input.h"
 
 #include <errno.h>
 #include <sqlite3.h>
@@ -41,10 +40,18 @@ static const char schema[] =
     "PRAGMA user_version = " TEXT_OF(SCHEMA_VERSION) ";";
 /* clang-format on */
 
-/* What the config's file gave for an input when a report replaced it. It is no part of the file. */
-static const char schema_in_memory[] =
-    "PRAGMA temp_store = MEMORY;"
-    "CREATE TEMP TABLE replaced (install_id, name, value, PRIMARY KEY (install_id, name))";
+/* Earlier releases neither make these nor mind them, so the version stays. `replaced_inputs` has
+ * what the config's file gave for an input when it was last reported. */
+static const char optional_schema[] = "CREATE TABLE IF NOT EXISTS report_errors (\n"
+                                      "  id INTEGER PRIMARY KEY,\n"
+                                      "  error TEXT NOT NULL\n"
+                                      ");"
+                                      "CREATE TABLE IF NOT EXISTS replaced_inputs (\n"
+                                      "  install_id TEXT NOT NULL,\n"
+                                      "  name TEXT NOT NULL,\n"
+                                      "  value TEXT,\n"
+                                      "  PRIMARY KEY (install_id, name)\n"
+                                      ");";
 
 struct stack__store {
     sqlite3 *db;
@@ -141,7 +148,22 @@ static bool prepare_for_writing(stack__job *job, stack__store *store, const char
         return false;
     bool is_empty = false; /* Asked again under the lock: two servers may start at once. */
     bool ok = check_format(job, store, &is_empty) && (!is_empty || run(job, store, schema));
-    return finish_transaction(job, store, ok) && run(job, store, schema_in_memory);
+    return finish_transaction(job, store, ok && run(job, store, optional_schema));
+}
+
+/* A reader changes no file, so a table that the file lacks is made in memory. */
+static bool prepare_for_reading(stack__job *job, stack__store *store)
+{
+    sqlite3_stmt *query =
+        prepare(job, store, "SELECT count(*) FROM sqlite_master WHERE name = 'report_errors'");
+    bool ok = query && check(job, store, sqlite3_step(query) == SQLITE_ROW);
+    bool is_missing = ok && sqlite3_column_int(query, 0) == 0;
+    sqlite3_finalize(query);
+    if (!is_missing)
+        return ok;
+    return run(job, store,
+               "PRAGMA temp_store = MEMORY;"
+               "CREATE TEMP TABLE report_errors (id INTEGER PRIMARY KEY, error)");
 }
 
 static bool connect_to(stack__job *job, stack__store *store, const char *path)
@@ -164,7 +186,7 @@ stack__store *stack__store_open(stack__job *job, const char *path, bool create)
     bool ok = ((store && (store->lock = stack__monitor_new())) || STACK__EXHAUST(job)) &&
               touch_private(job, path, create) && connect_to(job, store, path) &&
               check_format(job, store, &is_empty) &&
-              (!create || prepare_for_writing(job, store, path));
+              (create ? prepare_for_writing(job, store, path) : prepare_for_reading(job, store));
     if (ok && (create || !is_empty || STACK__FAIL(job, "no server has used it yet")))
         return store;
     stack__store_close(store);
@@ -202,7 +224,21 @@ static bool insert_report(stack__job *job, stack__store *store, const stack__sto
     return ok;
 }
 
-/* Runs `sql` with the install's id and each member's name and value. */
+/* For the report that has just been inserted. */
+static bool insert_error(stack__job *job, stack__store *store, const char *error)
+{
+    if (!error)
+        return true;
+    sqlite3_stmt *insert =
+        prepare(job, store, "INSERT INTO report_errors VALUES (last_insert_rowid(), ?)");
+    bool ok = insert &&
+              check(job, store, bind_text(insert, 1, error) && sqlite3_step(insert) == SQLITE_DONE);
+    sqlite3_finalize(insert);
+    return ok;
+}
+
+/* Runs `sql` with the install's id, each member's name and, if it takes one, that member's value.
+ */
 static bool run_for_each(stack__job *job, stack__store *store, const char *sql,
                          const char *install_id, stack__json members)
 {
@@ -210,30 +246,27 @@ static bool run_for_each(stack__job *job, stack__store *store, const char *sql,
     if (!statement)
         return false;
     bool ok = bind_text(statement, 1, install_id);
+    bool takes_value = sqlite3_bind_parameter_count(statement) == 3;
     for (stack__json name, value = {0}; ok && stack__json_next(members, &name, &value);)
-        ok = bind_decoded(statement, 2, name) && bind_decoded(statement, 3, value) &&
+        ok = bind_decoded(statement, 2, name) &&
+             (!takes_value || bind_decoded(statement, 3, value)) &&
              sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
     check(job, store, ok);
     sqlite3_finalize(statement);
     return ok;
 }
 
-/* Modules report every input at every apply, so only a new value counts as replacing the file's. */
 static bool merge_inputs(stack__job *job, stack__store *store, const char *install_id,
                          stack__json inputs, stack__json in_file)
 {
-    return run_for_each(
-               job, store,
-               "INSERT OR REPLACE INTO replaced SELECT ?1, ?2, NULL WHERE NOT EXISTS"
-               " (SELECT 1 FROM inputs WHERE install_id = ?1 AND name = ?2 AND value = ?3)",
-               install_id, inputs) &&
-           run_for_each(job, store,
-                        "UPDATE replaced SET value = ?3"
-                        " WHERE install_id = ?1 AND name = ?2 AND value IS NULL",
-                        install_id, stack__json_count(inputs) ? in_file : inputs) &&
-           run_for_each(job, store,
-                        "INSERT OR REPLACE INTO inputs (install_id, name, value) VALUES (?, ?, ?)",
-                        install_id, inputs);
+    static const char set[] = "INSERT OR REPLACE INTO inputs VALUES (?1, ?2, ?3)",
+                      mark[] = "INSERT OR REPLACE INTO replaced_inputs VALUES (?1, ?2, NULL)",
+                      fill_marked[] = "UPDATE replaced_inputs SET value = ?3"
+                                      " WHERE install_id = ?1 AND name = ?2 AND value IS NULL";
+    return run_for_each(job, store, set, install_id, inputs) &&
+           run_for_each(job, store, mark, install_id, inputs) &&
+           run_for_each(job, store, fill_marked, install_id,
+                        stack__json_count(inputs) ? in_file : inputs);
 }
 
 /* On Windows a journal that SQLite made would have its folder's permissions. An empty one is taken
@@ -249,7 +282,7 @@ bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_
 {
     stack__monitor_enter(store->lock);
     bool ok = run(job, store, "BEGIN IMMEDIATE") && prepare_journal(job, store) &&
-              insert_report(job, store, report) &&
+              insert_report(job, store, report) && insert_error(job, store, report->error) &&
               merge_inputs(job, store, report->install_id, inputs, in_file);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);
@@ -258,8 +291,7 @@ bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_
 
 /* ---- Reading ---- */
 
-static bool write_inputs(stack__job *job, sqlite3_stmt *query, stack__buffer *out,
-                         stack__json in_file, stack__strings *hidden)
+static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json in_file)
 {
     stack__buffer_byte(out, '{');
     for (stack__json name, value = {0}; stack__json_next(in_file, &name, &value);) {
@@ -274,8 +306,6 @@ static bool write_inputs(stack__job *job, sqlite3_stmt *query, stack__buffer *ou
             stack__buffer_append(out, value.text, value.length);
         else
             return false;
-        if (reported && sqlite3_column_int(query, 1))
-            stack__strings_add(job, hidden, stack__job_decode(job, name));
         sqlite3_reset(query);
     }
     stack__buffer_byte(out, '}');
@@ -283,18 +313,16 @@ static bool write_inputs(stack__job *job, sqlite3_stmt *query, stack__buffer *ou
 }
 
 bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
-                               const char *install_id, stack__json in_file, stack__strings *hidden)
+                               const char *install_id, stack__json in_file)
 {
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
         prepare(job, store,
-                "SELECT inputs.value, inputs.value != ?3 AND replaced.value IS NOT ?3"
-                " FROM inputs LEFT JOIN replaced USING (install_id, name)"
-                " WHERE install_id = ?1 AND name = ?2");
+                "SELECT inputs.value FROM inputs LEFT JOIN replaced_inputs USING (install_id, name)"
+                " WHERE install_id = ?1 AND name = ?2 AND ifnull(replaced_inputs.value, ?3) = ?3");
     bool ok =
         query && run(job, store, "BEGIN") &&
-        check(job, store,
-              bind_text(query, 1, install_id) && write_inputs(job, query, out, in_file, hidden));
+        check(job, store, bind_text(query, 1, install_id) && write_inputs(query, out, in_file));
     sqlite3_finalize(query);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);
@@ -318,6 +346,8 @@ static bool read_report(stack__stored_report *report, stack__arena *arena, sqlit
     report->user_agent = copy_column(arena, query, 5);
     report->body = copy_column(arena, query, 6);
     report->body_length = (size_t)sqlite3_column_bytes(query, 6);
+    if (sqlite3_column_type(query, 7) != SQLITE_NULL)
+        report->error = copy_column(arena, query, 7);
     return !arena->failed;
 }
 
@@ -349,7 +379,8 @@ bool stack__store_next(stack__job *job, stack__store *store, stack__stored_repor
     sqlite3_stmt *query =
         select_one(job, store,
                    "SELECT id, received_at, install_id, generation, request_type, user_agent, "
-                   "body" FILTERED_REPORTS " AND id > ?1 ORDER BY id LIMIT 1",
+                   "body, (SELECT error FROM report_errors WHERE report_errors.id = "
+                   "reports.id)" FILTERED_REPORTS " AND id > ?1 ORDER BY id LIMIT 1",
                    filter->id > after ? filter->id - 1 : after, filter);
     bool ok = query && (!sqlite3_data_count(query) || read_report(report, &job->arena, query));
     sqlite3_finalize(query);

@@ -17,6 +17,7 @@ typedef struct stack__stored_report {
     const char *user_agent;
     const char *body;
     size_t body_length;
+    const char *error; /* Why the hosted control plane would fail after taking it; or NULL. */
 } stack__stored_report;
 
 /* A file that is not ours, or is from a later release, is refused and left as it is. */
@@ -29,10 +30,9 @@ bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_
                       stack__json inputs, stack__json in_file);
 
 /* Appends the last reported value of each input of `in_file`, or else the file's, as a JSON object.
- * `hidden` gets the names of those whose value in the file is neither the reported one nor, as far
- * as this process knows, the one that the report replaced. */
+ * An input that has been edited in the file since it was reported has the file's value. */
 bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
-                               const char *install_id, stack__json in_file, stack__strings *hidden);
+                               const char *install_id, stack__json in_file);
 
 /* A member that is NULL or 0 lets every report through. */
 typedef struct stack__report_filter {

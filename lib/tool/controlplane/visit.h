@@ -4,10 +4,6 @@
 
 #include "tool/controlplane/plane.h"
 
-enum {
-    STACK__MAX_QUOTED_NAME = 200 /* Bytes of an input's name. */
-};
-
 typedef struct stack__visit {
     stack__job *job;
     stack__exchange *http;

@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "os/file.h"
 #include "tool/common/input.h"
+#include "tool/controlplane/report/outputs.h"
 #include "tool/controlplane/store.h"
 
 #include <inttypes.h>
@@ -23,6 +24,11 @@ typedef struct listing {
     size_t count;
     stack__strings *types; /* Of the reports so far; NULL unless something is expected. */
     table rows;
+    const char *first_error; /* With its report's number. */
+    size_t errors;
+    const char *install_id; /* Of the first report. */
+    bool has_several_installs;
+    int64_t newest_with_outputs; /* 0 if there is none. */
 } listing;
 
 static void add_row(stack__job *job, table *rows, const stack__stored_report *report,
@@ -47,6 +53,7 @@ static bool print_item(stack__job *job, const stack__stored_report *report, stac
     stack__emit_text(&out, "install_id", report->install_id);
     stack__emit_text(&out, "request_type", report->request_type);
     stack__emit_text(&out, "user_agent", report->user_agent);
+    stack__emit_text(&out, "error", report->error);
     stack__emit(&out, "\"body\":%.*s}]", (int)body.length, body.text);
     stack__text alone = indent_json(job, stack__job_take(job, &out));
     return alone.length && putchar(is_first ? '[' : ',') != EOF &&
@@ -59,42 +66,78 @@ static bool print_body(stack__job *job, stack__text body)
     return print_text(job, is_shown ? stack__job_printable_json(job, body) : body);
 }
 
-static bool add_report(stack__job *job, listing *list, const stack__stored_report *report)
+static stack__json body_of(const stack__stored_report *report)
 {
     stack__json body;
     if (!stack__json_parse(&body, report->body, report->body_length, NULL))
         body = (stack__json){STACK__JSON_NULL, "null", strlen("null"), NULL};
-    list->count++;
-    if (strcmp(list->format, "json") == 0)
-        return print_item(job, report, body, list->count == 1);
-    if (strcmp(list->format, "body") == 0)
+    return body;
+}
+
+static bool has_format(const listing *list, const char *format)
+{
+    return strcmp(list->format, format) == 0;
+}
+
+static bool show_report(stack__job *job, listing *list, const stack__stored_report *report)
+{
+    if (has_format(list, "json"))
+        return print_item(job, report, body_of(report), list->count == 1);
+    if (has_format(list, "body"))
         return print_body(job, (stack__text){report->body, report->body_length});
-    add_row(job, &list->rows, report, body);
+    if (has_format(list, "table"))
+        add_row(job, &list->rows, report, body_of(report));
+    return !job->arena.failed;
+}
+
+/* Keeps what is needed after the last report. */
+static bool tally_report(stack__job *job, listing *list, const stack__stored_report *report)
+{
+    if (list->count++ == 0)
+        list->install_id = stack__job_format(job, "%s", report->install_id);
+    list->has_several_installs |= strcmp(list->install_id, report->install_id) != 0;
+    if (strcmp(report->request_type, "Delete") != 0)
+        list->newest_with_outputs = report->id;
+    if (report->error && list->errors++ == 0)
+        list->first_error = stack__job_format(
+            job, "report %" PRId64 " would leave a hosted install waiting, because %s", report->id,
+            report->error);
+    if (list->types)
+        stack__strings_add(job, list->types, stack__job_format(job, "%s", report->request_type));
     return !job->arena.failed;
 }
 
 /* Each report has a job of its own, so that memory does not grow with their size. */
-static bool add_reports(stack__job *job, listing *list, const char *database)
+static bool add_reports(stack__job *job, listing *list, stack__store *store)
 {
-    stack__store *store = stack__store_open(job, database, false);
     stack__stored_report report = {0};
-    bool more = store && (!list->last || stack__store_skip_to_last(job, store, &report.id,
-                                                                   list->last, &list->filter));
+    bool more =
+        !list->last || stack__store_skip_to_last(job, store, &report.id, list->last, &list->filter);
     /* The server may add more meanwhile. */
     while (more && (!list->last || (int64_t)list->count < list->last)) {
         stack__job one = {0};
-        more =
-            stack__store_next(&one, store, &report, report.id, &list->filter) && report.id &&
-            add_report(&one, list, &report) &&
-            (!list->types || stack__strings_add(job, list->types,
-                                                stack__job_format(job, "%s", report.request_type)));
+        more = stack__store_next(&one, store, &report, report.id, &list->filter) && report.id;
+        if (more)
+            more = tally_report(job, list, &report) && show_report(&one, list, &report);
         if (stack__job_error(&one))
             stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&one));
         stack__job_free(&one);
     }
-    stack__store_close(store);
-    return !stack__job_error(job) ||
-           stack__job_explain(job, "cannot read the database %s", database);
+    return !stack__job_error(job);
+}
+
+/* Each Create or Update replaces all of an install's outputs, and a Delete leaves them. */
+static bool print_outputs(stack__job *job, const listing *list, stack__store *store)
+{
+    if (list->has_several_installs)
+        return STACK__MISUSE(job, "several installs have reported; choose one with --install-id");
+    if (!list->newest_with_outputs)
+        return STACK__FAIL(job, "there is no Create or Update, and so no outputs to print");
+    stack__stored_report report;
+    const stack__report_filter newest = {.id = list->newest_with_outputs};
+    if (!stack__store_next(job, store, &report, 0, &newest))
+        return false;
+    return print_json(job, stack__outputs_of(job, body_of(&report), report.generation));
 }
 
 /* A blank list is refused: it is what an unset variable leaves. */
@@ -133,16 +176,34 @@ static bool check_types(stack__job *job, stack__strings expected, stack__strings
                        i < expected.count ? expected.items[i] : "nothing");
 }
 
-static bool finish_listing(stack__job *job, listing *list)
+/* Without --expect it is only a listing, so the error is told and is not its own. */
+static bool check_errors(stack__job *job, const listing *list)
+{
+    if (!list->errors)
+        return true;
+    const char *others =
+        list->errors > 1
+            ? stack__job_format(job, " (%zu reports have errors; --format json gives each)",
+                                list->errors)
+            : "";
+    if (list->types)
+        return STACK__FAIL(job, "%s%s", list->first_error, others);
+    stack__job_note(job, "%s%s", list->first_error, others);
+    return true;
+}
+
+static bool finish_listing(stack__job *job, listing *list, stack__store *store)
 {
     if (!list->count && list->filter.id)
         return STACK__FAIL(job, "there is no report %" PRId64 "%s", list->filter.id,
                            list->filter.install_id || list->filter.request_type
                                ? " that fits the other options"
                                : "");
-    if (strcmp(list->format, "table") == 0)
+    if (has_format(list, "table"))
         return table_print(job, &list->rows);
-    if (strcmp(list->format, "json") == 0)
+    if (has_format(list, "outputs"))
+        return print_outputs(job, list, store);
+    if (has_format(list, "json"))
         return puts(list->count ? "\n]" : "[]") != EOF;
     return list->count || STACK__FAIL(job, "there is no such report, and so no body to print");
 }
@@ -157,11 +218,21 @@ static bool run(stack__job *job, const cli_args *args)
         !cli_integer(job, args, "last", 1, INT64_MAX, &list.last) ||
         !parse_expected(job, &expected, cli_value(args, "expect")))
         return false;
-    if (strcmp(list.format, "body") == 0 && !list.filter.id && list.last != 1)
+    if (has_format(&list, "body") && !list.filter.id && list.last != 1)
         return STACK__MISUSE(job, "--format body needs --id or --last 1");
     list.rows = table_new("ID RECEIVED INSTALL REQUEST TYPE BYTES");
-    bool ok = add_reports(job, &list, cli_value(args, "database")) && finish_listing(job, &list) &&
-              (!list.types || check_types(job, expected, found));
+    const char *database = cli_value(args, "database");
+    stack__store *store = stack__store_open(job, database, false);
+    bool ok = store && add_reports(job, &list, store);
+    if (ok)
+        ok = finish_listing(job, &list, store);
+    else
+        stack__job_explain(job, "cannot read the database %s", database);
+    if (ok && list.types)
+        ok = check_types(job, expected, found);
+    if (ok)
+        ok = check_errors(job, &list);
+    stack__store_close(store);
     stack__buffer_free(&list.rows.cells);
     return ok;
 }
@@ -186,13 +257,15 @@ static const cli_option options[] = {
     {.name = "last", .value = "N", .help = "Only the newest N of those."},
     {.name = "expect",
      .value = "TYPES",
-     .help = "Fail unless the listed reports have these types, in this order. Write them with "
-             "commas, as in Create,Update,Delete, or write none."},
+     .help = "Fail unless the listed reports have these types, in this order, and no error such as "
+             "a wrong region. Write them with commas, as in Create,Update,Delete, or write none."},
     {.name = "format",
      .value = "FORMAT",
-     .help = "How to print them. json includes each body, and so any secret in it; body prints "
-             "one report exactly as it arrived, except that a terminal gets controls escaped.",
-     .choices = "table json body",
+     .help = "How to print them. All but table show any secret in a report. json includes each "
+             "body; body prints "
+             "one report exactly as it arrived, except that a terminal gets controls escaped; "
+             "outputs prints what the hosted control plane would hold after them.",
+     .choices = "table json body outputs",
      .fallback = "table"},
     {0},
 };
@@ -200,6 +273,7 @@ static const cli_option options[] = {
 static const cli_example examples[] = {
     {"List every report", "stackctl reports"},
     {"Show what the newest one said", "stackctl reports --last 1 --format body"},
+    {"Show an install's outputs", "stackctl reports --install-id inl123 --format outputs"},
     {"Check that a module was applied and destroyed", "stackctl reports --expect Create,Delete"},
     {0},
 };

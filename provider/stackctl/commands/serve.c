@@ -44,6 +44,7 @@ static bool run(stack__job *job, const cli_args *args)
         .oidc_tokens.file = cli_value(args, "oidc-token-file"),
         .keep_phone_home_url = cli_given(args, "keep-phone-home-url"),
         .no_generation_1 = cli_given(args, "no-generation-1"),
+        .require_account = cli_given(args, "require-account"),
         .single_use_oidc = cli_given(args, "single-use-oidc-tokens"),
         .rotate_runner_token = cli_given(args, "rotate-runner-token"),
         .ignore_reported_inputs = cli_given(args, "ignore-reported-inputs"),
@@ -108,6 +109,9 @@ static const cli_option options[] = {
          "and then delay or lose the answer. The faults of one route follow each other.",
      .flags = CLI_REPEATED},
     {.name = "no-generation-1", .help = "Answer 404 on the routes that take a phone-home id."},
+    {.name = "require-account",
+     .help = "Refuse a report that does not name its cloud account. On GCP, also refuse one that "
+             "has a service account of another project."},
     {.name = "single-use-oidc-tokens", .help = "Exchange each ID token only once."},
     {.name = "rotate-runner-token", .help = "Serve a new gcp.runner_api_token at each read."},
     {.name = "ignore-reported-inputs",
@@ -133,14 +137,16 @@ const cli_command serve_command = {
         "Serves configs to both generations of the API and stores the reports that come back. It "
         "prints its URL, logs to standard error, and runs until it gets SIGINT or SIGTERM.\n"
         "With a COMMAND, it runs that instead of printing the URL, passes signals on to it, and "
-        "ends "
-        "with its exit status. It then takes a free port, a temporary database and a new token, "
+        "ends with its exit status. It then takes a free port, a temporary database and a new "
+        "token, "
         "unless you give --listen, a database or a token file. The command finds them in "
         "$NUON_API_URL, $STACKCTL_DATABASE and $NUON_API_TOKEN, and gets none of your own "
         "credentials for the control plane.\n"
         "Each *.json file in the folder is one install: {\"config\": {\"install_id\": ...}}. Its "
         "phone-home id is the end of the config's phone_home_url, or a \"phone_home_id\" beside "
-        "\"config\". File names do not matter, and edits show at once.",
+        "\"config\". An \"account_id\" there pins an AWS install to that account. File names do "
+        "not "
+        "matter, and edits show at once.",
     .operands = operands,
     .options = {options, database_options},
     .examples = examples,

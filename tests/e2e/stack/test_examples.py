@@ -4,20 +4,22 @@ import shutil
 
 import pytest
 
-from support.control_plane import ControlPlane
+from support.control_plane import ControlPlane, stackctl
+from support.guide import assert_has_needed_outputs, needed_outputs
 from support.paths import EXAMPLES
 
 OUTPUTS = {
-    "gcp": {"runner_id": "run-gcp", "roles": "backup", "secrets": "inl-gcp-smtp_password"},
+    "gcp": {"runner_id": "run-gcp", "break_glass_sa_emails": {},
+            "custom_sa_emails": {"backup": "backup@example-project.iam.gserviceaccount.com"}},
     "aws": {"region": "us-west-2",
             "custom_role_arns": {"backup": "arn:aws:iam::111122223333:role/backup"}},
-    "azure": {"location": "westeurope", "custom_stacks": "storage"},
+    "azure": {"resource_group_location": "westeurope"},
 }
 
 
 @pytest.fixture
 def plane(tmp_path):
-    with ControlPlane(tmp_path) as running:
+    with ControlPlane(tmp_path, "--require-account") as running:
         shutil.copytree(EXAMPLES / "configs", running.configs, dirs_exist_ok=True)
         yield running
 
@@ -42,14 +44,18 @@ def go_through_a_life(tf, plane, cloud, credential):
     tf.apply("-var=network_name=renamed")
     assert "delete failed" not in tf.destroy("-var=network_name=renamed").text
 
+    stackctl("reports", "--database", plane.database, "--expect", "Create,Update,Delete")
     reports = plane.reports()
     assert [(report["request_type"], report["body"]["network_name"]) for report in reports] == [
         ("Create", "main"), ("Update", "renamed"), ("Delete", "renamed")]
     for report in reports:
         assert report["generation"] == (1 if credential == "phone_home_id" else 2)
         assert report["body"].items() >= {"phone_home_type": cloud, **OUTPUTS[cloud]}.items()
+        assert_has_needed_outputs(report["body"], cloud)
         assert f"example-{cloud}/1.0.0" in report["user_agent"]
     assert ("/v1/oidc/token" in plane.log()) == (credential == "oidc")
+    assert plane.inputs(f"inl-{cloud}") == {"domain": f"{cloud}.app.example",
+                                            "license_key": "example-license-key"}
 
 
 @pytest.mark.parametrize("cloud, credential", [
@@ -64,12 +70,23 @@ def test_apply_change_destroy_under_old_terraform(old_tf, plane, cloud, credenti
     go_through_a_life(old_tf, plane, cloud, credential)
 
 
+@pytest.mark.parametrize("cloud", ["aws", "azure"])
+def test_lists_are_stored_as_the_control_plane_reads_them(tf, plane, cloud):
+    load(tf, plane, cloud, cloud, "token")
+    tf.apply()
+    outputs = plane.outputs()
+    lists = [outputs[name] for name, kind in needed_outputs(cloud).items() if kind == "[]"]
+    assert lists and all(text.count(",") == 1 and "[" not in text for text in lists), lists
+
+
 def test_the_ephemeral_example_changes_an_input(tf, plane):
     tf.needs(terraform=(1, 11), tofu=(1, 11))
     load(tf, plane, "ephemeral", "gcp", "token")
     tf.apply(env={"TF_VAR_license_key": "new-license-key"})
     (report,) = plane.reports()
     assert report["body"]["inputs"] == {"license_key": "new-license-key"}
+    assert plane.inputs("inl-gcp")["license_key"] == "new-license-key"
+    assert_has_needed_outputs(report["body"], "gcp")
     assert "example-smtp-password" in report["body"]["smtp_url"]
     stored = json.dumps(tf.state())
     assert "license-key" not in stored and "smtp-password" not in stored

@@ -1,4 +1,5 @@
 """docs/testing-a-module.md, followed to the letter. A second local server plays the real one."""
+import json
 import re
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 from support.compiler import compile_program
 from support.control_plane import stackctl
-from support.guide import fences, follow
+from support.guide import assert_has_needed_outputs, fences, follow
 from support.paths import BIN, ROOT
 
 GUIDE = (ROOT / "docs" / "testing-a-module.md").read_text()
@@ -37,6 +38,19 @@ def test_the_guide(tf, plane, providers):
     assert "FAKE-" not in (tf.dir / "fixtures/aws.json").read_text()
     assert {path.name for path in tf.dir.iterdir()} == {
         ".terraform", ".terraform.lock.hcl", "fixtures", "main.tf", "tests", "wrapper"}
+
+    def check(code):
+        return stackctl("serve", "--configs", "fixtures", "--database", tf.home / f"{code}.db",
+                        "--", "sh", "tests/check.sh", cwd=tf.dir, code=code,
+                        env={**tf.env, "TF_VAR_install_id": install.id,
+                             "PATH": f'{tf.home / "bin"}:{tf.env["PATH"]}'})
+
+    check(0)
+    body = stackctl("reports", "--database", tf.home / "0.db", "--id=1", "--format=body").stdout
+    assert_has_needed_outputs(json.loads(body), "aws")
+    module = tf.dir / "main.tf"
+    module.write_text(module.read_text().replace("data.stack_config.this.aws.region", '"other"'))
+    assert "waiting, because its region is not the install's, us-west-2" in check(1).stderr
 
     tf.dir /= "wrapper"
     tf.write('variable "nuon_install_id" {}\nvariable "provision_permissions" {}\n'

@@ -14,7 +14,7 @@ def reports(tmp_path_factory):
         for number, (install, kind) in enumerate(SENT, 1):
             plane.add({"install_id": install})
             body = {"request_type": kind, "number": number}
-            assert plane.call(f"/v1/stacks/{install}/phone-home", body).status in (200, 201)
+            assert plane.call(f"/v1/stacks/{install}/phone-home", body).status == 201
     return lambda line, **options: stackctl("reports", "--database", plane.database, *line.split(),
                                             **options)
 

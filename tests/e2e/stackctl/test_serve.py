@@ -314,7 +314,7 @@ def test_reported_inputs_are_merged_and_kept(plane):
     install, other = plane.add_case("gen2-gcp"), plane.add_case("gen2-aws")
     for kind, inputs, status in [("Create", {"domain": "first", "replicas": "é\0\""}, 201),
                                  ("Update", {"domain": ""}, 201), ("Update", None, 201),
-                                 ("Delete", {"domain": "ignored", "unknown": ""}, 200)]:
+                                 ("Delete", {"domain": "ignored", "unknown": ""}, 201)]:
         assert report(plane, install, {"request_type": kind, "inputs": inputs}) == (status, {})
     old_route = f"/v1/installs/{install.id}/phone-home/{install.phone_home_id}"
     assert call(plane, old_route, {**CREATE, "inputs": {"domain": "ignored", "x": 1}})[0] == 201
@@ -398,8 +398,15 @@ def layout_of(path):
 def test_a_version_1_database_opens_and_is_what_we_write(tmp_path, plane):
     old = ControlPlane(tmp_path / "old")
     restore(old.database)
-    assert layout_of(old.database) == layout_of(plane.database)
+    before = old.database.read_bytes()
+    stackctl("reports", "--database", old.database, "--expect", "Create,Update,Delete")
+    assert old.outputs("--install-id", "inlfake00000000000000g2gcp")["request_type"] == "Update"
+    assert old.database.read_bytes() == before
+    (tables, *versions), (our_tables, *our_versions) = map(layout_of,
+                                                           (old.database, plane.database))
+    assert set(tables) <= set(our_tables) and versions == our_versions
     with old:
+        assert layout_of(old.database) == layout_of(plane.database)
         install = old.add_case("gen2-gcp")
         assert read(old, install)[1]["config"]["install_inputs"]["domain"] == "moved.invalid"
         assert report(old, install, CREATE)[0] == 201

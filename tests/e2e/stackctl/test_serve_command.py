@@ -22,7 +22,7 @@ from support.stack_provider import Hcl, block, read, report
 
 SERVE = ["serve", "--configs", "configs"]
 PRINT_VARIABLES = [sys.executable, "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
-SEND = "stackctl phone-home create --phone-home-type gcp"
+SEND = "stackctl phone-home create --phone-home-type gcp --payload {}"
 # Names each signal as it comes, and ends at the end of its input.
 LISTENER = """
 import os, signal, sys

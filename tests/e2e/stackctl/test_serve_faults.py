@@ -123,38 +123,20 @@ def test_the_runner_token_can_change_at_each_read(tmp_path):
     assert len(tokens) == 7 and not any(token in plane.log() for token in tokens)
 
 
-def inputs_of(plane):
-    """What is served, and the inputs that the log then says are hidden."""
-    before = len(plane.log())
-    served = plane.call(CONFIG).body["config"]["install_inputs"]
-    return served, re.findall(r'the input "(\w+)" .* hides its value in inl.json',
-                              plane.log()[before:])
-
-
 def report_inputs(plane, **inputs):
     return plane.call(REPORT, {**CREATE, "inputs": inputs}).status
 
 
-def test_the_log_says_when_a_reported_input_hides_an_edit(plane):
-    add(plane, install_inputs={"a": "SECRET-1", "b": "1", "c": "1"})
-    report_inputs(plane, a="SECRET-2", b="1")
-    assert inputs_of(plane) == ({"a": "SECRET-2", "b": "1", "c": "1"}, [])
-    add(plane, install_inputs={"a": "SECRET-3", "b": "3", "c": "3"})
-    assert inputs_of(plane) == ({"a": "SECRET-2", "b": "1", "c": "3"}, ["a", "b"])
-    # A module that reports what it has read does not settle the matter; a new value does.
-    report_inputs(plane, a="SECRET-2", b="4")
-    assert inputs_of(plane)[1] == ["a"]
-    add(plane, install_inputs={"a": "SECRET-2", "b": "3"})
-    assert inputs_of(plane)[1] == []
+def test_an_edit_wins_over_an_earlier_report_and_not_over_a_later_one(plane):
+    add(plane, install_inputs={"a": "1", "b": "1", "c": "1"})
+    report_inputs(plane, a="reported", b="1", c="reported")
+    add(plane, install_inputs={"a": "edited", "b": "edited", "c": "1"})
+    assert plane.inputs("inl") == {"a": "edited", "b": "edited", "c": "reported"}
+    report_inputs(plane, b="1")
+    assert plane.inputs("inl") == {"a": "edited", "b": "1", "c": "reported"}
     plane.stop()
-    assert inputs_of(plane.start())[1] == ["b"]
-    assert "SECRET" not in plane.log()
-
-    names = [f"n{number}" for number in range(13)]
-    add(plane, install_inputs=dict.fromkeys(names, "1"))
-    report_inputs(plane, **dict.fromkeys(names, "1"))
-    add(plane, install_inputs=dict.fromkeys(names, "2"))
-    assert inputs_of(plane)[1] == names[:10] and "the same holds for 3 more" in plane.log()
+    add(plane, install_inputs={"a": "edited", "b": "edited", "c": "while stopped"})
+    assert plane.start().inputs("inl") == {"a": "edited", "b": "1", "c": "while stopped"}
 
 
 def test_reported_inputs_can_be_ignored(tmp_path):
@@ -163,10 +145,10 @@ def test_reported_inputs_can_be_ignored(tmp_path):
         report_inputs(plane, a="earlier")
     with ControlPlane(tmp_path, "--ignore-reported-inputs") as plane:
         assert (report_inputs(plane, b="later"), report_inputs(plane, c="")) == (201, 400)
-        assert inputs_of(plane) == ({"a": "file", "b": "file"}, [])
+        assert plane.inputs("inl") == {"a": "file", "b": "file"}
         assert plane.reports()[-1]["body"]["inputs"] == {"b": "later"}
     with ControlPlane(tmp_path) as plane:
-        assert inputs_of(plane)[0] == {"a": "earlier", "b": "file"}
+        assert plane.inputs("inl") == {"a": "earlier", "b": "file"}
 
 
 def test_each_answer_has_a_trace_id_that_the_log_has_too(plane):

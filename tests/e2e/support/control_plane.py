@@ -128,6 +128,14 @@ class ControlPlane:
     def request_types(self):
         return [report["request_type"] for report in self.reports()]
 
+    def outputs(self, *options):
+        """What the hosted control plane would hold. `options` are for `stackctl reports`."""
+        listed = stackctl("reports", "--database", self.database, "--format", "outputs", *options)
+        return json.loads(listed.stdout)
+
+    def inputs(self, install_id):
+        return self.call(f"/v1/stacks/{install_id}/config").body["config"]["install_inputs"]
+
     def raw_body(self, report_id):
         return stackctl("reports", "--database", self.database, "--id", report_id,
                         "--format", "body", stdin=b"").stdout

@@ -13,6 +13,7 @@ import signal
 import subprocess
 
 from support.compiler import EXTRA_FLAGS, LIBDIR
+from support.paths import ROOT
 from support.terraform import TIMEOUT_SECONDS
 
 NEXT_COMMAND = "--- next command ---"
@@ -21,6 +22,23 @@ NEXT_COMMAND = "--- next command ---"
 def fences(text):
     """(info string, content) for each block of code."""
     return re.findall(r"^```(.*?)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def needed_outputs(cloud):
+    """From the table in docs/concepts.md: each name, with "[]", "{}" or "" for its kind."""
+    section = (ROOT / "docs/concepts.md").read_text().split("## Outputs that each cloud needs")[1]
+    row = re.search(rf"^\| {cloud} \|(.*)\|$", section, re.MULTILINE | re.IGNORECASE)[1]
+    return dict(re.findall(r"`(\w+)(\[\]|\{\}|)`", row))
+
+
+def assert_has_needed_outputs(body, cloud):
+    needed = needed_outputs(cloud)
+    assert len(needed) > 10 and needed.keys() - body.keys() == set()
+    for name, kind in needed.items():
+        if kind == "{}":
+            assert all(isinstance(value, str) for value in body[name].values()), name
+        else:
+            assert body[name] and not isinstance(body[name], dict), name
 
 
 def steps(text, folder):
