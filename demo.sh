@@ -7,8 +7,8 @@ usage() {
 usage: ./demo.sh
 
 Installs what building needs, builds into build/demo, starts the local control plane, and takes a
-copy of examples/gcp through apply, change and destroy. Then it compares two versions of the config.
-Nothing is sent beyond this machine.
+copy of examples/gcp through apply, change and destroy. On the way, a plan that has gone out of date
+is refused. Then it compares two versions of the config. Nothing is sent beyond this machine.
 
   STACK_PREFIX  an existing install to use in place of building
   STACK_TOOLS   where ./setup.sh puts Terraform; .tools by default
@@ -72,9 +72,11 @@ start_control_plane() {
     unset "${!NUON_@}" "${!TF_@}"
     export NUON_API_TOKEN=demo-$RANDOM$RANDOM$RANDOM STACKCTL_DATABASE=$work/reports.db
 
+    mkdir "$work/configs"
+    cp "$root"/examples/configs/*.json "$work/configs"
     mkfifo "$work/url"
-    "$prefix/bin/stackctl" serve --configs "$root/examples/configs" --listen 127.0.0.1:0 \
-        >"$work/url" 2>"$work/server.log" &
+    "$prefix/bin/stackctl" serve --configs "$work/configs" --require-account \
+        --listen 127.0.0.1:0 >"$work/url" 2>"$work/server.log" &
     server=$!
     read -r -t 60 NUON_API_URL <"$work/url" ||
         fail "the control plane did not start: $(cat "$work/server.log")"
@@ -90,6 +92,40 @@ run_terraform() {
     grep -E ': (Read|Creation|Modifications|Destruction) complete|complete! ' "$work/output"
 }
 
+# Plays the customer, who changes an input in the vendor's dashboard.
+change_domain() {
+    local config
+    config=$(<"$work/configs/gcp.json")
+    printf '%s\n' "${config/gcp.app.example/$1}" >"$work/configs/gcp.json"
+}
+
+show_domain() {
+    stackctl config --install-id "$install_id" --format pairs 2>"$work/errors" |
+        grep -F install_inputs.domain || fail "cannot read the input: $(cat "$work/errors")"
+}
+
+show_stale_plan() {
+    step "Save a plan that changes the network's name"
+    quietly "$terraform" -chdir="$work/gcp" plan -out=saved.tfplan -input=false -no-color \
+        -var "install_id=$install_id" -var network_name=renamed
+    grep '^Plan: ' "$work/output"
+
+    step "Meanwhile, someone changes an input on the control plane"
+    change_domain new.app.example
+    show_domain
+
+    step "The saved plan would put the input back, so its report is refused"
+    if "$terraform" -chdir="$work/gcp" apply -input=false -no-color saved.tfplan \
+        >"$work/output" 2>"$work/errors"; then
+        fail "the saved plan was applied, though it is out of date"
+    fi
+    cat "$work/errors"
+    grep -q 'phone home failed' "$work/errors" || fail "the saved plan failed for another reason"
+
+    step "The input has kept its new value"
+    show_domain
+}
+
 show_with_terraform() {
     mkdir "$work/gcp"
     cp "$root"/examples/gcp/*.tf "$work/gcp"
@@ -101,18 +137,21 @@ show_with_terraform() {
     run_terraform "Apply, with $terraform" apply
     step "The config that it read"
     "$terraform" -chdir="$work/gcp" output -no-color config
-    run_terraform "Change the network's name" apply -var network_name=renamed
+    show_stale_plan
+    run_terraform "Plan and apply again" apply -var network_name=renamed
+    show_domain
     run_terraform "Destroy" destroy -var network_name=renamed
 }
 
 show_with_stackctl() {
     local report=(--install-id "$install_id" --phone-home-type gcp --payload)
+    local project='"project_id":"example-project"'
     step "The config, read by stackctl"
     stackctl config --install-id "$install_id" --format pairs
     step "Reporting with stackctl"
-    stackctl phone-home create "${report[@]}" '{"network_name":"main"}'
-    stackctl phone-home update "${report[@]}" '{"network_name":"renamed"}'
-    stackctl phone-home delete "${report[@]}" '{"network_name":"renamed"}'
+    stackctl phone-home create "${report[@]}" "{$project,\"network_name\":\"main\"}"
+    stackctl phone-home update "${report[@]}" "{$project,\"network_name\":\"renamed\"}"
+    stackctl phone-home delete "${report[@]}" '{}'
 }
 
 show_diff() {
@@ -122,12 +161,9 @@ show_diff() {
 
 show_reports() {
     step "The reports that the control plane received"
-    stackctl reports
-    echo
-    for id in 1 2 3; do
-        stackctl reports --id "$id" --format body
-        echo
-    done
+    stackctl reports --expect Create,Update,Delete
+    step "The outputs that it holds, but for the inputs, of which one is sensitive"
+    stackctl reports --format outputs | grep -vF install_inputs
 }
 
 [ -n "${STACK_PREFIX:-}" ] || build

@@ -37,10 +37,12 @@ def run_demo(folder, *programs, prefix=PREFIX):
 def assert_shows_the_read_and_the_reports(code, printed):
     assert code == 0, printed
     assert "e2-standard-2" in printed
-    assert re.findall(r'"request_type": ?"(\w+)"', printed) == ["Create", "Update", "Delete"]
+    assert re.findall(r"inl-gcp +(\w+) +gcp ", printed) == ["Create", "Update", "Delete"]
+    assert '"network_name": "renamed"' in printed
     assert re.search(r"gained +gcp.provision +predefined role added +roles/dns.admin", printed)
     assert "New access: 4 gained, 0 changed, 1 lost." in printed
-    assert "example-smtp-password" not in printed and "example-runner-token" not in printed
+    for secret in "example-smtp-password", "example-runner-token", "example-license-key":
+        assert secret not in printed
 
 
 @pytest.mark.parametrize("cli", CLIS)
@@ -48,6 +50,11 @@ def test_with_terraform(tmp_path, cli):
     code, printed = run_demo(tmp_path, find_cli(cli))
     assert_shows_the_read_and_the_reports(code, printed)
     assert "Destroy complete!" in printed
+    refusal, after = printed.split("so its report is refused")[1].split("has kept its new value")
+    refusal = " ".join(refusal.split())
+    assert "phone home failed" in refusal and "The report is out of date" in refusal
+    assert "domain" in refusal
+    assert after.count("new.app.example") == 2 and "gcp.app.example" not in after
 
 
 def test_without_terraform(tmp_path):
