@@ -48,6 +48,8 @@ typedef enum stack__child_end {
 typedef struct stack__child_result {
     stack__child_end end;
     int code;
+    /* Why a file that is there was not started, and what to do. "" if `code` says it all. */
+    char reason[256];
     stack__buffer out, err; /* The caller frees both, whatever the end. */
 } stack__child_result;
 
@@ -57,7 +59,8 @@ void stack__child_run(stack__child_result *result, const stack__child_request *r
 /* Runs a program as if it had been started instead of us, for as long as it takes. It has our
  * terminal, streams and inherited descriptors, and each signal that asks us to end reaches it once
  * and leaves us running. On Windows it is ended if we are. It is cancelled only if such a signal
- * came first. For a program, which owns its process; `result` holds no output. */
+ * came first. For a program, which owns its process and has called stack__signals_prepare_program.
+ * `result` holds no output. */
 void stack__child_run_in_place(stack__child_result *result, const char *const *arguments,
                                const char *const *environment);
 

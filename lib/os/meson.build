@@ -21,7 +21,8 @@ else
     'posix/clock.c', 'posix/crash.c', 'posix/environment.c', 'posix/file.c', 'posix/folder.c',
     'posix/local_listener.c', 'posix/program.c', 'posix/random.c', 'posix/signals.c',
     'posix/socket.c', 'posix/thread.c', 'posix/wait.c',
-    'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/spawn.c',
+    'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/script.c',
+    'posix/child/spawn.c', 'posix/child/witness.c',
   )
   if host_machine.system() == 'linux' and not get_option('plain_posix')
     os_sources += files('linux/extensions.c', 'linux/watch.c')

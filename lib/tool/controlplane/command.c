@@ -44,13 +44,16 @@ static bool take_status(stack__job *job, const stack__child_result *result, cons
                            "cmd.exe acts on, such as \" %% ! ^ & | < >; use a variable instead",
                            name);
     case STACK__CHILD_NOT_STARTED:
-        *status = result->code == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-        if (result->code == ENOENT)
-            return STACK__FAIL(job,
-                               "cannot run %s: no such program; check PATH, and give the program "
-                               "and each argument as words of their own",
-                               name);
-        return stack__job_check(job, result->code, "cannot run %s", name);
+        *status = STATUS_CANNOT_RUN;
+        if (*result->reason)
+            return STACK__FAIL(job, "cannot run %s: %s", name, result->reason);
+        if (result->code != ENOENT)
+            return stack__job_check(job, result->code, "cannot run %s", name);
+        *status = STATUS_NOT_FOUND;
+        return STACK__FAIL(job,
+                           "cannot run %s: no such program; check PATH, and give the program and "
+                           "each argument as words of their own",
+                           name);
     default:
         return stack__job_check(job, result->code, "cannot wait for %s", name);
     }

@@ -166,6 +166,16 @@ static bool check_required(stack__job *job, const cli_args *args)
     return true;
 }
 
+/* An unset shell variable leaves nothing after "--", or an empty word. */
+static bool check_program(stack__job *job, const cli_args *args, const cli_option *operand)
+{
+    if (!operand || !(operand->flags & CLI_PROGRAM))
+        return true;
+    const char *program = given_value(args, operand->name);
+    return (program && *program) ||
+           STACK__MISUSE(job, "-- needs a command after it; is a variable unset?");
+}
+
 static bool parse_arguments(stack__job *job, cli_args *args, char **words)
 {
     const cli_option *operand = args->command->operands;
@@ -186,6 +196,8 @@ static bool parse_arguments(stack__job *job, cli_args *args, char **words)
             operand += !(operand->flags & CLI_REPEATED);
         }
     }
+    if (ok && options_ended)
+        ok = check_program(job, args, operand);
     return ok && check_required(job, args);
 }
 

@@ -261,10 +261,10 @@ static const cli_option options[] = {
              "a wrong region. Write them with commas, as in Create,Update,Delete, or write none."},
     {.name = "format",
      .value = "FORMAT",
-     .help = "How to print them. All but table show any secret in a report. json includes each "
-             "body; body prints "
-             "one report exactly as it arrived, except that a terminal gets controls escaped; "
-             "outputs prints what the hosted control plane would hold after them.",
+     .help =
+         "How to print them. All but table show any secret in a report. json includes each "
+         "body; body prints one report exactly as it arrived, except that a terminal gets "
+         "controls escaped; outputs prints what the hosted control plane would hold after them.",
      .choices = "table json body outputs",
      .fallback = "table"},
     {0},

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -184,6 +185,64 @@ def test_the_exit_status_is_the_commands(serve, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize("words", [[], [""], ["", "argument"]])
+def test_a_command_from_an_unset_variable_is_a_mistake(serve, tmp_path, words):
+    failed = serve("--listen", "127.0.0.1:0", "--", *words, code=2)
+    assert "-- needs a command after it" in failed.stderr and not failed.stdout
+    assert not (tmp_path / "stack-reports.db").exists()
+
+
+def test_a_script_that_cannot_start_says_why(serve, tmp_path):
+    script = tmp_path / "check.sh"
+    script.touch(0o755)
+    for first_line, reason in [
+        ("#!/bin/sh\r", "ends in CR LF"), ("#!/usr/bin/env sh\r", "ends in CR LF"),
+        ("#! /bin/sh -e\r", "ends in CR LF"), ("\ufeff#!/bin/sh", "no byte-order mark"),
+        ("#!/absent/shell -e", "the interpreter /absent/shell, which is missing"),
+        ("", "a script needs a #! line"),
+    ]:
+        script.write_bytes(f"{first_line}\necho ran\n".encode())
+        for name in "./check.sh", "check.sh":
+            failed = serve("--", name, variables={"PATH": f"{tmp_path}:/bin"}, code=126)
+            assert f"cannot run {name}: " in failed.stderr and reason in failed.stderr
+    script.write_bytes(f"#!/usr/bin/env -S {sys.executable}\r\nprint('ran')\r\n".encode())
+    assert serve("--", "./check.sh").stdout == "ran\n"
+    assert "no such program" in serve("--", "./absent.sh", code=127).stderr
+
+
+def assert_arrive_once(job, names):
+    arrived = [wait_for(job.stdout, "\n").strip() for _ in names]
+    assert sorted(arrived) == sorted(names)
+    settle()
+    assert not select.select([job.stdout], [], [], 0)[0], job.stdout.readline()
+
+
+@pytest.mark.threads
+def test_signals_that_come_together_arrive_once_each(start):
+    """Each kind goes to the group while the others go to stackctl alone, and then the reverse."""
+    names = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"]
+    with start(LISTEN) as job:
+        wait_for(job.stdout, "ready\n")
+        for first, others in (os.killpg, os.kill), (os.kill, os.killpg):
+            for chosen in names:
+                first(job.pid, getattr(signal, chosen))
+                for name in set(names) - {chosen}:
+                    others(job.pid, getattr(signal, name))
+                assert_arrive_once(job, names)
+        assert job.communicate(timeout=TIMEOUT_SECONDS)[0] == b"" and job.returncode == 7
+
+
+def test_signals_are_passed_on_when_the_witness_is_gone(start):
+    with start(LISTEN) as job:
+        wait_for(job.stdout, "ready\n")
+        children = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
+        (witness,) = [pid for pid in children if Path(f"/proc/{pid}/comm").read_text() == "sh\n"]
+        os.kill(int(witness), signal.SIGKILL)
+        os.kill(job.pid, signal.SIGTERM)
+        assert_arrive_once(job, ["SIGTERM"])
+        assert job.communicate(timeout=TIMEOUT_SECONDS)[0] == b"" and job.returncode == 7
+
+
 @pytest.mark.threads
 @pytest.mark.parametrize("more", [[], ["in a group of its own"]], ids=["with-us", "apart"])
 def test_each_signal_arrives_once(start, more):
@@ -194,7 +253,8 @@ def test_each_signal_arrives_once(start, more):
     with start(LISTEN + more) as job:
         wait_for(job.stdout, "ready\n")
         for send, name in [(os.killpg, "SIGINT"), (os.kill, "SIGINT"), (as_timeout_does, "SIGTERM"),
-                           (os.kill, "SIGQUIT"), (os.killpg, "SIGHUP"), (os.kill, "SIGTERM")]:
+                           (os.kill, "SIGQUIT"), (os.killpg, "SIGQUIT"), (os.killpg, "SIGHUP"),
+                           (os.kill, "SIGTERM")]:
             send(job.pid, getattr(signal, name))
             assert wait_for(job.stdout, "\n") == name + "\n"
             settle()

@@ -1,13 +1,10 @@
 /* A program that runs in our place stays in our process group, so that the terminal and job control
  * treat it as they would without us. A signal to the group has then reached it already, and only
  * one that was sent to us alone is passed on: Terraform gives up its state at a second interrupt.
- *
- * The system does not say which of the two a signal was. So an idle `cat` stands in the group as a
- * witness, and dies of those that came to everyone. A copy of this process would not do, since
- * `pkill stackctl` would reach it too. */
+ * Each kind of signal is judged by itself, since several may come at once. */
 #include "os/clock.h"
-#include "os/common/native.h"
 #include "os/file.h"
+#include "os/posix/child/witness.h"
 #include "os/signals.h"
 
 #include <errno.h>
@@ -20,98 +17,45 @@ enum {
     /* `timeout` signals us and then the group, and a service manager each process in turn. */
     SETTLE_MS = 100,
     /* An exit is also looked for this often, as SIGCHLD may be blocked. */
-    LONGEST_WAIT_MS = 250
+    LONGEST_WAIT_MS = 250,
+    KINDS = STACK__WITNESSED_SIGNALS
 };
 
-static const int caught[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGCHLD};
-static atomic_bool received[STACK__COUNT(caught)];
+static atomic_bool received[KINDS];
 /* Never closed, since a handler may still be running on another thread. */
 static stack__event wake = {-1, -1};
-
-typedef struct witness {
-    stack__spawned spawned;
-    stack__child_result result;
-    int input; /* It ends when this closes. -1 if there is no witness. */
-} witness;
 
 static void note_signal(int number)
 {
     int saved_errno = errno;
-    for (size_t i = 0; i < STACK__COUNT(caught); i++)
-        if (caught[i] == number && number != SIGCHLD)
+    for (size_t i = 0; i < KINDS; i++)
+        if (stack__witnessed_signals[i] == number)
             received[i] = true;
     stack__event_raise(&wake);
     errno = saved_errno;
 }
 
-static void set_handler(int number, void (*handler)(int))
+static void set_handler(int number, void (*handler)(int), struct sigaction *before)
 {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
     sigemptyset(&action.sa_mask);
-    sigaction(number, &action, NULL);
+    sigaction(number, &action, before);
 }
 
-/* With `before`, what was ignored then is ignored again, for a child to inherit. */
-static void catch_signals(const struct sigaction *before)
+/* Sets the handler of each signal that was ignored `before`. */
+static void handle_ignored(const struct sigaction *before, void (*handler)(int))
 {
-    for (size_t i = 0; i < STACK__COUNT(caught); i++) {
-        bool ignores = before && before[i].sa_handler == SIG_IGN && caught[i] != SIGCHLD;
-        set_handler(caught[i], ignores ? SIG_IGN : note_signal);
-    }
+    for (size_t i = 0; i < KINDS; i++)
+        if (before[i].sa_handler == SIG_IGN)
+            set_handler(stack__witnessed_signals[i], handler, NULL);
 }
 
 static bool any_received(void)
 {
     bool any = false;
-    for (size_t i = 0; i < STACK__COUNT(caught); i++)
+    for (size_t i = 0; i < KINDS; i++)
         any |= received[i];
     return any;
-}
-
-static bool start_cat(witness *posted, int input, int output)
-{
-    static const char *const arguments[] = {"cat", NULL}, *const usual_path[] = {NULL};
-    const int streams[] = {input, output, output};
-    /* Some systems start any other child by giving up the descriptors that the program is to get.
-     */
-    stack__child_request request = {arguments, .environment = usual_path, .attended = true,
-                                    .in_our_place = true};
-    if (stack__native_spawn(&posted->spawned, &posted->result, &request, streams))
-        return true;
-    request.environment = NULL;
-    return stack__native_spawn(&posted->spawned, &posted->result, &request, streams);
-}
-
-static witness post_witness(void)
-{
-    witness posted = {.input = -1};
-    int reader = -1, nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    set_handler(SIGQUIT, SIG_IGN); /* It would leave a core file. */
-    if (stack__native_pipe(&reader, &posted.input) == 0 && !start_cat(&posted, reader, nowhere)) {
-        stack__fs_close(posted.input);
-        posted.input = -1;
-    }
-    set_handler(SIGQUIT, note_signal);
-    stack__fs_close(reader);
-    stack__fs_close(nowhere);
-    return posted;
-}
-
-static bool was_signalled(witness *posted, bool wait)
-{
-    stack__spawned *spawned = &posted->spawned;
-    if (posted->input >= 0 && !spawned->reaped)
-        spawned->reaped = stack__native_reap(spawned, &posted->result, wait);
-    return posted->result.end == STACK__CHILD_SIGNALLED;
-}
-
-/* Whether a signal had reached it. */
-static bool dismiss_witness(witness *posted)
-{
-    if (posted->input >= 0 && !posted->spawned.reaped)
-        kill((pid_t)posted->spawned.process, SIGCONT);
-    stack__fs_close(posted->input);
-    return was_signalled(posted, true);
 }
 
 static bool has_the_keyboard(void)
@@ -122,30 +66,50 @@ static bool has_the_keyboard(void)
     return has;
 }
 
-static void pass_on(pid_t program, witness *posted)
+/* For a signal that we first noticed at `noticed_ms`. Those that came since count as the same. */
+static void pass_on(pid_t program, stack__witness *witness, size_t kind, int64_t noticed_ms)
 {
-    for (int64_t end = stack__now_ms() + SETTLE_MS; stack__now_ms() < end;)
-        stack__wait_any(NULL, 0, end);
-    witness last = *posted;
-    *posted = post_witness();
-    bool came_to_all = dismiss_witness(&last), is_in_our_group = getpgid(program) == getpgrp();
-    for (size_t i = 0; i < STACK__COUNT(caught); i++) {
-        /* With no witness to go by, what could have been typed is taken to have been. */
-        bool may_be_typed = caught[i] == SIGQUIT || (caught[i] == SIGINT && last.input < 0);
-        bool has_it = is_in_our_group && (may_be_typed ? has_the_keyboard() : came_to_all);
-        if (atomic_exchange(&received[i], false) && !has_it)
-            kill(program, caught[i]);
-    }
+    int number = stack__witnessed_signals[kind];
+    received[kind] = false;
+    stack__witness_ask(witness);
+    bool came_to_all = witness->saw_ms[kind] >= noticed_ms - SETTLE_MS;
+    /* With no witness to go by, what could have been typed is taken to have been. */
+    if (witness->output < 0 && (number == SIGINT || number == SIGQUIT))
+        came_to_all |= has_the_keyboard();
+    if (!came_to_all || getpgid(program) != getpgrp())
+        kill(program, number);
 }
 
-static void follow(const stack__spawned *program, stack__child_result *result, witness *posted)
+static void follow(const stack__spawned *program, stack__child_result *result,
+                   stack__witness *witness)
 {
+    pid_t pid = (pid_t)program->process;
+    bool is_pending[KINDS] = {0};
+    int64_t noticed_ms[KINDS] = {0};
+    /* One that came while the program was being started may have come too early for it. */
+    for (size_t i = 0; i < KINDS; i++)
+        if (atomic_exchange(&received[i], false))
+            kill(pid, stack__witnessed_signals[i]);
+
     while (!stack__native_reap(program, result, false)) {
-        if (any_received() || was_signalled(posted, false))
-            pass_on((pid_t)program->process, posted);
-        else
-            stack__wait_readable(wake.fd, LONGEST_WAIT_MS);
+        int64_t now = stack__now_ms(), deadline = now + LONGEST_WAIT_MS;
+        for (size_t i = 0; i < KINDS; i++) {
+            if (!is_pending[i]) {
+                is_pending[i] = received[i];
+                noticed_ms[i] = now;
+            }
+            int64_t due = noticed_ms[i] + SETTLE_MS;
+            if (is_pending[i] && due <= now) {
+                pass_on(pid, witness, i, noticed_ms[i]);
+                is_pending[i] = false;
+            } else if (is_pending[i] && due < deadline) {
+                deadline = due;
+            }
+        }
+        stack__watch watches[] = {{.fd = wake.fd}, {.fd = witness->output}};
+        stack__wait_any(watches, STACK__COUNT(watches), deadline);
         stack__event_clear(&wake);
+        stack__witness_listen(witness);
     }
 }
 
@@ -157,24 +121,26 @@ void stack__child_run_in_place(stack__child_result *result, const char *const *a
         result->code = errno;
         return;
     }
-    struct sigaction before[STACK__COUNT(caught)];
-    for (size_t i = 0; i < STACK__COUNT(caught); i++) {
-        sigaction(caught[i], NULL, &before[i]);
+    struct sigaction before[KINDS], on_child_before;
+    set_handler(SIGCHLD, note_signal, &on_child_before);
+    for (size_t i = 0; i < KINDS; i++) {
         received[i] = false;
+        set_handler(stack__witnessed_signals[i], note_signal, &before[i]);
     }
-    catch_signals(NULL);
-    witness posted = post_witness();
-    catch_signals(before);
+    stack__witness witness;
+    stack__witness_start(&witness);
+    handle_ignored(before, SIG_IGN); /* For the program to inherit. */
     const stack__child_request request = {arguments, .environment = environment, .attended = true,
                                           .in_our_place = true};
     stack__spawned program;
     if (any_received() || stack__signals_stopping()) {
         result->end = STACK__CHILD_CANCELLED;
     } else if (stack__native_spawn(&program, result, &request, (int[]){-1, -1, -1})) {
-        catch_signals(NULL);
-        follow(&program, result, &posted);
+        handle_ignored(before, note_signal);
+        follow(&program, result, &witness);
     }
-    dismiss_witness(&posted);
-    for (size_t i = 0; i < STACK__COUNT(caught); i++)
-        sigaction(caught[i], &before[i], NULL);
+    stack__witness_stop(&witness);
+    for (size_t i = 0; i < KINDS; i++)
+        sigaction(stack__witnessed_signals[i], &before[i], NULL);
+    sigaction(SIGCHLD, &on_child_before, NULL);
 }

@@ -1,5 +1,6 @@
 #include "os/common/native.h"
 #include "os/environment.h"
+#include "os/posix/child/script.h"
 #include "os/posix/extensions.h"
 
 #include <errno.h>
@@ -83,8 +84,8 @@ static char *const *as_vector(const char *const *strings)
     return vector.legacy;
 }
 
-static int spawn_in(pid_t *pid, const stack__child_request *request, int directory,
-                    const int streams[3])
+static int spawn_in(pid_t *pid, stack__child_result *result, const stack__child_request *request,
+                    int directory, const int streams[3])
 {
     const char *const *environment = request->environment ? request->environment : stack__env_all();
     char found[PATH_MAX];
@@ -94,6 +95,9 @@ static int spawn_in(pid_t *pid, const stack__child_request *request, int directo
             return ENOENT;
         program = found;
     }
+    bool is_there = is_program(directory, program);
+    if (is_there && stack__script_has_bad_line_end(result, directory, program))
+        return ENOENT;
 
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -115,6 +119,8 @@ static int spawn_in(pid_t *pid, const stack__child_request *request, int directo
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&actions);
+    if (is_there)
+        stack__script_explain(result, error, directory, program);
     return error;
 }
 
@@ -124,7 +130,7 @@ bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
     pid_t pid = 0;
     int directory =
         request->directory ? stack__posix_open_for_search(request->directory) : AT_FDCWD;
-    result->code = directory == -1 ? errno : spawn_in(&pid, request, directory, streams);
+    result->code = directory == -1 ? errno : spawn_in(&pid, result, request, directory, streams);
     if (directory >= 0)
         close(directory);
     *child = (stack__spawned){.process = pid, .group = request->attended ? 0 : pid};
