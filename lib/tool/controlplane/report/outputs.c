@@ -52,7 +52,7 @@ static size_t list_members(stack__job *job, member **list, stack__json object)
 static void print_number(stack__job *job, stack__buffer *out, stack__json written)
 {
     double number = strtod(stack__job_copy(job, written.text, written.length), NULL);
-    if (!isfinite(number)) {
+    if (number == HUGE_VAL || number == -HUGE_VAL) {
         stack__buffer_append(out, written.text, written.length);
         return;
     }
