@@ -24,7 +24,7 @@ data "cloudinit_config" "web" {
   part {
     content_type = "text/x-shellscript"
     filename     = "welcome.sh"
-    # The greeting need not be ASCII.
+    # The greeting need not be ASCII, which a data source takes only in base64.
     transfer_encoding = "base64"
     content           = <<-EOT
       #!/bin/sh

@@ -8,7 +8,7 @@ struct place {
     size_t declared;
 };
 
-stack__text config_text(const stack_tf_value *value, const char *name)
+static stack__text config_text(const stack_tf_value *value, const char *name)
 {
     return (stack__text){stack_tf_string(value, name), stack_tf_length(value, name)};
 }
@@ -33,15 +33,33 @@ static int compare_places(const void *left, const void *right)
     return (a->declared > b->declared) - (a->declared < b->declared);
 }
 
-static struct part read_part(const stack_tf_value *block)
+enum encoding config_encoding(const stack_tf_value *block)
 {
-    const char *encoding = stack_tf_string(block, "transfer_encoding");
+    const char *name = stack_tf_string(block, "transfer_encoding");
+    if (!name)
+        return ENCODING_UNSET;
+    return strcmp(name, "base64") == 0 ? ENCODING_BASE64 : ENCODING_7BIT;
+}
+
+bool config_has_size(const stack_tf_value *config)
+{
+    return stack_tf_kind_of(config, "max_size") == STACK_TF_NUMBER &&
+           stack_tf_is_known(config, "part") && stack_tf_is_known(config, "boundary") &&
+           stack_tf_is_known(config, "gzip");
+}
+
+static struct part read_part(const stack_tf_value *blocks, size_t index)
+{
+    const stack_tf_value *block = stack_tf_at(blocks, index);
+    enum encoding asked = config_encoding(block);
     return (struct part){
         .content = config_text(block, "content"),
         .content_type = text_or(block, "content_type", DEFAULT_CONTENT_TYPE),
         .filename = config_text(block, "filename"),
         .merge_type = config_text(block, "merge_type"),
-        .base64 = encoding && strcmp(encoding, "base64") == 0,
+        .block = index,
+        .asked = asked,
+        .base64 = asked == ENCODING_BASE64,
     };
 }
 
@@ -58,7 +76,7 @@ bool config_document(struct document *document, stack_tf_call *call, const stack
         places[i] = (struct place){stack_tf_int(stack_tf_at(blocks, i), "order"), i};
     qsort(places, count, sizeof *places, compare_places);
     for (size_t i = 0; i < count; i++)
-        parts[i] = read_part(stack_tf_at(blocks, places[i].declared));
+        parts[i] = read_part(blocks, places[i].declared);
     *document = (struct document){text_or(config, "boundary", DEFAULT_BOUNDARY), parts, count};
     return !stack_tf_failed(call);
 }

@@ -11,18 +11,32 @@
 
 /* config.c */
 
-stack__text config_text(const stack_tf_value *value, const char *name);
 /* `gzip` or `base64_encode`, which are on unless set to false. */
 bool config_switch(const stack_tf_value *config, const char *name);
-/* Reads known values, with the parts in their order. False once the call has failed. */
+/* The `transfer_encoding` of a part or of the provider block. */
+enum encoding config_encoding(const stack_tf_value *block);
+/* Whether `max_size` is set, and all that the size depends on is known. */
+bool config_has_size(const stack_tf_value *config);
+/* Reads the parts in their order, with base64 only where a part asks for it. Unknown values read
+ * as unset ones. False once the call has failed. */
 bool config_document(struct document *document, stack_tf_call *call, const stack_tf_value *config);
 
 /* render.c */
 
-/* Sets `rendered` and `id`. */
-void config_render(stack_tf_call *call, stack_tf_value *self);
-/* Enforces `max_size`, if all that it depends on is known. */
-void config_check_size(stack_tf_call *call, const stack_tf_value *config);
+/* Set `rendered` and `id`: for a new resource or the ephemeral form, and for the data source. */
+stack_tf_handler config_render_new, config_read;
+/* Enforce `max_size`: on user data of that size, and on the document as it would be rendered. */
+bool config_fits(stack_tf_call *call, const stack_tf_value *config, size_t size);
+void config_check_size(stack_tf_call *call, const stack_tf_value *config,
+                       const struct document *document);
+
+/* stored.c */
+
+/* The size of a resource's stored user data, as `max_size` counts it. */
+size_t config_stored_size(const stack_tf_value *state);
+/* As config_document, with the encodings that the stored `rendered` has. */
+bool config_stored_document(struct document *document, stack_tf_call *call,
+                            const stack_tf_value *state);
 
 /* validate.c */
 

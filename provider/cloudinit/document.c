@@ -64,12 +64,18 @@ static void end_piece(struct writer *writer)
         *writer->piece_ends++ = writer->length;
 }
 
-static void put_part(struct writer *writer, const struct part *part)
+static void put_until_encoding(struct writer *writer, const struct document *document, size_t index)
 {
+    const struct part *part = &document->parts[index];
+    put_between(writer, index == 0 ? "--" : "\r\n--", document->boundary, "\r\n");
     if (part->filename.length)
         put_between(writer, "Content-Disposition: attachment; filename=\"", part->filename,
                     "\"\r\n");
     put(writer, "Content-Transfer-Encoding: ");
+}
+
+static void put_from_encoding(struct writer *writer, const struct part *part)
+{
     put(writer, part->base64 ? "base64\r\n" : "7bit\r\n");
     put_between(writer, "Content-Type: ", part->content_type, "\r\n");
     put(writer, "Mime-Version: 1.0\r\n");
@@ -85,15 +91,20 @@ static void put_part(struct writer *writer, const struct part *part)
     end_piece(writer);
 }
 
-static void put_document(struct writer *writer, const struct document *document)
+static void put_head(struct writer *writer, const struct document *document)
 {
     put_between(writer, "Content-Type: multipart/mixed; boundary=\"", document->boundary, "\"\n");
     end_piece(writer);
     put(writer, "MIME-Version: 1.0\r\n\r\n");
     end_piece(writer);
+}
+
+static void put_document(struct writer *writer, const struct document *document)
+{
+    put_head(writer, document);
     for (size_t i = 0; i < document->part_count; i++) {
-        put_between(writer, i == 0 ? "--" : "\r\n--", document->boundary, "\r\n");
-        put_part(writer, &document->parts[i]);
+        put_until_encoding(writer, document, i);
+        put_from_encoding(writer, &document->parts[i]);
     }
     put_between(writer, "\r\n--", document->boundary, "--\r\n");
     end_piece(writer);
@@ -119,6 +130,22 @@ void document_write(char *output, size_t *piece_ends, const struct document *doc
     put_document(&writer, document);
 }
 
+/* Goes by offsets and does not parse, since a damaged document would mislead a parser. */
+void document_read_encodings(struct document *document, stack__text written)
+{
+    static const char label[] = "base64";
+    struct writer writer = {0};
+    put_head(&writer, document);
+    for (size_t i = 0; i < document->part_count; i++) {
+        put_until_encoding(&writer, document, i);
+        if (writer.length + strlen(label) > written.length)
+            return;
+        if (memcmp(written.data + writer.length, label, strlen(label)) == 0)
+            document->parts[i].base64 = true;
+        put_from_encoding(&writer, &document->parts[i]);
+    }
+}
+
 static bool text_equal(stack__text a, stack__text b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
@@ -127,8 +154,7 @@ static bool text_equal(stack__text a, stack__text b)
 static bool part_equal(const struct part *a, const struct part *b)
 {
     return text_equal(a->content, b->content) && text_equal(a->content_type, b->content_type) &&
-           text_equal(a->filename, b->filename) && text_equal(a->merge_type, b->merge_type) &&
-           a->base64 == b->base64;
+           text_equal(a->filename, b->filename) && text_equal(a->merge_type, b->merge_type);
 }
 
 bool document_equal(const struct document *a, const struct document *b)

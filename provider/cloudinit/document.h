@@ -4,15 +4,23 @@
 
 #include "base/text.h"
 
+enum encoding {
+    ENCODING_UNSET,
+    ENCODING_7BIT,
+    ENCODING_BASE64,
+};
+
 struct part {
     stack__text content, content_type;
     stack__text filename, merge_type; /* Left out when empty. */
-    bool base64;
+    size_t block;                     /* Its place among the blocks, before sorting. */
+    enum encoding asked;              /* What its block says. */
+    bool base64;                      /* How it is written. */
 };
 
 struct document {
     stack__text boundary;
-    const struct part *parts;
+    struct part *parts;
     size_t part_count;
 };
 
@@ -25,7 +33,9 @@ size_t document_piece_count(const struct document *document);
 size_t document_length(const struct document *document);
 /* Writes the document, and the offset at which each piece ends. */
 void document_write(char *output, size_t *piece_ends, const struct document *document);
-/* Whether the two would be written from the same pieces. */
+/* Sets `base64` on the parts that have that label in `written`, a text of this document. */
+void document_read_encodings(struct document *document, stack__text written);
+/* Whether the two are the same but for their parts' encodings. */
 bool document_equal(const struct document *a, const struct document *b);
 
 #endif

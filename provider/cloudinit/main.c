@@ -32,8 +32,10 @@ static const stack_tf_attribute part_attributes[] = {
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
      .one_of = "7bit base64",
-     .description = "With `base64` the provider encodes `content`, which suits text that is not "
-                    "ASCII. With `7bit`, or when unset, `content` is written as it is."},
+     .description = "With `base64` the provider encodes `content`. With `7bit` the part is written "
+                    "as it is, even if it arrives damaged. When it is unset here and in the "
+                    "provider block, content that `7bit` would damage is encoded, except in a "
+                    "data source, where it is an error."},
     {0},
 };
 
@@ -92,7 +94,7 @@ static const stack_tf_data_source data_source = {
     .description = "Renders a multipart MIME document for cloud-init.",
     .attributes = attributes,
     .validate = config_validate,
-    .read = config_render,
+    .read = config_read,
 };
 
 static const stack_tf_resource resource = {
@@ -102,7 +104,7 @@ static const stack_tf_resource resource = {
     .attributes = attributes,
     .validate = config_validate,
     .plan = config_plan,
-    .create = config_render,
+    .create = config_render_new,
     .update = keep_rendered,
 };
 
@@ -112,13 +114,26 @@ static const stack_tf_ephemeral ephemeral = {
                    "plan nor the state.",
     .attributes = attributes,
     .validate = config_validate,
-    .open = config_render,
+    .open = config_render_new,
+};
+
+static const stack_tf_attribute provider_attributes[] = {
+    {.name = "transfer_encoding",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .one_of = "7bit base64",
+     .environment = "CLOUDINIT_TRANSFER_ENCODING",
+     .description = "The `transfer_encoding` of parts that set none. `7bit` gives the bytes of "
+                    "`hashicorp/cloudinit` 2.4.0, even where they arrive damaged. It changes no "
+                    "document that a resource has stored."},
+    {0},
 };
 
 static const stack_tf_provider provider = {
     .address = "hashicorp/cloudinit",
     .version = "2.4.0",
     .description = "Renders user data for cloud-init. It needs no configuration.",
+    .attributes = provider_attributes,
     .resources = (const stack_tf_resource *const[]){&resource, NULL},
     .data_sources = (const stack_tf_data_source *const[]){&data_source, NULL},
     .ephemerals = (const stack_tf_ephemeral *const[]){&ephemeral, NULL},

@@ -7,6 +7,7 @@ cloudinit_core_dep = declare_dependency(include_directories: '.', dependencies: 
     c_args: strict_args, dependencies: cloudinit_deps))
 
 executable('terraform-provider-cloudinit',
-  files('config.c', 'main.c', 'plan.c', 'render.c', 'validate.c'),
+  files('config.c', 'damage.c', 'encoding.c', 'main.c', 'plan.c', 'render.c', 'stored.c',
+        'validate.c'),
   c_args: strict_args, dependencies: [cloudinit_core_dep, plugin_static_dep, program_dep],
   install: true)

@@ -1,5 +1,6 @@
 #include "base/wipe.h"
 #include "config.h"
+#include "encoding.h"
 #include "gzip/gzip.h"
 
 #include <inttypes.h>
@@ -33,17 +34,14 @@ static stack__text compress_document(stack_tf_call *call, const struct gzip_inpu
 
 /* The bytes that reach the machine: after gzip and before base64. */
 static bool build_user_data(stack__text *user_data, stack_tf_call *call,
-                            const stack_tf_value *config)
+                            const stack_tf_value *config, const struct document *document)
 {
-    struct document document;
-    if (!config_document(&document, call, config))
-        return false;
-    size_t length = document_length(&document), piece_count = document_piece_count(&document);
+    size_t length = document_length(document), piece_count = document_piece_count(document);
     char *text = stack_tf_alloc(call, length);
     size_t *piece_ends = stack_tf_alloc(call, piece_count * sizeof *piece_ends);
     if (!text || !piece_ends)
         return false;
-    document_write(text, piece_ends, &document);
+    document_write(text, piece_ends, document);
 
     struct gzip_input input = {(const uint8_t *)text, piece_ends, piece_count};
     *user_data = config_switch(config, "gzip") ? compress_document(call, &input, length)
@@ -51,7 +49,7 @@ static bool build_user_data(stack__text *user_data, stack_tf_call *call,
     return !stack_tf_failed(call);
 }
 
-static bool fits(stack_tf_call *call, const stack_tf_value *config, size_t size)
+bool config_fits(stack_tf_call *call, const stack_tf_value *config, size_t size)
 {
     int64_t limit = stack_tf_int(config, "max_size");
     if (limit <= 0 || size <= (uint64_t)limit)
@@ -65,19 +63,25 @@ static bool fits(stack_tf_call *call, const stack_tf_value *config, size_t size)
     return false;
 }
 
-void config_check_size(stack_tf_call *call, const stack_tf_value *config)
+void config_check_size(stack_tf_call *call, const stack_tf_value *config,
+                       const struct document *document)
 {
     stack__text user_data;
-    if (stack_tf_kind_of(config, "max_size") == STACK_TF_NUMBER &&
-        stack_tf_is_known(config, "part") && stack_tf_is_known(config, "boundary") &&
-        stack_tf_is_known(config, "gzip") && build_user_data(&user_data, call, config))
-        fits(call, config, user_data.length);
+    if (build_user_data(&user_data, call, config, document))
+        config_fits(call, config, user_data.length);
 }
 
-void config_render(stack_tf_call *call, stack_tf_value *self)
+static void render(stack_tf_call *call, stack_tf_value *self, enum on_damage on_damage)
 {
+    struct document document;
+    if (!config_document(&document, call, self))
+        return;
+    if (!encoding_choose(&document, call, self, on_damage))
+        return;
     stack__text rendered;
-    if (!build_user_data(&rendered, call, self) || !fits(call, self, rendered.length))
+    if (!build_user_data(&rendered, call, self, &document))
+        return;
+    if (!config_fits(call, self, rendered.length))
         return;
     if (config_switch(self, "base64_encode")) {
         char *encoded = stack_tf_alloc(call, base64_encode(NULL, rendered) + 1);
@@ -88,4 +92,15 @@ void config_render(stack_tf_call *call, stack_tf_value *self)
     unsigned long checksum = crc32_z(0, (const Bytef *)rendered.data, rendered.length);
     stack_tf_set_text(self, "rendered", rendered.data, rendered.length);
     stack_tf_set_string(self, "id", stack_tf_format(call, "%lu", checksum));
+}
+
+void config_render_new(stack_tf_call *call, stack_tf_value *self)
+{
+    render(call, self, ON_DAMAGE_ENCODE);
+}
+
+/* A data source has no prior state, so it cannot tell whether a machine has the damaged bytes. */
+void config_read(stack_tf_call *call, stack_tf_value *self)
+{
+    render(call, self, ON_DAMAGE_FAIL);
 }

@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from support.cloudinit import CASES, use_original, user_data, write_blocks
+from support.cloudinit import CASES, KEEP_BYTES, use_original, user_data, write_blocks
 from support.hcl import Expression
 from support.terraform import Terraform
 
@@ -107,7 +107,7 @@ def render(tf, configs, files):
     for name, text in files.items():
         tf.write(text, name)
     write_blocks(tf, configs, modes=("data",))
-    tf.apply()
+    tf.apply(env=KEEP_BYTES)
     return {resource["name"]: resource["instances"][0]["attributes"]
             for resource in tf.state()["resources"]}
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support.cloudinit import CASES, contents, use_original, write_blocks
+from support.cloudinit import CASES, KEEP_BYTES, contents, use_original, write_blocks
 from support.hcl import Expression
 from support.paths import BIN, GO_CLOUDINIT_PLUGINS
 
@@ -69,8 +69,8 @@ def test_state_written_by_the_original_plans_no_change(tf):
     tf.apply()
     assert "max_size" not in tf.attributes("cloudinit_config.gzip-defaults")
     tf.override({"hashicorp/cloudinit": BIN})
-    tf.assert_no_changes()
-    tf.assert_no_changes("-refresh=false")
+    tf.assert_no_changes(env=KEEP_BYTES)
+    tf.assert_no_changes("-refresh=false", env=KEEP_BYTES)
 
 
 @pytest.mark.native

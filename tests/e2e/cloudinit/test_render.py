@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.cloudinit import CASES, block, contents, document, messages, write_blocks
+from support.cloudinit import CASES, KEEP_BYTES, block, contents, document, messages, write_blocks
 from support.hcl import Expression, literal
 from support.paths import BIN, EXAMPLES
 
@@ -21,6 +21,7 @@ def assert_renders_cases(tf, prefix):
 
 
 def test_every_case_as_data_source_and_resource(tf):
+    tf.env.update(KEEP_BYTES)
     write_blocks(tf, CONFIGS, modes=("data", "resource"))
     assert "deprecated" not in tf.apply().text.lower()
     assert_renders_cases(tf, "data.")
@@ -34,9 +35,19 @@ def test_every_case_as_data_source_and_resource(tf):
     assert tf.state()["resources"] == []
 
 
+def test_cases_without_damage_need_no_setting(tf):
+    whole = RENDERED.keys() - {"base64-unicode-nul", "plain-unescaped"}
+    write_blocks(tf, {name: CONFIGS[name] for name in whole}, modes=("data", "resource"))
+    tf.apply()
+    for name in whole:
+        for prefix in ("data.", ""):
+            found = tf.attributes(f"{prefix}cloudinit_config.{name}")
+            assert found["rendered"] == RENDERED[name]["rendered"], name
+
+
 def test_terraform_from_before_ephemeral_values(old_tf):
     write_blocks(old_tf, CONFIGS, modes=("data", "resource"))
-    old_tf.apply()
+    old_tf.apply(env=KEEP_BYTES)
     assert_renders_cases(old_tf, "")
 
 
@@ -62,7 +73,7 @@ def test_order_sorts_the_document_and_not_the_state(tf):
         shuffled[name] = {**config, "part": parts[1:] + parts[:1]}
     ties = [{"content": str(index), "order": index % 2} for index in range(40)]
     write_blocks(tf, {**shuffled, "ties": {"part": ties}})
-    tf.apply()
+    tf.apply(env=KEEP_BYTES)
     assert_renders_cases(tf, "")
     found = tf.attributes("cloudinit_config.ties")
     assert contents(found) == [str(index) for index in [*range(0, 40, 2), *range(1, 40, 2)]]
@@ -84,7 +95,7 @@ def test_email_reads_the_same_parts_back(tf):
     configs = {"packed": {"part": parts}, "encoded": {"gzip": False, "part": parts},
                "plain": {"gzip": False, "base64_encode": False, "part": parts}}
     write_blocks(tf, configs, modes=("data",))
-    assert "holds the boundary" not in tf.apply().text
+    tf.apply()
     for name in configs:
         found = tf.attributes(f"data.cloudinit_config.{name}")
         assert contents(found) == [part["content"] for part in parts]

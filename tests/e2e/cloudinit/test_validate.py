@@ -1,4 +1,4 @@
-"""Errors and warnings, each at its attribute."""
+"""Errors, each at its attribute."""
 from support.cloudinit import CASES, user_data, write_blocks
 from support.diagnostics import by_resource, pointed_at
 from support.hcl import Expression
@@ -61,30 +61,8 @@ def test_unknown_values_are_not_judged(tf):
     assert tf.attributes("cloudinit_config.gzip")["rendered"].startswith("Content-Type")
 
 
-def test_inputs_that_damage_the_document_draw_a_warning(tf):
-    damaging = {
-        "first_line": {"content": "--MIMEBOUNDARY hunter2"},
-        "later_line": {"content": "hunter2 MIMEBOUNDARY\n--MIMEBOUNDARY--\n"},
-        "type_lf": {**PART, "content_type": "text/plain\n"},
-        "merge_cr": {**PART, "merge_type": "a\rb"},
-        "name_lf": {**PART, "filename": "a\nb"},
-        "name_quote": {**PART, "filename": 'a"b'},
-        "name_backslash": {**PART, "filename": "a\\b"},
-    }
-    harmless = {"mid_line": {"content": "a --MIMEBOUNDARY\n-MIMEBOUNDARY\n--MIME"}}
-    write_blocks(tf, {name: {"part": [PART, part]}
-                      for name, part in {**damaging, **harmless}.items()})
-    warnings = by_resource(tf.plan("-json"), "warning")
-    assert warnings.keys() == damaging.keys()
-    for name, part in damaging.items():
-        attribute = list(part)[-1]
-        assert f"part[1].{attribute}" in warnings[name]["text"]
-        assert pointed_at(warnings[name]).startswith(attribute)
-        assert "hunter2" not in warnings[name]["text"]
-
-
 def test_max_size_counts_bytes_after_gzip_and_before_base64(tf):
-    parts = [{"content": "é" * 3000}]
+    parts = [{"content": "é" * 3000, "transfer_encoding": "7bit"}]
     configs = {"packed": {"part": parts}, "encoded": {"gzip": False, "part": parts},
                "plain": {"gzip": False, "base64_encode": False, "part": parts}}
     write_blocks(tf, configs)

@@ -8,6 +8,8 @@ from support.hcl import arguments
 from support.paths import DATA, GO_CLOUDINIT_PLUGINS, missing
 
 CASES = {path.stem: json.loads(path.read_text()) for path in (DATA / "cloudinit").glob("*.json")}
+# Asks for the original's bytes, even where they arrive damaged.
+KEEP_BYTES = {"CLOUDINIT_TRANSFER_ENCODING": "7bit"}
 
 
 def block(mode, name, config):
@@ -38,8 +40,8 @@ def document(attributes):
 
 
 def messages(attributes):
-    """The parts as Python's email package reads them, which is what cloud-init uses."""
-    message = email.message_from_bytes(document(attributes))
+    """The parts as cloud-init reads them: it gives Python's email package text, and not bytes."""
+    message = email.message_from_string(document(attributes).decode())
     assert not message.defects
     return message.get_payload()
 
