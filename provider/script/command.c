@@ -7,6 +7,7 @@
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/problem.h"
+#include "secrets.h"
 
 #include <errno.h>
 #include <string.h>
@@ -152,17 +153,19 @@ static const char *describe_end(stack_tf_call *call, const stack__child_result *
 
 static const char *stderr_note(stack_tf_call *call, const stack__buffer *err)
 {
-    if (err->length == 0)
+    size_t length = err->length;
+    stack__trim(stack__buffer_text(err), &length);
+    if (length == 0)
         return "";
     const char *note = stack_tf_format(
         call, "\n\n%s:\n%s", err->length > STDERR_IN_ERROR ? "The end of its stderr" : "Its stderr",
-        environment_mask(call, err, STDERR_IN_ERROR));
+        secrets_mask(call, err, STDERR_IN_ERROR));
     return note ? note : "";
 }
 
 static void log_stderr(stack_tf_call *call, const struct run *run, const stack__buffer *err)
 {
-    const char *line = environment_mask(call, err, STDERR_IN_LOG);
+    const char *line = secrets_mask(call, err, STDERR_IN_LOG);
     for (size_t length = 0; *(line += strspn(line, "\r\n")); line += length) {
         length = strcspn(line, "\r\n");
         stack_tf_log(call, STACK_TF_LOG_DEBUG, "%s (%s) stderr: %.*s", run->command->name,
@@ -205,7 +208,7 @@ bool command_run(struct run *run, stack_tf_call *call, const struct command *com
         .timeout_ms = stack__duration_ms(timeout, strlen(timeout)),
         .cancel_fd = stack_tf_cancel_fd(call),
         .stdout_limit = command->has_output ? STDOUT_LIMIT : 0,
-        .stderr_kept = STDERR_IN_LOG + environment_mask_margin(call),
+        .stderr_kept = STDERR_IN_LOG + secrets_mask_margin(call),
     };
     if (stack_tf_failed(call) || !check_directory(call, run, self, directory))
         return false;

@@ -18,7 +18,7 @@ struct run {
     const struct command *command;
     const stack_tf_value *list;
     stack__text output;
-    const char *stderr_note; /* A paragraph to end a diagnostic with, or "". */
+    const char *stderr_note; /* A paragraph to end a diagnostic with; "" if stderr was blank. */
 };
 
 /* Takes the list, `working_dir` and `timeout` from `self`, and what the placeholders stand for

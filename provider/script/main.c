@@ -70,8 +70,8 @@ static const stack_tf_attribute provider_attributes[] = {
     {.name = "sensitive_environment",
      .type = "map(string)",
      .flags = STACK_TF_OPTIONAL | STACK_TF_SENSITIVE,
-     .description = "As `environment`, for credentials: where a command prints one of these "
-                    "values on stderr, errors and logs show `***`."},
+     .description = "As `environment`, for credentials. Errors and logs show `***` for these "
+                    "values, and it is an error if a command prints one in a result."},
     {0},
 };
 

@@ -5,7 +5,8 @@
 #include "base/json.h"
 
 enum output_shape {
-    OUTPUT_OBJECT, /* Also for null, which is an object with no keys. */
+    OUTPUT_OBJECT,     /* Also for null, which is an object with no keys. */
+    OUTPUT_OTHER_KEYS, /* An object with keys, but neither `id` nor `resource`. */
     OUTPUT_BLANK,
     OUTPUT_NOT_JSON,
     OUTPUT_NOT_OBJECT,

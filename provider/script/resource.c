@@ -3,8 +3,8 @@
 #include "base/duration.h"
 #include "base/utf8.h"
 #include "command.h"
-
-#include <string.h>
+#include "result.h"
+#include "secrets.h"
 
 #define FROM_STATE                                                                                \
     "The state is unchanged. This command and its working_dir come from the state, not from the " \
@@ -67,58 +67,6 @@ void script_validate(stack_tf_call *call, const stack_tf_value *config)
                        "Write " STACK__DURATION_WORDS ".");
 }
 
-static bool is_wrong_type(stack__json field)
-{
-    return field.kind != STACK__JSON_ABSENT && field.kind != STACK__JSON_STRING;
-}
-
-static bool has_id(const struct output_object *object)
-{
-    return object->id.length > strlen("\"\"");
-}
-
-/* Stdout may be secret, so the errors give places and types only. */
-static bool parse_result(struct output_object *object, stack_tf_call *call, const struct run *run)
-{
-    *object = output_parse(run->output);
-    const char *problem = NULL;
-    if (object->shape == OUTPUT_NOT_JSON)
-        problem = stack_tf_format(call,
-                                  "printed something that is not JSON, at byte offset %zu of %zu. "
-                                  "Stdout must be one JSON object in UTF-8; send messages to "
-                                  "stderr.",
-                                  object->offset, run->output.length);
-    else if (object->shape == OUTPUT_TOO_DEEP)
-        problem = stack_tf_format(call, "printed JSON nested over %d deep, at byte offset %zu.",
-                                  STACK__JSON_DEEPEST, object->offset);
-    else if (object->shape == OUTPUT_NOT_OBJECT)
-        problem = "printed JSON that is not an object with \"id\" and \"resource\".";
-    else if (is_wrong_type(object->id))
-        problem = stack_tf_format(call, "printed %s as \"id\", which must be a string.",
-                                  stack__json_kind_name(object->id.kind));
-    if (problem)
-        command_reject_output(call, run, problem);
-    return !stack_tf_failed(call);
-}
-
-static bool check_resource(stack_tf_call *call, const struct run *run, stack__json resource)
-{
-    if (is_wrong_type(resource))
-        command_reject_output(call, run,
-                              stack_tf_format(call,
-                                              "printed %s as \"resource\", which must be a string. "
-                                              "Encode it as one, for example with jq's tojson.",
-                                              stack__json_kind_name(resource.kind)));
-    return !is_wrong_type(resource);
-}
-
-static stack__text decode(stack_tf_call *call, stack__json field)
-{
-    stack__buffer decoded = {0};
-    stack__json_append_decoded(&decoded, field);
-    return command_keep(call, &decoded);
-}
-
 /* The original may have stored null for "", and that is no change. */
 static void set_resource(stack_tf_call *call, stack_tf_value *self, stack__text text)
 {
@@ -128,41 +76,60 @@ static void set_resource(stack_tf_call *call, stack_tf_value *self, stack__text 
         stack_tf_set_text(self, "resource", text.data, text.length);
 }
 
+/* Runs a command that takes ##ID##. */
+static bool run_on_object(struct run *run, stack_tf_call *call, const struct command *command,
+                          stack_tf_value *self)
+{
+    stack__text id = secrets_restore_in_id(call, result_stored(self, "id"));
+    if (stack_tf_failed(call))
+        return false;
+    stack_tf_set_text(self, "id", id.data, id.length);
+    bool succeeded = command_run(run, call, command, self, self);
+    stack_tf_set_value(self, "id", stack_tf_get(stack_tf_prior(call), "id"));
+    return succeeded;
+}
+
 void script_create(stack_tf_call *call, stack_tf_value *self)
 {
     struct run run;
     struct output_object object;
-    if (!command_run(&run, call, &create_command, self, self) || !parse_result(&object, call, &run))
+    if (!command_run(&run, call, &create_command, self, self) || !result_parse(&object, call, &run))
         return;
-    if (!has_id(&object)) {
+    if (!result_has_id(&object)) {
         command_reject_output(call, &run,
                               "printed no id. It must print an object such as "
                               "{\"id\": \"web-1\", \"resource\": \"size=2\"}.");
         return;
     }
-    stack__text id = decode(call, object.id), resource = decode(call, object.resource);
-    stack_tf_set_text(self, "id", id.data, id.length);
+    if (!result_store_id(call, &run, self, result_decode(call, object.id)))
+        return;
+    /* The object exists, so after an error it is stored as tainted and can be deleted. */
+    stack_tf_save_partial(call);
+    stack__text resource = result_decode(call, object.resource);
+    if (!result_check_resource(call, &run, object.resource) ||
+        !result_check_secrets(call, &run, resource))
+        resource = (stack__text){"", 0};
     stack_tf_set_text(self, "resource", resource.data, resource.length);
-    if (!check_resource(call, &run, object.resource))
-        stack_tf_save_partial(call);
 }
 
 void script_read(stack_tf_call *call, stack_tf_value *self)
 {
     struct run run;
     struct output_object object;
-    if (!command_run(&run, call, &read_command, self, self) || !parse_result(&object, call, &run) ||
-        !check_resource(call, &run, object.resource))
+    if (!run_on_object(&run, call, &read_command, self) || !result_parse(&object, call, &run))
         return;
-    if (object.shape == OUTPUT_BLANK)
-        stack_tf_warning(call, run.list, "The read command printed nothing",
-                         "The object is taken to be gone. To say so on purpose, print "
-                         "{\"id\": \"\"}; to report a failure, exit with a status other than 0.%s",
-                         run.stderr_note);
-    if (!has_id(&object))
+    if (!result_check_answered(call, &run, object.shape) ||
+        !result_check_resource(call, &run, object.resource))
+        return;
+    if (!result_has_id(&object)) {
         stack_tf_set_null(self, NULL);
-    else
-        set_resource(call, self, decode(call, object.resource));
+        return;
+    }
+    stack__text resource = result_decode(call, object.resource);
+    if (!result_check_secrets(call, &run, resource))
+        return;
+    set_resource(call, self, resource);
+    result_warn_of_stored_secret(call, self);
 }
 
 void script_plan(stack_tf_call *call, stack_tf_value *self)
@@ -188,7 +155,8 @@ void script_plan(stack_tf_call *call, stack_tf_value *self)
                                               "printed something that is not UTF-8, at byte offset "
                                               "%zu. Convert it with iconv, or encode it as base64.",
                                               valid));
-    else /* Terraform normalises this to NFC before it compares it with the state. */
+    else if (result_check_secrets(call, &run, run.output))
+        /* Terraform normalises this to NFC before it compares it with the state. */
         set_resource(call, self, run.output);
 }
 
@@ -204,13 +172,13 @@ void script_update(stack_tf_call *call, stack_tf_value *self)
         more_than_timeout = more_than_timeout || changed(call, self, command_names[i]);
     struct run run;
     if (more_than_timeout)
-        command_run(&run, call, &update_command, self, self);
+        run_on_object(&run, call, &update_command, self);
 }
 
 void script_destroy(stack_tf_call *call, stack_tf_value *self)
 {
     struct run run;
-    command_run(&run, call, &delete_command, self, self);
+    run_on_object(&run, call, &delete_command, self);
 }
 
 void script_import(stack_tf_call *call, stack_tf_value *self)

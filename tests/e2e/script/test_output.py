@@ -10,8 +10,11 @@ def after_read_prints(scripts, outputs):
 
 def test_output_that_means_gone(tf, scripts):
     outputs = {"empty_id": '{"id": "", "resource": "v1"}', "no_id": "{}", "null_id": '{"id": null}',
-               "only_null": "null\n", "nothing": "", "newline": "\n"}
+               "only_null": "null\n", "nothing": "", "newline": "\n",
+               "only_resource": '{"resource": "v1"}', "and_more": '{"ID": null, "status": 404}'}
     after_read_prints(scripts, outputs)
+    scripts.on("newline", "read", "echo; echo >&2")
+    scripts.on("no_id", "read", "echo {}; echo not found >&2")
     result = tf.apply("-refresh-only", "-json")
     assert tf.state()["resources"] == []
     warnings = by_resource(result, "warning")
@@ -45,12 +48,16 @@ def test_bad_output_from_read_is_an_error_that_keeps_the_state(tf, scripts):
         "numeric_id": ('{"id": 1}', 'a number as "id"'),
         "object": ('{"id": "id-1", "resource": {"hunter2": 1}}', 'an object as "resource"'),
         "failed": ('{"id": ""}', "exit status 1"),
+        "other_keys": ('{"message": "hunter2 is rate limited"}', 'neither "id" nor "resource"'),
+        "only_stderr": ("", "nothing on stdout and a message on stderr"),
     }
     after_read_prints(scripts, {name: row[0] for name, row in rows.items()})
     scripts.on("failed", "read", "cat failed.read.out; exit 1")
+    scripts.on("only_stderr", "read", "echo; echo connection refused >&2")
     result = tf.apply("-json", code=1)
     errors = by_resource(result)
     assert "hunter2" not in result.text
+    assert "connection refused" in errors["only_stderr"]["text"]
     for name, (_, phrase) in rows.items():
         assert phrase in errors[name]["text"], name
         assert scripts.stored(name)["resource"] == "v1"

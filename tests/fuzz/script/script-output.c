@@ -1,6 +1,7 @@
 /* A script's stdout, with jansson as a second opinion. */
 #include "base/utf8.h"
 #include "output.h"
+#include "spelling.h"
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -31,6 +32,17 @@ static void check_field(stack__json field)
     stack__buffer_free(&decoded);
 }
 
+/* Whatever the text, it is found as a secret in the JSON that jansson makes of it. */
+static void check_spelling(stack__text secret)
+{
+    json_t *string = secret.length ? json_stringn(secret.data, secret.length) : NULL;
+    char *json = json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+    if (json)
+        require(spelling_find((stack__text){json, strlen(json)}, 0, secret).data != NULL);
+    free(json);
+    json_decref(string);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     stack__text output = {(const char *)data, size};
@@ -38,12 +50,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(object.offset <= size && stack__utf8_span(output.data, size) <= size);
     check_field(object.id);
     check_field(object.resource);
+    check_spelling(output);
 
     /* jansson is the stricter of the two, save that it skips a NUL after a number or a word. */
     json_t *peer = json_loadb(output.data, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    bool is_object = object.shape == OUTPUT_OBJECT || object.shape == OUTPUT_OTHER_KEYS;
     if (peer && !memchr(data, 0, size))
-        require(object.shape ==
-                (json_is_object(peer) || json_is_null(peer) ? OUTPUT_OBJECT : OUTPUT_NOT_OBJECT));
+        require(json_is_object(peer) || json_is_null(peer) ? is_object
+                                                           : object.shape == OUTPUT_NOT_OBJECT);
     json_decref(peer);
     return 0;
 }

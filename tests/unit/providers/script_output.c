@@ -99,6 +99,8 @@ START_TEST(other_shapes_and_types_are_told_apart)
 {
     ck_assert_int_eq(parse("").shape, OUTPUT_BLANK);
     ck_assert_int_eq(parse(" \r\n").shape, OUTPUT_BLANK);
+    ck_assert_int_eq(parse("{\"message\":{\"id\":\"a\"}}").shape, OUTPUT_OTHER_KEYS);
+    ck_assert_int_eq(parse("{\"message\":1,\"ID\":null}").shape, OUTPUT_OBJECT);
     ck_assert_int_eq(parse("[]").shape, OUTPUT_NOT_OBJECT);
     ck_assert_int_eq(parse("\"a\"").shape, OUTPUT_NOT_OBJECT);
     ck_assert_str_eq(stack__json_kind_name(parse("{\"id\":-1}").id.kind), "a number");
@@ -111,7 +113,7 @@ END_TEST
 START_TEST(depth_is_limited)
 {
     size_t arrays = STACK__JSON_DEEPEST - 1 + _i;
-    char *text = calloc(2 * arrays + 8, 1), *nest = text + sprintf(text, "{\"n\":");
+    char *text = calloc(2 * arrays + 9, 1), *nest = text + sprintf(text, "{\"id\":");
     memset(nest, '[', arrays);
     memset(nest + arrays, ']', arrays);
     nest[2 * arrays] = '}';
