@@ -9,6 +9,8 @@ typedef struct stack__provider_publication {
     const char *address;
     const char *release;    /* A release's folder, or its SHA256SUMS file. */
     const char *public_key; /* NULL for the key file of the release. */
+    const char *new_key;    /* The fingerprint of a key that may differ from the last; or NULL. */
+    stack__strings only;    /* The platforms to publish; none for all. */
 
     /* Results. */
     const char *version, *fingerprint;

@@ -3,15 +3,14 @@
 #include "tool/registry/publish.h"
 #include "tool/registry/registry.h"
 #include "tool/release/pack.h"
-#include "tool/release/private_files.h"
+#include "tool/release/private/files.h"
+#include "tool/release/private/kinds.h"
 
 static bool holds_configuration(const stack__tree *tree)
 {
-    static const char *const endings[] = {".tf", ".tf.json", ".tofu", ".tofu.json"};
-    for (size_t file = 0; file < tree->count; file++)
-        for (size_t i = 0; i < STACK__COUNT(endings); i++)
-            if (stack__has_suffix(tree->files[file].name, endings[i]))
-                return true;
+    for (size_t i = 0; i < tree->count; i++)
+        if (stack__has_source_name(tree->files[i].name))
+            return true;
     return false;
 }
 

@@ -5,6 +5,7 @@
 #include "tool/registry/publish.h"
 #include "tool/registry/record.h"
 #include "tool/registry/registry.h"
+#include "tool/release/constraints.h"
 #include "tool/release/gpg.h"
 #include "tool/release/pack.h"
 #include "tool/release/release.h"
@@ -21,6 +22,7 @@ typedef struct publisher {
     const char *prefix; /* "terraform-provider-TYPE_VERSION_". */
     stack__registry registry;
     stack__record record;
+    stack__strings absent; /* Platforms whose zip is listed but not there. */
 } publisher;
 
 /* The version in the name of this provider's SHA256SUMS file; NULL for any other name. */
@@ -105,6 +107,55 @@ static bool stage_signed_sums(publisher *work)
     return stack__file_write_string(job, staged_path(work, STACK__RELEASE_KEY), signer.public_key);
 }
 
+/* Leaves `latest` NULL for a provider's first version. */
+static bool find_latest(stack__job *job, const char **latest, const char *folder)
+{
+    stack__strings names = {0};
+    *latest = NULL;
+    if (stack__fs_exists(folder) && !stack__folder_list(job, &names, folder))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (stack__is_version(name) && (!*latest || stack__version_is_later(name, *latest)))
+            *latest = name;
+    }
+    return true;
+}
+
+/* Terraform trusts whichever key the registry hands out, so only the registry can see a change. */
+static bool check_same_key(const publisher *work, const char *provider)
+{
+    stack__job *job = work->job;
+    const char *folder = stack__job_format(job, "%s/" STACK__REGISTRY_PROVIDERS "/%s",
+                                           work->registry.path, provider);
+    const char *latest, *allowed = work->publication->new_key;
+    if (!find_latest(job, &latest, folder))
+        return false;
+    if (!latest && !allowed)
+        return true;
+    const char *key = stack__gpg_primary_key(job, staged_path(work, STACK__RELEASE_KEY));
+    if (!key)
+        return false;
+    if (allowed)
+        return stack__equal_nocase(key, allowed, strlen(key) + 1) ||
+               STACK__FAIL(
+                   job, "the release is signed by the key %s, which --new-key does not name", key);
+
+    const char *file = stack__release_file(job, work->address.type, latest, STACK__RELEASE_KEY);
+    const char *known =
+        stack__gpg_primary_key(job, stack__job_format(job, "%s/%s/%s", folder, latest, file));
+    if (!known)
+        return stack__job_explain(job,
+                                  "cannot tell who signed %s %s, so restore its key or give "
+                                  "--new-key FINGERPRINT",
+                                  provider, latest);
+    return strcmp(key, known) == 0 ||
+           STACK__FAIL(job,
+                       "the release is signed by the key %s, but %s %s by another key, %s. If its "
+                       "publisher confirms the change, give --new-key %s",
+                       key, provider, latest, known, key);
+}
+
 static bool stage_checked(const publisher *work, const char *suffix, const char *expected)
 {
     const char *actual =
@@ -144,14 +195,11 @@ static bool add_zip(publisher *work, const char *suffix, const char *sha256)
     stack__job *job = work->job;
     const char *platform = stack__job_copy(job, suffix, strlen(suffix) - strlen(".zip"));
     stack__strings parts;
-    if (!stack__is_platform(platform))
+    const stack__strings *only = &work->publication->only;
+    if (!stack__is_platform(platform) || (only->count && !stack__strings_has(only, platform)))
         return true;
-    /* Whoever carries a release into a closed network often takes only some platforms. */
-    if (!stack__fs_exists(source_path(work, suffix))) {
-        STACK__WARN(job, "the release's %s zip is not in %s, and is left out", platform,
-                    work->source);
-        return true;
-    }
+    if (!stack__fs_exists(source_path(work, suffix)))
+        return stack__strings_add(job, &work->absent, platform);
     const char *path = staged_path(work, suffix);
     if (stack__fs_exists(path))
         return STACK__FAIL(job, "the SHA256SUMS file lists %s twice", stack__path_base(path));
@@ -180,6 +228,52 @@ static bool add_listed_file(publisher *work, const char *line, size_t number)
     return !stack__has_suffix(suffix, ".zip") || add_zip(work, suffix, sha256);
 }
 
+/* `provider release` leaves such a zip behind when it is run once for each platform. */
+static bool check_no_zip_is_unlisted(const publisher *work)
+{
+    stack__job *job = work->job;
+    stack__strings names;
+    if (!stack__folder_list(job, &names, work->source))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!stack__has_prefix(name, work->prefix) || !stack__has_suffix(name, ".zip"))
+            continue;
+        const char *rest = name + strlen(work->prefix);
+        const char *platform = stack__job_copy(job, rest, strlen(rest) - strlen(".zip"));
+        if (stack__is_platform(platform) &&
+            !stack__strings_has(&work->publication->platforms, platform))
+            return STACK__FAIL(
+                job,
+                "the SHA256SUMS file does not list %s, and a published version "
+                "gains no platform; release all platforms in one command, or "
+                "publish without it by giving --platform %s",
+                name, stack__strings_join(job, &work->publication->platforms, " --platform "));
+    }
+    return true;
+}
+
+static bool check_complete(const publisher *work)
+{
+    stack__job *job = work->job;
+    const stack__strings *found = &work->publication->platforms, *only = &work->publication->only;
+    for (size_t i = 0; i < only->count; i++)
+        if (!stack__strings_has(found, only->items[i]))
+            return STACK__FAIL(job, "%s holds no zip for \"%s\" that the SHA256SUMS file lists",
+                               work->source, only->items[i]);
+    if (!found->count)
+        return STACK__FAIL(job, "%s holds none of the zips that the SHA256SUMS file lists",
+                           work->source);
+    if (work->absent.count)
+        return STACK__FAIL(job,
+                           "%s lacks the release's zip for %s, and a published version gains no "
+                           "platform; copy the whole release, or publish only what is there by "
+                           "giving --platform %s",
+                           work->source, stack__strings_join(job, &work->absent, ", "),
+                           stack__strings_join(job, found, " --platform "));
+    return only->count || check_no_zip_is_unlisted(work);
+}
+
 static bool stage_listed_files(publisher *work)
 {
     stack__job *job = work->job;
@@ -192,9 +286,8 @@ static bool stage_listed_files(publisher *work)
         if (*line && !add_listed_file(work, line, i + 1))
             return false;
     }
-    if (!work->record.package_count)
-        return STACK__FAIL(job, "%s holds none of the zips that the SHA256SUMS file lists",
-                           work->source);
+    if (!check_complete(work))
+        return false;
     /* Releases from before manifests all speak protocol 5. */
     return work->record.protocols.count || stack__strings_add(job, &work->record.protocols, "5.0");
 }
@@ -230,14 +323,18 @@ static bool publish(publisher *work)
         work->record.mirror_hosts = work->address.hosts;
 
     /* The first update finishes the work of a publisher that was killed after its commit. */
-    return stack__registry_update_mirror(job, registry, provider) &&
-           stack__registry_check_free(job, registry, entry,
-                                      stack__job_format(job, "%s %s", provider, version)) &&
-           check_not_imported(work, provider) && stage_signed_sums(work) &&
-           stage_listed_files(work) &&
-           stack__record_save(job, stack__job_path(job, registry->staging, STACK__REGISTRY_RECORD),
-                              &work->record) &&
-           stack__registry_commit(job, registry, entry) &&
+    if (!stack__registry_update_mirror(job, registry, provider))
+        return false;
+    if (!stack__registry_check_free(job, registry, entry,
+                                    stack__job_format(job, "%s %s", provider, version)) ||
+        !check_not_imported(work, provider))
+        return false;
+    if (!stage_signed_sums(work) || !check_same_key(work, provider) || !stage_listed_files(work))
+        return false;
+    if (!stack__record_save(job, stack__job_path(job, registry->staging, STACK__REGISTRY_RECORD),
+                            &work->record))
+        return false;
+    return stack__registry_commit(job, registry, entry) &&
            stack__registry_update_mirror(job, registry, provider);
 }
 

@@ -1,6 +1,7 @@
 #include "tool/registry/server.h"
 
 #include "os/clock.h"
+#include "os/socket.h"
 #include "tool/common/files.h"
 #include "tool/common/input.h"
 #include "tool/common/names.h"
@@ -371,17 +372,40 @@ static void handle(stack__exchange *http, void *server)
                     error ? ": " : "", error ? error : "");
 }
 
+/* Judged before the socket exists, so any other name counts as off loopback. */
+static bool is_loopback(const char *host)
+{
+    unsigned char address[16];
+    if (stack__address_parse(address, host, strlen(host)))
+        return stack__address_is_loopback(address);
+    return stack__equal_nocase(host, "localhost", sizeof "localhost");
+}
+
+static bool set_up_access(stack__job *job, stack__registry_server *server)
+{
+    if (server->token_file && server->is_public)
+        return STACK__MISUSE(job, "give either --token-file or --public");
+    if (server->token_file)
+        return stack__access_require_token(job, &server->access, server->token_file);
+    if (server->is_public || is_loopback(server->httpd.host))
+        return true;
+    return STACK__MISUSE(job,
+                         "%s is not a loopback address, so other machines could read the whole "
+                         "registry; give --token-file FILE, or --public to let everyone read",
+                         server->httpd.host);
+}
+
 bool stack__registry_server_start(stack__job *job, stack__registry_server *server)
 {
     server->root = -1;
     server->httpd.handle = handle;
     server->httpd.context = server;
-    return stack__httpd_prepare(job, &server->httpd) &&
-           stack__registry_check(job, server->folder) &&
-           (!server->token_file ||
-            stack__access_require_token(job, &server->access, server->token_file)) &&
-           stack__job_check(job, stack__dir_open(&server->root, server->folder), "cannot read %s",
-                            server->folder) &&
+    if (!stack__httpd_prepare(job, &server->httpd) || !set_up_access(job, server))
+        return false;
+    if (!stack__registry_check(job, server->folder))
+        return false;
+    int problem = stack__dir_open(&server->root, server->folder);
+    return stack__job_check(job, problem, "cannot read %s", server->folder) &&
            stack__httpd_start(job, &server->httpd);
 }
 

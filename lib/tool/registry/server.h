@@ -8,7 +8,8 @@
 /* Fill in the settings, with where `httpd` listens, and zero the rest. */
 typedef struct stack__registry_server {
     const char *folder;
-    const char *token_file; /* NULL to let everyone in. */
+    const char *token_file; /* NULL to let everyone in who can connect. */
+    bool is_public;         /* Without a token, it may listen off loopback. */
     stack__httpd httpd;
 
     int root; /* The folder, open. */

@@ -256,15 +256,6 @@ static const char *quote(stack__job *job, const char *text)
     return stack__job_take(job, &out).data;
 }
 
-static const char *quote_path(stack__job *job, const char *path)
-{
-    if (strchr(path, '$'))
-        STACK__WARN(job,
-                    "Terraform may take the \"$\" in %s for a variable; use a folder without one",
-                    path);
-    return quote(job, path);
-}
-
 const char *stack__cli_config_mirror(stack__job *job, const char *source, const char *folder)
 {
     source = quote(job, source);
@@ -273,7 +264,7 @@ const char *stack__cli_config_mirror(stack__job *job, const char *source, const 
                              "  filesystem_mirror {\n    path    = %s\n    include = [%s]\n  }\n"
                              "  direct {\n    exclude = [%s]\n  }\n"
                              "}\n",
-                             quote_path(job, folder), source, source);
+                             quote(job, folder), source, source);
 }
 
 const char *stack__cli_config_override(stack__job *job, const char *source, const char *folder)
@@ -283,5 +274,5 @@ const char *stack__cli_config_override(stack__job *job, const char *source, cons
                              "  dev_overrides {\n    %s = %s\n  }\n"
                              "  direct {}\n"
                              "}\n",
-                             quote(job, source), quote_path(job, folder));
+                             quote(job, source), quote(job, folder));
 }

@@ -54,3 +54,38 @@ bool stack__constraints_allow(stack__job *job, const char *constraints, const ch
     }
     return selectable;
 }
+
+/* Orders two parts of a pre-release's tag: numbers by their value, and before any other text. */
+static int compare_tag_parts(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    bool a_is_number = strspn(a, STACK__DIGITS) == a_length;
+    bool b_is_number = strspn(b, STACK__DIGITS) == b_length;
+    if (a_is_number != b_is_number)
+        return a_is_number ? -1 : 1;
+    if (a_is_number && a_length != b_length)
+        return a_length < b_length ? -1 : 1;
+    return stack__compare_text(a, a_length, b, b_length);
+}
+
+bool stack__version_is_later(const char *a, const char *b)
+{
+    unsigned long long a_parts[PARTS], b_parts[PARTS];
+    read_parts(a_parts, a);
+    read_parts(b_parts, b);
+    for (size_t i = 0; i < PARTS; i++)
+        if (a_parts[i] != b_parts[i])
+            return a_parts[i] > b_parts[i];
+    a += strcspn(a, "-");
+    b += strcspn(b, "-");
+    if (!*a || !*b)
+        return *b != '\0';
+    while (*a && *b) {
+        size_t a_length = strcspn(a + 1, "."), b_length = strcspn(b + 1, ".");
+        int order = compare_tag_parts(a + 1, a_length, b + 1, b_length);
+        if (order)
+            return order > 0;
+        a += 1 + a_length;
+        b += 1 + b_length;
+    }
+    return *a != '\0';
+}

@@ -8,4 +8,7 @@
  * under "". False for constraints that are not understood. */
 bool stack__constraints_allow(stack__job *job, const char *constraints, const char *version);
 
+/* Whether `a` comes after `b` in the order of semantic versions. Both are valid. */
+bool stack__version_is_later(const char *a, const char *b);
+
 #endif

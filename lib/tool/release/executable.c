@@ -253,11 +253,17 @@ static void ask_version(stack__job *job, stack__executable *executable)
                               .input = "",
                               .seconds = ANSWER_SECONDS,
                               .output_limit = VERSION_LIMIT};
+    stack__executable answer = {0};
     if (stack__process_run(&asking, &process) && process.succeeded)
-        read_identity(job, executable, stack__job_trim(job, process.output.data), ' ');
-    if (process.signal)
-        STACK__WARN(job, "%s crashes when it is run here (%s)", executable->path,
-                    stack__signal_name(process.signal));
+        read_identity(job, &answer, stack__job_trim(job, process.output.data), ' ');
+    executable->was_asked = true;
+    executable->stated_version = answer.version;
+    executable->crash_signal = process.signal;
+    if (!executable->type)
+        executable->type = answer.type;
+    if (!executable->version)
+        executable->version = answer.version;
+    job->arena.failed |= asking.arena.failed;
     stack__job_free(&asking);
 }
 
@@ -274,13 +280,45 @@ const char *stack__executables_version(stack__job *job, const stack__executables
 {
     if (chosen || set->version)
         return stack__version_parse(job, chosen ? chosen : set->version);
-    const char *reason = runs_here(stack__executables_native(set))
-                             ? ""
-                             : stack__job_format(job, ", as no executable is for %s_%s",
-                                                 stack__os_name, stack__cpu_name);
+    const stack__executable *native = stack__executables_native(set);
+    const char *reason = "";
+    if (!runs_here(native))
+        reason = stack__job_format(job, ", as no executable is for %s_%s", stack__os_name,
+                                   stack__cpu_name);
+    else if (native->crash_signal)
+        reason = stack__job_format(job, ", as %s crashes when it is run here (%s)", native->given,
+                                   stack__signal_name(native->crash_signal));
     stack__job_fail(job, STACK__MISUSED,
                     "cannot tell the provider's version%s; give --provider-version", reason);
     return NULL;
+}
+
+static bool check_version(stack__job *job, stack__executable *executable, const char *version)
+{
+    if (!executable->was_asked && runs_here(executable))
+        ask_version(job, executable);
+    if (executable->crash_signal)
+        return STACK__FAIL(job,
+                           "%s crashes when it is run here (%s); mend the build, or release it as "
+                           "it is with --skip-version-check",
+                           executable->given, stack__signal_name(executable->crash_signal));
+    const char *const claims[] = {executable->stated_version, executable->version};
+    for (size_t i = 0; i < STACK__COUNT(claims); i++)
+        if (claims[i] && strcmp(claims[i], version) != 0)
+            return STACK__FAIL(job,
+                               "%s calls itself version %s, and would be released as %s; build "
+                               "that version, or release this file as it is with "
+                               "--skip-version-check",
+                               executable->given, claims[i], version);
+    return !job->arena.failed;
+}
+
+bool stack__executables_check_version(stack__job *job, stack__executables *set, const char *version)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (!check_version(job, &set->items[i], version))
+            return false;
+    return true;
 }
 
 const char *stack__executable_file(stack__job *job, const char *type, const char *version,

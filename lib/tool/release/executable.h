@@ -11,6 +11,10 @@ typedef struct stack__executable {
     const char *platform; /* The one that it stands for; NULL where nothing tells. */
     /* From a name like terraform-provider-TYPE_vVERSION; each may be NULL. */
     const char *type, *version;
+
+    bool was_asked;             /* For -version, which gave the next two. */
+    const char *stated_version; /* NULL if it did not answer as the SDK's providers do. */
+    int crash_signal;
 } stack__executable;
 
 /* Reads the file's name and headers, and does not run it. */
@@ -42,6 +46,11 @@ bool stack__executables_ask_version(stack__job *job, stack__executables *set);
 /* `chosen`, or if that is NULL the set's own version. */
 const char *stack__executables_version(stack__job *job, const stack__executables *set,
                                        const char *chosen);
+
+/* Fails if an executable has another version in its name, or runs here and then states another or
+ * crashes. */
+bool stack__executables_check_version(stack__job *job, stack__executables *set,
+                                      const char *version);
 
 /* What a package for `platform` calls the executable. */
 const char *stack__executable_file(stack__job *job, const char *type, const char *version,

@@ -98,7 +98,8 @@ bool stack__gpg_sign(stack__job *job, stack__signer *signer, const char *signatu
     return export_key(job, signer, NULL);
 }
 
-static bool import_key(stack__job *job, const char *home, const char *key_file)
+/* Gives the fingerprint of the first primary key. */
+static const char *import_key(stack__job *job, const char *home, const char *key_file)
 {
     stack__buffer bytes = {.limit = STACK__SMALL_FILE_LIMIT};
     stack__process process = {0};
@@ -110,12 +111,13 @@ static bool import_key(stack__job *job, const char *home, const char *key_file)
     bool readable = stack__job_check(job, problem, "cannot read %s", key_file);
     stack__text key = stack__job_take(job, &bytes);
     if (!readable)
-        return false;
-    if (strstr(key.data, "PRIVATE KEY BLOCK"))
-        return STACK__FAIL(job,
-                           "%s holds a private key; give the public one, from "
-                           "`gpg --armor --export`",
-                           key_file);
+        return NULL;
+    if (strstr(key.data, "PRIVATE KEY BLOCK")) {
+        stack__job_fail(job, STACK__FAILED,
+                        "%s holds a private key; give the public one, from `gpg --armor --export`",
+                        key_file);
+        return NULL;
+    }
     /* gpg does not find the armour in an indented key. */
     stack__strings lines;
     stack__buffer armour = {0};
@@ -127,10 +129,13 @@ static bool import_key(stack__job *job, const char *home, const char *key_file)
     const char *copy = stack__job_path(job, home, "key");
     if (!stack__file_write(job, copy, key, 0600) ||
         !run_gpg(job, &process, home, (const char *[]){"--status-fd=1", "--import", copy, NULL}))
-        return false;
-    return status_field(job, &process, "IMPORT_OK", 0) ||
-           STACK__FAIL(job, "%s holds no OpenPGP public key; make one with `gpg --armor --export`",
-                       key_file);
+        return NULL;
+    const char *fingerprint = status_field(job, &process, "IMPORT_OK", 2);
+    if (!fingerprint)
+        stack__job_fail(job, STACK__FAILED,
+                        "%s holds no OpenPGP public key; make one with `gpg --armor --export`",
+                        key_file);
+    return fingerprint;
 }
 
 static bool check_signature(stack__job *job, stack__signer *signer, const char *home,
@@ -182,4 +187,14 @@ bool stack__gpg_verify(stack__job *job, stack__signer *signer, const char *signa
               export_key(job, signer, home);
     stack__dir_remove(home);
     return ok;
+}
+
+const char *stack__gpg_primary_key(stack__job *job, const char *key_file)
+{
+    const char *home = stack__folder_make_temporary(job, stack__temporary_folder());
+    if (!home)
+        return NULL;
+    const char *fingerprint = import_key(job, home, key_file);
+    stack__dir_remove(home);
+    return fingerprint;
 }

@@ -18,4 +18,8 @@ bool stack__gpg_sign(stack__job *job, stack__signer *signer, const char *signatu
 bool stack__gpg_verify(stack__job *job, stack__signer *signer, const char *signature,
                        const char *file, const char *key_file);
 
+/* The fingerprint of the first primary key in `key_file`. Unlike a signer's, it stays the same when
+ * the owner signs with a new subkey. */
+const char *stack__gpg_primary_key(stack__job *job, const char *key_file);
+
 #endif

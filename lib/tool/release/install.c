@@ -126,34 +126,42 @@ static bool find_own_hashes(stack__job *job, stack__strings *hashes, const provi
 }
 
 /* A cache has one place for each version, and every module that uses it links to that place. */
-static bool warn_of_cache(stack__job *job, const provider *built, const char *cache)
+static bool check_cache(stack__job *job, const provider *built, const char *cache)
 {
     stack__packages cached = {0};
     stack__strings own = {0};
     if (!find_replaced(job, &cached, built, cache) ||
         (cached.hashes.count && !find_own_hashes(job, &own, built)))
         return false;
-    bool differs = false;
+    bool differs = cached.has_unreadable;
     for (size_t i = 0; i < cached.hashes.count; i++)
         differs |= !stack__strings_has(&own, cached.hashes.items[i]);
-    if (differs)
-        STACK__WARN(job,
-                    "the plugin cache %s holds another build of %s %s. `init` will put this one in "
-                    "its place, and every other module that uses it will fail its checksums. "
-                    "Before you run `init`, either repeat the command with --module for each of "
-                    "them, or give the modules that switch a TF_PLUGIN_CACHE_DIR of their own",
-                    cache, built->address.source, built->version);
-    return true;
+    if (!differs)
+        return true;
+    return STACK__FAIL(job,
+                       "nothing was installed: the plugin cache %s holds another build of %s %s. "
+                       "`init` would put this one in its place, and every other module that uses "
+                       "the cache would fail its checksums. To switch them all, give "
+                       "--replace-cached, and --module for each. To switch only some, give "
+                       "--mirror DIR, and set TF_PLUGIN_CACHE_DIR to a folder of their own, here "
+                       "and for their `init`",
+                       cache, built->address.source, built->version);
 }
 
-static bool warn_of_caches(stack__job *job, const provider *built, const stack__strings *modules)
+static bool check_caches(stack__job *job, const provider *built, const stack__strings *modules)
 {
     const stack__strings *caches = &built->settings.caches;
-    for (size_t i = 0; i < caches->count; i++)
-        if (!warn_of_cache(
-                job, built,
-                from_module(job, modules->count ? modules->items[0] : ".", caches->items[i])))
-            return false;
+    for (size_t i = 0; i < caches->count; i++) {
+        const char *cache = caches->items[i];
+        if (stack__path_is_absolute(cache) || !modules->count) {
+            if (!check_cache(job, built, cache))
+                return false;
+            continue;
+        }
+        for (size_t m = 0; m < modules->count; m++)
+            if (!check_cache(job, built, stack__job_path(job, modules->items[m], cache)))
+                return false;
+    }
     return true;
 }
 
@@ -256,9 +264,11 @@ bool stack__install_provider(stack__job *job, stack__install *install)
         if (!read_module(job, &modules[i], &built, install->modules.items[i]))
             return false;
 
+    if (!install->may_replace_cached && !check_caches(job, &built, &install->modules))
+        return false;
+
     bool replaced = false;
-    if (!warn_of_caches(job, &built, &install->modules) ||
-        !stack__folder_make(job, built.mirror, 0777) || !copy_all(job, &built, &replaced))
+    if (!stack__folder_make(job, built.mirror, 0777) || !copy_all(job, &built, &replaced))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!lock(job, &modules[i], &built))
@@ -304,5 +314,12 @@ const char *stack__install_dev_overrides(stack__job *job, const stack__install *
         return NULL;
     }
     const char *folder = stack__real_path(job, stack__parent_folder(job, executable.given));
+    if (folder && strchr(folder, '$')) {
+        stack__job_fail(job, STACK__FAILED,
+                        "Terraform would take the \"$\" in %s for a variable; build in a folder "
+                        "without one, or leave out --dev-overrides",
+                        folder);
+        return NULL;
+    }
     return folder ? stack__cli_config_override(job, address.source, folder) : NULL;
 }

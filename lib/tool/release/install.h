@@ -10,6 +10,7 @@ typedef struct stack__install {
     const char *version;        /* Likewise. */
     const char *mirror;         /* NULL for the folder that both programs search by default. */
     stack__strings modules;     /* Folders whose lock file is to accept these builds. */
+    bool may_replace_cached;    /* Go on though a plugin cache holds another build. */
 
     /* Results: what the CLI config needs for `mirror`, or NULL; and where to put that. */
     const char *cli_config, *cli_config_place;

@@ -31,8 +31,10 @@ static bool add_package(stack__job *job, stack__packages *found, const char *pat
     if (hash && stack__strings_add(job, &found->hashes, stack__job_format(job, "%s", hash)) &&
         !stack__strings_has(&found->platforms, platform))
         stack__strings_add(job, &found->platforms, platform);
-    if (reading.error)
+    if (reading.error) {
+        found->has_unreadable = true;
         STACK__WARN(job, "the lock file takes no account of %s: %s", path, reading.error);
+    }
     job->arena.failed |= reading.arena.failed;
     stack__job_free(&reading);
     return !job->arena.failed;

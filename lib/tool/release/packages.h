@@ -7,6 +7,7 @@
 typedef struct stack__packages {
     stack__strings platforms; /* Each once, though it may be there both zipped and unpacked. */
     stack__strings hashes;    /* The "h1:" of each package. */
+    bool has_unreadable;
 } stack__packages;
 
 /* Adds the unpacked and the zipped ones below `folder`, which is ROOT/HOST/NAMESPACE/TYPE and need

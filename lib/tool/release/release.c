@@ -6,7 +6,7 @@
 #include "tool/release/executable.h"
 #include "tool/release/gpg.h"
 #include "tool/release/pack.h"
-#include "tool/release/private_files.h"
+#include "tool/release/private/files.h"
 
 #include <string.h>
 
@@ -50,10 +50,10 @@ static bool identify(builder *build)
         return STACK__MISUSE(job, "cannot tell the provider's type; name the "
                                   "executable " STACK__PROVIDER_PREFIX "TYPE");
     release->version = stack__executables_version(job, set, release->version);
-    if (release->version && set->version && strcmp(set->version, release->version) != 0)
-        STACK__WARN(job, "the executable calls itself version %s, and is released as %s",
-                    set->version, release->version);
-    return release->version;
+    if (!release->version)
+        return false;
+    return release->skips_version_check ||
+           stack__executables_check_version(job, set, release->version);
 }
 
 static bool add_include(stack__job *job, stack__tree *tree, const char *path, const char *output)

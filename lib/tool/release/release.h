@@ -18,6 +18,7 @@ typedef struct stack__release {
     const char *protocol;    /* NULL for the SDK's. */
     const char *signing_key; /* NULL for no signature. */
     const char *passphrase_file;
+    bool skips_version_check;
 
     /* Results. */
     const char *type;

@@ -102,6 +102,7 @@ static bool install(stack__job *job, const cli_args *args)
         .version = cli_value(args, "provider-version"),
         .mirror = cli_value(args, "mirror"),
         .modules = cli_values(job, args, "module"),
+        .may_replace_cached = cli_given(args, "replace-cached"),
     };
     if (cli_given(args, "dev-overrides"))
         return print_dev_overrides(job, &request);
@@ -133,6 +134,9 @@ static const cli_option install_options[] = {
      .help = "A module whose lock file should accept these builds, and those for other platforms "
              "that the mirror has.",
      .flags = CLI_FOLDER | CLI_REPEATED},
+    {.name = "replace-cached",
+     .help = "Go on though a plugin cache holds another build of this version. Every module that "
+             "uses that cache then needs --module."},
     {.name = "dev-overrides",
      .help = "Install nothing, and print the CLI config that runs the executable where it is."},
     {0},
@@ -242,6 +246,7 @@ static bool release(stack__job *job, const cli_args *args)
         .protocol = cli_value(args, "protocol"),
         .signing_key = cli_value(args, "signing-key"),
         .passphrase_file = cli_value(args, "passphrase-file"),
+        .skips_version_check = cli_given(args, "skip-version-check"),
     };
     if (!request.signing_key != cli_given(args, "unsigned"))
         return STACK__MISUSE(job, "give either --signing-key KEY or --unsigned");
@@ -270,10 +275,12 @@ static const cli_option release_options[] = {
      .flags = CLI_FOLDER},
     {.name = "include",
      .value = "PATH",
-     .help = "A file or folder to add to every zip, such as the licences. A folder loses what "
-             "`registry publish module` would leave out.",
+     .help = "A file or folder to add to every zip, such as the licences. It is checked for "
+             "secrets as by `registry publish module`.",
      .flags = CLI_FILE | CLI_REPEATED},
     VERSION_OPTION,
+    {.name = "skip-version-check",
+     .help = "Release an executable that calls itself another version, or crashes when asked."},
     {.name = "protocol",
      .value = "VERSION",
      .help = "The plugin protocol that the provider speaks.",

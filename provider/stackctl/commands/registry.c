@@ -22,6 +22,8 @@ static bool publish_provider(stack__job *job, const cli_args *args)
         .address = cli_value(args, "ADDRESS"),
         .release = cli_value(args, "RELEASE"),
         .public_key = cli_value(args, "public-key-file"),
+        .new_key = cli_value(args, "new-key"),
+        .only = cli_values(job, args, "platform"),
     };
     if (!stack__publish_provider(job, &request))
         return false;
@@ -49,6 +51,13 @@ static const cli_option provider_options[] = {
      .help = "The OpenPGP key that must have signed the release. Without it, the key that comes "
              "with the release.",
      .flags = CLI_FILE},
+    {.name = "new-key",
+     .value = "FINGERPRINT",
+     .help = "Accept this key, though another one signed the provider's latest version."},
+    {.name = "platform",
+     .value = "OS_ARCH",
+     .help = "Publish only the platforms that are named so. The version never gains another.",
+     .flags = CLI_REPEATED},
     {0},
 };
 
@@ -103,8 +112,9 @@ static const cli_command publish_module_command = {
     .name = "module",
     .summary = "Publish a module",
     .description = "Packs the folder without what its .terraformignore lists, and without states, "
-                   "saved plans, terraform.tfvars, .env files, .terraform and .git. It names what "
-                   "it leaves out, and each *.tfvars file that goes in.",
+                   "saved plans, *.tfvars and .env files, .terraform and .git, and names what it "
+                   "leaves out. A private key, a token file, a control plane's database or a "
+                   "config with secrets stops it. A line !NAME in .terraformignore keeps a file.",
     .operands = module_operands,
     .options = {folder_options},
     .examples = module_examples,
@@ -172,6 +182,7 @@ static bool serve(stack__job *job, const cli_args *args)
     stack__registry_server server = {
         .folder = cli_value(args, "registry"),
         .token_file = cli_value(args, "token-file"),
+        .is_public = cli_given(args, "public"),
         .httpd = {.listen = cli_value(args, "listen"),
                   .cert_file = cli_value(args, "tls-cert-file"),
                   .key_file = cli_value(args, "tls-key-file")},
@@ -201,8 +212,10 @@ static const cli_option serve_options[] = {
     {.name = "no-tls", .help = "Serve plain HTTP, for use behind a proxy that does TLS."},
     {.name = "token-file",
      .value = "FILE",
-     .help = "The bearer token that clients must send. Without it, everyone may read.",
+     .help = "The bearer token that clients must send.",
      .flags = CLI_FILE},
+    {.name = "public",
+     .help = "Let everyone read. An address off loopback needs this or --token-file."},
     {0},
 };
 

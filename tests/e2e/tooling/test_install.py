@@ -71,9 +71,16 @@ def test_printed_configs_work_for_an_awkward_path(tf, project, pets, tmp_path):
     assert "acme/pets v0.1.0" in tf.run("init").text
 
 
-def test_a_dollar_sign_in_a_printed_path_draws_a_warning(tmp_path):
-    done = install(tmp_path, STACK, "--mirror", tmp_path / "${HOME}")
-    assert "for a variable" in done.stderr
+def test_a_dollar_sign_suits_a_mirror_but_no_override(tf, tmp_path):
+    folder = tmp_path / "$HOME ${HOME}"
+    done = install(tf.home, STACK, "--mirror", folder)
+    assert "warning" not in done.stderr
+    tf.cli_config.write_text(without_direct(done.stdout))
+    tf.require(stack="nuonco/stack")
+    assert "Installed nuonco/stack" in tf.run("init").text
+
+    done = install(tf.home, shutil.copy(STACK, folder), "--dev-overrides", code=1)
+    assert "for a variable" in done.stderr and not done.stdout
 
 
 def test_a_named_host_gets_the_only_copy(tmp_path):

@@ -56,15 +56,16 @@ def test_plans_and_states_are_known_by_content(cli, tmp_path, registry):
     assert "left out plan.out: it is a state, a plan" in said and "FAKE" not in said
 
 
-def test_private_names_stay_out_and_variables_are_named(registry, module):
-    variables = ["prod.tfvars", "env/Dev.TFVARS.json", "terraform.tfvars~"]
-    others = ["environment.tf", "terraform.tfvars.example", "crash.tf"]
+def test_private_names_and_variables_stay_out(registry, module):
+    variables = ["prod.tfvars", "env/Dev.TFVARS.json", "terraform.tfvars~", "a.tfvars.bak"]
+    others = ["environment.tf", "terraform.tfvars.example", "child.tfvars.tftpl", "crash.tf"]
     fill(module, [*variables, *others, ".envrc", "sub/.env.local", ".terragrunt-cache/x/main.tf",
-                  "crash.1.log", "prod.tfbackend", "credentials.tfrc.json"])
+                  "crash.1.log", "prod.tfbackend", "credentials.tfrc.json", "sizes.tfvars"])
+    (module / ".terraformignore").write_text("!sizes.tfvars\n")
     names, said = published(registry, module)
-    assert names == {"main.tf", *variables, *others}
-    assert {line.split()[2] for line in said.splitlines() if "warning" in line} == set(variables)
-    assert "left out .terragrunt-cache:" in said
+    assert names == {"main.tf", ".terraformignore", "sizes.tfvars", *others}
+    assert all(f"left out {name}:" in said for name in [*variables, ".terragrunt-cache"])
+    assert "warning" not in said
 
 
 # Terraform applies these only when it uploads a run, so they are worked out from its go-slug
@@ -114,18 +115,22 @@ def test_a_rule_that_cannot_be_followed_publishes_nothing(registry, module):
     assert not (registry / "modules").exists()
 
 
-def test_a_release_leaves_the_same_out_of_an_included_folder(tmp_path, module):
+def test_a_release_leaves_the_same_out_of_what_it_includes(tmp_path, module):
     fill(module, ["terraform.tfstate", ".terraform/a", ".envrc", "notes", "prod.tfvars"])
-    fill(tmp_path, ["terraform-provider-pets", ".env"])
+    fill(tmp_path, ["terraform-provider-pets", ".env", "dev.tfvars", "sizes.tfvars", "NOTICE",
+                    ".git/config"])
+    (tmp_path / "innocent").symlink_to("dev.tfvars")
     (module / ".terraformignore").write_text("/notes\n.terraformignore\n")
+    (tmp_path / ".terraformignore").write_text("NOTICE\n!sizes.tfvars\n")
+    left_out = [".env", "dev.tfvars", "innocent", ".git"]
+    includes = [module, *left_out, "sizes.tfvars", "NOTICE"]
     said = stackctl("provider", "release", "linux_amd64=terraform-provider-pets",
                     "linux_arm64=terraform-provider-pets", "--provider-version=1.0.0", "--unsigned",
-                    "--include", module, "--include=.env", "--output", module / "dist",
-                    cwd=tmp_path).stderr
+                    *(f"--include={name}" for name in includes),
+                    "--output", module / "dist", cwd=tmp_path).stderr
     for platform in ("linux_amd64", "linux_arm64"):
         with zipfile.ZipFile(module / f"dist/terraform-provider-pets_1.0.0_{platform}.zip") as made:
-            assert set(made.namelist()) == {"terraform-provider-pets_v1.0.0", ".env",
-                                            "network/main.tf", "network/prod.tfvars"}
-    for phrase in ("left out network/terraform.tfstate:", "network/prod.tfvars goes in",
-                   ".env may hold secrets"):
-        assert said.count(phrase) == 1
+            assert set(made.namelist()) == {"terraform-provider-pets_v1.0.0", "network/main.tf",
+                                            "sizes.tfvars", "NOTICE"}
+    for name in ("network/terraform.tfstate", "network/prod.tfvars", *left_out):
+        assert said.count(f"left out {name}:") == 1

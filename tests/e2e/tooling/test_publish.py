@@ -166,13 +166,54 @@ def test_an_expired_key_is_taken_and_a_revoked_one_is_not(tmp_path, registry, re
     assert "revoked" in publish(registry, "provider", "acme/pets", release, code=1).stderr
 
 
+def test_the_next_version_needs_the_latest_ones_key(tmp_path, registry, keyring, key):
+    successor = keyring.add_key("successor@example.test")
+
+    def attempt(version, signer, *options, code=0):
+        release = small_release(tmp_path, keyring, signer, version)
+        return publish(registry, "provider", "acme/pets", release, *options, code=code).stderr
+
+    attempt("1.9.0", key)
+    before = snapshot(registry)
+    (tmp_path / "key").write_bytes(keyring.gpg("--export", successor))
+    for options in ([], ["--public-key-file", tmp_path / "key"]):
+        said = attempt("1.10.0", successor, *options, code=1)
+        assert f"acme/pets 1.9.0 by another key, {key}" in said and f"--new-key {successor}" in said
+    assert "which --new-key does not name" in attempt("1.10.0", successor, "--new-key", key, code=1)
+    assert snapshot(registry) == before
+
+    attempt("1.10.0", successor, "--new-key", successor.lower())
+    assert f"1.10.0 by another key, {successor}" in attempt("1.9.1", key, code=1)
+    keyring.gpg("--pinentry-mode=loopback", "--passphrase=", "--quick-add-key", successor,
+                "ed25519", "sign")
+    assert not attempt("1.11.0", successor)
+
+    next(registry.glob("providers/acme/pets/1.11.0/*.asc")).unlink()
+    assert "cannot tell who signed acme/pets 1.11.0" in attempt("1.12.0", successor, code=1)
+
+
+def test_a_release_that_was_made_one_platform_at_a_time(tmp_path, registry, keyring, key):
+    for platform in ("darwin_arm64", "linux_amd64"):
+        release = small_release(tmp_path, keyring, key, platforms=[platform])
+    said = publish(registry, "provider", "acme/pets", release, code=1).stderr
+    assert f"does not list {PREFIX}darwin_arm64.zip" in said
+    assert_nothing_published(registry)
+    publish(registry, "provider", "acme/pets", release, "--platform", "linux_amd64")
+
+
 def test_another_tools_release_with_some_platforms_and_no_manifest(registry, release, keyring, key):
     (release / f"{PREFIX}manifest.json").unlink()
     replace_zip(release, {"terraform-provider-pets_v1.0.0_x5": 0o100755, "döcs/": 0o40755,
                           "döcs/LICENSE": 0o100644})
     resign(release, keyring, key)
     (release / f"{PREFIX}darwin_arm64.zip").unlink()
-    assert "darwin_arm64 zip is not" in publish(registry, "provider", "acme/pets", release).stderr
+    arguments = [registry, "provider", "acme/pets", release]
+    said = publish(*arguments, code=1).stderr
+    assert "lacks the release's zip for darwin_arm64" in said and "--platform linux_amd64" in said
+    assert 'holds no zip for "darwin_arm64"' in publish(
+        *arguments, "--platform=linux_amd64", "--platform=darwin_arm64", code=1).stderr
+    assert_nothing_published(registry)
+    assert not publish(*arguments, "--platform=linux_amd64").stderr
     stored = record(registry)
     assert stored["protocols"] == ["5.0"]
     assert [package["os"] for package in stored["packages"]] == ["linux"]

@@ -127,19 +127,32 @@ def test_a_failure_keeps_the_earlier_files_and_unsigned_drops_the_signature(
     assert not list(dist.glob("*.sig"))
 
 
-def test_a_given_version_and_protocol_win(tmp_path, amd64):
-    done = release(tmp_path, amd64, "--unsigned", "--provider-version", "v2.0.0-rc.1",
-                   "--protocol", "5.0")
-    assert "calls itself version 1.2.3" in done.stderr
-    assert '["5.0"]' in (tmp_path / "terraform-provider-pets_2.0.0-rc.1_manifest.json").read_text()
+def test_another_version_is_released_only_on_purpose(tmp_path, amd64):
+    dist = tmp_path / "dist"
+    version = stackctl("--version").stdout.split()[1]
+    renamed = shutil.copy(STACK, tmp_path / "terraform-provider-stack_v9.0.0")
+    for arguments, own in [([amd64, "--provider-version=9.0.0"], "1.2.3"), ([renamed], version),
+                           ([STACK, "--provider-version=9.0.0"], version)]:
+        said = release(dist, *arguments, "--unsigned", code=1).stderr
+        assert f"calls itself version {own}, and would be released as 9.0.0" in said
+        assert "--skip-version-check" in said and not dist.exists()
+    release(dist, STACK, "--unsigned", "--provider-version", f"v{version}")
+
+    done = release(dist, amd64, "--unsigned", "--provider-version", "v2.0.0-rc.1",
+                   "--protocol", "5.0", "--skip-version-check")
+    assert "warning" not in done.stderr
+    assert '["5.0"]' in (dist / "terraform-provider-pets_2.0.0-rc.1_manifest.json").read_text()
 
 
-def test_an_executable_that_crashes_draws_a_warning(tmp_path):
+def test_an_executable_that_crashes_is_released_only_on_purpose(tmp_path):
     script = tmp_path / "terraform-provider-pets"
     script.write_text("#!/bin/sh\nkill -KILL $$\n")
     script.chmod(0o755)
-    done = release(tmp_path, f"linux_amd64={script}", "--unsigned", "--provider-version", "1.0.0")
-    assert "crashes when it is run here" in done.stderr
+    arguments = [tmp_path, f"linux_amd64={script}", "--unsigned"]
+    assert "crashes when it is run here" in release(*arguments, code=2).stderr
+    arguments += ["--provider-version", "1.0.0"]
+    assert "crashes when it is run here" in release(*arguments, code=1).stderr
+    release(*arguments, "--skip-version-check")
 
 
 def test_mistakes_are_explained(tmp_path, amd64):

@@ -122,6 +122,24 @@ def test_what_cannot_be_read_is_not_called_absent(filled):
         assert cause in server.log()
 
 
+def test_off_loopback_takes_a_token_or_a_decision(tmp_path):
+    """The folder is no registry, which is the next thing checked, so nothing ever listens."""
+    def serve(host, *options, code):
+        return stackctl("registry", "serve", "--registry", tmp_path, "--no-tls", "--listen",
+                        f"{host}:0", *options, code=code).stderr
+
+    (tmp_path / "token").write_text(TOKEN)
+    with_token = ["--token-file", tmp_path / "token"]
+    for host in ("0.0.0.0", "[::]", "0", "192.0.2.1", "127.0.0.1.example.test", "localhost.test"):
+        said = serve(host, code=2)
+        assert "is not a loopback address" in said and "--token-file FILE, or --public" in said
+        for options in (with_token, ["--public"]):
+            assert "is not a registry" in serve(host, *options, code=1)
+    for host in ("127.0.0.1", "127.8.9.10", "[::1]", "LocalHost"):
+        assert "is not a registry" in serve(host, code=1)
+    assert "either --token-file or --public" in serve("[::1]", "--public", *with_token, code=2)
+
+
 def test_mistakes_are_explained(tmp_path, filled, certificate):
     cert, key = certificate
     (tmp_path / "empty").write_text("\n")

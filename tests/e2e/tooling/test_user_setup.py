@@ -1,5 +1,6 @@
 """Installing beside what a user already has: XDG folders, CLI configs and a plugin cache."""
 import json
+import os
 import re
 import socket
 import subprocess
@@ -7,9 +8,10 @@ import subprocess
 import pytest
 
 from support.control_plane import stackctl
+from support.executables import elf
 from support.guide import fences, readers_env
 from support.paths import BIN, GO_CLOUDINIT_PLUGINS, ROOT, missing
-from support.registry import RegistryServer, publish
+from support.registry import RegistryServer, publish, snapshot
 from support.terraform import Terraform
 
 STACK = BIN / "terraform-provider-stack"
@@ -18,10 +20,10 @@ TOKEN = "FAKE-registry-token"
 BLOCK = 'provider_installation {\n  filesystem_mirror { path = "/elsewhere" }\n}\n'
 
 
-def install(tf, *arguments):
+def install(tf, *arguments, code=0):
     names = ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG",
              "TF_PLUGIN_CACHE_DIR")
-    return stackctl("provider", "install", *arguments,
+    return stackctl("provider", "install", *arguments, code=code,
                     env={name: tf.env[name] for name in names if name in tf.env})
 
 
@@ -156,11 +158,14 @@ def runs_ours(tf):
     return is_ours
 
 
-def test_a_shared_cache_draws_a_warning_and_all_can_switch(sharing):
+def test_a_shared_cache_stops_the_install_unless_all_switch(sharing):
     tf, other = sharing
-    said = install(tf, CLOUDINIT, "--module", tf.dir).stderr
-    assert said.index("holds another build of hashicorp/cloudinit 2.4.0") < said.index("installed")
-    install(tf, CLOUDINIT, "--module", tf.dir, "--module", other.dir)
+    lock = (tf.dir / ".terraform.lock.hcl").read_text()
+    said = install(tf, CLOUDINIT, "--module", tf.dir, code=1).stderr
+    assert "holds another build of hashicorp/cloudinit 2.4.0" in said and "--replace-cached" in said
+    assert (tf.dir / ".terraform.lock.hcl").read_text() == lock
+    assert not (tf.home / ".terraform.d/plugins").exists()
+    install(tf, CLOUDINIT, "--module", tf.dir, "--module", other.dir, "--replace-cached")
     tf.mirror(tf.home / ".terraform.d/plugins")
     for each in sharing:
         each.run("init")
@@ -172,14 +177,31 @@ def test_one_module_can_switch_with_a_cache_of_its_own(sharing, tmp_path):
     tf, other = sharing
     cache = tf.env.pop("TF_PLUGIN_CACHE_DIR")
     tf.env["TF_CLI_CONFIG_FILE"] = str(config := tmp_path / "switched.tfrc")
+    arguments = [CLOUDINIT, "--mirror", tmp_path / "mirror", "--module", tf.dir,
+                 "--address", "registry.terraform.io/hashicorp/cloudinit"]
     for text in ('plugin_cache_dir = "$HOME/cache"', json.dumps({"plugin_cache_dir": cache}),
                  '# plugin_cache_dir = "/old"\nplugin_cache_dir="${HOME}/cache"'):
         config.write_text(text)
-        done = install(tf, CLOUDINIT, "--mirror", tmp_path / "mirror", "--module", tf.dir,
-                       "--address", "registry.terraform.io/hashicorp/cloudinit")
-        assert f"the plugin cache {cache} holds another build" in done.stderr
-    config.write_text(done.stdout.partition("  direct {")[0] + "}\n")
+        said = install(tf, *arguments, code=1).stderr
+        assert f"the plugin cache {cache} holds another build" in said
     (tmp_path / "own").mkdir()
     tf.env["TF_PLUGIN_CACHE_DIR"] = str(tmp_path / "own")
+    config.write_text(install(tf, *arguments).stdout.partition("  direct {")[0] + "}\n")
     tf.run("init")
     assert runs_ours(tf) and not runs_ours(other)
+
+
+@pytest.mark.parametrize("make", [lambda path: path.write_text("another build"), os.mkfifo],
+                         ids=["another", "unreadable"])
+def test_a_relative_cache_is_looked_for_in_each_module(tmp_path, make):
+    cached = tmp_path / "second/cache/example.test/acme/pets/1.0.0/linux_amd64"
+    cached.mkdir(parents=True)
+    make(cached / "terraform-provider-pets")
+    (tmp_path / "first").mkdir()
+    executable = elf(tmp_path / "terraform-provider-pets_v1.0.0", 62)
+    before = snapshot(tmp_path)
+    said = stackctl("provider", "install", executable, "--address=example.test/acme/pets",
+                    "--module=first", "--module=second", cwd=tmp_path, code=1,
+                    env={"HOME": tmp_path, "TF_PLUGIN_CACHE_DIR": "cache"}).stderr
+    assert "the plugin cache second/cache holds another build" in said
+    assert snapshot(tmp_path) == before

@@ -140,6 +140,18 @@ START_TEST(constraints_select_as_in_terraform)
 }
 END_TEST
 
+START_TEST(versions_are_ordered_as_semantic_ones)
+{
+    static const char *const rising[] = {"0.9.0",    "0.10.0",     "1.0.0-7",     "1.0.0-a",
+                                         "1.0.0-rc", "1.0.0-rc.2", "1.0.0-rc.10", "1.0.0-rc.b",
+                                         "1.0.0",    "1.0.1-a",    "2.0.0"};
+    for (size_t a = 0; a < STACK__COUNT(rising); a++)
+        for (size_t b = 0; b < STACK__COUNT(rising); b++)
+            ck_assert_msg(stack__version_is_later(rising[a], rising[b]) == (a > b), "%s and %s",
+                          rising[a], rising[b]);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("lock_file");
@@ -149,5 +161,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, running_out_of_memory_never_gives_a_shorter_file);
     tcase_add_loop_test(tests, the_file_tells_which_program_keeps_it, 0, STACK__COUNT(keepers));
     tcase_add_loop_test(tests, constraints_select_as_in_terraform, 0, STACK__COUNT(bounds));
+    tcase_add_test(tests, versions_are_ordered_as_semantic_ones);
     return suite;
 }

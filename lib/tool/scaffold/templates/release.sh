@@ -55,4 +55,6 @@ for platform in $platforms; do
     cp "$kit/packages.txt" "$work/licenses/packages-$platform.txt"
 done
 
+# Among files that all may read, one from a kit with a stricter umask would pass for a secret.
+chmod a+r "$work"/licenses/*
 stackctl provider release --include "$work/licenses" "$@"

@@ -1,0 +1,98 @@
+/* A stack's config with its secrets, in any form that the control plane or stackctl writes. */
+#include "tool/diff/side.h"
+#include "tool/formats/config_text.h"
+#include "tool/formats/fixture.h"
+#include "tool/release/private/kinds.h"
+
+#include <string.h>
+
+static bool is_real_secret(const stack_value *value)
+{
+    /* A fixture has these for a secret that is a boolean, a number or JSON. */
+    static const char typed_placeholders[] = "false 1 [] {}";
+    stack__text text = stack__value_text(value);
+    return stack_value_is_sensitive(value) && text.length &&
+           !strstr(text.data, STACK__PLACEHOLDER) &&
+           !stack__has_word(typed_placeholders, text.data, text.length);
+}
+
+static bool holds_any_secret(const stack_value *value)
+{
+    for (size_t i = 0; i < stack_value_count(value); i++)
+        if (holds_any_secret(stack_value_at(value, i)))
+            return true;
+    return is_real_secret(value);
+}
+
+static bool holds_secret_field(const stack_field *field, const stack_value *value)
+{
+    const stack_field *element = stack_field_element(field);
+    for (size_t i = 0; i < stack_value_count(value); i++)
+        if (holds_secret_field(element ? element : stack_field_member(field, i),
+                               stack_value_at(value, i)))
+            return true;
+    return stack_field_is_sensitive(field) && is_real_secret(value);
+}
+
+/* Only what the config itself calls secret. */
+static bool holds_declared_secret(const stack_value *root)
+{
+    const stack_value *inputs = stack_value_get(root, "install_inputs");
+    const stack_value *names = stack_value_get(root, "sensitive_input_names");
+    for (size_t i = 0; i < stack_value_count(names); i++)
+        if (is_real_secret(
+                stack_value_get(inputs, stack__value_text(stack_value_at(names, i)).data)))
+            return true;
+    return holds_secret_field(stack_field_root(), root);
+}
+
+/* Whether stackctl took the secrets out. An input that is still there was named with --keep-input,
+ * though libstack takes every input of a generation 1 config for sensitive. */
+static bool was_redacted(const stack__side *side)
+{
+    const char *url = stack__value_text(stack_config_find(side->config, "phone_home_url")).data;
+    if (*url)
+        return stack__has_prefix(url, STACK__FIXTURE_ORIGIN "/");
+    stack__json root, wrapped;
+    if (!stack__json_parse(&root, side->json.data, side->json.length, NULL))
+        return false;
+    stack__json_match(&wrapped, root, (const char *[]){"config"}, 1);
+    return wrapped.kind == STACK__JSON_ABSENT;
+}
+
+/* For text that libstack refuses, such as a download that was cut off. */
+static bool resembles_config(const stack__file_sample *file)
+{
+    const char *text = file->content.data;
+    if (text[strspn(text, " \t\r\n")] != '{' || stack__has_template_name(file->name) ||
+        stack__has_source_name(file->name))
+        return false;
+    const char *key = strstr(text, "\"phone_home_url\"");
+    if (!key || !strstr(text, "\"runner_api_url\""))
+        return false;
+    const char *value = key + strlen("\"phone_home_url\"");
+    value += strspn(value, " \t\r\n:");
+    return stack__has_prefix(value, "\"http") &&
+           !stack__has_prefix(value + 1, STACK__FIXTURE_ORIGIN "/");
+}
+
+const char *stack__find_config_secret(stack__job *job, const stack__file_sample *file)
+{
+    if (!file->is_text)
+        return NULL;
+    stack__job trial = {0};
+    stack__side side = {0};
+    const char *found = NULL;
+    if (stack__side_read(&trial, &side, file->content, file->name) && side.config) {
+        const stack_value *root = stack_config_root(side.config);
+        if (was_redacted(&side) ? holds_declared_secret(root) : holds_any_secret(root))
+            found = "it is a stack's config with secrets; `stackctl config --format fixture` "
+                    "writes one without";
+    } else if (resembles_config(file)) {
+        found = "it looks like a stack's config, and cannot be read to check it for secrets";
+    }
+    job->arena.failed |= trial.arena.failed;
+    stack__side_close(&side);
+    stack__job_free(&trial);
+    return found;
+}
