@@ -2,9 +2,11 @@
 fs = import('fs')
 libdir = get_option('libdir')
 
+# zlib is named as a system library, since it may have no pkg-config module.
 packages = [{'name': 'libstack', 'target': 'stack', 'components': 'static',
              'requires': 'libcurl jansson',
-             'system_libraries': ' '.join(system_libraries), 'shared': stack_shared}]
+             'system_libraries': ' '.join(system_libraries + zlib_link_args + ['-lz']),
+             'shared': stack_shared}]
 if with_sdk
   packages += {'name': 'libstack-plugin', 'target': 'plugin', 'components': 'static test',
                'requires': 'libnghttp2 libssl libcrypto libprotobuf-c libpcre2-8',

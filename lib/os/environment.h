@@ -14,6 +14,9 @@ extern const char stack__program_suffix[];
 const char *stack__env(const char *name);
 /* Every NAME=value, then NULL. The list itself is NULL when memory runs out. */
 const char *const *stack__env_all(void);
+/* Hides a variable from this process and its libraries, but leaves it in stack__env_all, for child
+ * programs. Call it once, before any thread starts. If memory runs out, they lose it too. */
+void stack__env_withhold(const char *name);
 /* The most bytes that a child can be given in one argument or one NAME=value. */
 size_t stack__env_string_limit(void);
 /* Whether names that differ in the case of their letters mean one variable. */

@@ -1,8 +1,8 @@
 # Only this room and the tests see more of the C library than the standard has.
 system_args = on_windows ? ['-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN'] : ['-D_GNU_SOURCE']
 
-os_sources = files('common/child.c', 'common/crash.c', 'common/input.c', 'common/names.c',
-                   'common/program.c', 'common/tcp.c', 'common/wait.c')
+os_sources = files('common/child.c', 'common/crash.c', 'common/descriptors.c', 'common/input.c',
+                   'common/names.c', 'common/program.c', 'common/tcp.c', 'common/wait.c')
 if on_windows
   os_sources += files(
     'common/no_watch.c',
@@ -45,6 +45,22 @@ platform_args = [
 os_lib = static_library('stack-os', os_sources, c_args: strict_args + system_args + platform_args,
   dependencies: [base_dep, system_dep], pic: true, gnu_symbol_visibility: 'hidden')
 os_dep = declare_dependency(link_with: os_lib, dependencies: [base_dep, system_dep])
+
+# Linked whole, since nothing calls it.
+start_lib = static_library('stack-start', 'common/start.c', include_directories: private_include,
+  c_args: strict_args, pic: true, build_by_default: false)
+program_dep = declare_dependency(link_whole: start_lib, dependencies: program_dep)
+
+# Compiled into libstack alone, so that the SDK needs no zlib.
+gzip_sources = files('common/gzip.c')
+# GNU ld drops a library that has only weak references, and then misses it in a shared library.
+zlib_link_args = []
+if not (standalone or on_windows)
+  zlib_link_args = cc.get_supported_link_arguments(
+    '-Wl,--push-state,--no-as-needed,-lz,--pop-state')
+endif
+zlib_dep = declare_dependency(dependencies: dependency('zlib', static: standalone),
+                              link_args: zlib_link_args)
 
 # Both installed libraries carry these objects, so that neither needs the other.
 shared_objects = [base_lib.extract_all_objects(recursive: false),

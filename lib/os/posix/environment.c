@@ -4,6 +4,7 @@
 
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some headers have it. */
@@ -44,9 +45,26 @@ const char *stack__env(const char *name)
     return stack__is_blank(value) ? NULL : value;
 }
 
+/* The list as it was before a variable was withheld, or NULL. */
+static char **original;
+
 const char *const *stack__env_all(void)
 {
-    return (const char *const *)environ;
+    return (const char *const *)(original ? original : environ);
+}
+
+void stack__env_withhold(const char *name)
+{
+    if (!getenv(name))
+        return;
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    /* The strings that a process starts with stay where they are. */
+    original = calloc(count + 1, sizeof *original);
+    if (original)
+        memcpy(original, environ, count * sizeof *original);
+    unsetenv(name);
 }
 
 size_t stack__env_string_limit(void)

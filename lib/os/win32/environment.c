@@ -83,6 +83,16 @@ const char *const *stack__env_all(void)
     return result;
 }
 
+void stack__env_withhold(const char *name)
+{
+    if (!GetEnvironmentVariableA(name, NULL, 0))
+        return;
+    stack__env_all(); /* It keeps its first list. */
+    /* The C library has a copy of its own. */
+    _putenv_s(name, "");
+    SetEnvironmentVariableA(name, NULL);
+}
+
 size_t stack__env_string_limit(void)
 {
     return MAX_TEXT - 1;

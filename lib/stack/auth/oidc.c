@@ -95,8 +95,11 @@ static stack_status ask_github(const char **id_token, stack__call *call)
     if (status == STACK_ERROR_NOT_FOUND)
         status = call->fault.status = STACK_ERROR_AUTH;
     if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY)
-        stack__fault_append(&call->fault, " This was the request to GitHub Actions for an ID "
-                                          "token; the job needs the permission id-token: write.");
+        stack__fault_append(&call->fault,
+                            " This was the request to GitHub Actions for an ID token%s",
+                            answer.status && !answer.proxy_advice
+                                ? "; the job needs the permission id-token: write."
+                                : ".");
     return status;
 }
 

@@ -1,8 +1,10 @@
 /* Tokens from settings, files, pipes and callbacks. */
 #include "base/encoding.h"
 #include "os/clock.h"
+#include "os/descriptors.h"
 #include "os/file.h"
 #include "os/folder.h"
+#include "os/problem.h"
 #include "stack/auth/auth.h"
 #include "stack/setting.h"
 
@@ -61,6 +63,12 @@ static stack_status fail_to_read(stack__call *call, const char *name, const char
 {
     if (problem == ECANCELED)
         return stack__fail_cancelled(&call->fault);
+    if (stack__descriptors_exhausted(problem)) {
+        stack__fail(&call->fault, STACK_ERROR_LIMIT, NULL, "Cannot read %s: %s. %s", name,
+                    stack__problem_text(problem), stack__descriptors_advice);
+        call->fault.transient = true;
+        return STACK_ERROR_LIMIT;
+    }
     /* This may be a token, put where its file's path belongs, so it is not quoted. */
     if (problem == ENAMETOOLONG || (problem == ENOENT && !strpbrk(path, stack__path_separators)))
         return stack__fail(&call->fault, STACK_ERROR_AUTH, name,

@@ -100,6 +100,10 @@ static stack_status classify(int http_status)
 static stack_status explain_refusal(stack__call *call, const stack__http_request *request,
                                     const stack__http_answer *answer)
 {
+    if (answer->proxy_advice)
+        return stack__http_fail(call, request, STACK_ERROR_REFUSED,
+                                call->client->proxies.always ? "proxy_url" : NULL,
+                                "answered %d. %s", answer->status, answer->proxy_advice);
     stack_status status = classify(answer->status);
     if (is_html(answer)) {
         fail_html(call, request, status, answer->status);
@@ -109,8 +113,6 @@ static stack_status explain_refusal(stack__call *call, const stack__http_request
         stack__http_fail(call, request, status, NULL, "answered %d%s%s%s", answer->status,
                          *said ? ": " : "", said, stack__has_suffix(said, ".") ? "" : ".");
     }
-    if (answer->status == 407)
-        stack__fault_append(&call->fault, " Put the proxy's user name and password in its URL.");
     call->fault.transient = status == STACK_ERROR_SERVER;
     call->fault.retry_after_ms = answer->retry_after_ms;
     return status;
@@ -178,7 +180,8 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
 {
     stack__http_request hop = *request;
     int64_t started = stack__now_ms();
-    int64_t timeout = request->is_report ? call->client->report_timeout_ms : call->client->timeout_ms;
+    int64_t timeout =
+        request->is_report ? call->client->report_timeout_ms : call->client->timeout_ms;
     stack_status status;
     for (int redirects = 0;; redirects++) {
         status = stack__http_transfer(answer, call, &hop, started + timeout);

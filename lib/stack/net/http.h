@@ -25,6 +25,7 @@ typedef struct stack__http_answer {
     int64_t retry_after_ms;
     const char *location;     /* Absolute; in the call's arena. */
     stack__text header_lines; /* There too, each after a line feed. */
+    const char *proxy_advice; /* If a proxy wants credentials: why, and what to do. */
 } stack__http_answer;
 
 /* Succeeds with a 2xx answer, after following the redirects that are safe. */

@@ -1,5 +1,6 @@
 #include "stack/net/pool.h"
 
+#include "os/descriptors.h"
 #include "os/signals.h"
 
 enum {
@@ -38,6 +39,9 @@ void stack__pool_destroy(stack__pool *pool)
 
 static CURLM *start_libcurl(void)
 {
+    /* Some versions would go on without their wake-up pair, and keep other callers waiting. */
+    if (stack__descriptors_check(STACK__POOL_DESCRIPTORS) != 0)
+        return NULL;
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return NULL;
     CURLM *multi = curl_multi_init();

@@ -10,6 +10,10 @@
 
 #include <curl/curl.h>
 
+enum {
+    STACK__POOL_DESCRIPTORS = 2 /* What a pool holds besides its connections. */
+};
+
 typedef struct stack__pool {
     stack__monitor *monitor;
     CURLM *multi;
@@ -21,7 +25,8 @@ typedef struct stack__pool {
 bool stack__pool_init(stack__pool *pool);
 void stack__pool_destroy(stack__pool *pool);
 
-/* A handle for stack__pool_perform, or NULL. The first call sets libcurl up. */
+/* A handle for stack__pool_perform, or NULL if memory or descriptors run out. The first call sets
+ * libcurl up. */
 CURL *stack__pool_new_handle(stack__pool *pool);
 
 /* Like curl_easy_perform, but the handle's callbacks may run on another caller's thread.

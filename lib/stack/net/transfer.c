@@ -2,14 +2,18 @@
 #include "stack/net/transfer.h"
 
 #include "os/clock.h"
+#include "os/descriptors.h"
 #include "os/socket.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
-    MAX_ERROR_BODY = 64 * 1024,
     MAX_RETRY_AFTER_SECONDS = 60,
-    /* RFC 8446, sections 5.1 and 6. */
+    /* RFC 8446, sections 4, 5.1 and 6. */
+    TLS_CLIENT_HELLO = 1,
+    TLS_NEW_SESSION_TICKET = 4,
+    TLS_CERTIFICATE_REQUEST = 13,
     TLS_HEADER_SIZE = 5,
     TLS_LAST_CONTENT_TYPE = 24,
     TLS_ALERT_SIZE = 2,
@@ -40,42 +44,14 @@ static curl_off_t get_large_number(CURL *easy, CURLINFO what)
     return number;
 }
 
-static bool is_success(const stack__transfer_state *transfer)
-{
-    return get_number(transfer->easy, CURLINFO_RESPONSE_CODE) / 100 == 2;
-}
-
-/* Growing step by step would leave a trail of used memory as large as the answer. */
-static void make_room(stack__transfer_state *transfer)
-{
-    stack__buffer *body = &transfer->answer->body;
-    curl_off_t announced = get_large_number(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
-    if (announced > 0 && (uint64_t)announced <= body->limit)
-        stack__buffer_reserve(body, (size_t)announced);
-}
-
-/* Counts bytes after decompression, which libcurl's own limit does not. */
-static size_t receive(char *bytes, size_t size, size_t count, void *context)
-{
-    stack__transfer_state *transfer = context;
-    stack__buffer *body = &transfer->answer->body;
-    size_t length = size * count;
-    bool success = is_success(transfer), wanted = transfer->request->limit > 0;
-    body->limit = success && wanted ? transfer->request->limit : MAX_ERROR_BODY;
-    if (!body->capacity)
-        make_room(transfer);
-    if (!stack__buffer_append(body, bytes, length))
-        return 0;
-    /* The start of an acknowledgement is enough to tell it from a sign-in page. */
-    return success && !wanted && !stack__is_blank(body->data) ? 0 : length;
-}
-
 /* libcurl's own sockets would be inherited by the host program's children. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
 {
-    (void)context;
     (void)purpose;
-    return (curl_socket_t)stack__socket_open(address->family, address->socktype, address->protocol);
+    int fd = stack__socket_open(address->family, address->socktype, address->protocol);
+    if (fd < 0 && stack__descriptors_exhausted(errno))
+        ((stack__transfer_state *)context)->socket_problem = errno;
+    return (curl_socket_t)fd;
 }
 
 static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
@@ -90,14 +66,13 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
     SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
     /* Over HTTP/2, libcurl resends a refused stream by itself. */
     SET(transfer, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    SET(transfer, CURLOPT_ACCEPT_ENCODING, "gzip");
     SET(transfer, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->request->limit);
     SET(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    SET(transfer, CURLOPT_WRITEFUNCTION, receive);
+    SET(transfer, CURLOPT_OPENSOCKETDATA, transfer);
+    SET(transfer, CURLOPT_WRITEFUNCTION, stack__transfer_take_body);
     SET(transfer, CURLOPT_WRITEDATA, transfer);
     SET(transfer, CURLOPT_HEADERFUNCTION, stack__transfer_take_header);
     SET(transfer, CURLOPT_HEADERDATA, transfer);
-    SET(transfer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     SET(transfer, CURLOPT_ERRORBUFFER, transfer->detail);
 }
 
@@ -142,6 +117,8 @@ static void set_message(stack__transfer_state *transfer)
 
     struct curl_slist *headers =
         add_header(arena, callers_headers(transfer), "Accept: ", "application/json");
+    if (stack__gunzip_is_available())
+        headers = add_header(arena, headers, "Accept-Encoding: ", "gzip");
     if (request->token) {
         headers = add_header(arena, headers, "Authorization: Bearer ", request->token);
     } else if (url->user) {
@@ -225,6 +202,14 @@ static int watch_tls(CURL *easy, curl_infotype type, char *bytes, size_t length,
         transfer->peer_lacks_tls = (unsigned char)bytes[0] > TLS_LAST_CONTENT_TYPE;
     else if (type == CURLINFO_SSL_DATA_IN && length == TLS_ALERT_SIZE && bytes[0] == TLS_FATAL)
         transfer->alert = (unsigned char)bytes[1];
+    if (length <= TLS_HEADER_SIZE)
+        return 0;
+    /* A ticket shows that the peer is content, and a hello starts another handshake. */
+    if (type == CURLINFO_SSL_DATA_IN && bytes[0] == TLS_CERTIFICATE_REQUEST)
+        transfer->peer_wants_certificate = true;
+    else if ((type == CURLINFO_SSL_DATA_IN && bytes[0] == TLS_NEW_SESSION_TICKET) ||
+             (type == CURLINFO_SSL_DATA_OUT && bytes[0] == TLS_CLIENT_HELLO))
+        transfer->peer_wants_certificate = false;
     return 0;
 }
 
@@ -276,6 +261,9 @@ static void keep_headers(stack__transfer_state *transfer)
 {
     stack__arena *arena = &transfer->call->arena;
     stack__buffer *lines = &transfer->header_lines;
+    /* Without an answer, they are those of a proxy's reply to CONNECT. */
+    if (transfer->answer->status == 0)
+        stack__buffer_truncate(lines, 0);
     const char *copy = stack__arena_copy(arena, stack__buffer_text(lines), lines->length);
     transfer->answer->header_lines = (stack__text){copy, copy ? lines->length : 0};
     arena->failed |= lines->failed;
@@ -299,6 +287,8 @@ static void read_answer(stack__transfer_state *transfer)
     char *type = NULL;
     curl_easy_getinfo(easy, CURLINFO_CONTENT_TYPE, &type);
     answer->labelled_html = type && stack__has_prefix_nocase(type, "text/html");
+    answer->proxy_advice = stack__transfer_advise_on_proxy_auth(transfer);
+    stack__transfer_end_body(transfer);
     answer->unfinished = transfer->result != CURLE_OK;
     /* Under TLS 1.3 the request is written before the server refuses the handshake. */
     answer->lost = answer->status < 200 && !transfer->alert &&
@@ -306,11 +296,12 @@ static void read_answer(stack__transfer_state *transfer)
 
     /* Where only the status matters, trouble after it changes nothing. Above all, a report that
      * was acknowledged is not sent again. Part of an error body could end in part of a secret. */
-    bool needs_body = is_success(transfer) && transfer->request->limit > 0;
+    bool success = stack__transfer_is_success(transfer);
+    bool needs_body = success && transfer->request->limit > 0;
     if (answer->body.failed && !answer->body.too_large) {
         transfer->result = CURLE_OUT_OF_MEMORY;
     } else if (transfer->result != CURLE_OK && answer->status >= 200 && !needs_body) {
-        if (!answer->body.too_large && !is_success(transfer))
+        if (!answer->body.too_large && !success)
             stack__buffer_truncate(&answer->body, 0);
         transfer->result = CURLE_OK;
     } else if (transfer->result == CURLE_OK && answer->status < 200) {
@@ -353,7 +344,8 @@ static stack_status refuse_clear_text(const stack__transfer_state *transfer)
     const stack__url *url = &transfer->request->url, *proxy = &transfer->proxy;
     if (transfer->call->client->allows_http || stack__url_is_https(url))
         return STACK_OK;
-    bool proxy_is_safe = !proxy->host || stack__url_is_https(proxy) || stack__url_is_loopback(proxy);
+    bool proxy_is_safe =
+        !proxy->host || stack__url_is_https(proxy) || stack__url_is_loopback(proxy);
     if (stack__url_is_loopback(url) && proxy_is_safe)
         return STACK_OK;
     return stack__http_fail(transfer->call, transfer->request, STACK_ERROR_REFUSED, "allow_http",

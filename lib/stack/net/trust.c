@@ -4,6 +4,7 @@
 #include "stack/net/trust.h"
 
 #include "base/text.h"
+#include "os/descriptors.h"
 #include "os/environment.h"
 #include "os/file.h"
 #include "os/folder.h"
@@ -21,18 +22,24 @@ typedef struct gathering {
     size_t file_count;           /* Of those that were named one by one. */
 } gathering;
 
-/* As in Go, what cannot be read is passed over. */
+/* As in Go, what cannot be read is passed over; but not for a reason that may soon be gone, since
+ * the result is kept. */
+static bool is_shortage(int problem)
+{
+    return problem == ENOMEM || stack__descriptors_exhausted(problem);
+}
+
 static bool append_file(stack__buffer *text, const char *path)
 {
     int fd;
     stack__buffer file = {.limit = text->length < MAX_PEM_BYTES ? MAX_PEM_BYTES - text->length : 0};
-    bool usable = file.limit > 0 && stack__fs_open(&fd, path) == 0;
-    if (usable) {
-        int problem = stack__fs_read_fd(&file, fd);
+    int problem = file.limit > 0 ? stack__fs_open(&fd, path) : EFBIG;
+    if (!problem) {
+        problem = stack__fs_read_fd(&file, fd);
         stack__fs_close(fd);
-        text->failed |= problem == ENOMEM;
-        usable = !problem && file.length > 0 && stack__buffer_append(text, file.data, file.length);
     }
+    text->failed |= is_shortage(problem);
+    bool usable = !problem && file.length > 0 && stack__buffer_append(text, file.data, file.length);
     stack__buffer_free(&file);
     return usable;
 }
@@ -57,8 +64,10 @@ static bool add_folder(gathering *all, const char *folder, size_t length, bool t
     stack__buffer path = {0}, names = {0};
     int fd = -1;
     bool hashed = false;
-    if (stack__buffer_append(&path, folder, length) && stack__dir_open(&fd, path.data) == 0)
-        stack__dir_list(&names, fd);
+    int problem =
+        stack__buffer_append(&path, folder, length) ? stack__dir_open(&fd, path.data) : ENOMEM;
+    if (!problem)
+        problem = stack__dir_list(&names, fd);
     stack__fs_close(fd);
     for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1)
         hashed |= is_hashed_name(names.data + at);
@@ -72,7 +81,7 @@ static bool add_folder(gathering *all, const char *folder, size_t length, bool t
     if (hashed)
         stack__buffer_format(folders, "%s%.*s", folders->length ? stack__list_separator : "",
                              (int)length, folder);
-    all->loose.failed |= path.failed || names.failed;
+    all->loose.failed |= path.failed || names.failed || is_shortage(problem);
     stack__buffer_free(&path);
     stack__buffer_free(&names);
     return hashed;

@@ -14,7 +14,8 @@ typedef struct stack__trust {
 } stack__trust;
 
 /* Gathers `ca_pem`, `ca_file` and what Go would trust given these values of SSL_CERT_FILE and
- * SSL_CERT_DIR. Each name may be NULL, and is borrowed. False when memory runs out. */
+ * SSL_CERT_DIR. Each name may be NULL, and is borrowed. False when memory or descriptors
+ * run out. */
 bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const char *ca_file,
                        const char *cert_file, const char *cert_folders);
 void stack__trust_free(stack__trust *trust);

@@ -28,12 +28,33 @@ static bool judge(check *self, const char *step, bool failed, const char *otherw
     return !failed || stack__job_explain(self->job, "the %s step failed", step);
 }
 
+static bool has_subject(const check *self, const char *name)
+{
+    const char *subject = stack_error_subject(self->error);
+    return subject && strcmp(subject, name) == 0;
+}
+
+/* Whether the request was stopped on this side, so that it says nothing about any step. */
+static bool stopped_here(const check *self)
+{
+    switch (self->status) {
+    case STACK_ERROR_CANCELLED:
+    case STACK_ERROR_NO_MEMORY:
+        return true;
+    case STACK_ERROR_LIMIT:
+        return stack_error_http_status(self->error) == 0;
+    case STACK_ERROR_INVALID:
+        return has_subject(self, "proxy_url");
+    default:
+        return has_subject(self, "allow_http");
+    }
+}
+
 static bool fetch(check *self, stack_config **config, stack_request *request)
 {
     stack_error_free(self->error);
     self->status = stack_fetch_config(config, request, &self->error);
-    return self->status != STACK_ERROR_CANCELLED ||
-           remote_result(self->job, self->status, &self->error);
+    return !stopped_here(self) || remote_result(self->job, self->status, &self->error);
 }
 
 /* Asks for a config that does not exist, with no credential: any answer proves the way there. */
@@ -49,7 +70,9 @@ static bool check_network(check *self)
         return false;
 
     stack_status status = self->status;
-    bool answered = status == STACK_OK || stack_error_http_status(self->error) != 0;
+    int http_status = stack_error_http_status(self->error);
+    /* A 407 is a proxy's answer. */
+    bool answered = status == STACK_OK || (http_status != 0 && http_status != 407);
     bool is_https = stack__has_prefix_nocase(stack_client_api_url(self->plane.client), "https:");
     /* Time can run out at any step, and libcurl does not tell us which. */
     return judge(self, "dns", status == STACK_ERROR_DNS,

@@ -19,7 +19,7 @@ from support.compiler import compile_program
 from support.mock_server import MockServer, Reply
 from support.paths import EXAMPLES, clean_env
 
-OK, TLS = 0, 7
+OK, TLS, LIMIT = 0, 7, 11
 CONFIG, REPORT = "/v1/stacks/inl1/config", "/v1/stacks/inl1/phone-home"
 Outcome = namedtuple("Outcome", "status subject message")
 
@@ -102,12 +102,14 @@ def test_certificates_that_are_not_trusted_are_final(pki, probe, serve):
                     probe(misnamed, NUON_CA_FILE=pki / "ca.crt")):
         assert outcome[:2] == (TLS, "ca_file")
         assert "not trusted" in outcome.message and "Gave up" not in outcome.message
+        assert ("set ca_file" in outcome.message) != ("Check that ca_file" in outcome.message)
+    assert "Check that ca_file holds" in probe(server, NUON_CA_FILE=pki / "stranger.crt").message
     assert "subject name" in probe(misnamed, SSL_CERT_FILE=pki / "ca.crt").message
     assert "must name a PEM file" in probe(server, NUON_CA_FILE=pki / "ca.key").message
     assert not server.requests and not misnamed.requests
 
 
-def test_libcurl_writes_session_keys_where_sslkeylogfile_says(pki, probe, serve, tmp_path):
+def test_the_library_leaves_sslkeylogfile_to_its_host(pki, probe, serve, tmp_path):
     keys = tmp_path / "keys.log"
     outcome = probe(serve(pki / "server.pem"), NUON_CA_FILE=pki / "ca.crt", SSLKEYLOGFILE=keys)
     assert outcome.status == OK and "CLIENT_" in keys.read_text()
@@ -176,13 +178,86 @@ def test_client_certificates(pki, probe, serve, tmp_path):
     encrypted = tmp_path / "encrypted.key"
     openssl("pkey", "-in", pki / "client.key", "-aes128", "-passout", "pass:x", "-out", encrypted)
     for outcome, advice in ((present(), "wants a client certificate"),
-                            (present(pki / "stranger.pem"), "wants a client certificate"),
+                            (present(pki / "stranger.pem"), "refused the client certificate"),
                             (present(pki / "client.crt", pki / "ca.key"), "its own key"),
                             (present(pki / "client.crt", encrypted), "not encrypted")):
         assert outcome[:2] == (TLS, "client_cert_file") and advice in outcome.message
     assert not server.requests
     assert present(pki / "client.pem").status == OK
     assert present(pki / "client.crt", pki / "client.key").status == OK
+
+
+def test_a_refused_handshake_is_not_blamed_on_a_certificate_that_was_not_asked_for(probe, serve):
+    server, handshake_failure = serve(), bytes([21, 3, 3, 0, 2, 2, 40])
+    server.finish_request = lambda peer, _: (peer.recv(65536), peer.sendall(handshake_failure))
+    outcome = probe(server, NUON_API_URL=server.url.replace("http", "https"))
+    assert outcome[:2] == (TLS, "api_url") and "handshake was refused" in outcome.message
+    assert "certificate" not in outcome.message
+
+
+def test_a_lost_answer_is_not_blamed_on_a_certificate_that_was_accepted(pki, probe, serve):
+    server = serve(pki / "server.pem", pki / "ca.crt")
+    server.on(REPORT, Reply(hang_up=True))
+    outcome = probe(server, NUON_CA_FILE=pki / "ca.crt", NUON_MAX_RETRIES=0,
+                    NUON_CLIENT_CERT_FILE=pki / "client.pem")
+    assert "may have arrived" in outcome.message and "certificate" not in outcome.message
+
+
+@pytest.mark.parametrize("secure", [True, False])
+def test_a_proxys_handshake_is_not_blamed_on_the_server(secure, pki, probe, serve):
+    server = serve(pki / "server.pem" if secure else None)
+    strict, misnamed = serve(pki / "server.pem", pki / "ca.crt"), serve(pki / "misnamed.pem")
+    strict.shutdown_request = lambda peer: (drain(peer), peer.close())
+
+    def through(proxy):
+        return probe(server, NUON_CA_FILE=pki / "ca.crt", NUON_PROXY_URL=proxy.url,
+                     NUON_CLIENT_CERT_FILE=pki / "client.pem")
+
+    outcome = through(strict)
+    assert outcome[:2] == (TLS, "proxy_url")
+    assert "The proxy wants a client certificate, and none is presented" in outcome.message
+    assert "The proxy's certificate is not trusted" in through(misnamed).message
+    assert server.connections == 0
+
+
+def test_a_server_behind_a_tls_proxy_wants_a_certificate(pki, probe, serve):
+    server, proxy = serve(pki / "server.pem", pki / "ca.crt"), serve(pki / "server.pem")
+    server.shutdown_request = lambda peer: (drain(peer), peer.close())
+    proxy.RequestHandlerClass = tunnel_to(server, [])
+    outcome = probe(server, NUON_CA_FILE=pki / "ca.crt", NUON_PROXY_URL=proxy.url)
+    assert outcome[:2] == (TLS, "client_cert_file")
+    assert "The server wants a client certificate" in outcome.message
+
+
+def test_a_lack_of_descriptors_is_named_and_does_not_last(pki, serve, tmp_path):
+    program = compile_program(tmp_path / "crowded", [Path(__file__).with_name("crowded.c")],
+                              ["libstack"])
+    server = serve(pki / "server.pem", pki / "ca.crt")
+    hashed = folder_with(tmp_path / "hashed", pki / "ca.crt", hashed=True)
+    loose = folder_with(tmp_path / "loose", pki / "ca.crt")
+    (tmp_path / "token").write_text("token-1")
+    base = {"NUON_API_URL": server.url, "NUON_API_TOKEN": "token-1", "NUON_MAX_RETRIES": 0,
+            "NUON_CLIENT_CERT_FILE": pki / "client.pem", "NUON_TIMEOUT_SECONDS": 100}
+    pinned = {"NUON_CA_FILE": pki / "ca.crt"}
+    # A label of more than 63 bytes cannot be put in a query, so no resolver is asked.
+    nameless = f"https://{'a' * 70}.invalid"
+    for env, usual in [
+        (pinned, "0|"), ({"SSL_CERT_DIR": hashed}, "0|"), ({"SSL_CERT_DIR": loose}, "0|"),
+        ({"SSL_CERT_FILE": pki / "ca.crt"}, "0|"),
+        ({**pinned, "NUON_API_TOKEN": "", "NUON_API_TOKEN_FILE": tmp_path / "token"}, "0|"),
+        ({**pinned, "NUON_API_URL": nameless}, "5|"),
+        ({**pinned, "NUON_PROXY_URL": nameless}, "5|"),
+    ]:
+        crowded = []
+        for free in range(8):
+            during, after = subprocess.check_output(
+                [program, str(free)], env=clean_env(**{**base, **env}), text=True).splitlines()
+            assert after.startswith(usual), (env, free)
+            crowded.append(not during.startswith(usual))
+            if crowded[-1]:
+                assert during.startswith(f"{LIMIT}|"), (env, free, during)
+                assert "not enough free file descriptors" in during and "Check" not in during
+        assert all(crowded[:4]) and not crowded[-1], env
 
 
 def drain(peer):

@@ -1,5 +1,6 @@
 """`stackctl check`, exit statuses, the network options and Ctrl-C."""
 import json
+import resource
 import signal
 import socket
 import subprocess
@@ -95,6 +96,32 @@ def test_check_claims_no_step_that_it_did_not_see():
         without_oidc = {"NUON_OIDC_TOKEN": "FAKE-id-token", "NUON_ORG_ID": "org"}
         steps = check(server.url, "--install-id", "inl1", env=without_oidc, code=3)
         assert steps["auth"] == "FAILED"
+
+
+def test_check_blames_no_step_for_a_lack_of_descriptors(tls_plane, certificate):
+    install, codes = tls_plane.add_case("gen2-gcp"), []
+    for limit in range(5, 14):
+        done = subprocess.run(
+            [BIN / "stackctl", "check", "--api-url", tls_plane.url, "--install-id", install.id,
+             "--ca-file", certificate[0], "--api-token-file", tls_plane.token_file],
+            env=clean_env(), capture_output=True, text=True, stdin=subprocess.DEVNULL,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit)))
+        codes.append(done.returncode)
+        assert "FAILED" not in done.stdout and "step failed" not in done.stderr
+        assert done.returncode == 0 or "not enough free file descriptors" in done.stderr
+    assert (codes[0], codes[-1]) == (1, 0)
+
+
+def test_check_blames_no_step_for_a_request_that_it_may_not_send():
+    with MockServer() as proxy:
+        for url, env, code, words in [
+            ("http://plane.test", {"HTTP_PROXY": proxy.url}, 3, "cross the network in clear"),
+            ("https://plane.test", {"HTTPS_PROXY": "ftp://127.0.0.1"}, None, "not a proxy's URL"),
+        ]:
+            done = stackctl("check", "--api-url", url, "--install-id", "inl1", code=code,
+                            env={**TOKEN, **env})
+            assert done.returncode and done.stdout.split() == ["url", url] and words in done.stderr
+        assert proxy.connections == 0
 
 
 @pytest.mark.parametrize("reply, code, attempts", [

@@ -11,13 +11,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Reply:
-    """A body that is neither bytes nor text is sent as JSON."""
+    """A body that is neither bytes nor text is sent as JSON. A list repeats its header."""
     status: int = 200
     body: object = b""
     headers: dict = field(default_factory=dict)
     delay: float = 0  # Seconds before answering; closing the server ends the wait.
     cut_short: bool = False  # Sends half of the body, and closes the connection.
     hang_up: bool = False  # Closes the connection without an answer.
+    no_length: bool = False  # Only the end of the connection ends the body.
 
     def encoded(self):
         if isinstance(self.body, bytes):
@@ -48,18 +49,20 @@ class Handler(BaseHTTPRequestHandler):
         reply = self.server.reply_to(Request(self.command, self.path, self.headers, body,
                                              time.monotonic(), self.client_address[1]))
         self.server.closing.wait(reply.delay)
-        self.close_connection = reply.hang_up or reply.cut_short
+        self.close_connection = reply.hang_up or reply.cut_short or reply.no_length
         if reply.hang_up:
             return
         content = reply.encoded()
         self.send_response(reply.status)
         for name, value in {"Content-Type": "application/json", **reply.headers}.items():
-            self.send_header(name, value)
-        self.send_header("Content-Length", str(len(content)))
+            for each in value if isinstance(value, list) else [value]:
+                self.send_header(name, each)
+        if not reply.no_length:
+            self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content[:len(content) // 2] if reply.cut_short else content)
 
-    do_GET = do_POST = answer
+    do_CONNECT = do_GET = do_POST = answer
 
     def log_message(self, *_):
         pass
