@@ -5,7 +5,7 @@ libdir = get_option('libdir')
 # zlib is named as a system library, since it may have no pkg-config module.
 packages = [{'name': 'libstack', 'target': 'stack', 'components': 'static',
              'requires': 'libcurl jansson',
-             'system_libraries': ' '.join(system_libraries + zlib_link_args + ['-lz']),
+             'system_libraries': ' '.join(system_libraries + ['-lz']),
              'shared': stack_shared}]
 if with_sdk
   packages += {'name': 'libstack-plugin', 'target': 'plugin', 'components': 'static test',

@@ -1,7 +1,7 @@
 project('report', 'c', default_options: ['c_std=c99'])
 
 # An installed libstack, or else the one that subprojects/libstack.wrap points to.
-libstack = dependency('libstack', version: '>=0.11.0')
+libstack = dependency('libstack', version: '>=0.12.0')
 
 executable('report', 'report.c', dependencies: libstack)
 executable('vault', 'vault.c', dependencies: libstack)

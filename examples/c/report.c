@@ -21,6 +21,17 @@ static void describe(const stack_config *config)
     }
 }
 
+/* With the stamp, a report is refused if the config has changed since it was read. */
+static stack_status stamp_request(stack_request *request, const stack_config *config,
+                                  stack_error **error)
+{
+    char *stamp;
+    stack_status status = stack_config_stamp(&stamp, config, STACK_STAMP_SENSITIVE, error);
+    stack_request_set_stamp(request, stamp);
+    stack_string_free(stamp);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
@@ -40,6 +51,8 @@ int main(int argc, char **argv)
     stack_config *config;
     stack_error *error;
     stack_status status = stack_fetch_config(&config, request, &error);
+    if (status == STACK_OK)
+        status = stamp_request(request, config, &error);
     if (status == STACK_OK) {
         describe(config);
         stack_request_set_phone_home_type(request, stack_config_string(config, "cloud"));

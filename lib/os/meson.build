@@ -51,17 +51,6 @@ start_lib = static_library('stack-start', 'common/start.c', include_directories:
   c_args: strict_args, pic: true, build_by_default: false)
 program_dep = declare_dependency(link_whole: start_lib, dependencies: program_dep)
 
-# Compiled into libstack alone, so that the SDK needs no zlib.
-gzip_sources = files('common/gzip.c')
-# GNU ld drops a library that has only weak references, and then misses it in a shared library.
-zlib_link_args = []
-if not (standalone or on_windows)
-  zlib_link_args = cc.get_supported_link_arguments(
-    '-Wl,--push-state,--no-as-needed,-lz,--pop-state')
-endif
-zlib_dep = declare_dependency(dependencies: dependency('zlib', static: standalone),
-                              link_args: zlib_link_args)
-
 # Both installed libraries carry these objects, so that neither needs the other.
 shared_objects = [base_lib.extract_all_objects(recursive: false),
                   os_lib.extract_all_objects(recursive: false)]

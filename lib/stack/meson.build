@@ -1,5 +1,6 @@
 # 7.87 is the first to keep a parsed CA bundle and to give up on a stuck name lookup.
 curl_dep = dependency('libcurl', version: '>=7.87.0', static: standalone)
+zlib_dep = dependency('zlib', static: standalone)
 stack_deps = [curl_dep, jansson_dep, zlib_dep, system_dep]
 
 stack_sources = files(
@@ -10,9 +11,10 @@ stack_sources = files(
   'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
   'config/unknown.c', 'config/value.c',
-  'net/answer_body.c', 'net/answer_headers.c', 'net/http.c', 'net/pool.c', 'net/proxy.c',
-  'net/proxy_auth.c', 'net/transfer.c', 'net/transfer_error.c', 'net/trust.c', 'net/url.c',
-) + gzip_sources
+  'net/answer_body.c', 'net/answer_headers.c', 'net/gzip.c', 'net/http.c', 'net/pool.c',
+  'net/proxy.c', 'net/proxy_auth.c', 'net/transfer.c', 'net/transfer_error.c', 'net/trust.c',
+  'net/url.c',
+)
 
 stack_static = static_library('stack', stack_sources, objects: shared_objects,
   include_directories: [public_include, private_include], c_args: strict_args,

@@ -98,14 +98,11 @@ static const char *launch_hint(int error, const char *program)
     switch (error) {
     case ENOENT:
         return strchr(program, '/')
-                   ? " A relative path starts from working_dir. If the file exists, check that "
-                     "its #! line names an installed interpreter and does not end in CR LF."
+                   ? " A relative path starts from working_dir."
                    : " A name without \"/\" is looked up on PATH; for a file in working_dir, "
                      "start it with \"./\". Each argument is an element of its own.";
     case EACCES:
         return " Make the file executable, or name its interpreter first.";
-    case ENOEXEC:
-        return " A script needs a #! line at its very start, or its interpreter named first.";
     case E2BIG:
         return " The arguments and the environment together exceed the system's limit.";
     default:
@@ -118,6 +115,8 @@ static const char *describe_end(stack_tf_call *call, const stack__child_result *
 {
     switch (result->end) {
     case STACK__CHILD_NOT_STARTED:
+        if (*result->reason)
+            return stack_tf_format(call, "could not be started: %s.", result->reason);
         return stack_tf_format(call, "could not be started: %s.%s",
                                stack__problem_text(result->code),
                                launch_hint(result->code, program));

@@ -36,10 +36,13 @@ static const stack_tf_attribute arguments[] = {
     WAY_OUT "\n\nIf a provider block uses this ephemeral resource, Terraform still opens it, so " \
             "give that block its values another way first."
 
-static bool may_be_gone(stack_status status)
+/* The others arise on this machine. */
+static bool may_be_gone(stack_status status, const stack_error *error)
 {
+    if (status == STACK_ERROR_REFUSED)
+        return stack_error_http_status(error) != 0;
     return status != STACK_ERROR_INVALID && status != STACK_ERROR_CANCELLED &&
-           status != STACK_ERROR_NO_MEMORY;
+           status != STACK_ERROR_NO_MEMORY && status != STACK_ERROR_LIMIT;
 }
 
 /* NULL after a failure. */
@@ -51,7 +54,8 @@ static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, cons
     stack_status status = stack_fetch_config(&config, request, &error);
     if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
-                       "%s%s", stack_error_message(error), may_be_gone(status) ? way_out : "");
+                       "%s%s", stack_error_message(error),
+                       may_be_gone(status, error) ? way_out : "");
     stack_error_free(error);
     stack_request_free(request);
     return config;

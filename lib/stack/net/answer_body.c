@@ -30,8 +30,6 @@ static void make_room(stack__transfer_state *transfer)
 static bool is_gzip(CURL *easy)
 {
     struct curl_header *label;
-    if (!stack__gunzip_is_available())
-        return false;
     if (curl_easy_header(easy, "Content-Encoding", 0, CURLH_HEADER, -1, &label) != CURLHE_OK)
         return false;
     return stack__equal_nocase(label->value, "gzip", sizeof "gzip");

@@ -13,8 +13,7 @@ enum {
     "The proxy refused the user name and password that its URL holds; check that they are right."
 #define WAY_AROUND                                                                            \
     "Ask its administrator to let this host through, or set proxy_url to a local proxy that " \
-    "signs "                                                                                  \
-    "in for you."
+    "signs in for you."
 
 static bool has_credentials(const stack__url *proxy)
 {

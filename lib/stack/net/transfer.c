@@ -117,8 +117,7 @@ static void set_message(stack__transfer_state *transfer)
 
     struct curl_slist *headers =
         add_header(arena, callers_headers(transfer), "Accept: ", "application/json");
-    if (stack__gunzip_is_available())
-        headers = add_header(arena, headers, "Accept-Encoding: ", "gzip");
+    headers = add_header(arena, headers, "Accept-Encoding: ", "gzip");
     if (request->token) {
         headers = add_header(arena, headers, "Authorization: Bearer ", request->token);
     } else if (url->user) {

@@ -2,7 +2,7 @@
 #ifndef STACK_NET_TRANSFER_H
 #define STACK_NET_TRANSFER_H
 
-#include "os/gzip.h"
+#include "stack/net/gzip.h"
 #include "stack/net/http.h"
 
 typedef struct stack__transfer_state {

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define APPLICATION_ID 1398033227 /* "STCK" */
+#define APPLICATION_ID 1398033227 /* "STKK" */
 #define SCHEMA_VERSION 1
 #define QUOTE(number) #number
 #define TEXT_OF(macro) QUOTE(macro)

@@ -1,5 +1,7 @@
 #include "tool/release/process.h"
 
+#include "os/environment.h"
+
 #include <errno.h>
 
 enum {
@@ -12,6 +14,7 @@ bool stack__process_run(stack__job *job, stack__process *process)
     stack__child_result result;
     stack__child_run(&result,
                      &(stack__child_request){.arguments = process->arguments,
+                                             .environment = stack__env_all(),
                                              .input = process->input,
                                              .attended = true,
                                              .timeout_ms = (int64_t)process->seconds * 1000,
@@ -33,5 +36,7 @@ bool stack__process_run(stack__job *job, stack__process *process)
         return STACK__FAIL(job, "%s did not finish within %u s", name, process->seconds);
     if (result.code == ENOENT && process->if_missing)
         return STACK__FAIL(job, "%s", process->if_missing);
+    if (*result.reason)
+        return STACK__FAIL(job, "cannot run %s: %s", name, result.reason);
     return stack__job_check(job, result.code, "cannot run %s", name);
 }

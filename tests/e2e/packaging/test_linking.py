@@ -11,7 +11,7 @@ LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
 
 
 def test_libraries_link_only_their_own_dependencies():
-    assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson"}
+    assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson", "libz"}
     assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
         "libcrypto", "libssl", "libnghttp2", "libpcre2-8", "libprotobuf-c"}
 

@@ -80,10 +80,10 @@ def test_the_tarball_installs_a_prefix_that_does_the_main_job(tmp_path, monkeypa
         assert len(plane.reports()) == 6
 
 
-def test_libstack_builds_from_libcurl_and_jansson_alone(tmp_path):
+def test_libstack_builds_from_libcurl_jansson_and_zlib_alone(tmp_path):
     visible = tmp_path / "pkgconfig"
     visible.mkdir()
-    for name in ("libcurl", "jansson"):
+    for name in ("libcurl", "jansson", "zlib"):
         (visible / f"{name}.pc").write_text(
             f"Name: {name}\nDescription: {name}\n"
             + "".join(f"{field}: {run('pkg-config', flag, name)}" for field, flag in (

@@ -47,7 +47,7 @@ def test_generation_1_failures_and_stale_versions(tf, server):
                                         "a": "b"}
     printed = invoke(tf, "gen1", code=1)
     assert "it is locked" in printed and "acknowledged" not in printed
-    assert "The report is stale" in invoke(tf, "stale", code=1)
+    assert "The report is out of date" in invoke(tf, "stale", code=1)
     assert not server.sent_to(report_path("stale"))
 
 

@@ -110,6 +110,12 @@ def test_the_stack_twin_gets_the_token_and_plain_http_elsewhere_does_not(tf, ser
     server.on(base + config_path("plain"),
               config_reply(phone_home_url=vendor + report_path("plain")))
     tf.write(provider(api_url=base, api_token=TOKEN, proxy_url=server.url)
+             + read("moved", install_id="moved"))
+    refused = diagnose(tf.plan, code=1)["moved"]
+    assert "would cross the network in clear" in refused.detail and server.requests == []
+    assert "-refresh=false" not in refused.detail
+
+    tf.write(provider(api_url=base, api_token=TOKEN, proxy_url=server.url, allow_http=True)
              + read("moved", install_id="moved")
              + report("twin", phone_home_url=twin + report_path("twin"))
              + report("plain", phone_home_url=vendor + report_path("plain")))

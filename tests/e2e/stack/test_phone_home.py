@@ -120,20 +120,30 @@ def test_inputs_in_the_payload_go_out_with_a_warning(tf, server):
     assert server.sent_to(report_path("replaced"))[0].json["inputs"] == {"domain": "argument"}
 
 
-def test_an_array_in_the_payload_warns_as_soon_as_it_is_known(tf, server):
+def test_a_list_is_sent_joined_and_stored_as_written(tf, server):
+    written = '{"zones": ["a", 2], "none": [], "net": {"zones": ["a,b"]}}'
     tf.write(provider(api_url=server.url, api_token=TOKEN)
-             + gen2_report(server, "known", payload='{"zones": ["private-a"], "id": "x"}')
-             + gen2_report(server, "hidden", payload=None, payload_wo='{"zones": []}')
-             + gen2_report(server, "nested", payload='{"net": {"zones": ["a"]}, "text": "[1]"}')
-             + block('resource "terraform_data" "late"', input="private-b")
+             + gen2_report(server, "this", payload=written))
+    assert diagnose(tf.apply) == {}
+    assert server.requests[0].json == {"request_type": "Create", "phone_home_type": "gcp",
+                                       "zones": "a,2", "none": "", "net": {"zones": ["a,b"]}}
+    assert tf.attributes("stack_phone_home.this")["payload"] == written
+    tf.assert_no_changes()
+
+
+def test_any_other_array_fails_as_soon_as_it_is_known(tf, server):
+    settings = provider(api_url=server.url, api_token=TOKEN)
+    tf.write(settings + gen2_report(server, "known", payload='{"zones": ["private,a"], "id": "x"}')
+             + gen2_report(server, "hidden", payload=None, payload_wo='{"zones": [{}]}'))
+    planned = diagnose(tf.plan, code=1)
+    assert set(planned) == {"known", "hidden"}
+    tf.write(settings + block('resource "terraform_data" "late"', input="private,b")
              + gen2_report(server, "late",
                            payload=Hcl("jsonencode({zones = [terraform_data.late.output]})")))
-    planned = diagnose(tf.plan)
-    assert set(planned) == {"known", "hidden"}
-    for warning in *planned.values(), diagnose(tf.apply)["late"]:
-        assert warning.severity == "warning" and 'an array under "zones". ' in warning.detail
-        assert "private" not in warning.detail
-    assert server.sent_to(report_path("known"))[0].json["zones"] == ["private-a"]
+    for error in *planned.values(), diagnose(tf.apply, code=1)["late"]:
+        assert error.severity == "error" and 'cannot store under "zones". ' in error.detail
+        assert "private" not in error.detail
+    assert server.requests == []
 
 
 def test_provider_meta_names_the_module_in_the_user_agent(tf, server):

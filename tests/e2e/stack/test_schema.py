@@ -10,6 +10,8 @@ RELAXED = {
     "resource.stack_phone_home": {"phone_home_id": {"optional"}, "phone_home_url": {"optional"},
                                   "payload": {"optional"}},
 }
+# These can hold a credential or a sensitive input, which Terraform would print.
+HIDDEN = {"resource.stack_phone_home": {"id", "payload", "phone_home_id"}}
 
 
 def type_name(type_):
@@ -46,7 +48,8 @@ def test_every_go_attribute_keeps_its_type_mode_and_sensitivity(tf):
         for owner, attributes in go.items():
             for name, attribute in attributes.items():
                 mode = RELAXED.get(owner, {}).get(name, MODES[attribute["mode"]])
+                sensitive = attribute["sensitive"] or name in HIDDEN.get(owner, ())
                 assert ours[owner][name] == {"type": attribute["type"], "mode": mode,
-                                             "sensitive": attribute["sensitive"]}, (owner, name)
+                                             "sensitive": sensitive}, (owner, name)
     assert set(ours["data.stack_config"]) - go_config_attributes == {"include_secrets"}
     assert schema["resource_schemas"]["stack_phone_home"]["version"] == 0

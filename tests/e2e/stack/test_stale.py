@@ -73,6 +73,8 @@ def test_a_saved_plan_is_refused_and_a_new_one_applies(tf, server):
     write(1)
     tf.apply()
     tf.assert_no_changes()
+    # The first refresh stores the stamps, and the same configs give the same stamps.
+    tf.apply("-refresh-only")
     tf.assert_no_changes("-refresh-only")
     write(2)
     installs["twice"].inputs["domain"] = installs["pinned"].inputs["domain"] = "early.invalid"

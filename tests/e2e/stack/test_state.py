@@ -39,7 +39,7 @@ def gen2_module(server, **arguments):
 def test_generation_1_state_plans_no_change(tf, server):
     write_state(tf)
     tf.write(gen1_module(server))
-    tf.assert_no_changes()
+    assert PHONE_HOME not in tf.assert_no_changes().text
     # Without a refresh Terraform updates the state to note that `inputs` is sensitive.
     tf.apply("-refresh=false")
     assert server.requests == []
@@ -91,6 +91,8 @@ def test_generation_2_state_plans_no_change(tf, server, id_, inputs):
                 payload='{"network_name":"main"}', stack_version_id="isv1")
     tf.write(gen2_module(server, inputs=inputs, stack_version_id="isv1"))
     tf.assert_no_changes()
+    # Without a refresh Terraform updates the state to note that `payload` is sensitive.
+    tf.apply("-refresh=false")
     tf.assert_no_changes("-refresh=false")
     assert server.requests == []
 

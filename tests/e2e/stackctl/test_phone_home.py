@@ -93,18 +93,56 @@ def test_bad_payloads_and_inputs_send_nothing(plane):
     for option, text, phrase in [
         ("--payload-file", "", "is empty"), ("--payload-file", "null", "must be a JSON object"),
         ("--payload-file", '{"a": "MARKER', "(line 1, column"),
+        ("--payload-file", '{"a": ["MARKER,b"]}', 'cannot store under "a"'),
         ("--inputs-file", "[]", "must be a JSON object"),
         ("--inputs-file", '{"a": 1}', "input a is a number"),
         ("--inputs-file", "{", "not valid JSON"),
         ("--inputs-file", '{"domain\\u0000x": ""}', "name holds a NUL"),
         ("--from-terraform", "", "is empty"),
     ]:
-        failed = send(plane, install, "create", option, "-", stdin=text, code=1)
+        empty = ["--payload", "{}"] if option == "--inputs-file" else []
+        failed = send(plane, install, "create", option, "-", *empty, stdin=text, code=1)
         assert phrase in failed.stderr and "MARKER" not in failed.stderr
-    assert '"unknown"' in send(plane, install, "create", "--input", "unknown=1", code=3).stderr
+    assert '"unknown"' in send(plane, install, "create", "--payload", "{}", "--input", "unknown=1",
+                               code=3).stderr
+    with_inputs = ["--payload", '{"inputs": {"domain": "x"}}']
+    assert "in one place" in send(plane, install, "update", *with_inputs, "--input", "replicas=1",
+                                  code=2).stderr
     assert plane.reports() == []
-    warned = send(plane, install, "update", "--payload", '{"inputs": {"domain": "x"}}')
-    assert "changes the install's inputs" in warned.stderr
+    assert "new values for the install's inputs" in send(plane, install, "update",
+                                                         *with_inputs).stderr
+
+
+def test_outputs_are_erased_only_on_purpose(plane):
+    install = plane.add_case("gen2-gcp")
+    send(plane, install, "create", "--payload", '{"zones": ["a", "b"]}')
+    for arguments in ["create"], ["update", "--input", "domain=b"], ["update", "--dry-run"]:
+        assert "--payload '{}' erases them" in send(plane, install, *arguments, code=2).stderr
+    only_secret = json.dumps({"key": {"sensitive": True, "type": "string", "value": "MARKER"}})
+    assert "no output to report" in refusal(only_secret)
+    assert plane.outputs()["zones"] == "a,b"
+    send(plane, install, "update", "--payload", "{}")
+    assert "zones" not in plane.outputs()
+
+
+def test_an_output_changes_no_input_by_accident(tf, plane):
+    install = plane.add_case("gen2-gcp")
+    tf.write('output "inputs" { value = { domain = "output.invalid" } }\n')
+    stream = tf.apply("-json").stdout
+    assert "rename the output" in send(plane, install, "update", "--from-terraform", "-",
+                                       stdin=stream, code=1).stderr
+    assert plane.reports() == []
+
+    tf.write('output "install_inputs" { value = { domain = "applied.invalid" } }\n')
+    from_terraform = {"stdin": tf.apply("-json").stdout}
+    before = plane.inputs(install.id)
+    refused = send(plane, install, "update", "--from-terraform", "-", **from_terraform, code=3)
+    assert 'control plane to "domain"' in refused.stderr and plane.inputs(install.id) == before
+    send(plane, install, "update", "--from-terraform", "-", "--overwrite-inputs", **from_terraform)
+    assert plane.inputs(install.id)["domain"] == "applied.invalid"
+    send(plane, install, "update", "--from-terraform", "-", "--input", "domain=mine.invalid",
+         **from_terraform)
+    assert plane.inputs(install.id)["domain"] == "mine.invalid"
 
 
 def test_outputs_state_and_stream_give_one_payload(tf, plane):
@@ -220,7 +258,8 @@ def test_a_stack_without_outputs_is_deleted_only_when_nothing_is_left(tf):
     live = [tf.apply("-json").stdout, tf.apply("-json", "-refresh-only").stdout]
     tf.write('resource "terraform_data" "a" {}\n')
     for stream in *live, tf.apply("-json").stdout:
-        assert payload(stream) == {} and "in place" in refusal(stream, kind="delete")
+        assert "no output to report" in refusal(stream)
+        assert "in place" in refusal(stream, kind="delete")
     for _ in "once", "again, with nothing to destroy":
         stream = tf.apply("-json", "-destroy").stdout
         assert payload(stream, kind="delete") == {}
@@ -268,16 +307,15 @@ def test_a_dry_run_accounts_for_all_that_is_sent(plane, tmp_path):
     install = plane.add_case("gen2-gcp")
     (tmp_path / "inputs").write_text('{"replicas": "5", "domain": "loses"}')
     arguments = ["--inputs-file", tmp_path / "inputs", "--input", "domain=é", "--payload",
-                 '{"zones": ["a"], "request_type": "x", "phone_home_type": "x", "inputs": 1}']
+                 '{"zones": ["a"], "request_type": "x", "phone_home_type": "x"}']
     dry = send(plane, install, "update", *arguments, "--dry-run")
     assert plane.reports() == []
-    real = send(plane, install, "update", *arguments)
+    send(plane, install, "update", *arguments)
     assert plane.reports()[0]["body"] == {**json.loads(dry.stdout), "request_type": "Update",
                                           "phone_home_type": "gcp"}
-    assert json.loads(dry.stdout) == {"zones": ["a"], "inputs": {"domain": "é", "replicas": "5"}}
+    assert json.loads(dry.stdout) == {"zones": "a", "inputs": {"domain": "é", "replicas": "5"}}
     assert (f"generation 2 for {install.id}, with request_type Update and phone_home_type gcp"
             in dry.stderr)
-    assert 'array under "zones"' in dry.stderr and 'array under "zones"' in real.stderr
 
     dry = send(plane, install, "update", "--payload", '{"a": "\x9b"}', "--dry-run")
     assert "\x9b" not in dry.stdout and json.loads(dry.stdout) == {"a": "\x9b"}
@@ -293,7 +331,8 @@ def test_a_dry_run_accounts_for_all_that_is_sent(plane, tmp_path):
         (["--input", os.fsdecode(b"a=\xff")], 2, "a value in UTF-8"),
     ]:
         for mode in [], ["--dry-run"]:
-            assert phrase in send(plane, install, "create", *wrong, *mode, code=code).stderr
+            assert phrase in send(plane, install, "create", "--payload", "{}", *wrong, *mode,
+                                  code=code).stderr
 
 
 def test_an_older_terraform(old_tf):

@@ -30,7 +30,7 @@ def catches(process, number):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 @pytest.mark.parametrize("command, stream", [
     ("config", "stdout"), ("config --verbose", "stderr"),
-    ("phone-home create --phone-home-type gcp", "stderr"),
+    ("phone-home create --phone-home-type gcp --payload {}", "stderr"),
 ])
 def test_a_blocked_write_does_not_outlast_a_signal(command, stream, number, plane, full_pipe):
     plane.add({"install_id": "inl1"})
@@ -38,7 +38,9 @@ def test_a_blocked_write_does_not_outlast_a_signal(command, stream, number, plan
         [BIN / "stackctl", *command.split(), "--api-url", plane.url, "--install-id", "inl1"],
         env=clean_env(NUON_API_TOKEN=plane.token), **{stream: full_pipe})
     try:
+        deadline = time.monotonic() + 120
         while "inl1" not in plane.log() and process.poll() is None:
+            assert time.monotonic() < deadline, "the server got no request"
             time.sleep(0.02)
         assert catches(process, number)
         process.send_signal(number)

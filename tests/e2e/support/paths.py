@@ -35,7 +35,7 @@ def find_cli(name):
 
 def clean_env(**extra):
     """The environment without anything that could point a test at another host."""
-    dropped = ("NUON_", "TF_", "ACTIONS_", "SSL_CERT_", "CURL_CA_", "XDG_")
+    dropped = ("NUON_", "TF_", "ACTIONS_", "SSL_CERT_", "CURL_CA_", "XDG_", "CLOUDINIT_")
     env = {
         name: value
         for name, value in os.environ.items()

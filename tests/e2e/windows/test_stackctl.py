@@ -184,7 +184,8 @@ def test_a_release_is_the_same_as_one_made_on_linux(stackctl, tmp_path):
     (tmp_path / "licences é").mkdir()
     (tmp_path / "licences é" / "日本🚀.txt").write_text("text\n")
     release = ["provider", "release", "terraform-provider-script.exe", "--unsigned",
-               "--provider-version", "1.0.0", "--include", "licences é", "--output"]
+               "--provider-version", "1.0.0", "--skip-version-check", "--include", "licences é",
+               "--output"]
     stackctl(*release, "from windows\\dist")
     linux_stackctl(*release, "from linux", cwd=tmp_path)
     sums = "terraform-provider-script_1.0.0_SHA256SUMS"

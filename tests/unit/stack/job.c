@@ -8,6 +8,7 @@ static void work(void *context)
     job *self = context;
     stack_request *own = stack_request_new(client);
     stack_request_set_install_id(own, self->install_id);
+    stack_request_set_payload(own, "{}", 2);
     stack_request_set_cancel_fd(own, self->cancel[0]);
     stack_config *read = NULL;
     self->status = stack_fetch_config(&read, own, NULL);

@@ -1,4 +1,4 @@
-stack_test_deps = [unit_dep, stack_static_dep, dependency('zlib')]
+stack_test_deps = [unit_dep, stack_static_dep]
 stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.c', 'server.c',
   dependencies: [unit_headers_dep, curl_dep],
   include_directories: public_include)

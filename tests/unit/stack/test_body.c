@@ -49,6 +49,16 @@ START_TEST(any_other_array_stops_all_but_a_delete)
 }
 END_TEST
 
+START_TEST(five_bad_arrays_are_named_and_long_keys_are_cut)
+{
+    set_payload(format("{\"%099d\xC3\xA9\":[[]],\"b\":[[]],\"c\":[[]],\"d\":[[]],\"e\":[[]],"
+                       "\"f\":[[]],\"g\":[[]]}",
+                       0));
+    ck_assert_int_eq(report(), STACK_ERROR_INVALID);
+    assert_error("payload", "00...\", \"b\", \"c\", \"d\", \"e\" and 2 more. ");
+}
+END_TEST
+
 START_TEST(only_a_delete_can_do_without_a_payload)
 {
     stack_request_free(request);
@@ -131,6 +141,7 @@ Suite *test_suite(void)
     TCase *tests = add_fixture_case(suite);
     tcase_add_loop_test(tests, a_list_under_a_key_is_joined, 0, COUNT(lists));
     tcase_add_loop_test(tests, any_other_array_stops_all_but_a_delete, 0, COUNT(bad_lists));
+    tcase_add_test(tests, five_bad_arrays_are_named_and_long_keys_are_cut);
     tcase_add_test(tests, only_a_delete_can_do_without_a_payload);
     tcase_add_test(tests, an_input_is_sent_until_it_is_acknowledged);
     tcase_add_test(tests, so_are_the_payloads_inputs_unless_they_are_an_output);

@@ -188,7 +188,7 @@ END_TEST
 
 START_TEST(echoed_secrets_are_hidden)
 {
-    const char *payload = "{\"a\":[{\"b\":\"payload\\\"SECRET\"}],\"c\":\"true\"}";
+    const char *payload = "{\"a\":{\"b\":[\"payload\\\"SECRET\"]},\"c\":\"true\"}";
     server_on(plane, (reply){.times = 1,
                              .status = 400,
                              .body = "{\"description\":\"" TOKEN " payload\\\"SECRET true "

@@ -55,10 +55,10 @@ END_TEST
 START_TEST(a_payload_goes_out_as_written)
 {
     server_on(plane, (reply){.status = 202, .body = "not json"});
-    set_payload("\xEF\xBB\xBF { \"n\": 12345678901234567890123, \"x\": [1.10, -0, 1e999],"
+    set_payload("\xEF\xBB\xBF { \"n\": 12345678901234567890123, \"x\": {\"y\": [1.10, 1e999]},"
                 "\"s\": \"\\u0000\\u00e9\", \"request\\u005ftype\": 1, \"phone_home_type\": 2,"
                 "\"inputs\": {\"own\": \"1\"} }\n");
-#define KEPT "\"n\":12345678901234567890123,\"x\":[1.10, -0, 1e999],\"s\":\"\\u0000\\u00e9\""
+#define KEPT "\"n\":12345678901234567890123,\"x\":{\"y\": [1.10, 1e999]},\"s\":\"\\u0000\\u00e9\""
     ck_assert_int_eq(stack_phone_home(request, STACK_REPORT_UPDATE, NULL), STACK_OK);
     ck_assert_str_eq(server_request(plane, 0).body,
                      "{\"request_type\":\"Update\"," KEPT ",\"phone_home_type\":2,"
@@ -87,7 +87,6 @@ START_TEST(a_bad_payload_is_not_sent)
     const char *json = bad_payloads[_i][0];
     ck_assert_int_eq(stack_payload_check(NULL, json, strlen(json), NULL), STACK_ERROR_INVALID);
     set_payload(json);
-    set_payload("{}");
     ck_assert_int_eq(report(), STACK_ERROR_INVALID);
     assert_error("payload", bad_payloads[_i][1]);
     ck_assert_int_eq(server_connections(plane), 0);
@@ -113,16 +112,13 @@ static const char *warning_for(const char *json)
     return copy;
 }
 
-START_TEST(top_level_arrays_are_named_without_their_values)
+START_TEST(only_an_inputs_key_gives_a_warning)
 {
     ck_assert_ptr_null(warning_for(""));
-    ck_assert_ptr_null(warning_for("{\"a\":{\"b\":[1]},\"c\":\"[1]\"}"));
-    const char *warning = warning_for("{\"a\":[\"SECRET\"],\"x\":1,\"b\\u001b\":[],\"c\":[],"
-                                      "\"d\":[],\"e\":[],\"f\":[],\"g\":[]}");
-    assert_holds(warning, "under \"a\", \"b\\u001b\", \"c\", \"d\", \"e\" and 2 more. ");
+    ck_assert_ptr_null(warning_for("{\"a\":{\"inputs\":{}},\"c\":[1]}"));
+    const char *warning = warning_for("{\"inputs\":{\"a\":\"SECRET\"}}");
+    assert_holds(warning, "as new values for the install's inputs");
     assert_lacks(warning, "SECRET");
-    warning = warning_for(format("{\"%099d\xC3\xA9\":[]}", 0));
-    assert_holds(warning, "00...\". ");
 
     char *none = NULL;
     ck_assert_int_eq(stack_payload_warning(&none, "[]", 2, NULL), STACK_ERROR_INVALID);
@@ -206,7 +202,6 @@ START_TEST(the_own_origin_and_its_twin_need_no_confirmation)
     ck_assert_int_eq(report(), STACK_OK);
     assert_holds(head(1), "Host: stack.plane.test:");
     ck_assert_int_eq(server_count(plane, "GET"), 0);
-    assert_holds(logged.data, "credentials travel in clear");
 }
 END_TEST
 
@@ -282,7 +277,9 @@ START_TEST(a_twin_that_does_not_exist_leaves_the_first_error)
 }
 END_TEST
 
-#define TURNED_AWAY "{\"error\":\"e\",\"description\":\"token is not allowed on this api\"}"
+#define TURNED_AWAY                                      \
+    "{\"error\":\"token api stack cannot call runner\"," \
+    "\"description\":\"token is not allowed on this api\"}"
 
 START_TEST(the_twin_is_tried_when_the_host_turns_the_token_away)
 {
@@ -372,7 +369,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_payload_goes_out_as_written);
     tcase_add_loop_test(tests, a_bad_payload_is_not_sent, 0, COUNT(bad_payloads));
     tcase_add_test(tests, the_payload_check_finds_inputs);
-    tcase_add_test(tests, top_level_arrays_are_named_without_their_values);
+    tcase_add_test(tests, only_an_inputs_key_gives_a_warning);
     tcase_add_test(tests, a_report_has_a_size_limit);
     tcase_add_test(tests, bad_requests_are_not_sent);
     tcase_add_loop_test(tests, a_phone_home_url_must_be_the_installs_route, 0,

@@ -83,6 +83,15 @@ START_TEST(generation_1_compares_install_inputs_and_no_version)
 }
 END_TEST
 
+START_TEST(null_sets_an_input_too)
+{
+    stack_request_set_stamp(request, stamp_of("{\"a\":\"\"}", 0));
+    set_payload("{\"install_inputs\":{\"a\":null}}");
+    serve("{\"a\":\"theirs\"}");
+    ck_assert_int_eq(report(), STACK_ERROR_STALE);
+}
+END_TEST
+
 START_TEST(the_stamp_follows_what_the_request_reports)
 {
     stack_request_set_stamp(request, stamp_of("{\"a\":\"1\"}", 0));
@@ -146,6 +155,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_input_must_match_the_stamp_or_the_report, 0,
                         COUNT(payload_forms));
     tcase_add_test(tests, generation_1_compares_install_inputs_and_no_version);
+    tcase_add_test(tests, null_sets_an_input_too);
     tcase_add_test(tests, the_stamp_follows_what_the_request_reports);
     tcase_add_test(tests, a_payload_that_is_sent_again_puts_no_input_back);
     tcase_add_loop_test(tests, a_bad_stamp_stops_the_report_until_it_is_replaced, 0,

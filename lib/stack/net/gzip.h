@@ -1,13 +1,10 @@
-/* Decompressing gzip as it arrives, with the zlib that libcurl uses. */
-#ifndef STACK_OS_GZIP_H
-#define STACK_OS_GZIP_H
+/* Decompressing gzip as it arrives. */
+#ifndef STACK_NET_GZIP_H
+#define STACK_NET_GZIP_H
 
 #include "base/buffer.h"
 
 typedef struct stack__gunzip stack__gunzip;
-
-/* False in a program that has no zlib, which must call none of the others but the last. */
-bool stack__gunzip_is_available(void);
 
 /* NULL when memory runs out. */
 stack__gunzip *stack__gunzip_new(void);

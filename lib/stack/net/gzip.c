@@ -1,4 +1,4 @@
-#include "os/gzip.h"
+#include "stack/net/gzip.h"
 
 #include "base/wipe.h"
 
@@ -6,18 +6,6 @@
 #include <stdlib.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-/* Weak references bind to the zlib that libcurl brings, so a program that links libstack.a need
- * not name it. Only ELF allows that. */
-#ifdef __ELF__
-#pragma weak inflate
-#pragma weak inflateEnd
-#pragma weak inflateInit2_
-#pragma weak inflateReset
-#define HAS_ZLIB (inflate != NULL)
-#else
-#define HAS_ZLIB true
-#endif
 
 enum {
     GZIP_ONLY = 16 + MAX_WBITS,
@@ -29,11 +17,6 @@ struct stack__gunzip {
     bool member_ended;
     unsigned char piece[PIECE_SIZE];
 };
-
-bool stack__gunzip_is_available(void)
-{
-    return HAS_ZLIB;
-}
 
 stack__gunzip *stack__gunzip_new(void)
 {
