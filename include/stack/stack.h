@@ -312,11 +312,11 @@ STACK_API void stack_request_set_phone_home_url(stack_request *request, const ch
  * payload's own "phone_home_type" stays, if it has one. */
 STACK_API void stack_request_set_phone_home_type(stack_request *request, const char *type);
 
-/* Sets the payload, in place of the last one: a JSON object in UTF-8, of up to 64 MiB, whose strings
- * and numbers are sent as written. A length of 0 counts as {}. A Create or an Update replaces all of
- * the stack's outputs with it, and fails if it was never set. The control plane keeps a list only as
- * text with commas, so an array directly under a key is sent joined by them, and may hold only
- * numbers, booleans and strings without a comma. */
+/* Sets the payload, in place of the last one: a JSON object in UTF-8, of up to 64 MiB, whose
+ * strings and numbers are sent as written. A length of 0 counts as {}. A Create or an Update
+ * replaces all of the stack's outputs with it, and fails if it was never set. The control plane
+ * keeps a list only as text with commas, so an array directly under a key is sent joined by them,
+ * and may hold only numbers, booleans and strings without a comma. */
 STACK_API void stack_request_set_payload(stack_request *request, const char *json, size_t length);
 
 /* Adds one of the install's inputs to a generation 2 report. Its name and value are UTF-8, and are
@@ -343,8 +343,8 @@ typedef enum stack_report {
 STACK_API STACK_MUST_CHECK stack_status stack_phone_home(stack_request *request, stack_report kind,
                                                          stack_error **error);
 
-/* Gives the body that stack_phone_home would send, and calls no server. The request needs no client.
- * Release the result with stack_string_free. Since 0.12. */
+/* Gives the body that stack_phone_home would send, and calls no server. The request needs no
+ * client. Release the result with stack_string_free. Since 0.12. */
 STACK_API STACK_MUST_CHECK stack_status stack_report_body(char **json, const stack_request *request,
                                                           stack_report kind, stack_error **error);
 
@@ -354,8 +354,8 @@ STACK_API STACK_MUST_CHECK stack_status stack_payload_check(bool *has_inputs, co
                                                             size_t length, stack_error **error);
 
 /* Checks a payload likewise, and says what the control plane would not store as an output: an
- * "inputs" key, which changes the install's inputs. `warning` is NULL if there is nothing to say. It
- * holds no values; release it with stack_string_free. Since 0.11. */
+ * "inputs" key, which changes the install's inputs. `warning` is NULL if there is nothing to say.
+ * It holds no values; release it with stack_string_free. Since 0.11. */
 STACK_API STACK_MUST_CHECK stack_status stack_payload_warning(char **warning, const char *json,
                                                               size_t length, stack_error **error);
 
@@ -377,8 +377,9 @@ STACK_API STACK_MUST_CHECK stack_status stack_fetch_config(stack_config **config
 /* Reads a config route's answer, `{"config": {...}}`, of up to 64 MiB from memory. Unknown keys are
  * ignored, field names match in any case, the last of duplicate keys wins, and ill-formed UTF-8
  * becomes U+FFFD. From 0.11 on it also reads what stack_config_to_json wrote, in that wrapper or
- * not. The same values are then sensitive, and text that was withheld is "". Without the wrapper,
- * the JSON must still have `install_id` and `sensitive_input_names`. */
+ * not. The same values are then sensitive, and one that was withheld is "" (see
+ * stack_value_is_withheld). Without the wrapper, the JSON must still have `install_id` and
+ * `sensitive_input_names`. */
 STACK_API STACK_MUST_CHECK stack_status stack_config_parse(stack_config **config, const char *json,
                                                            size_t length, stack_error **error);
 
@@ -387,8 +388,8 @@ STACK_API void stack_config_free(stack_config *config);
 
 /* ---- Stale reports ----
  * A report marks the install's newest version as applied, and overwrites the inputs that it gives.
- * One that was made from an older config would do both wrongly. So a request can have a stamp, which
- * records what its report was made from: the version, and a salted hash of each input. */
+ * One that was made from an older config would do both wrongly. So a request can have a stamp,
+ * which records what its report was made from: the version, and a salted hash of each input. */
 
 /* Makes stack_config_stamp cover the sensitive inputs too. A hash does not protect a value that can
  * be guessed, so use it only if the stamp is kept as safely as they are. Since 0.12. */
@@ -414,7 +415,8 @@ STACK_API void stack_request_set_stack_version_id(stack_request *request, const 
 /* Sets only the inputs in the request's stamp, to those of an earlier report, for a caller that has
  * no config. `previous` can then be freed. It counts only if it is a valid request for the same
  * install, and NULL stands for a constructor's failure. An input that is "" in both reports reads
- * back as the app's default, so it is left out if it has a value on the control plane. Since 0.11. */
+ * back as the app's default, so it is left out if it has a value on the control plane. Since 0.11.
+ */
 STACK_API void stack_request_set_previous_report(stack_request *request,
                                                  const stack_request *previous);
 
@@ -479,18 +481,39 @@ STACK_API const char *stack_value_key_at(const stack_value *value, size_t index,
 /* Returns the child of a map or an object that has this key, or NULL. */
 STACK_API const stack_value *stack_value_get(const stack_value *value, const char *key);
 
-/* Says whether a value is text that must not be shown: a secret's value, the runner's token, an
- * input that the config names as sensitive (or a custom stack's copy of it), or a phone-home URL
- * that holds a phone-home id. */
+/* ---- Secrets ---- */
+
+/* Says whether a value is a secret in itself: a secret's value, the runner's token, a phone-home
+ * URL that holds a phone-home id, a sensitive input, or a custom stack's parameter that is bound to
+ * one. If the config does not say which inputs are sensitive, as in generation 1, they all are.
+ * Other text may hold a copy of a secret, so use stack_config_redact before you show any. */
 STACK_API bool stack_value_is_sensitive(const stack_value *value);
+
+/* What stands in place of a secret in other text. Since 0.12. */
+#define STACK_WITHHELD "(withheld)"
+
+/* Makes a config that holds no secret. Its sensitive values are "". In other text and in keys,
+ * STACK_WITHHELD replaces each copy of one that has at least 6 bytes (16 in a name), as it is or
+ * escaped for JSON or a URL, and each credential in a URL. Keys that become equal get a number.
+ * `kept_inputs` names `count` inputs that are no secret, for a config that does not say; it is an
+ * error if the config lacks one, or says that it is sensitive. Since 0.12. */
+STACK_API STACK_MUST_CHECK stack_status stack_config_redact(stack_config **redacted,
+                                                            const stack_config *config,
+                                                            const char *const *kept_inputs,
+                                                            size_t count, stack_error **error);
+
+/* Says whether a secret is missing from a value or from anything in it, because the config was
+ * redacted, or was read from JSON that was written without its secrets. Since 0.12. */
+STACK_API bool stack_value_is_withheld(const stack_value *value);
 
 /* ---- Flattening ---- */
 
 /* Makes stack_config_to_json write sensitive text, which it otherwise withholds. */
 #define STACK_SHOW_SENSITIVE 1U
 
-/* Writes a config as one JSON object in the shape of the provider's `stack_config`. Sensitive text
- * is null unless `flags` has STACK_SHOW_SENSITIVE. Release the result with stack_string_free. */
+/* Writes a config as one JSON object in the shape of the provider's `stack_config`. Unless `flags`
+ * has STACK_SHOW_SENSITIVE, it is redacted first, as by stack_config_redact. A sensitive value that
+ * is withheld is null. Release the result with stack_string_free. */
 STACK_API STACK_MUST_CHECK stack_status stack_config_to_json(char **json,
                                                              const stack_config *config,
                                                              unsigned flags, stack_error **error);
@@ -503,7 +526,7 @@ STACK_API void stack_string_free(char *text);
 typedef bool stack_pair_callback(void *context, const char *path, const stack_value *value);
 
 /* Visits every `path = value` pair in order: scalars, null sections and empty collections. Nothing
- * is withheld here; ask stack_value_is_sensitive. */
+ * is withheld here, so redact a config that is to be shown. */
 STACK_API STACK_MUST_CHECK stack_status stack_config_pairs(const stack_config *config,
                                                            stack_pair_callback *visit,
                                                            void *context, stack_error **error);

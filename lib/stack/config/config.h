@@ -4,6 +4,10 @@
 
 #include "stack/fault.h"
 
+enum {
+    STACK__LENGTH_MASK = (1 << 28) - 1
+};
+
 /* 24 bytes, since a config can hold hundreds of thousands. Decoding at most triples the size of
  * text, so the lengths in a document of STACK__MAX_DOCUMENT fit in 28 bits. */
 struct stack_value {
@@ -22,17 +26,32 @@ struct stack_value {
 struct stack_config {
     stack__arena arena;
     stack_value root;
-    stack__buffer answer; /* Empty unless the request asked to keep it. */
+    stack__buffer answer;      /* Empty unless the request asked to keep it. */
+    stack__text phone_home_id; /* A file for the local control plane has it beside the config. */
+    bool is_redacted;
 };
+
+/* A sensitive value with this very text, which is empty, has been withheld. */
+extern const char stack__withheld_text[];
+
+/* A value, and the way to it. */
+typedef struct stack__place {
+    const struct stack__place *parent;
+    const stack_field *field;
+    stack_value *value;
+    size_t index;
+} stack__place;
 
 typedef enum stack__config_source {
     STACK__CONFIG_ANSWERED, /* By a server: only {"config": {...}}. */
     STACK__CONFIG_SAVED     /* That, or what stack_config_to_json wrote. */
 } stack__config_source;
 
-/* Checks the text and finds the config in it. `index` is an empty buffer that outlasts `inner`. */
-stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, const char *json,
-                                  size_t length, stack__config_source source, stack__fault *fault);
+/* Checks the text and finds the config in it, and the phone-home id beside that if `id` is not
+ * NULL. `index` is an empty buffer that outlasts both. */
+stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
+                                  const char *json, size_t length, stack__config_source source,
+                                  stack__fault *fault);
 
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
                                  stack__config_source source, stack__fault *fault);
@@ -40,10 +59,18 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
 /* Marks the text that is secret because of what the config holds, and not because of its field. */
 void stack__config_mark_sensitive(stack_config *config);
 
+/* Takes that mark off these inputs, and off the parameters that are bound to them. */
+stack_status stack__config_keep_inputs(stack_config *config, const char *const *names, size_t count,
+                                       stack__fault *fault);
+
+/* Sorts a map's entries by key, and keeps the order of equal ones. False if memory runs out. */
+bool stack__value_sort_entries(stack_value *entries, size_t count);
+
 /* The child of a map or object; `key` may hold NUL. */
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length);
 
 /* Appends the step from a value to its child, the one at `index`. */
 void stack__value_step(stack__buffer *path, const stack_value *child, size_t index);
+void stack__place_write_path(stack__buffer *path, const stack__place *at);
 
 #endif

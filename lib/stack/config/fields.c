@@ -129,7 +129,8 @@ static const stack_field root_members[] = {
     {STRING("runner_id", "ID of the install's runner.")},
     {STRING("runner_api_url", "Base URL of the API that the runner calls.")},
     {STRING("phone_home_url", "Where the stack reports to. In generation 1 it ends with the "
-                              "phone-home id, which is a credential.")},
+                              "phone-home id, which is a credential."),
+     .may_be_sensitive = true},
     {STRING("stack_version_id", "ID of the newest stack version that is ready, or empty. Pass it "
                                 "to `stack_phone_home` to report again for each new version.")},
     {MAP("install_inputs", string,

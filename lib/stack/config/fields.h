@@ -15,8 +15,9 @@ struct stack_field {
     size_t member_count;
     stack_kind kind;
     bool sensitive;
-    bool optional;        /* An object that is null when absent. */
-    bool widens_previous; /* A list that, when empty, holds the text of the member before it. */
+    bool may_be_sensitive; /* Text that is a secret in some configs. */
+    bool optional;         /* An object that is null when absent. */
+    bool widens_previous;  /* A list that, when empty, holds the text of the member before it. */
 };
 
 #endif

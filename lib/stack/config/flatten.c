@@ -1,14 +1,16 @@
 /* A config as one JSON object, and as `path = value` pairs. */
 #include "base/wipe.h"
 #include "stack/config/config.h"
+#include "stack/config/redact.h"
 
 #include <inttypes.h>
 
-static void write_value(stack__buffer *out, const stack_value *value, bool show_sensitive)
+static void write_value(stack__buffer *out, const stack_value *value)
 {
     if (value->key)
         stack__emit_key(out, value->key, value->key_length);
-    if (value->kind == STACK_KIND_NULL || (value->sensitive && !show_sensitive)) {
+    if (value->kind == STACK_KIND_NULL ||
+        (value->sensitive && value->text == stack__withheld_text)) {
         stack__emit(out, "null");
     } else if (value->kind == STACK_KIND_STRING) {
         stack__emit_string(out, value->text, value->length);
@@ -19,9 +21,19 @@ static void write_value(stack__buffer *out, const stack_value *value, bool show_
     } else {
         stack__emit(out, value->kind == STACK_KIND_LIST ? "[" : "{");
         for (size_t i = 0; i < value->length; i++)
-            write_value(out, &value->children[i], show_sensitive);
+            write_value(out, &value->children[i]);
         stack__buffer_byte(out, value->kind == STACK_KIND_LIST ? ']' : '}');
     }
+}
+
+static void write_redacted(stack__buffer *out, const stack_config *config, stack__fault *fault)
+{
+    stack_config *safe;
+    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
+    if (stack__config_redact(&safe, config, &(stack__redaction){0}, &secrets, fault) == STACK_OK)
+        write_value(out, &safe->root);
+    stack__redactor_free(&secrets);
+    stack_config_free(safe);
 }
 
 stack_status stack_config_to_json(char **json, const stack_config *config, unsigned flags,
@@ -34,8 +46,10 @@ stack_status stack_config_to_json(char **json, const stack_config *config, unsig
     else if (flags & ~STACK_SHOW_SENSITIVE)
         stack__fail(&fault, STACK_ERROR_INVALID, NULL,
                     "This release of libstack does not know the flags %#x.", flags);
+    else if ((flags & STACK_SHOW_SENSITIVE) || config->is_redacted)
+        write_value(&out, &config->root);
     else
-        write_value(&out, &config->root, flags & STACK_SHOW_SENSITIVE);
+        write_redacted(&out, config, &fault);
     if (out.failed) {
         stack__fail_memory(&fault);
         stack__buffer_free(&out);

@@ -7,24 +7,17 @@
 
 enum {
     /* Three bytes of JSON can stand for a whole object of defaults, so size alone is no bound. */
-    MAX_VALUES = 8000000,
-    LENGTH_MASK = (1 << 28) - 1
+    MAX_VALUES = 8000000
 };
 
 typedef struct parser {
     stack__arena *arena;
     stack__fault *fault;
     size_t values;
+    bool is_our_output; /* There, null stands for text that was withheld. */
 } parser;
 
-/* The value being read and the way to it, which only an error needs. */
-typedef struct place {
-    const struct place *parent;
-    stack_value *value;
-    size_t index;
-} place;
-
-static bool read_value(parser *in, const place *at, const stack_field *field, stack__json json);
+static bool read_value(parser *in, const stack__place *at, stack__json json);
 
 static bool out_of_memory(parser *in)
 {
@@ -32,15 +25,8 @@ static bool out_of_memory(parser *in)
     return false;
 }
 
-static void write_path(stack__buffer *path, const place *at)
-{
-    if (!at->parent)
-        return;
-    write_path(path, at->parent);
-    stack__value_step(path, at->value, at->index);
-}
-
-static bool wrong_type(parser *in, const place *at, const stack_field *field, stack__json json)
+static bool wrong_type(parser *in, const stack__place *at, const stack_field *field,
+                       stack__json json)
 {
     static const char *const expected[] = {
         [STACK_KIND_STRING] = "a string",        [STACK_KIND_BOOL] = "a boolean",
@@ -51,7 +37,7 @@ static bool wrong_type(parser *in, const place *at, const stack_field *field, st
                             ? "written with a point or an exponent, or does not fit in 64 bits"
                             : stack__json_kind_name(json.kind);
     stack__buffer path = {0};
-    write_path(&path, at);
+    stack__place_write_path(&path, at);
     const char *name = path.length ? path.data : "config";
     if (path.failed)
         out_of_memory(in);
@@ -85,14 +71,15 @@ static bool read_string(parser *in, stack_value *value, stack__json json)
     return value->text || out_of_memory(in);
 }
 
-static bool read_list(parser *in, const place *at, const stack_field *field, stack__json json)
+static bool read_list(parser *in, const stack__place *at, const stack_field *field,
+                      stack__json json)
 {
     size_t count = stack__json_count(json);
     if (!make_children(in, at->value, count))
         return false;
     stack__json item = {0};
     for (size_t i = 0; i < count && stack__json_next(json, NULL, &item); i++)
-        if (!read_value(in, &(place){at, &at->value->children[i], i}, field->children, item))
+        if (!read_value(in, &(stack__place){at, field->children, &at->value->children[i], i}, item))
             return false;
     return true;
 }
@@ -124,7 +111,7 @@ static int compare_entries(const void *left, const void *right)
 }
 
 /* Sorts pointers, then moves each entry once: qsort's scratch space is as large as its input. */
-static bool sort_entries(stack_value *entries, size_t count)
+bool stack__value_sort_entries(stack_value *entries, size_t count)
 {
     size_t ordered = 1;
     while (ordered < count && compare_keys(&entries[ordered - 1], &entries[ordered]) <= 0)
@@ -151,7 +138,7 @@ static bool sort_entries(stack_value *entries, size_t count)
     return true;
 }
 
-static bool read_map(parser *in, const place *at, const stack_field *field, stack__json json)
+static bool read_map(parser *in, const stack__place *at, const stack_field *field, stack__json json)
 {
     size_t count = stack__json_count(json);
     if (!make_children(in, at->value, count))
@@ -161,10 +148,10 @@ static bool read_map(parser *in, const place *at, const stack_field *field, stac
     for (size_t i = 0; i < count && stack__json_next(json, &key, &item); i++) {
         size_t length;
         entries[i].key = stack__json_decode(in->arena, key, &length);
-        entries[i].key_length = length & LENGTH_MASK;
+        entries[i].key_length = length & STACK__LENGTH_MASK;
         park(&entries[i], item);
     }
-    if (in->arena->failed || !sort_entries(entries, count))
+    if (in->arena->failed || !stack__value_sort_entries(entries, count))
         return out_of_memory(in);
 
     size_t kept = 0;
@@ -173,7 +160,7 @@ static bool read_map(parser *in, const place *at, const stack_field *field, stac
             continue;
         stack_value *entry = &entries[kept++];
         *entry = entries[i];
-        if (!read_value(in, &(place){at, entry, 0}, field->children, parked(entry)))
+        if (!read_value(in, &(stack__place){at, field->children, entry, 0}, parked(entry)))
             return false;
     }
     at->value->length = (uint32_t)kept;
@@ -214,7 +201,8 @@ static void find_members(stack__json *found, const stack_field *field, stack__js
             found[i] = found[wire - 1];
 }
 
-static bool read_object(parser *in, const place *at, const stack_field *field, stack__json json)
+static bool read_object(parser *in, const stack__place *at, const stack_field *field,
+                        stack__json json)
 {
     stack__json found[2 * STACK__MAX_MEMBERS];
     find_members(found, field, json);
@@ -224,16 +212,21 @@ static bool read_object(parser *in, const place *at, const stack_field *field, s
         const stack_field *member = &field->children[i];
         stack_value *child = &at->value->children[i];
         child->key = member->name;
-        child->key_length = strlen(member->name) & LENGTH_MASK;
-        if (!read_value(in, &(place){at, child, i}, member, found[i]) ||
+        child->key_length = strlen(member->name) & STACK__LENGTH_MASK;
+        /* Matching passes over null. */
+        if (in->is_our_output && !found[i].kind && (member->sensitive || member->may_be_sensitive))
+            found[i] = stack__json_get(json, member->name);
+        if (!read_value(in, &(stack__place){at, member, child, i}, found[i]) ||
             (member->widens_previous && !widen(in, child, child - 1)))
             return false;
     }
     return true;
 }
 
-static bool read_value(parser *in, const place *at, const stack_field *field, stack__json json)
+static bool read_value(parser *in, const stack__place *at, stack__json json)
 {
+    const stack_field *field = at->field;
+    bool is_withheld = in->is_our_output && json.kind == STACK__JSON_NULL;
     bool absent = json.kind == STACK__JSON_ABSENT || json.kind == STACK__JSON_NULL;
     if (absent)
         json = (stack__json){0};
@@ -247,6 +240,10 @@ static bool read_value(parser *in, const place *at, const stack_field *field, st
     case STACK_KIND_NULL:
         return true;
     case STACK_KIND_STRING:
+        if (is_withheld) {
+            value->text = stack__withheld_text;
+            return true;
+        }
         if (absent || json.kind == STACK__JSON_STRING)
             return read_string(in, value, json);
         break;
@@ -275,8 +272,9 @@ static bool read_value(parser *in, const place *at, const stack_field *field, st
     return wrong_type(in, at, field, json);
 }
 
-stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, const char *json,
-                                  size_t length, stack__config_source source, stack__fault *fault)
+stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
+                                  const char *json, size_t length, stack__config_source source,
+                                  stack__fault *fault)
 {
     if (length > STACK__MAX_DOCUMENT)
         return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
@@ -291,10 +289,13 @@ stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, cons
                                 &problem))
         return stack__fail_json(fault, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
     /* Any object would pass for a config of defaults, so our own is known by two of its keys. */
-    stack__json found[3];
-    stack__json_match(found, document,
-                      (const char *[]){"config", "install_id", "sensitive_input_names"},
-                      STACK__COUNT(found));
+    stack__json found[4];
+    stack__json_match(
+        found, document,
+        (const char *[]){"config", "install_id", "sensitive_input_names", "phone_home_id"},
+        STACK__COUNT(found));
+    if (id)
+        *id = found[3];
     bool is_saved = source == STACK__CONFIG_SAVED;
     bool is_our_output = found[1].kind == STACK__JSON_STRING && found[2].kind == STACK__JSON_ARRAY;
     *inner = found[0].kind == STACK__JSON_ABSENT && is_saved && is_our_output ? document : found[0];
@@ -305,16 +306,23 @@ stack_status stack__config_unwrap(stack__json *inner, stack__buffer *index, cons
     return STACK_OK;
 }
 
-static stack_status build(stack_config **config, stack__json inner, stack__fault *fault)
+static stack_status build(stack_config **config, stack__json inner, stack__json id,
+                          stack__config_source source, stack__fault *fault)
 {
     stack_config *parsed = calloc(1, sizeof *parsed);
     if (!parsed)
         return stack__fail_memory(fault);
     parser in = {.arena = &parsed->arena, .fault = fault};
-    if (!read_value(&in, &(place){.value = &parsed->root}, stack_field_root(), inner)) {
+    in.is_our_output = source == STACK__CONFIG_SAVED &&
+                       stack__json_get(inner, "sensitive_input_names").kind == STACK__JSON_ARRAY;
+    stack_value id_text = {0};
+    if ((id.kind == STACK__JSON_STRING && !read_string(&in, &id_text, id)) ||
+        !read_value(&in, &(stack__place){.field = stack_field_root(), .value = &parsed->root},
+                    inner)) {
         stack_config_free(parsed);
         return fault->status;
     }
+    parsed->phone_home_id = (stack__text){id_text.text, id_text.length};
     stack__config_mark_sensitive(parsed);
     *config = parsed;
     return STACK_OK;
@@ -324,12 +332,12 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
                                  stack__config_source source, stack__fault *fault)
 {
     *config = NULL;
-    stack__json inner = {0};
+    stack__json inner = {0}, id = {0};
     stack__buffer index = {0};
-    stack_status status = stack__config_unwrap(&inner, &index, json, length, source, fault);
+    stack_status status = stack__config_unwrap(&inner, &id, &index, json, length, source, fault);
     if (status == STACK_OK)
         status = index.failed && !index.too_large ? stack__fail_memory(fault)
-                                                  : build(config, inner, fault);
+                                                  : build(config, inner, id, source, fault);
     stack__buffer_free(&index);
     return status;
 }

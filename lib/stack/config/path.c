@@ -12,6 +12,14 @@ void stack__value_step(stack__buffer *path, const stack_value *child, size_t ind
         stack__path_index(path, index);
 }
 
+void stack__place_write_path(stack__buffer *path, const stack__place *at)
+{
+    if (!at->parent)
+        return;
+    stack__place_write_path(path, at->parent);
+    stack__value_step(path, at->value, at->index);
+}
+
 static const stack_value *follow_quoted(const stack_value *parent, stack__json key)
 {
     if (!memchr(key.text, '\\', key.length))

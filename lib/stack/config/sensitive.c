@@ -1,7 +1,12 @@
 /* Secrets that the field table cannot name, because they differ from one config to the next. */
 #include "stack/config/config.h"
+#include "stack/config/redact.h"
 
 #include <string.h>
+
+enum {
+    MAX_QUOTED_NAME = 200
+};
 
 static stack_value *member(const stack_value *object, const char *name)
 {
@@ -19,21 +24,41 @@ static void mark(stack_value *value)
         value->sensitive = true;
 }
 
-static void mark_inputs(const stack_value *inputs, const stack_value *names)
+/* An empty list of sensitive inputs is left out, so only a sign of generation 2 shows that there
+ * are none. */
+bool stack__config_names_sensitive_inputs(const stack_config *config)
 {
+    const char *url = member(&config->root, "phone_home_url")->text;
+    return member(&config->root, "sensitive_input_names")->length ||
+           member(&config->root, "stack_version_id")->length ||
+           (strstr(url, "/v1/stacks/") && stack__has_suffix(url, "/phone-home"));
+}
+
+static void mark_inputs(stack_config *config)
+{
+    const stack_value *inputs = member(&config->root, "install_inputs");
+    const stack_value *names = member(&config->root, "sensitive_input_names");
     for (size_t i = 0; i < names->length; i++)
         mark(named_by(inputs, &names->children[i]));
+    if (!stack__config_names_sensitive_inputs(config))
+        for (size_t i = 0; i < inputs->length; i++)
+            mark(&inputs->children[i]);
 }
 
 /* The server copies an input's value into each parameter that is bound to it. */
-static void mark_parameters(const stack_value *custom_stack, const stack_value *inputs)
+static void mark_parameters(stack_config *config)
 {
-    const stack_value *parameters = member(custom_stack, "parameters");
-    const stack_value *bindings = member(custom_stack, "input_parameters");
-    for (size_t i = 0; i < bindings->length; i++) {
-        const stack_value *binding = &bindings->children[i];
-        if (stack_value_is_sensitive(named_by(inputs, binding)))
-            mark(stack__value_child(parameters, binding->key, binding->key_length));
+    const stack_value *inputs = member(&config->root, "install_inputs");
+    const stack_value *stacks = member(&config->root, "custom_stacks");
+    for (size_t i = 0; i < stacks->length; i++) {
+        const stack_value *parameters = member(&stacks->children[i], "parameters");
+        const stack_value *bindings = member(&stacks->children[i], "input_parameters");
+        for (size_t j = 0; j < bindings->length; j++) {
+            const stack_value *binding = &bindings->children[j];
+            stack_value *bound = stack__value_child(parameters, binding->key, binding->key_length);
+            if (bound)
+                bound->sensitive = stack_value_is_sensitive(named_by(inputs, binding));
+        }
     }
 }
 
@@ -46,14 +71,41 @@ static bool holds_phone_home_id(const char *url)
 
 void stack__config_mark_sensitive(stack_config *config)
 {
-    const stack_value *inputs = member(&config->root, "install_inputs");
-    mark_inputs(inputs, member(&config->root, "sensitive_input_names"));
-
-    const stack_value *custom_stacks = member(&config->root, "custom_stacks");
-    for (size_t i = 0; i < custom_stacks->length; i++)
-        mark_parameters(&custom_stacks->children[i], inputs);
-
+    mark_inputs(config);
+    mark_parameters(config);
     stack_value *url = member(&config->root, "phone_home_url");
-    if (holds_phone_home_id(url->text))
+    if (holds_phone_home_id(url->text) || url->text == stack__withheld_text)
         mark(url);
+}
+
+/* NULL if there is none. */
+static const char *obstacle_to_keeping(const stack_config *config, const stack_value *input)
+{
+    if (!input)
+        return "has none of that name";
+    if (input->sensitive && stack__config_names_sensitive_inputs(config))
+        return "says that it is sensitive";
+    if (input->sensitive && input->text == stack__withheld_text)
+        return "was saved without it";
+    return NULL;
+}
+
+stack_status stack__config_keep_inputs(stack_config *config, const char *const *names, size_t count,
+                                       stack__fault *fault)
+{
+    const stack_value *inputs = member(&config->root, "install_inputs");
+    for (size_t i = 0; i < count; i++) {
+        const char *name = names[i] ? names[i] : "";
+        stack_value *input = member(inputs, name);
+        const char *obstacle = obstacle_to_keeping(config, input);
+        if (obstacle)
+            return stack__fail(fault, STACK_ERROR_INVALID, "keep_inputs",
+                               "The input \"%.*s\" cannot be kept: the config %s. Leave it out of "
+                               "the inputs to keep.",
+                               (int)stack__length_within(name, MAX_QUOTED_NAME), name, obstacle);
+        input->sensitive = false;
+    }
+    if (count)
+        mark_parameters(config);
+    return STACK_OK;
 }

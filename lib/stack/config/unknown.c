@@ -96,8 +96,8 @@ stack_status stack_config_unknown_keys(const char *json, size_t length,
     search self = {.visit = visit, .context = context};
     if (!visit)
         stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
-    else if (stack__config_unwrap(&inner, &index, json, json ? length : 0, STACK__CONFIG_SAVED,
-                                  &fault) == STACK_OK)
+    else if (stack__config_unwrap(&inner, NULL, &index, json, json ? length : 0,
+                                  STACK__CONFIG_SAVED, &fault) == STACK_OK)
         search_config(&self, inner, &fault);
     if (self.path.failed || self.key.failed || (index.failed && !index.too_large))
         stack__fail_memory(&fault);

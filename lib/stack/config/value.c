@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+const char stack__withheld_text[] = "";
+
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length)
 {
     stack_kind kind = stack_value_kind(parent);
@@ -84,4 +86,23 @@ const stack_value *stack_value_get(const stack_value *value, const char *key)
 bool stack_value_is_sensitive(const stack_value *value)
 {
     return value && value->sensitive;
+}
+
+static bool has_gap(const char *text, size_t length)
+{
+    return text && stack__find(text, length, STACK_WITHHELD, strlen(STACK_WITHHELD));
+}
+
+bool stack_value_is_withheld(const stack_value *value)
+{
+    if (stack_value_kind(value) == STACK_KIND_STRING)
+        return (value->sensitive && value->text == stack__withheld_text) ||
+               has_gap(value->text, value->length);
+    for (size_t i = 0, count = stack_value_count(value); i < count; i++) {
+        const stack_value *child = &value->children[i];
+        if ((value->kind == STACK_KIND_MAP && has_gap(child->key, child->key_length)) ||
+            stack_value_is_withheld(child))
+            return true;
+    }
+    return false;
 }

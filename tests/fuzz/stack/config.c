@@ -18,8 +18,10 @@ static void check_json(const stack_config *config, unsigned flags)
 {
     char *json;
     stack__json parsed;
-    if (stack_config_to_json(&json, config, flags, NULL) != STACK_OK ||
-        !stack__json_parse(&parsed, json, strlen(json), NULL) ||
+    stack_status status = stack_config_to_json(&json, config, flags, NULL);
+    if (status == STACK_ERROR_LIMIT && flags == 0)
+        return;
+    if (status != STACK_OK || !stack__json_parse(&parsed, json, strlen(json), NULL) ||
         !stack__utf8_valid(json, strlen(json)))
         abort();
     stack_string_free(json);

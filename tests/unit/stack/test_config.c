@@ -201,6 +201,38 @@ START_TEST(sensitive_text_is_marked_and_withheld)
 }
 END_TEST
 
+START_TEST(a_redacted_config_stands_alone_and_holds_no_secret)
+{
+    ck_assert_int_eq(parse("\"install_inputs\":{\"key\":\"SECRET\",\"dsn\":\"password=SECRET\","
+                           "\"open\":\"1\"},\"cloud\":\"x-SECRET\""),
+                     STACK_OK);
+    ck_assert(stack_value_is_sensitive(stack_config_find(config, "install_inputs.open")));
+    ck_assert(!stack_value_is_withheld(stack_config_root(config)));
+    char *json;
+    ck_assert_int_eq(stack_config_to_json(&json, config, 0, NULL), STACK_OK);
+    assert_lacks(json, "SECRET");
+    assert_holds(json, "{\"dsn\":null,\"key\":null,\"open\":null}");
+    stack_string_free(json);
+
+    stack_config *safe;
+    const char *const kept[] = {"dsn", "open", "absent"};
+    ck_assert_int_eq(stack_config_redact(&safe, config, kept, 3, &error), STACK_ERROR_INVALID);
+    assert_error("keep_inputs", "has none of that name");
+    ck_assert_ptr_null(safe);
+    ck_assert_int_eq(stack_config_redact(&safe, config, NULL, 1, NULL), STACK_ERROR_INVALID);
+    ck_assert_int_eq(stack_config_redact(&safe, config, kept, 2, NULL), STACK_OK);
+    stack_config_free(config);
+    config = safe;
+    ck_assert_str_eq(stack_config_string(config, "install_inputs.key"), "");
+    ck_assert(stack_value_is_withheld(stack_config_find(config, "install_inputs.key")));
+    ck_assert(stack_value_is_withheld(stack_config_find(config, "cloud")));
+    ck_assert(!stack_value_is_withheld(stack_config_find(config, "install_inputs.open")));
+    ck_assert_int_eq(stack_config_to_json(&json, config, STACK_SHOW_SENSITIVE, NULL), STACK_OK);
+    assert_holds(json, "{\"dsn\":\"password=(withheld)\",\"key\":null,\"open\":\"1\"}");
+    stack_string_free(json);
+}
+END_TEST
+
 static bool stop_at_third(void *count, const char *path, const stack_value *value)
 {
     return path && value && ++*(int *)count < 3;
@@ -300,6 +332,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, other_documents_are_refused, 0, COUNT(not_configs));
     tcase_add_test(tests, size_depth_and_count_are_limited);
     tcase_add_test(tests, sensitive_text_is_marked_and_withheld);
+    tcase_add_test(tests, a_redacted_config_stands_alone_and_holds_no_secret);
     tcase_add_test(tests, paths_and_accessors);
     tcase_add_test(tests, null_and_the_wrong_kind_are_harmless);
     tcase_add_test(tests, fields_are_described_and_keep_the_go_providers_sensitivity);

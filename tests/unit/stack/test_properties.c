@@ -140,6 +140,7 @@ START_TEST(our_own_output_reads_back_the_same)
         ck_assert(strcmp(read_and_write(forms[i], 0), withheld) == 0);
     }
     ck_assert(strcmp(read_and_write(withheld, 0), withheld) == 0);
+    ck_assert(strcmp(read_and_write(withheld, STACK_SHOW_SENSITIVE), withheld) == 0);
 }
 END_TEST
 

@@ -1,0 +1,278 @@
+#include "stack/config/redactor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHORTEST_IN_NAME = 16,
+    FILTER_BITS_LOG2 = 20,
+    /* A search takes a step or two for each byte, unless both secret and text repeat themselves. */
+    STEPS_PER_BYTE = 64,
+    SPARE_STEPS = 50000000,
+    MAX_RESULT = 3 * STACK__MAX_DOCUMENT /* The length must fit a stack_value. */
+};
+
+typedef struct entry {
+    stack__text secret;
+    const char *placeholder;
+} entry;
+
+static entry *entries_of(const stack__redactor *self, size_t *count)
+{
+    *count = self->entries.length / sizeof(entry);
+    return (entry *)(void *)self->entries.data;
+}
+
+/* ---- The filter, which holds every run of STACK__SHORTEST_COPY bytes and every shorter text ----
+ */
+
+/* The run that ends in `c`, as a number. */
+static uint64_t extend(uint64_t run, char c)
+{
+    return (run << 8 | (unsigned char)c) & ((UINT64_C(1) << 8 * STACK__SHORTEST_COPY) - 1);
+}
+
+static size_t bit_for(uint64_t run)
+{
+    return (size_t)(run * UINT64_C(0x9E3779B97F4A7C15) >> (64 - FILTER_BITS_LOG2));
+}
+
+static bool is_expected(const stack__redactor *self, uint64_t run)
+{
+    size_t bit = bit_for(run);
+    return self->expected[bit / 8] & 1U << bit % 8;
+}
+
+static bool ends_run(stack__text text, size_t at)
+{
+    return at + 1 >= STACK__SHORTEST_COPY || at + 1 == text.length;
+}
+
+void stack__redactor_expect(stack__redactor *self, stack__text text)
+{
+    if (!self->expected)
+        self->expected = stack__arena_alloc(&self->arena, (1U << FILTER_BITS_LOG2) / 8);
+    uint64_t run = 0;
+    for (size_t at = 0; self->expected && at < text.length; at++) {
+        run = extend(run, text.data[at]);
+        size_t bit = bit_for(run);
+        if (ends_run(text, at))
+            self->expected[bit / 8] |= (unsigned char)(1U << bit % 8);
+    }
+}
+
+static bool may_occur(const stack__redactor *self, stack__text secret)
+{
+    uint64_t run = 0;
+    for (size_t at = 0; self->expected && at < secret.length; at++) {
+        run = extend(run, secret.data[at]);
+        if (ends_run(secret, at) && !is_expected(self, run))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Collecting ---- */
+
+/* Neither JSON nor a URL escapes it. */
+static inline bool is_plain(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+           c == '.' || c == '_' || c == '~';
+}
+
+/* A run of plain bytes is in every form of the secret, so one run can rule them all out. */
+static bool may_occur_in_any_form(const stack__redactor *self, stack__text secret)
+{
+    uint64_t run = 0;
+    for (size_t at = 0, plain = 0; self->expected && at < secret.length; at++) {
+        run = extend(run, secret.data[at]);
+        plain = is_plain(secret.data[at]) ? plain + 1 : 0;
+        if (plain >= STACK__SHORTEST_COPY && !is_expected(self, run))
+            return false;
+    }
+    return true;
+}
+
+static bool needs_escaping(stack__text secret)
+{
+    for (size_t at = 0; at < secret.length; at++)
+        if (!is_plain(secret.data[at]))
+            return true;
+    return false;
+}
+
+static void add(stack__redactor *self, stack__text secret, const char *placeholder)
+{
+    if (may_occur(self, secret))
+        stack__buffer_append(&self->entries, &(entry){secret, placeholder}, sizeof(entry));
+}
+
+/* Takes the form in `scratch`. One that is no longer than the plain one has no escape in it. */
+static stack__text add_escaped(stack__redactor *self, stack__text plain, const char *placeholder)
+{
+    stack__text form = {NULL, self->scratch.length};
+    if (form.length > plain.length)
+        form.data = stack__arena_copy(&self->arena, self->scratch.data, form.length);
+    if (form.data)
+        add(self, form, placeholder);
+    stack__buffer_truncate(&self->scratch, 0);
+    return form.data ? form : plain;
+}
+
+static void add_json_forms(stack__redactor *self, stack__text secret, const char *placeholder)
+{
+    stack__buffer *form = &self->scratch;
+    if (stack__json_write_string(form, secret.data, secret.length)) {
+        stack__buffer_truncate(form, form->length - 1);
+        stack__buffer_drop_front(form, 1);
+    }
+    stack__text usual = add_escaped(self, secret, placeholder);
+    /* The control plane, like Terraform's jsonencode, also escapes these three. */
+    for (const char *c = usual.data; c < usual.data + usual.length; c++) {
+        if (*c == '<' || *c == '>' || *c == '&')
+            stack__buffer_format(form, "\\u%04x", (unsigned)*c);
+        else
+            stack__buffer_byte(form, *c);
+    }
+    add_escaped(self, usual, placeholder);
+}
+
+static void add_url_form(stack__redactor *self, stack__text secret, const char *placeholder)
+{
+    for (const char *c = secret.data; c < secret.data + secret.length; c++) {
+        if (is_plain(*c))
+            stack__buffer_byte(&self->scratch, *c);
+        else
+            stack__buffer_format(&self->scratch, "%%%02X", (unsigned char)*c);
+    }
+    add_escaped(self, secret, placeholder);
+}
+
+void stack__redactor_add(stack__redactor *self, stack__text secret, const char *placeholder)
+{
+    if (!may_occur_in_any_form(self, secret))
+        return;
+    secret.data = stack__trim(secret.data, &secret.length);
+    if (!secret.length)
+        return;
+    if (!placeholder)
+        placeholder = self->placeholder;
+    add(self, secret, placeholder);
+    if (!needs_escaping(secret))
+        return;
+    add_json_forms(self, secret, placeholder);
+    add_url_form(self, secret, placeholder);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    int order = stack__text_order(a->secret, b->secret);
+    return order ? order : strcmp(a->placeholder, b->placeholder);
+}
+
+void stack__redactor_sort(stack__redactor *self)
+{
+    size_t count;
+    entry *entries = entries_of(self, &count);
+    if (count)
+        qsort(entries, count, sizeof *entries, compare_entries);
+}
+
+/* ---- Replacing ---- */
+
+/* Among entries that agree before `offset`, the first whose byte there is at least `byte`. */
+static size_t first_from(const entry *entries, size_t low, size_t high, size_t offset,
+                         unsigned byte)
+{
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        stack__text secret = entries[middle].secret;
+        if (secret.length <= offset || (unsigned char)secret.data[offset] < byte)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The longest secret that `text` starts with, or NULL. */
+static const entry *longest_at(stack__redactor *self, const char *text, size_t length)
+{
+    size_t high;
+    const entry *entries = entries_of(self, &high), *found = NULL;
+    for (size_t i = 0, low = 0; i < length && low < high; i++, self->steps++) {
+        unsigned byte = (unsigned char)text[i];
+        low = first_from(entries, low, high, i, byte);
+        high = first_from(entries, low, high, i, byte + 1);
+        if (low < high && entries[low].secret.length == i + 1)
+            found = &entries[low];
+    }
+    self->is_over_limit |= self->steps > SPARE_STEPS + self->searched * STEPS_PER_BYTE;
+    return found;
+}
+
+/* Leaves the result in `scratch`; false if there is nothing to replace. */
+static bool replace_copies(stack__redactor *self, stack__text text, stack__text_use use)
+{
+    size_t shortest = use == STACK__USE_NAME ? SHORTEST_IN_NAME : STACK__SHORTEST_COPY;
+    const char *last = NULL;
+    size_t done = 0;
+    /* Every place is tried, since one secret may start inside another and end after it. */
+    for (size_t at = 0; at + shortest <= text.length && !self->is_over_limit; at++) {
+        const entry *found = longest_at(self, text.data + at, text.length - at);
+        if (!found || found->secret.length < shortest || at + found->secret.length <= done)
+            continue;
+        if (at > done)
+            stack__buffer_append(&self->scratch, text.data + done, at - done);
+        const char *placeholder = found->placeholder;
+        if (use == STACK__USE_GRANT && strlen(placeholder) < STACK__SHORTEST_COPY)
+            placeholder = self->placeholder;
+        if (at >= done || placeholder != last)
+            stack__buffer_string(&self->scratch, placeholder);
+        last = placeholder;
+        done = at + found->secret.length;
+        self->is_over_limit |= self->scratch.length + text.length - done > MAX_RESULT;
+    }
+    if (done)
+        stack__buffer_append(&self->scratch, text.data + done, text.length - done);
+    return done > 0;
+}
+
+stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_use use)
+{
+    if (!self->entries.length)
+        return text;
+    self->searched += text.length;
+    const entry *whole =
+        use == STACK__USE_PARAMETER ? longest_at(self, text.data, text.length) : NULL;
+    if (whole && whole->secret.length == text.length)
+        return (stack__text){whole->placeholder, strlen(whole->placeholder)};
+    if (!replace_copies(self, text, use))
+        return text;
+    stack__text safe = {NULL, self->scratch.length};
+    safe.data = stack__arena_copy(&self->arena, stack__buffer_text(&self->scratch), safe.length);
+    stack__buffer_truncate(&self->scratch, 0);
+    return safe.data ? safe : (stack__text){"", 0};
+}
+
+stack_status stack__redactor_check(const stack__redactor *self, stack__fault *fault)
+{
+    if (self->arena.failed || self->entries.failed || self->scratch.failed)
+        return stack__fail_memory(fault);
+    if (self->is_over_limit)
+        return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
+                           "The config's secrets cannot be withheld: its text repeats them so "
+                           "often that the search passes its limit of %d steps for each byte, or "
+                           "of %d MiB for one value. Shorten the repetitive value at its source.",
+                           STEPS_PER_BYTE, MAX_RESULT >> 20);
+    return STACK_OK;
+}
+
+void stack__redactor_free(stack__redactor *self)
+{
+    stack__arena_free(&self->arena);
+    stack__buffer_free(&self->entries);
+    stack__buffer_free(&self->scratch);
+}

@@ -1,0 +1,46 @@
+/* Finds secrets in other text, and writes that text with a placeholder in place of each. */
+#ifndef STACK_CONFIG_REDACTOR_H
+#define STACK_CONFIG_REDACTOR_H
+
+#include "stack/fault.h"
+
+enum {
+    STACK__SHORTEST_COPY = 6 /* A shorter secret turns up in other text by chance. */
+};
+
+/* Start with only `placeholder` set. Add every secret, sort, redact, and check before using any
+ * result. */
+typedef struct stack__redactor {
+    const char *placeholder; /* For a secret that is given none of its own. */
+    stack__arena arena;      /* Holds the results too. */
+    stack__buffer entries, scratch;
+    unsigned char *expected; /* A Bloom filter, or NULL if any text may come. */
+    uint64_t searched, steps;
+    bool is_over_limit;
+} stack__redactor;
+
+/* Promises that only the texts given here will be redacted. Secrets that are added afterwards then
+ * cost no memory or sorting unless they may be in one of them. */
+void stack__redactor_expect(stack__redactor *self, stack__text text);
+
+/* Borrows both; `placeholder` may be NULL. The secret is also looked for as JSON and URLs escape
+ * it. */
+void stack__redactor_add(stack__redactor *self, stack__text secret, const char *placeholder);
+void stack__redactor_sort(stack__redactor *self);
+
+/* What a text is for, which decides how long a secret must be to count as copied there. */
+typedef enum stack__text_use {
+    STACK__USE_TEXT,
+    STACK__USE_GRANT, /* As text, but a placeholder such as "1" must not pass for what it hides. */
+    STACK__USE_NAME,  /* A module refers to it, and "password" may be a secret's default. */
+    STACK__USE_PARAMETER /* As text, but it may be all of a secret of any length. */
+} stack__text_use;
+
+/* Gives `text` itself if it holds no secret. */
+stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_use use);
+
+/* Fails if memory ran out or a limit was reached, since a secret may then have been missed. */
+stack_status stack__redactor_check(const stack__redactor *self, stack__fault *fault);
+void stack__redactor_free(stack__redactor *self);
+
+#endif
