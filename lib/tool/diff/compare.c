@@ -22,7 +22,7 @@ typedef struct setting {
 
 static void compare_setting(stack__comparison *self, const stack_field *field,
                             const stack_value *const values[2], setting how);
-static stack__field_comparer compare_cloud, compare_roles, compare_enabled, compare_inputs, ignore;
+static stack__field_comparer compare_cloud, compare_roles, compare_enabled, ignore;
 
 /* `scope` is the top of a config, a cloud, or a role in a cloud. Both it and `name` may
  * list several. */
@@ -45,7 +45,7 @@ static const struct rule {
     {"aws gcp azure", "break_glass_roles custom_roles", compare_roles, {0}},
     {"top", "aws gcp azure", compare_cloud, {0}},
 
-    {"top", "install_inputs", compare_inputs, {0}},
+    {"top", "install_inputs", NULL, {STACK__DIFF_INPUTS, "input", false}},
     {"top", "required_input_names", NULL, {STACK__DIFF_INPUTS, "required input", false}},
     {"top", "sensitive_input_names", NULL, {STACK__DIFF_INPUTS, "sensitive input", false}},
     {"top", "secrets", NULL, {STACK__DIFF_SECRETS, "secret", false}},
@@ -165,8 +165,7 @@ static void compare_scalars(stack__comparison *self, const stack_field *field,
                             const stack_value *const values[2], setting how)
 {
     bool is_text = stack_field_kind(field) == STACK_KIND_STRING;
-    if (is_text &&
-        stack__is_withheld(self, values, how.hidden && how.section == STACK__DIFF_INPUTS)) {
+    if (is_text && stack__is_withheld(self, values)) {
         self->uncompared++;
         return;
     }
@@ -292,12 +291,6 @@ static void compare_setting(stack__comparison *self, const stack_field *field,
     } else {
         compare_scalars(self, field, values, how);
     }
-}
-
-static void compare_inputs(stack__comparison *self, const stack__versions *versions)
-{
-    compare_setting(self, versions->field, versions->values,
-                    (setting){STACK__DIFF_INPUTS, "input", stack__any_input_may_be_secret(self)});
 }
 
 static void ignore(stack__comparison *self, const stack__versions *versions)
@@ -440,6 +433,33 @@ static void compare_cloud(stack__comparison *self, const stack__versions *versio
 
 /* ---- The whole ---- */
 
+static bool carries_access(const char *cloud, const char *name)
+{
+    const struct rule *rule = rule_for(cloud, name);
+    return rule->compare != ignore && rule->how.section == STACK__DIFF_ACCESS;
+}
+
+/* A gap may hide any grant, even where the two sides read the same. */
+static void record_gaps(stack__comparison *self, const stack_value *const roots[2], size_t index)
+{
+    const stack_field *cloud = stack_field_member(stack_field_root(), index), *member;
+    for (size_t i = 0; (member = stack_field_member(cloud, i)); i++) {
+        const char *name = stack_field_name(member);
+        bool has_gap = false;
+        for (size_t side = 0; side < 2; side++)
+            has_gap |= stack__has_gap(self->sides[side],
+                                      stack_value_at(stack_value_at(roots[side], index), i));
+        if (!has_gap || !carries_access(stack_field_name(cloud), name))
+            continue;
+        stack__buffer_format(&self->path, "%s.%s", stack_field_name(cloud), name);
+        stack__record_change(self, (stack__change){.action = "changed",
+                                                   .kind = "withheld text",
+                                                   .remark = "it may hide a grant; compare configs "
+                                                             "that hold their secrets"});
+        stack__buffer_truncate(&self->path, 0);
+    }
+}
+
 static void add_notes(stack__comparison *self)
 {
     stack__job *job = self->job;
@@ -507,9 +527,12 @@ bool stack__diff_compare(stack__job *job, stack__diff *diff, const stack__side *
     stack__versions member;
     for (size_t index = 0; next_member(&member, &index, stack_field_root(), roots);)
         compare_member(&self, "top", &member);
+    for (size_t i = 0; i < stack_value_count(roots[0]); i++)
+        record_gaps(&self, roots, i);
     stack__compare_unknown_keys(&self, ignored_keys);
     stack__buffer_free(&self.path);
     add_notes(&self);
+    stack__hide_secrets(&self);
     sort_changes(job, diff);
     return !stack__job_error(job);
 }

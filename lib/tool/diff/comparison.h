@@ -2,9 +2,9 @@
 #ifndef STACK_TOOL_DIFF_COMPARISON_H
 #define STACK_TOOL_DIFF_COMPARISON_H
 
+#include "stack/config/redact.h"
 #include "tool/diff/diff.h"
 #include "tool/formats/config_text.h"
-#include "tool/formats/redact.h"
 
 typedef struct stack__comparison {
     stack__job *job;
@@ -16,9 +16,8 @@ typedef struct stack__comparison {
     size_t steps;     /* What is left for ranking. Without any, nothing is found to be covered. */
     size_t text_size; /* Of the changes so far. */
 
-    stack__redactor secrets; /* Of both sides; it has no job until it is first needed. */
-    bool sought_nulls[2], has_null_secrets[2];
-    size_t uncompared; /* Sensitive values that only one side holds. */
+    stack__redactor secrets; /* Of both sides; it has no placeholder until it is needed. */
+    size_t uncompared;       /* Sensitive values that only one side holds. */
 } stack__comparison;
 
 /* A field's value on each side, the old one first. A value is NULL where its parent is absent. */
@@ -30,7 +29,7 @@ typedef struct stack__versions {
 
 /* ---- record.c ---- */
 
-/* Adds a change at the path and role in hand. It copies the values, without their secrets. */
+/* Adds a change at the path and role in hand. It copies the values. */
 void stack__record_change(stack__comparison *self, stack__change change);
 /* The same for an item that only this side has. */
 void stack__record_item(stack__comparison *self, stack__change change, size_t side,
@@ -48,13 +47,12 @@ bool stack__entries_next(stack__entries *entries, const stack_value *const maps[
 
 /* ---- secrets.c ---- */
 
-/* A copy of `text` with "(sensitive)" in place of each secret of either side. */
-stack__text stack__without_secrets(stack__comparison *self, stack__text text, bool is_name);
-/* Whether a side is of generation 1, which does not say which inputs are sensitive. */
-bool stack__any_input_may_be_secret(const stack__comparison *self);
+/* Puts "(sensitive)" in place of each secret of either side in the changes, once all are found. */
+void stack__hide_secrets(stack__comparison *self);
 /* Whether two strings differ only because a side does not hold a secret. One may be NULL. */
-bool stack__is_withheld(stack__comparison *self, const stack_value *const values[2],
-                        bool may_be_secret);
+bool stack__is_withheld(stack__comparison *self, const stack_value *const values[2]);
+/* Whether a secret was taken out of a side's value, or out of anything in it. */
+bool stack__has_gap(const stack__side *side, const stack_value *value);
 
 /* ---- grants.c and policy.c: each compares one field that carries access ---- */
 

@@ -8,6 +8,13 @@ enum {
     MAX_TEXT_MIB = 256
 };
 
+static stack__text copy_of(stack__job *job, stack__text text)
+{
+    if (text.data)
+        text.data = stack__job_copy(job, text.data, text.length);
+    return job->arena.failed ? (stack__text){0} : text;
+}
+
 void stack__record_change(stack__comparison *self, stack__change change)
 {
     stack__job *job = self->job;
@@ -23,17 +30,10 @@ void stack__record_change(stack__comparison *self, stack__change change)
                                  : stack__job_grow(job, diff->changes, diff->count, sizeof change);
     if (!changes)
         return;
-    /* The control plane makes a role's name from a template, which may take in an input. */
-    stack__text path = {stack__buffer_text(&self->path), self->path.length};
-    change.path = stack__without_secrets(self, path, !self->role).data;
-    if (self->role)
-        change.role =
-            stack__without_secrets(self, (stack__text){self->role, strlen(self->role)}, false).data;
-    bool is_name = change.section == STACK__DIFF_SECRETS;
-    if (change.before.data)
-        change.before = stack__without_secrets(self, change.before, is_name);
-    if (change.after.data)
-        change.after = stack__without_secrets(self, change.after, is_name);
+    change.path = stack__job_copy(job, stack__buffer_text(&self->path), self->path.length);
+    change.role = self->role;
+    change.before = copy_of(job, change.before);
+    change.after = copy_of(job, change.after);
     changes[diff->count++] = change;
     diff->changes = changes;
     diff->effects[change.effect]++;

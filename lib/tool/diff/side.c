@@ -66,8 +66,13 @@ static bool read_variables(stack__job *job, stack__side *side, const stack_confi
 {
     stack__text json;
     stack__side_close(side);
-    return stack__variables_to_json(job, &json, &side->omits_secrets, &side->variables, other) &&
-           stack__side_parse(job, side, json);
+    if (!stack__variables_to_json(job, &json, &side->omits_secrets, &side->variables, other) ||
+        !stack__side_parse(job, side, json))
+        return false;
+    /* In generation 1 nothing else need show that the inputs were left out. */
+    side->omits_secrets |=
+        stack_value_is_withheld(stack_config_find(side->config, "phone_home_url"));
+    return true;
 }
 
 static bool read_printed(stack__job *job, stack__side *side, stack__text text)

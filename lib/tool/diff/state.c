@@ -66,7 +66,7 @@ static bool fail_to_choose(stack__job *job, const char *problem, const resources
                        stack__strings_join(job, &addresses, ", "));
 }
 
-/* The data source's attributes are a config, apart from two arguments. */
+/* The data source's attributes are a config, apart from its arguments. */
 static bool read_config(stack__job *job, stack__side *side, stack__json resource)
 {
     stack__json values = stack__json_get(resource, "values");
@@ -76,7 +76,8 @@ static bool read_config(stack__job *job, stack__side *side, stack__json resource
     stack__buffer json = {0};
     stack__emit(&json, "{\"config\":{");
     for (stack__json key, value = {0}; stack__json_next(values, &key, &value);)
-        if (!stack__json_is(key, "phone_home_id") && !stack__json_is(key, "include_secrets"))
+        if (!stack__json_is(key, "phone_home_id") && !stack__json_is(key, "include_secrets") &&
+            !stack__json_is(key, "keep_inputs"))
             stack__emit_copy(&json, key, value);
     stack__buffer_string(&json, "}}");
     side->omits_secrets = stack__json_get(values, "include_secrets").kind == STACK__JSON_FALSE;

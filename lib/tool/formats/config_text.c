@@ -2,15 +2,17 @@
 
 #include "base/json.h"
 #include "base/utf8.h"
+#include "stack/config/redact.h"
 #include "tool/common/hcl.h"
 #include "tool/common/strings.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static bool is_withheld(const stack__config_text *self, const stack_value *value)
+static bool is_withheld(const stack_value *value)
 {
-    return !self->show_sensitive && stack_value_is_sensitive(value);
+    return stack_value_is_sensitive(value) && !stack__value_text(value).length &&
+           stack_value_is_withheld(value);
 }
 
 /* Anything but a string, or a collection with something in it. */
@@ -33,12 +35,44 @@ static void visit_pairs(stack__config_text *self, stack_pair_callback *visit, vo
         self->out.failed = true;
 }
 
-size_t stack__count_sensitive(const stack_value *value)
+/* ---- What is withheld ---- */
+
+enum {
+    MAX_NOTED_GAPS = 20
+};
+
+typedef struct tally {
+    stack__job *job;
+    size_t withheld, gaps;
+} tally;
+
+static bool count_withheld(void *context, const char *path, const stack_value *value)
 {
-    size_t count = stack_value_is_sensitive(value);
-    for (size_t i = 0; i < stack_value_count(value); i++)
-        count += stack__count_sensitive(stack_value_at(value, i));
-    return count;
+    tally *found = context;
+    if (!stack_value_is_withheld(value) && !strstr(path, STACK_WITHHELD))
+        return true;
+    found->withheld++;
+    if (!is_withheld(value) && ++found->gaps <= MAX_NOTED_GAPS)
+        stack__job_note(found->job, "replaced a secret in %.300s", path);
+    return true;
+}
+
+void stack__config_note_withheld(stack__job *job, const stack_config *config, bool can_be_shown)
+{
+    tally found = {.job = job};
+    job->arena.failed |= stack_config_pairs(config, count_withheld, &found, NULL) != STACK_OK;
+    if (found.withheld)
+        stack__job_note(job, "withheld %zu sensitive value%s%s", found.withheld,
+                        found.withheld == 1 ? "" : "s",
+                        can_be_shown ? "; --show-sensitive prints all" : "");
+}
+
+void stack__config_note_unnamed_inputs(stack__job *job, const stack_config *config)
+{
+    if (!stack__config_names_sensitive_inputs(config) &&
+        stack_value_count(stack_config_find(config, "install_inputs")))
+        stack__job_note(job, "the config does not say which inputs are sensitive, so all of them "
+                             "are; name those that are not secret with --keep-input");
 }
 
 /* ---- tfvars ---- */
@@ -72,7 +106,7 @@ static void write_hcl_value(stack__config_text *self, const stack_value *value, 
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
     bool is_list = stack_value_kind(value) == STACK_KIND_LIST;
-    if (is_withheld(self, value)) {
+    if (is_withheld(value)) {
         stack__buffer_string(&self->out, "null");
     } else if (text) {
         stack__hcl_quote(&self->out, text, length, STACK__HCL_MODULE);
@@ -98,7 +132,7 @@ enum {
 
 static void write_hcl_comment(stack__config_text *self, const stack_value *parent, size_t index)
 {
-    stack__config_text part = {self->job, self->config, self->show_sensitive, {0}};
+    stack__config_text part = {self->job, self->config, {0}};
     write_hcl_child(&part, parent, index, 0);
     for (const char *line = stack__job_take(self->job, &part.out).data; *line;) {
         size_t length = strcspn(line, "\n") + 1;
@@ -164,7 +198,7 @@ static bool write_pair(void *context, const char *path, const stack_value *value
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
     stack__buffer_format(&self->out, "%s = ", path);
-    if (is_withheld(self, value))
+    if (is_withheld(value))
         stack__buffer_string(&self->out, "(sensitive)");
     else if (text)
         stack__json_write_string(&self->out, text, length);
@@ -284,8 +318,7 @@ static bool write_variable(void *context, const char *path, const stack_value *v
     stack_kind kind = stack_value_kind(value);
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
-    if ((!text && kind != STACK_KIND_BOOL && kind != STACK_KIND_INTEGER) ||
-        is_withheld(self->base, value))
+    if ((!text && kind != STACK_KIND_BOOL && kind != STACK_KIND_INTEGER) || is_withheld(value))
         return true;
     if (text && strlen(text) != length)
         return STACK__FAIL(self->base->job,

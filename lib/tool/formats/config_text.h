@@ -8,9 +8,8 @@
 
 typedef struct stack__config_text {
     stack__job *job;
-    const stack_config *config;
-    bool show_sensitive;
-    stack__buffer out; /* What the functions below append to. */
+    const stack_config *config; /* All that it holds is written, so it may need redacting. */
+    stack__buffer out;          /* What the functions below append to. */
 } stack__config_text;
 
 /* One variable for each top-level field. Withheld text is null. */
@@ -31,6 +30,12 @@ typedef enum stack__shell {
  * carry. */
 bool stack__config_write_env(stack__config_text *self, stack__shell shell, const char *prefix);
 
+/* Says how many values a redacted config lacks, and which have a gap. */
+void stack__config_note_withheld(stack__job *job, const stack_config *config, bool can_be_shown);
+
+/* Says why every input is withheld, if that is so. */
+void stack__config_note_unnamed_inputs(stack__job *job, const stack_config *config);
+
 /* Appends a path as it stands in a variable's name. */
 void stack__append_variable_name(stack__buffer *name, const char *path);
 
@@ -41,8 +46,5 @@ static inline stack__text stack__value_text(const stack_value *value)
     text.data = stack_value_string(value, &text.length);
     return text.data ? text : (stack__text){"", 0};
 }
-
-/* How many values at or below this one are withheld unless they are asked for. */
-size_t stack__count_sensitive(const stack_value *value);
 
 #endif

@@ -3,10 +3,10 @@
 #define STACK_TOOL_FORMATS_FIXTURE_H
 
 #include "tool/common/strings.h"
-#include "tool/formats/redact.h"
 
 #include <stack/stack.h>
 
+#define STACK__PLACEHOLDER "placeholder"
 /* Of the phone_home_url in every fixture and mock. */
 #define STACK__FIXTURE_ORIGIN "https://" STACK__PLACEHOLDER ".invalid"
 

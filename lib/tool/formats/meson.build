@@ -1,3 +1,3 @@
 tool_sources += files(
-  'config_text.c', 'fixture.c', 'redact.c', 'unknown_keys.c',
+  'config_text.c', 'fixture.c', 'unknown_keys.c',
 )

@@ -1,6 +1,7 @@
 #include "tool/formats/unknown_keys.h"
 
-#include <stack/stack.h>
+#include "stack/config/redact.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -12,6 +13,8 @@ enum {
 typedef struct listing {
     stack__job *job;
     stack__strings *lines;
+    const stack_config *config; /* May be NULL. */
+    stack__redactor secrets;
     size_t count;
 } listing;
 
@@ -64,6 +67,11 @@ static bool add_key(void *context, const char *path, const char *key, const stac
     stack__job *job = found->job;
     if (++found->count > STACK__MAX_LISTED_KEYS)
         return true;
+    if (found->config && found->count == 1) {
+        stack__redactor_add_config(&found->secrets, found->config);
+        stack__redactor_sort(&found->secrets);
+    }
+    path = stack__redact(&found->secrets, (stack__text){path, strlen(path)}, STACK__USE_TEXT).data;
     size_t shown = stack__length_within(path, MAX_PATH_LENGTH);
     return stack__strings_add(
         job, found->lines,
@@ -72,17 +80,27 @@ static bool add_key(void *context, const char *path, const char *key, const stac
                           nearest_name(object, key)));
 }
 
-bool stack__list_unknown_keys(stack__job *job, stack__strings *lines, stack__text json)
+bool stack__list_unknown_keys_safely(stack__job *job, stack__strings *lines, stack__text json,
+                                     const stack_config *config)
 {
     *lines = (stack__strings){0};
-    listing found = {job, lines, 0};
+    listing found = {job, lines, config, .secrets.placeholder = STACK_WITHHELD};
     stack_error *error = NULL;
     bool ok =
         stack_config_unknown_keys(json.data, json.length, add_key, &found, &error) == STACK_OK ||
         STACK__FAIL(job, "%s", stack_error_message(error));
     stack_error_free(error);
+    stack__fault fault = {0};
+    if (stack__redactor_check(&found.secrets, &fault) != STACK_OK)
+        ok = STACK__FAIL(job, "%s", fault.message);
+    stack__redactor_free(&found.secrets);
     if (found.count > STACK__MAX_LISTED_KEYS)
         stack__strings_add(job, lines,
                            stack__job_format(job, "%zu unknown keys in all", found.count));
     return ok && !job->arena.failed;
+}
+
+bool stack__list_unknown_keys(stack__job *job, stack__strings *lines, stack__text json)
+{
+    return stack__list_unknown_keys_safely(job, lines, json, NULL);
 }

@@ -4,6 +4,8 @@
 
 #include "tool/common/strings.h"
 
+#include <stack/stack.h>
+
 enum {
     STACK__MAX_LISTED_KEYS = 100
 };
@@ -13,5 +15,9 @@ enum {
  * Past STACK__MAX_LISTED_KEYS, one more line counts the rest. `json` is anything that
  * stack_config_parse reads, and may have values of the wrong type. */
 bool stack__list_unknown_keys(stack__job *job, stack__strings *lines, stack__text json);
+
+/* The same for JSON that gave `config`, without any of its secrets that a path holds. */
+bool stack__list_unknown_keys_safely(stack__job *job, stack__strings *lines, stack__text json,
+                                     const stack_config *config);
 
 #endif

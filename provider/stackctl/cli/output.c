@@ -1,7 +1,9 @@
 #include "cli/output.h"
 
 #include "base/json.h"
+#include "os/program.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 bool print_text(stack__job *job, stack__text text)
@@ -24,4 +26,18 @@ stack__text indent_json(stack__job *job, stack__text json)
 bool print_json(stack__job *job, stack__text json)
 {
     return print_text(job, indent_json(job, json));
+}
+
+bool flush_output(stack__job *job)
+{
+    int problem = stack__program_flush_output();
+    if (!problem || job->failure == STACK__INTERRUPTED)
+        return !problem;
+    if (job->error)
+        stack__job_note(job, "%s", job->error);
+    job->error = NULL;
+    job->failure = STACK__FAILED;
+    /* With EPIPE, a reader such as `head` has simply had enough. */
+    stack__job_check(job, problem == EPIPE ? 0 : problem, "cannot write to standard output");
+    return false;
 }

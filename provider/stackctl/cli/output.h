@@ -9,4 +9,8 @@ bool print_text(stack__job *job, stack__text text);
 bool print_json(stack__job *job, stack__text json);
 stack__text indent_json(stack__job *job, stack__text json);
 
+/* Writes out what has been printed. If some of it is lost, that becomes the job's error, whatever
+ * the command found: any other status would say that there is a result to read. */
+bool flush_output(stack__job *job);
+
 #endif

@@ -40,10 +40,11 @@ static bool load(stack__job *job, stack_config **config, stack__text *json, cons
             stack__job_explain(job, "%s", path));
 }
 
-static bool refuse_unknown_keys(stack__job *job, stack__text json, const char *origin)
+static bool refuse_unknown_keys(stack__job *job, const stack_config *config, stack__text json,
+                                const char *origin)
 {
     stack__strings lines;
-    return stack__list_unknown_keys(job, &lines, json) &&
+    return stack__list_unknown_keys_safely(job, &lines, json, config) &&
            (!lines.count ||
             STACK__FAIL(job,
                         "%s has keys that this release does not know; correct them, look for a "
@@ -54,7 +55,7 @@ static bool refuse_unknown_keys(stack__job *job, stack__text json, const char *o
 static bool print_config(stack__job *job, const stack_config *config, const cli_args *args)
 {
     const char *format = cli_value(args, "format");
-    stack__config_text text = {job, config, .show_sensitive = cli_given(args, "show-sensitive")};
+    stack__config_text text = {job, config, {0}};
     bool ok = true;
     if (strcmp(format, "tfvars") == 0) {
         stack__config_write_tfvars(&text);
@@ -68,22 +69,41 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
         /* Terraform takes the strings of a .tfvars.json file literally, so it is the same JSON. */
         char *json = NULL;
         stack_error *error = NULL;
-        ok = remote_result(job,
-                           stack_config_to_json(&json, config,
-                                                text.show_sensitive ? STACK_SHOW_SENSITIVE : 0,
-                                                &error),
+        ok = remote_result(job, stack_config_to_json(&json, config, STACK_SHOW_SENSITIVE, &error),
                            &error) &&
              print_json(job, (stack__text){json, strlen(json)});
         stack_string_free(json);
     }
     stack__text written = stack__job_take(job, &text.out);
-    if (!ok || !print_text(job, written))
+    return ok && print_text(job, written);
+}
+
+static bool print_with_secrets(stack__job *job, const stack_config *config, const cli_args *args)
+{
+    const char *file = cli_input(args, "from-file");
+    if (file && stack_value_is_withheld(stack_config_root(config)))
+        return STACK__FAIL(job,
+                           "%s was saved with its secrets withheld, so --show-sensitive has none "
+                           "to print; read the config from the control plane again",
+                           file);
+    return print_config(job, config, args);
+}
+
+static bool print_without_secrets(stack__job *job, const stack_config *config, const cli_args *args)
+{
+    stack__strings kept = cli_values(job, args, "keep-input");
+    stack_config *safe;
+    stack_error *error = NULL;
+    if (stack_config_redact(&safe, config, kept.items, kept.count, &error) != STACK_OK) {
+        stack__job_fail(job, STACK__FAILED, "%s", stack_error_message(error));
+        stack_error_free(error);
         return false;
-    size_t withheld = text.show_sensitive ? 0 : stack__count_sensitive(stack_config_root(config));
-    if (withheld)
-        stack__job_note(job, "withheld %zu sensitive value%s; --show-sensitive prints all",
-                        withheld, withheld == 1 ? "" : "s");
-    return true;
+    }
+    bool ok = print_config(job, safe, args);
+    if (ok)
+        stack__config_note_withheld(job, safe, !stack_value_is_withheld(stack_config_root(config)));
+    stack_config_free(safe);
+    return ok;
 }
 
 static bool print_for_tests(stack__job *job, const stack_config *config, stack__text source,
@@ -100,10 +120,22 @@ static bool print_for_tests(stack__job *job, const stack_config *config, stack__
     stack_error *error = NULL;
     if (!remote_result(job, stack_config_parse(&safe, json.data, json.length, &error), &error))
         return false;
-    stack__config_text text = {job, safe, .show_sensitive = true};
+    stack__config_text text = {job, safe, {0}};
     stack__config_write_tfmock(&text);
     stack_config_free(safe);
     return print_text(job, stack__job_take(job, &text.out));
+}
+
+static bool print_as_asked(stack__job *job, const stack_config *config, stack__text source,
+                           const cli_args *args)
+{
+    if (cli_given(args, "show-sensitive"))
+        return print_with_secrets(job, config, args);
+    bool ok = is_for_tests(args) ? print_for_tests(job, config, source, args)
+                                 : print_without_secrets(job, config, args);
+    if (ok && !cli_given(args, "keep-input"))
+        stack__config_note_unnamed_inputs(job, config);
+    return ok;
 }
 
 static bool is_name_prefix(const char *prefix)
@@ -123,16 +155,16 @@ static bool run(stack__job *job, const cli_args *args)
     if (is_for_tests(args) && cli_given(args, "show-sensitive"))
         return STACK__MISUSE(job, "--format %s never holds a secret; leave out --show-sensitive",
                              cli_value(args, "format"));
-    if (!is_for_tests(args) && cli_given(args, "keep-input"))
-        return STACK__MISUSE(job, "--keep-input is only for --format fixture and tfmock");
+    if (cli_given(args, "show-sensitive") && cli_given(args, "keep-input"))
+        return STACK__MISUSE(job, "--show-sensitive prints every input; leave out --keep-input");
 
     stack_config *config = NULL;
     stack__text json = {0};
-    bool ok = (file ? load(job, &config, &json, file) : fetch(job, &config, &json, args)) &&
-              (!cli_given(args, "strict") ||
-               refuse_unknown_keys(job, json, file ? file : "the config")) &&
-              (is_for_tests(args) ? print_for_tests(job, config, json, args)
-                                  : print_config(job, config, args));
+    bool ok = file ? load(job, &config, &json, file) : fetch(job, &config, &json, args);
+    if (ok && cli_given(args, "strict"))
+        ok = refuse_unknown_keys(job, config, json, file ? file : "the config");
+    if (ok)
+        ok = print_as_asked(job, config, json, args);
     stack_config_free(config);
     return ok;
 }
@@ -149,8 +181,8 @@ static const cli_option options[] = {
              "the nearest known name."},
     {.name = "keep-input",
      .value = "NAME",
-     .help = "Keep this input's value in a fixture or a mock. A generation 1 config does not say "
-             "which inputs are sensitive, so all others get a placeholder.",
+     .help = "Print this input's value. A generation 1 config does not say which inputs are "
+             "sensitive, so all others are withheld.",
      .flags = CLI_REPEATED},
     {.name = "env-prefix",
      .value = "PREFIX",
@@ -185,7 +217,8 @@ const cli_command config_command = {
     .description =
         "Prints the config in the shape of the provider's stack_config. Sensitive "
         "values are withheld unless asked for: they are null in JSON and tfvars, and "
-        "left out of env and powershell.\n"
+        "left out of env and powershell. In other text, a copy of one or a credential in a URL "
+        "becomes " STACK_WITHHELD ".\n"
         "Two formats are for a module's tests, and have a placeholder for each secret: fixture is "
         "a file for `stackctl serve`, and tfmock is a mock_data block for `terraform test`.",
     .options = {options, install_options, network_options},

@@ -25,6 +25,11 @@ def convert(config, *arguments, **options):
                     stdin=json.dumps({"config": config}).encode(), **options)
 
 
+def with_inputs(inputs, *arguments, **options):
+    """Converts a config that says that none of its inputs is sensitive."""
+    return convert({"stack_version_id": "isv", "install_inputs": inputs}, *arguments, **options)
+
+
 def case(name):
     return json.loads((CASES / f"{name}.json").read_bytes())["config"]
 
@@ -72,7 +77,7 @@ def test_a_leftover_phone_home_id_does_not_give_another_install(plane):
 def test_sensitive_values_are_withheld_in_every_format(name):
     config = case(name)
     secrets = [config["gcp"]["runner_api_token"], config["secrets"]["smtp_password"]["value"],
-               "FAKE-license-key" if name == "gen2-gcp" else "phifake"]
+               "FAKE-license-key", *["phifake"] * (name == "gen1-gcp")]
     for form in FORMATS:
         hidden = convert(config, "--format", form)
         shown = convert(config, "--format", form, "--show-sensitive")
@@ -80,6 +85,85 @@ def test_sensitive_values_are_withheld_in_every_format(name):
         assert config["runner_id"].encode() in hidden.stdout
         for secret in secrets:
             assert secret.encode() in shown.stdout and secret.encode() not in hidden.stdout
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_generation_1_shows_only_the_inputs_that_are_kept(form):
+    config = {**case("gen1-gcp"), "custom_stacks": [
+        {"parameters": {"a": "stale-domain", "b": "stale-key"},
+         "input_parameters": {"a": "domain", "b": "license_key"}}]}
+    hidden = convert(config, "--format", form)
+    assert b"name those that are not secret with --keep-input" in hidden.stderr
+    assert b"gcp.acme.invalid" not in hidden.stdout and b"stale-" not in hidden.stdout
+    kept = convert(config, "--format", form, "--keep-input", "domain").stdout
+    assert b"gcp.acme.invalid" in kept and b"stale-domain" in kept
+    assert b"FAKE-" not in kept and b"stale-key" not in kept
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("https://a/?token=SECRET1,https://b/x?token=SECRET2;https://c/?v=1&token=SECRET3&w=2",
+     "https://a/?token=@,https://b/x?token=@;https://c/?v=1&token=@&w=2"),
+    ("https://a/?token=SECRET,MORE,https://b/open", "https://a/?token=@,https://b/open"),
+    ("https://a/phone-home/SECRET,git::https://b/", "https://a/phone-home/@,git::https://b/"),
+    ("https://a/?token=t1,https://b/?v=t1", "https://a/?token=@,https://b/?v=t1"),
+    ("https://a/?v=1\\u0026sig=SECRET\\u0026w=2", "https://a/?v=1\\u0026sig=@\\u0026w=2"),
+    ("https://a/?next=https://b/?Key=SECRET#top", "https://a/?next=https://b/?Key=@#top"),
+])
+def test_only_the_credentials_of_urls_go(text, expected):
+    printed = json.loads(with_inputs({"urls": text}).stdout)
+    assert printed["install_inputs"]["urls"] == expected.replace("@", "(withheld)")
+
+
+def test_a_long_list_of_urls_loses_only_its_tokens():
+    def urls(token):
+        return ",".join(f"https://h{n}.invalid/?token={token(n)}" for n in range(4000))
+
+    printed = json.loads(with_inputs({"urls": urls(lambda n: f"FAKE-{n}")}).stdout)
+    assert printed["install_inputs"]["urls"] == urls(lambda n: "(withheld)")
+
+
+def test_roles_whose_names_differ_only_in_a_secret_all_stay():
+    roles = {name: {"permissions": [str(number)]}
+             for number, name in enumerate(["r-FAKE-one", "r-FAKE-two", "r-(withheld)-2", "r-0"])}
+    config = {"install_inputs": {"a": "FAKE-one", "b": "FAKE-two"}, "gcp": {"custom_roles": roles}}
+    printed = json.loads(convert(config).stdout)["gcp"]["custom_roles"]
+    assert list(printed) == sorted(printed) and "FAKE" not in str(printed)
+    assert sorted(role["permissions"] for role in printed.values()) == [["0"], ["1"], ["2"], ["3"]]
+
+
+def test_a_search_that_would_never_end_is_refused():
+    failed = convert({"install_inputs": {"a": "a" * 99999 + "b"}, "cloud": "a" * 200000}, code=1)
+    assert b"secrets cannot be withheld" in failed.stderr and not failed.stdout
+
+
+@pytest.mark.parametrize("config", [
+    {"install_inputs": {"key": "FAKE-key"}},
+    {"secrets": {"s": {"value": "FAKE-value"}}},
+    {"gcp": {"runner_api_token": "FAKE-token"}},
+    {"phone_home_url": "https://h.invalid/v1/installs/i/phone-home/FAKE-id"},
+    {"runner_api_url": "https://h.invalid/?token=FAKE-token"},
+])
+def test_a_file_without_its_secrets_cannot_show_them(config):
+    def again(saved, *arguments, **options):
+        return stackctl("config", "--from-file", "-", *arguments, stdin=saved, **options)
+
+    withheld, shown = convert(config).stdout, convert(config, "--show-sensitive").stdout
+    failed = again(withheld, "--show-sensitive", code=1)
+    assert b"was saved with its secrets withheld" in failed.stderr and not failed.stdout
+    assert again(withheld).stdout == withheld and b"--show-sensitive" not in again(withheld).stderr
+    assert again(shown, "--show-sensitive").stdout == shown
+
+
+def test_an_input_that_a_file_lacks_cannot_be_kept():
+    saved = json.loads(convert(case("gen1-gcp"), "--keep-input", "domain").stdout)
+    assert b"gcp.acme.invalid" in convert(saved, "--keep-input", "domain").stdout
+    assert b"was saved without it" in convert(saved, "--keep-input", "replicas", code=1).stderr
+
+
+def test_strict_quotes_no_secret():
+    config = {"install_inputs": {"a": "FAKE-key"},
+              "gcp": {"custom_roles": {"r-FAKE-key": {"x": 1}}}}
+    assert b"gcp.custom_roles.r-(withheld).x" in convert(config, "--strict", code=1).stderr
 
 
 @pytest.mark.parametrize("form, file", [("tfvars", "a.tfvars"), ("tfvars-json", "a.tfvars.json")])
@@ -119,7 +203,7 @@ def test_a_shell_reads_env_back_exactly(shell, tmp_path):
 def test_no_format_steers_a_terminal(form):
     steering = "\x07\x08\r\x1b\x7f\x80\x9b\x9f\u202a\u202e\u2066\u2069"
     inputs = {"a": steering + "é\xa0שלום", "key" + steering: "b"}
-    printed = convert({"install_inputs": inputs}, "--format", form).stdout.decode()
+    printed = with_inputs(inputs, "--format", form).stdout.decode()
     assert not set(printed) & set(steering)
     assert form == "powershell" or "é\xa0שלום" in printed
     if "json" in form:
@@ -127,7 +211,7 @@ def test_no_format_steers_a_terminal(form):
 
 
 def test_env_writes_line_ends_and_tabs_as_they_are():
-    printed = convert({"install_inputs": {"a": "1\r\n\t2\n"}}, "--format=env").stdout
+    printed = with_inputs({"a": "1\r\n\t2\n"}, "--format=env").stdout
     assert b"export STACK_INSTALL_INPUTS_A='1\r\n\t2\n'\n" in printed
 
 
@@ -137,7 +221,7 @@ def test_a_message_does_not_steer_a_terminal(tmp_path):
 
 
 def test_powershell_gets_one_line_of_ascii_for_each_variable():
-    printed = convert({"install_inputs": {"a": "$x`\"'\n\u201cé🚀"}}, "--format=powershell").stdout
+    printed = with_inputs({"a": "$x`\"'\n\u201cé🚀"}, "--format=powershell").stdout
     assert (b'$env:STACK_INSTALL_INPUTS_A = "`$x```"\'`n$([char]0x201C)$([char]0x00E9)'
             b'$([char]0xD83D)$([char]0xDE80)"') in printed.splitlines()
 
@@ -146,7 +230,7 @@ def test_powershell_gets_one_line_of_ascii_for_each_variable():
 def test_env_refuses_what_variables_cannot_carry(form):
     for inputs, phrase in [({"a-b": "1", "a0": "", "A_B": "2"}, b"named STACK_INSTALL_INPUTS_A_B"),
                            ({"a": "x\0y"}, b"install_inputs.a holds a NUL")]:
-        failed = convert({"install_inputs": inputs}, "--format", form, code=1)
+        failed = with_inputs(inputs, "--format", form, code=1)
         assert phrase in failed.stderr and not failed.stdout
 
 

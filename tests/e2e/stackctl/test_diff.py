@@ -1,12 +1,14 @@
 """What `stackctl diff` finds in roles and settings, and how it prints that."""
 import json
+import os
 import re
+import subprocess
 
 import pytest
 
 from support.control_plane import stackctl
 from support.diff import diff_json, rows, run_diff, sample, save
-from support.paths import ROOT
+from support.paths import BIN, ROOT
 
 AWS_POLICY = "arn:aws:iam::aws:policy/"
 OWN_POLICY = "arn:aws:iam::111122223333:policy/guard"
@@ -229,6 +231,30 @@ def test_generation_1_does_not_say_which_inputs_are_secret(tmp_path):
                  "install_inputs": {"key": value}} for value in "ab")
     assert rows(diff_json(tmp_path, old, new)) == [
         ("inputs", "install_inputs.key", "input changed", None)]
+
+
+def test_a_copy_of_a_generation_1_input_is_hidden(tmp_path):
+    new = {"install_inputs": {"key": "HUSH key"},
+           "gcp": {"runner_init_script_url": "https://h.invalid/HUSH%20key"}}
+    assert [row[3] for row in rows(diff_json(tmp_path, {"gcp": {}}, new))] == [
+        None, "https://h.invalid/(sensitive)"]
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "json"])
+def test_a_review_that_cannot_be_written_is_no_verdict(tmp_path, form):
+    sides = save(tmp_path / "old", {}), save(tmp_path / "new", {"newer": 1})
+
+    def run_into(output):
+        return subprocess.run([BIN / "stackctl", "diff", *sides, "--fail-on=access", "--format",
+                               form], stdout=output, stderr=subprocess.PIPE, text=True, timeout=60)
+
+    with open("/dev/full", "w") as full:
+        failed = run_into(full)
+    assert failed.returncode == 1 and "standard output: No space left" in failed.stderr
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as closed:
+        assert run_into(closed).returncode == 1
 
 
 def test_users_text_stays_text(tmp_path):

@@ -93,8 +93,44 @@ def test_a_config_without_its_phone_home_url_is_still_of_generation_1(tmp_path, 
                 for value in ("OLD", "NEW"))
     saved = printed(tmp_path, old, form)
     assert rows(diff_json(tmp_path, saved, old)) == []
-    assert rows(diff_json(tmp_path, saved, printed(tmp_path, new, form))) == [
+    kept = [printed(tmp_path, side, form, "--keep-input", "key") for side in (old, new)]
+    assert rows(diff_json(tmp_path, *kept)) == [
         ("inputs", "install_inputs.key", "input changed", None)]
+
+
+@pytest.mark.parametrize("form", EXACT + VARIABLES)
+def test_a_grant_cannot_hide_behind_a_secret(tmp_path, form):
+    def config(role):
+        return {"install_id": "i", "stack_version_id": "v", "secrets": {"s": {"value": role}},
+                "gcp": {"provision_predefined_roles": [role]}}
+
+    old, new = (printed(tmp_path, config(role), form) for role in ("roles/viewer", "roles/owner"))
+    for sides in (old, new), (config("roles/viewer"), new), (old, config("roles/owner")):
+        result = diff_json(tmp_path, *sides)
+        assert ("changed", "gcp.provision_predefined_roles", "withheld text changed",
+                None) in rows(result)
+        assert "roles/" not in json.dumps(result)
+
+
+def test_a_fixtures_number_does_not_hide_another_account(tmp_path):
+    old, new = (printed(tmp_path, {
+        "install_inputs": {"account": account},
+        "aws": {"nuon_support_iam_role_arns": [f"arn:aws:iam::{account}:root"]}}, "fixture")
+        for account in ("111122223333", "444455556666"))
+    assert rows(diff_json(tmp_path, old, new)) == [
+        ("changed", "aws.nuon_support_iam_role_arns", "withheld text changed", None)]
+
+
+@pytest.mark.parametrize("form", EXACT + VARIABLES)
+def test_text_with_a_gap_is_no_change_unless_the_rest_differs(tmp_path, form):
+    def config(host):
+        return {"install_id": "i", "sensitive_inputs": ["key"],
+                "install_inputs": {"key": "FAKE-key", "dsn": f"host={host} password=FAKE-key"}}
+
+    saved = printed(tmp_path, config("a"), form)
+    assert rows(diff_json(tmp_path, saved, config("a"))) == []
+    assert rows(diff_json(tmp_path, saved, config("b"))) == [
+        ("inputs", "install_inputs.dsn", "input changed", "host=b password=(sensitive)")]
 
 
 @pytest.mark.parametrize("form", ["tfvars", "pairs", "tfmock"])

@@ -28,6 +28,25 @@ def live_rows(state, env, *options):
     return rows(json.loads(done.stdout))
 
 
+def test_a_state_without_secrets_reads_as_no_change(tf, plane):
+    env, install = connect(tf, plane), plane.add_case("gen1-gcp")
+    inputs = install.config["install_inputs"]
+    inputs["dsn"] = "password=" + inputs["license_key"]
+    plane.add(install.config)
+    tf.write(f"""
+        data "stack_config" "this" {{
+          phone_home_id   = "{install.phone_home_id}"
+          include_secrets = false
+          keep_inputs     = ["domain", "dsn"]
+        }}
+    """)
+    tf.apply()
+    state = tf.run("show", "-json").stdout
+    assert "FAKE" not in state
+    found = live_rows(state, env, "--phone-home-id", install.phone_home_id)
+    assert [row for row in found if row[2] != "unknown key added"] == []
+
+
 def test_several_configs_in_child_modules(tf, plane, tmp_path):
     env = connect(tf, plane)
     installs = {name: plane.add_case(name)

@@ -50,8 +50,17 @@ def test_a_fixture_differs_from_its_config_only_in_what_is_secret(name):
 def test_withheld_output_gives_what_a_module_needs():
     made = fixture(json.loads(convert(case("gen2-gcp"), "json").stdout))
     expected = fixture(case("gen2-gcp"))
-    del expected["secrets"]["tls_key"]["value"]  # It is optional, and may have been empty.
+    # The file does not show that these were empty.
+    for name, secret in expected["secrets"].items():
+        secret.setdefault("value", f"placeholder-{name}")
     assert made == expected
+
+
+def test_what_a_saved_file_withholds_gets_a_placeholder_and_is_not_served_as_empty():
+    config = {**GENERATION_2, "sensitive_inputs": ["key"],
+              "install_inputs": {"key": "FAKE-key", "dsn": "password=FAKE-key"}}
+    assert fixture(json.loads(convert(config, "json").stdout))["install_inputs"] == {
+        "key": "placeholder-key", "dsn": "password=placeholder-credential"}
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -67,7 +76,7 @@ def test_no_credential_of_a_live_install_is_written(plane, form):
             assert secret not in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("form", [*FORMATS, "json", "tfvars", "env", "powershell", "pairs"])
 def test_copies_of_a_secret_are_replaced_too(form):
     secret = 'FAKE-a"b<c&d/e'
     policy = json.dumps({"plain": secret, "as_go": "@"}).replace(
@@ -91,7 +100,8 @@ def test_copies_of_a_secret_are_replaced_too(form):
                     stdin=json.dumps({"phone_home_id": "FAKE-own", "config": config}))
     assert not any(text in done.stdout + done.stderr for text in ("FAKE", "4711", "zq"))
     assert "replaced a secret in aws.provision_inline_policy_document\n" in done.stderr
-    assert "?v=2&X-Amz-Signature=placeholder-credential" in done.stdout
+    gap = "placeholder-credential" if form in FORMATS else "(withheld)"
+    assert f"?v=2&X-Amz-Signature={gap}" in done.stdout
     assert json.loads(fixture(config)["aws"]["provision_inline_policy_document"]) == {
         "plain": "placeholder-key", "as_go": "placeholder-key"}
 
@@ -137,7 +147,8 @@ def test_generation_1_keeps_only_the_inputs_that_are_named():
 @pytest.mark.parametrize("arguments, code, phrase", [
     (["fixture", "--show-sensitive"], 2, "never holds a secret"),
     (["tfmock", "--show-sensitive"], 2, "never holds a secret"),
-    (["json", "--keep-input", "domain"], 2, "only for --format fixture"),
+    (["json", "--keep-input", "domain", "--show-sensitive"], 2, "leave out --keep-input"),
+    (["env", "--keep-input", "license_key"], 1, "says that it is sensitive"),
     (["fixture", "--keep-input", "license_key"], 1, "says that it is sensitive"),
     (["fixture", "--keep-input", "domian"], 1, "has none of that name"),
     (["fixture", "--strict"], 1, "unknown key field_from_a_newer_server"),
