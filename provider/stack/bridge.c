@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_LISTED_GAPS = 10
+};
+
 void *allocate_for_good(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
@@ -88,23 +92,34 @@ const stack_tf_attribute *config_attributes(const stack_tf_attribute *arguments)
     return attributes_of(stack_field_root(), arguments);
 }
 
-static void copy_value(stack_tf_value *target, const stack_value *source, bool with_secrets);
+static void copy_value(stack_tf_value *target, const stack_value *source,
+                       const stack_value *inputs);
 
-static void copy_children(stack_tf_value *target, const stack_value *source, bool with_secrets)
+/* Modules report their inputs back, so one with a gap in it would overwrite the real value. */
+static bool is_left_out(const stack_value *value, const char *key, bool is_input)
+{
+    if (is_input)
+        return stack_value_is_withheld(value) || strstr(key, STACK_WITHHELD);
+    return stack_value_is_sensitive(value) && stack_value_is_withheld(value);
+}
+
+/* `inputs` is the config's map of them, or NULL if nothing is withheld. */
+static void copy_children(stack_tf_value *target, const stack_value *source,
+                          const stack_value *inputs)
 {
     bool is_list = stack_value_kind(source) == STACK_KIND_LIST;
     for (size_t i = 0; i < stack_value_count(source); i++) {
         const stack_value *child = stack_value_at(source, i);
-        if (!with_secrets && stack_value_is_sensitive(child))
-            continue;
         size_t length = 0;
         const char *key = stack_value_key_at(source, i, &length);
+        if (inputs && is_left_out(child, key, source == inputs))
+            continue;
         copy_value(is_list ? stack_tf_append(target, NULL) : stack_tf_edit_key(target, key, length),
-                   child, with_secrets);
+                   child, inputs);
     }
 }
 
-static void copy_value(stack_tf_value *target, const stack_value *source, bool with_secrets)
+static void copy_value(stack_tf_value *target, const stack_value *source, const stack_value *inputs)
 {
     size_t length = 0;
     const char *text = stack_value_string(source, &length);
@@ -125,12 +140,61 @@ static void copy_value(stack_tf_value *target, const stack_value *source, bool w
     case STACK_KIND_MAP:
     case STACK_KIND_OBJECT:
         stack_tf_set_empty(target, NULL);
-        copy_children(target, source, with_secrets);
+        copy_children(target, source, inputs);
         break;
     }
 }
 
-void copy_config(stack_tf_value *self, const stack_config *config, bool with_secrets)
+void copy_config(stack_tf_value *self, const stack_config *config, bool is_whole)
 {
-    copy_children(self, stack_config_root(config), with_secrets);
+    copy_children(self, stack_config_root(config),
+                  is_whole ? NULL : stack_config_find(config, "install_inputs"));
+}
+
+typedef struct gaps {
+    stack_tf_call *call;
+    const char *paths;
+    size_t count;
+} gaps;
+
+static bool list_gap(void *context, const char *path, const stack_value *value)
+{
+    gaps *found = context;
+    if (stack_value_is_sensitive(value) ||
+        (!stack_value_is_withheld(value) && !strstr(path, STACK_WITHHELD)))
+        return true;
+    found->paths = found->count < MAX_LISTED_GAPS
+                       ? stack_tf_format(found->call, "%s\n  %.300s", found->paths, path)
+                       : stack_tf_format(found->call, "%s\n  and more", found->paths);
+    return ++found->count <= MAX_LISTED_GAPS;
+}
+
+/* The module's author cannot know from the schema which text holds a copy of a secret. */
+static stack_status warn_of_gaps(stack_tf_call *call, const stack_tf_value *self,
+                                 const stack_config *config, stack_error **error)
+{
+    gaps found = {call, "", 0};
+    stack_status status = stack_config_pairs(config, list_gap, &found, error);
+    if (found.count)
+        stack_tf_warning(call, stack_tf_get(self, "include_secrets"), "Secrets withheld from text",
+                         "These values hold a secret. Those that are inputs are left out, and the "
+                         "others have " STACK_WITHHELD " in its place:\n%s\n\nIf the module needs "
+                         "one, take it from the ephemeral stack_config. If the secret is an input "
+                         "of generation 1 that need not be hidden, name it in keep_inputs.",
+                         found.paths);
+    return status;
+}
+
+stack_status withhold_secrets(stack_tf_call *call, const stack_tf_value *self,
+                              stack_config **config, stack_error **error)
+{
+    const stack_tf_value *kept = stack_tf_get(self, "keep_inputs");
+    size_t count = stack_tf_length(kept, NULL);
+    const char **names = stack_tf_alloc(call, (count + 1) * sizeof *names);
+    for (size_t i = 0; names && i < count; i++)
+        names[i] = stack_tf_string(stack_tf_at(kept, i), NULL);
+    stack_config *whole = *config;
+    stack_status status = stack_config_redact(config, whole, names, count, error);
+    stack_config_free(whole);
+    return status == STACK_OK ? warn_of_gaps(call, self, *config, error) : status;
 }

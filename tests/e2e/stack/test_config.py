@@ -10,7 +10,7 @@ from support.stack_provider import (TOKEN, Hcl, block, case, config_path, config
                                     gen1_config_path, provider, read)
 
 CASES = sorted(path.name.removesuffix(".flat.json") for path in DATA.glob("config/*.flat.json"))
-ARGUMENTS = ("phone_home_id", "include_secrets")
+ARGUMENTS = ("phone_home_id", "include_secrets", "keep_inputs")
 
 
 def within(expected, actual):
@@ -121,6 +121,18 @@ def test_a_10_mib_config(tf, server):
     tf.write(provider(api_url=server.url, timeout_seconds=120) + read("big", phone_home_id="big"))
     tf.apply()
     assert tf.attributes("data.stack_config.big")["install_inputs"] == inputs
+
+
+def test_flatten_config_does_not_take_a_withheld_value_for_an_empty_one(tf):
+    saved = {"install_id": "i", "sensitive_input_names": ["key"], "phone_home_url": None,
+             "install_inputs": {"key": None, "dsn": "password=(withheld)", "open": ""},
+             "secrets": {"gone": {"value": None}, "empty": {"value": ""}}}
+    text = json.dumps(json.dumps(saved))
+    tf.write(block('output "flat"', value=Hcl(f"provider::stack::flatten_config({text})")))
+    tf.apply()
+    flat = tf.outputs()["flat"]
+    assert (flat["install_inputs"], flat["phone_home_url"]) == ({"open": ""}, None)
+    assert [flat["secrets"][name]["value"] for name in ("gone", "empty")] == [None, ""]
 
 
 @pytest.mark.parametrize("text, cause", [

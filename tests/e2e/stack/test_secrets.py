@@ -69,8 +69,32 @@ def test_include_secrets_false_withholds_secrets_and_nothing_else(tf, server):
     for secret in expected["secrets"].values():
         secret["value"] = None
     assert tf.attributes("data.stack_config.gen2") == {
-        **expected, "install_id": install_id, "phone_home_id": None, "include_secrets": False}
-    assert tf.attributes("data.stack_config.gen1")["phone_home_url"] is None
+        **expected, "install_id": install_id, "phone_home_id": None, "include_secrets": False,
+        "keep_inputs": None}
+    first = tf.attributes("data.stack_config.gen1")
+    assert (first["phone_home_url"], first["install_inputs"]) == (None, {})
+    assert "FAKE" not in (tf.dir / "terraform.tfstate").read_text()
+
+
+def test_include_secrets_false_stores_no_copy_of_a_secret(tf, server):
+    server.on(gen1_config_path("ph1"), config_reply(
+        install_inputs={"key": f"{MARKER}-key", "dsn": f"password={MARKER}-key", "domain": "d"},
+        gcp={"runner_init_script_url": f"https://h.invalid/{MARKER}-key?sig={MARKER}-signed"}))
+
+    def keep(*names):
+        tf.write(provider(api_url=server.url) + read("this", phone_home_id="ph1",
+                                                     include_secrets=False, keep_inputs=[*names]))
+
+    keep("domain", "dsn")
+    printed = tf.apply().text
+    assert "Secrets withheld from text" in printed and "install_inputs.dsn" in printed
+    assert MARKER not in printed + (tf.dir / "terraform.tfstate").read_text()
+    stored = tf.attributes("data.stack_config.this")
+    assert stored["install_inputs"] == {"domain": "d"}
+    assert stored["gcp"]["runner_init_script_url"] == "https://h.invalid/(withheld)?sig=(withheld)"
+    keep("domian")
+    failure = diagnose(tf.plan, code=1)["this"]
+    assert failure.argument == "keep_inputs" and "has none of that name" in failure.detail
 
 
 def test_an_input_copied_into_the_payload_shows_in_the_plan_unless_it_is_marked(tf, server):
