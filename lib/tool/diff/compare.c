@@ -451,6 +451,7 @@ static void record_gaps(stack__comparison *self, const stack_value *const roots[
                                       stack_value_at(stack_value_at(roots[side], index), i));
         if (!has_gap || !carries_access(stack_field_name(cloud), name))
             continue;
+        self->diff->gaps++;
         stack__buffer_format(&self->path, "%s.%s", stack_field_name(cloud), name);
         stack__record_change(self, (stack__change){.action = "changed",
                                                    .kind = "withheld text",

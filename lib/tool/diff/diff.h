@@ -41,6 +41,7 @@ typedef struct stack__change {
 typedef struct stack__diff {
     stack__change *changes; /* By section, then by effect. */
     size_t count;
+    size_t gaps; /* The changes that stand for withheld text, which even equal sides have. */
     size_t effects[STACK__EFFECT_COUNT];
     stack__strings notes; /* Our own sentences, on what the changes leave out. */
 } stack__diff;

@@ -90,9 +90,10 @@ static bool check_agreement(stack__job *job, stack__side *side, stack__json reso
 {
     stack__side other = {.origin = side->origin};
     stack__diff diff;
-    bool ok = read_config(job, &other, resource) &&
-              stack__diff_compare(job, &diff, side, &other, (stack__strings){0}) &&
-              (diff.count == 0 || fail_to_choose(job, "it holds configs that differ", configs));
+    bool ok =
+        read_config(job, &other, resource) &&
+        stack__diff_compare(job, &diff, side, &other, (stack__strings){0}) &&
+        (diff.count == diff.gaps || fail_to_choose(job, "it holds configs that differ", configs));
     if (ok && side->omits_secrets && !other.omits_secrets) {
         stack__side_close(side);
         *side = other;

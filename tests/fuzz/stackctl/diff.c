@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         stack__text json = stack__diff_json(&job, &diff);
         if (!stack__json_parse(&root, json.data, json.length, NULL) ||
             !stack__diff_markdown(&job, &diff).length ||
-            with_itself.count != sides[1].is_not_applied)
+            with_itself.count != with_itself.gaps + sides[1].is_not_applied)
             abort();
     } else if (!stack__job_error(&job)) {
         abort();
