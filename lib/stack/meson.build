@@ -10,6 +10,7 @@ stack_sources = files(
   'report/stamp.c',
   'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/sensitive.c',
+  'config/redact.c', 'config/redactor.c', 'config/url_credentials.c',
   'config/unknown.c', 'config/value.c',
   'net/answer_body.c', 'net/answer_headers.c', 'net/gzip.c', 'net/http.c', 'net/pool.c',
   'net/proxy.c', 'net/proxy_auth.c', 'net/transfer.c', 'net/transfer_error.c', 'net/trust.c',

@@ -1,7 +1,7 @@
 /* The three ways to a config: a data source, an ephemeral resource and a function. */
 #include "provider.h"
 
-/* The ephemeral resource takes all but the first. */
+/* The ephemeral resource takes all but the first two. */
 static const stack_tf_attribute arguments[] = {
     {.name = "include_secrets",
      .type = "bool",
@@ -9,9 +9,15 @@ static const stack_tf_attribute arguments[] = {
      .description =
          "Set it to `false` to keep secrets out of the plan and the state. Each secret's `value`, "
          "`gcp.runner_api_token` and a `phone_home_url` that holds a phone-home id are then null, "
-         "and the inputs in `sensitive_input_names` are missing from `install_inputs` and from "
-         "the `parameters` of custom stacks. The module must be written for that: a null passes a "
-         "test such as `value != \"\"`. Defaults to `true`."},
+         "and sensitive inputs are missing from `install_inputs` and from the `parameters` of "
+         "custom stacks. In other text, `(withheld)` replaces a copy of a secret or a credential "
+         "in a URL; an input that holds one is missing too. The module must be written for that: "
+         "a null passes a test such as `value != \"\"`. Defaults to `true`."},
+    {.name = "keep_inputs",
+     .type = "set(string)",
+     .flags = STACK_TF_OPTIONAL,
+     .description = "The inputs that `include_secrets = false` keeps. A generation 1 config does "
+                    "not say which inputs are sensitive, so all others are left out."},
     {.name = "phone_home_id",
      .type = "string",
      .flags = STACK_TF_OPTIONAL,
@@ -46,19 +52,25 @@ static bool may_be_gone(stack_status status, const stack_error *error)
 }
 
 /* NULL after a failure. */
-static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, const char *way_out)
+static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, bool with_secrets,
+                           const char *way_out)
 {
     stack_request *request = client_request(call, self);
     stack_config *config = NULL;
     stack_error *error = NULL;
     stack_status status = stack_fetch_config(&config, request, &error);
+    if (status == STACK_OK && !with_secrets)
+        status = withhold_secrets(call, self, &config, &error);
     if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
                        "%s%s", stack_error_message(error),
                        may_be_gone(status, error) ? way_out : "");
     stack_error_free(error);
     stack_request_free(request);
-    return config;
+    if (status == STACK_OK)
+        return config;
+    stack_config_free(config);
+    return NULL;
 }
 
 static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
@@ -71,7 +83,7 @@ static void restore_install_id(stack_tf_call *call, stack_tf_value *self)
 static void read_config(stack_tf_call *call, stack_tf_value *self)
 {
     bool with_secrets = !is_set(self, "include_secrets") || stack_tf_bool(self, "include_secrets");
-    stack_config *config = fetch(call, self, WAY_OUT);
+    stack_config *config = fetch(call, self, with_secrets, WAY_OUT);
     if (!config)
         return;
     copy_config(self, config, with_secrets);
@@ -84,7 +96,7 @@ static void read_config(stack_tf_call *call, stack_tf_value *self)
 
 static void open_config(stack_tf_call *call, stack_tf_value *self)
 {
-    stack_config *config = fetch(call, self, EPHEMERAL_WAY_OUT);
+    stack_config *config = fetch(call, self, true, EPHEMERAL_WAY_OUT);
     if (!config)
         return;
     copy_config(self, config, true);
@@ -101,7 +113,7 @@ static void flatten_config(stack_tf_call *call, stack_tf_value *self)
     stack_error *error = NULL;
     if (stack_config_parse(&config, stack_tf_string(json, NULL), stack_tf_length(json, NULL),
                            &error) == STACK_OK)
-        copy_config(self, config, true);
+        copy_config(self, config, false);
     else
         stack_tf_error(call, json, "Invalid config", "%s", stack_error_message(error));
     stack_error_free(error);
@@ -127,7 +139,7 @@ stack_tf_ephemeral config_ephemeral(void)
         .name = "stack_config",
         .description = "Reads an install stack's config, secrets included, and stores none of it "
                        "in the plan or the state. Needs Terraform 1.10 or OpenTofu 1.11.",
-        .attributes = config_attributes(arguments + 1),
+        .attributes = config_attributes(arguments + 2),
         .open = open_config,
     };
 }
@@ -140,7 +152,8 @@ stack_tf_function flatten_config_function(void)
          .type = "string",
          .description = "An answer from a config route of either generation: "
                         "`{\"config\": {...}}`. The JSON that `stackctl config` prints works too, "
-                        "in that wrapper or not."},
+                        "in that wrapper or not; what it withheld is null or missing, as with "
+                        "`include_secrets = false`."},
         {0},
     };
     static stack_tf_attribute result = {.type = "object"};

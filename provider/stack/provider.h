@@ -31,8 +31,11 @@ void *allocate_for_good(size_t count, size_t size);
 /* The attributes in `arguments`, then a computed one for each other field of a config. Call it
  * at start-up: the result lasts as long as the process, which ends if memory runs out. */
 const stack_tf_attribute *config_attributes(const stack_tf_attribute *arguments);
-/* Without `with_secrets`, sensitive text is null in an object and missing from a map. */
-void copy_config(stack_tf_value *self, const stack_config *config, bool with_secrets);
+/* Unless the config `is_whole`, a withheld value is null in an object and missing from a map. */
+void copy_config(stack_tf_value *self, const stack_config *config, bool is_whole);
+/* Replaces `*config` with one that holds no secret, but has the `keep_inputs` of `self`. */
+stack_status withhold_secrets(stack_tf_call *call, const stack_tf_value *self,
+                              stack_config **config, stack_error **error);
 
 /* ---- client.c: the provider block, and the client that it describes ---- */
 
