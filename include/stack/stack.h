@@ -72,7 +72,8 @@ typedef enum stack_status {
     /* The answer to a read or a report is an HTML page, or a config is bad JSON or has a field of
      * the wrong type. */
     STACK_ERROR_BAD_RESPONSE = 10,
-    /* Something is too large or nested too deeply. The message gives the limit. */
+    /* Something is too large or nested too deeply, or no file descriptor is free. The message gives
+     * the limit. */
     STACK_ERROR_LIMIT = 11,
     /* The call was cancelled through the request's descriptor. */
     STACK_ERROR_CANCELLED = 12,
@@ -130,8 +131,8 @@ STACK_API void stack_client_free(stack_client *client);
  * (else the hosted control plane), the other NUON_* settings, GitHub Actions' OIDC variables, the
  * proxy variables, SSL_CERT_FILE and SSL_CERT_DIR. If a setter gave any credential, those in the
  * environment are ignored. Call it after the setters. No other function of libstack reads a
- * variable, but libcurl always writes TLS session keys to the file that SSLKEYLOGFILE names, and
- * OpenSSL has variables of its own, such as OPENSSL_CONF. */
+ * variable, but libcurl writes TLS session keys to the file that SSLKEYLOGFILE names unless the
+ * program unsets it first, and OpenSSL has variables of its own, such as OPENSSL_CONF. */
 STACK_API void stack_client_use_environment(stack_client *client);
 
 /* Reports a bad setting now, and sends nothing. Credentials are looked at only when a call needs
@@ -320,8 +321,8 @@ STACK_API void stack_request_set_phone_home_type(stack_request *request, const c
 STACK_API void stack_request_set_payload(stack_request *request, const char *json, size_t length);
 
 /* Adds one of the install's inputs to a generation 2 report. Its name and value are UTF-8, and are
- * sent as given. If a name is repeated, the last value wins. The request forgets its inputs once a
- * Create or an Update is acknowledged. */
+ * sent as given. If a name is repeated, the last value wins. It is sent until a Create or an
+ * Update is acknowledged, and replaces a copy under the payload's "install_inputs". */
 STACK_API void stack_request_add_input(stack_request *request, const char *name, const char *value,
                                        size_t value_length);
 
@@ -339,7 +340,8 @@ typedef enum stack_report {
  * payload plus the keys "request_type", "phone_home_type" and "inputs"; each of those that is set
  * replaces the payload's key of that name. The payload sets the install's inputs too: with
  * "install_inputs", and in generation 2 with an "inputs" key, which is sent until it is
- * acknowledged. A report that fails may still have arrived, and the message then says so. */
+ * acknowledged. An input that is null there is left out, and one that holds STACK_WITHHELD is an
+ * error. A report that fails may still have arrived, and the message then says so. */
 STACK_API STACK_MUST_CHECK stack_status stack_phone_home(stack_request *request, stack_report kind,
                                                          stack_error **error);
 
@@ -391,8 +393,9 @@ STACK_API void stack_config_free(stack_config *config);
  * One that was made from an older config would do both wrongly. So a request can have a stamp,
  * which records what its report was made from: the version, and a salted hash of each input. */
 
-/* Makes stack_config_stamp cover the sensitive inputs too. A hash does not protect a value that can
- * be guessed, so use it only if the stamp is kept as safely as they are. Since 0.12. */
+/* Makes stack_config_stamp cover the inputs that are or hold a secret too. A hash does not protect
+ * a value that can be guessed, so use it only if the stamp is kept as safely as they are. Since
+ * 0.12. */
 #define STACK_STAMP_SENSITIVE 1U
 
 /* Writes a config's stamp, as one line of JSON that later releases read too. Release it with
@@ -415,8 +418,7 @@ STACK_API void stack_request_set_stack_version_id(stack_request *request, const 
 /* Sets only the inputs in the request's stamp, to those of an earlier report, for a caller that has
  * no config. `previous` can then be freed. It counts only if it is a valid request for the same
  * install, and NULL stands for a constructor's failure. An input that is "" in both reports reads
- * back as the app's default, so it is left out if it has a value on the control plane. Since 0.11.
- */
+ * back as the app's default, so it is left out if the control plane has a value. Since 0.11. */
 STACK_API void stack_request_set_previous_report(stack_request *request,
                                                  const stack_request *previous);
 

@@ -41,11 +41,16 @@ void stamps_add(stack_tf_call *call, const stack_tf_value *source, const stack_c
     if (known && (known->has_sensitive || !with_sensitive))
         return;
     struct stamp *stamp = calloc(1, sizeof *stamp + strlen(install_id) + 1);
-    if (!stamp ||
-        stack_config_stamp(&stamp->text, config, with_sensitive ? STACK_STAMP_SENSITIVE : 0,
-                           NULL) != STACK_OK) {
-        free(stamp);
+    if (!stamp) {
         stack_tf_error(call, NULL, "fetch stack config failed", "Out of memory.");
+        return;
+    }
+    stack_error *error = NULL;
+    unsigned flags = with_sensitive ? STACK_STAMP_SENSITIVE : 0;
+    if (stack_config_stamp(&stamp->text, config, flags, &error) != STACK_OK) {
+        stack_tf_error(call, NULL, "fetch stack config failed", "%s", stack_error_message(error));
+        stack_error_free(error);
+        free(stamp);
         return;
     }
     stamp->has_sensitive = with_sensitive;

@@ -124,8 +124,6 @@ static stack__text value_of(stack__arena *arena, stack__json item)
     if (item.kind == STACK__JSON_NUMBER || item.kind == STACK__JSON_TRUE ||
         item.kind == STACK__JSON_FALSE)
         return (stack__text){item.text, item.length};
-    if (item.kind == STACK__JSON_NULL) /* As the control plane takes it. */
-        return (stack__text){"", 0};
     return (stack__text){0};
 }
 

@@ -4,6 +4,8 @@
 #include "stack/report/payload.h"
 #include "stack/routes.h"
 
+#include <string.h>
+
 /* ---- Inputs ---- */
 
 /* The control plane stores an object as JSON text, so it takes such text for the object too. */
@@ -63,6 +65,34 @@ static void prefer_inputs(stack__report *report)
     }
 }
 
+/* The control plane would empty the input, but null is how a withheld or unset one is written. */
+static void drop_nulls(stack__inputs *inputs)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i].written.kind == STACK__JSON_NULL)
+            inputs->replace_key = true;
+        else
+            inputs->items[kept++] = inputs->items[i];
+    }
+    inputs->count = kept;
+}
+
+static stack_status refuse_withheld(const stack__inputs *inputs, stack__fault *fault)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        const stack__text value = inputs->items[i].value;
+        if (value.data &&
+            stack__find(value.data, value.length, STACK_WITHHELD, strlen(STACK_WITHHELD)))
+            return stack__fail(fault, STACK_ERROR_INVALID, "inputs",
+                               "The input \"%.200s\" has " STACK_WITHHELD " in place of a secret, "
+                               "and would overwrite the real value. Leave it out of the report, or "
+                               "take it from a config that has its secrets.",
+                               inputs->items[i].name.data);
+    }
+    return STACK_OK;
+}
+
 static stack_status check_added_inputs(const stack__report *report, stack__fault *fault)
 {
     for (size_t i = 0; report->request->inputs.last && i < report->inputs.count; i++)
@@ -114,7 +144,13 @@ stack_status stack__report_make(stack__report *report, stack__arena *arena,
         prefer_inputs(report);
     drop_acknowledged(report);
     prefer_inputs(report);
-    return STACK_OK;
+    drop_nulls(&report->inputs);
+    drop_nulls(&report->install_inputs);
+    if (kind == STACK_REPORT_DELETE)
+        return STACK_OK;
+    if (refuse_withheld(&report->inputs, fault) != STACK_OK)
+        return fault->status;
+    return refuse_withheld(&report->install_inputs, fault);
 }
 
 /* ---- Writing ---- */

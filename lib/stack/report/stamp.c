@@ -3,6 +3,7 @@
 
 #include "base/sha256.h"
 #include "base/wipe.h"
+#include "stack/config/redact.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,10 +84,11 @@ static void write_hash(stack__buffer *out, uint64_t hash)
     stack__buffer_append(out, digits, sizeof digits);
 }
 
-static void write_stamp(stack__buffer *out, const stack_config *config, bool with_sensitive)
+/* The inputs are those that `shown` has whole. */
+static void write_stamp(stack__buffer *out, const stack_config *config, const stack_config *shown)
 {
     const char *install_id = stack_config_string(config, "install_id");
-    const stack_value *inputs = stack_config_find(config, "install_inputs");
+    const stack_value *inputs = stack_config_find(shown, "install_inputs");
     stack__emit(out, "{\"stamp\":%d", FORMAT);
     stack__emit_text(out, "install_id", install_id);
     stack__emit_text(out, "stack_version_id", stack_config_string(config, "stack_version_id"));
@@ -94,7 +96,7 @@ static void write_stamp(stack__buffer *out, const stack_config *config, bool wit
     stack__buffer_reserve(out, stack_value_count(inputs) * ENTRY_DIGITS + strlen("\"}"));
     for (size_t i = 0; i < stack_value_count(inputs); i++) {
         const stack_value *input = stack_value_at(inputs, i);
-        if (!with_sensitive && stack_value_is_sensitive(input))
+        if (stack_value_is_withheld(input))
             continue;
         stack__text name, value;
         name.data = stack_value_key_at(inputs, i, &name.length);
@@ -103,6 +105,18 @@ static void write_stamp(stack__buffer *out, const stack_config *config, bool wit
         write_hash(out, hash_of(install_id, name, &value));
     }
     stack__buffer_string(out, "\"}");
+}
+
+/* An input that is not sensitive itself may hold a copy of one that is. */
+static void write_redacted_stamp(stack__buffer *out, const stack_config *config,
+                                 stack__fault *fault)
+{
+    stack_config *safe;
+    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
+    if (stack__config_redact(&safe, config, &(stack__redaction){0}, &secrets, fault) == STACK_OK)
+        write_stamp(out, config, safe);
+    stack__redactor_free(&secrets);
+    stack_config_free(safe);
 }
 
 stack_status stack_config_stamp(char **stamp, const stack_config *config, unsigned flags,
@@ -115,8 +129,10 @@ stack_status stack_config_stamp(char **stamp, const stack_config *config, unsign
     else if (flags & ~STACK_STAMP_SENSITIVE)
         stack__fail(&fault, STACK_ERROR_INVALID, NULL,
                     "This release of libstack does not know the flags %#x.", flags);
+    else if (flags & STACK_STAMP_SENSITIVE)
+        write_stamp(&out, config, config);
     else
-        write_stamp(&out, config, flags & STACK_STAMP_SENSITIVE);
+        write_redacted_stamp(&out, config, &fault);
     if (out.failed) {
         stack__fail_memory(&fault);
         stack__buffer_free(&out);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <microhttpd.h>
+#include <stack/stack.h>
 #include <string.h>
 
 enum {
@@ -33,6 +34,19 @@ static const char *string_in(stack__job *job, stack__json object, const char *na
     return value.kind == STACK__JSON_STRING ? stack__job_decode(job, value) : NULL;
 }
 
+/* Clients would take each withheld value for an empty one. Only a printed config has this key. */
+static bool lacks_its_secrets(const stack__install_file *file)
+{
+    if (stack__json_get(file->config, "sensitive_input_names").kind != STACK__JSON_ARRAY)
+        return false;
+    stack_config *config;
+    if (stack_config_parse(&config, file->text.data, file->text.length, NULL) != STACK_OK)
+        return false;
+    bool is_withheld = stack_value_is_withheld(stack_config_root(config));
+    stack_config_free(config);
+    return is_withheld;
+}
+
 bool stack__install_load(stack__job *job, stack__install_file *file, const char *folder,
                          const char *name)
 {
@@ -54,6 +68,9 @@ bool stack__install_load(stack__job *job, stack__install_file *file, const char 
     file->config = stack__json_get(root, "config");
     if (file->config.kind != STACK__JSON_OBJECT)
         return STACK__FAIL(job, "it has no \"config\" object");
+    if (lacks_its_secrets(file))
+        return STACK__FAIL(job, "its secrets were withheld; convert it with `stackctl config "
+                                "--from-file FILE --format fixture`");
     stack__install_ids ids = {string_in(job, file->config, "install_id"),
                               string_in(job, root, "phone_home_id"),
                               string_in(job, file->config, "org_id")};

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "cli/help.h"
+#include "cli/output.h"
 #include "os/environment.h"
 #include "os/program.h"
 #include "os/signals.h"
@@ -264,12 +265,7 @@ int cli_main(const cli_command *root, int argc, char **argv)
                      .given = stack__arena_array(&job.arena, (size_t)argc + 1, sizeof(argument))};
     stack__signals_prepare_program();
     ok = ok && args.given && dispatch(&job, &args, argv + (argc > 0));
-    /* With EPIPE, a reader such as `head` has simply had enough. */
-    int problem = stack__program_flush_output();
-    if (problem) {
-        stack__job_check(&job, problem == EPIPE ? 0 : problem, "cannot write to standard output");
-        ok = false;
-    }
+    ok &= flush_output(&job);
     const char *error = stack__job_error(&job);
     if (error)
         say(error);

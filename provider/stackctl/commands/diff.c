@@ -104,7 +104,7 @@ static bool run(stack__job *job, const cli_args *args)
         stack__diff_compare(job, &diff, &sides[0], &sides[1], cli_values(job, args, "ignore-key"));
     stack__side_close(&sides[0]);
     stack__side_close(&sides[1]);
-    return ok && print_diff(job, &diff, cli_value(args, "format")) && flush_output(job) &&
+    return ok && print_diff(job, &diff, cli_value(args, "format")) &&
            pass_gate(job, &diff, cli_value(args, "fail-on"));
 }
 

@@ -14,6 +14,7 @@ static void *read_and_report(void *client)
 {
     stack_request *request = stack_request_new(client);
     stack_request_set_install_id(request, "inl1");
+    stack_request_set_payload(request, "{}", 2);
     stack_config *config;
     stack_error *error;
     stack_status status = stack_fetch_config(&config, request, &error);

@@ -161,6 +161,10 @@ def test_the_shared_library_exports_the_header_and_nothing_else():
         stack_request_set_previous_report stack_request_set_stack_version_id stack_setting_is_blank
         stack_status_name
         """.split(), "0.11")
+    since |= dict.fromkeys("""
+        stack_client_set_allow_http stack_config_redact stack_config_stamp stack_report_body
+        stack_request_set_stamp stack_value_is_withheld
+        """.split(), "0.12")
     assert exported == {f"{name}@@LIBSTACK_{since.get(name, '0.10')}"
                         for name in declared_functions()}
     assert "soname: [libstack.so.0]" in output_of("readelf", "-d", library)

@@ -51,5 +51,6 @@ def test_every_go_attribute_keeps_its_type_mode_and_sensitivity(tf):
                 sensitive = attribute["sensitive"] or name in HIDDEN.get(owner, ())
                 assert ours[owner][name] == {"type": attribute["type"], "mode": mode,
                                              "sensitive": sensitive}, (owner, name)
-    assert set(ours["data.stack_config"]) - go_config_attributes == {"include_secrets"}
+    assert set(ours["data.stack_config"]) - go_config_attributes == {"include_secrets",
+                                                                     "keep_inputs"}
     assert schema["resource_schemas"]["stack_phone_home"]["version"] == 0

@@ -6,8 +6,8 @@ import zipfile
 from support.mock_server import Reply
 from support.paths import EXAMPLES
 from support.stack_provider import (TOKEN, Hcl, accept_report, case, config_path, config_reply,
-                                    diagnose, gen1_config_path, gen2_report, provider, read,
-                                    report_path)
+                                    diagnose, gen1_config_path, gen1_report_path, gen2_report,
+                                    provider, read, report, report_path)
 
 MARKER = "MARKER"
 
@@ -47,11 +47,12 @@ def test_markers_reach_the_control_plane_and_nothing_else(tf, server):
     assert_no_marker(tf.assert_no_changes(), tf.apply("-var=secrets_version=2"))
     assert_no_marker(tf.destroy())
 
-    common = {"phone_home_type": "gcp", "smtp_url": f"smtps://app:{MARKER}-smtp@mail.example"}
-    assert [request.json for request in server.sent_to(report_path("inl"))] == [
-        {"request_type": "Create", "inputs": {"license_key": f"{MARKER}-key-1"}, **common},
-        {"request_type": "Update", "inputs": {"license_key": f"{MARKER}-key-2"}, **common},
-        {"request_type": "Delete", "phone_home_type": "gcp"}]
+    create, update, delete = (request.json for request in server.sent_to(report_path("inl")))
+    for body, kind, key in (create, "Create", "key-1"), (update, "Update", "key-2"):
+        assert body["request_type"] == kind
+        assert body["smtp_url"] == f"smtps://app:{MARKER}-smtp@mail.example"
+        assert body["inputs"] == body["install_inputs"] == {"license_key": f"{MARKER}-{key}"}
+    assert delete == {"request_type": "Delete", "phone_home_type": "gcp"}
 
 
 def test_include_secrets_false_withholds_secrets_and_nothing_else(tf, server):
@@ -97,14 +98,20 @@ def test_include_secrets_false_stores_no_copy_of_a_secret(tf, server):
     assert failure.argument == "keep_inputs" and "has none of that name" in failure.detail
 
 
-def test_an_input_copied_into_the_payload_shows_in_the_plan_unless_it_is_marked(tf, server):
-    server.on(config_path("this"), config_reply(install_inputs={"key": MARKER},
-                                                sensitive_inputs=["key"]))
-    copy = "jsonencode(data.stack_config.this.install_inputs)"
-    for payload, shows in (copy, True), (f"sensitive({copy})", False):
-        tf.write(provider(api_url=server.url, api_token=TOKEN) + read("this", install_id="this")
-                 + gen2_report(server, "this", payload=Hcl(payload)))
-        assert (MARKER in tf.plan().text) == shows
+def test_no_run_prints_a_copied_input_or_the_phone_home_id(tf, server):
+    phone_home_id = f"{MARKER}-id"
+    server.on(gen1_config_path(phone_home_id),
+              config_reply(install_id="this", install_inputs={"key": MARKER}))
+    server.on(gen1_report_path("this", phone_home_id), accept_report)
+    copy = "install_inputs = data.stack_config.this.install_inputs"
+    for run in 1, 2:
+        tf.write(provider(api_url=server.url) + read("this", phone_home_id=phone_home_id)
+                 + report("this", phone_home_id=phone_home_id,
+                          payload=Hcl(f"jsonencode({{run = {run}, {copy}}})")))
+        assert MARKER not in tf.plan().text + tf.apply().text
+    assert MARKER not in tf.destroy().text
+    sent = server.sent_to(gen1_report_path("this", phone_home_id))
+    assert [request.json["install_inputs"] for request in sent] == [{"key": MARKER}] * 3
 
 
 def test_stored_and_write_only_inputs_go_together(tf, server):

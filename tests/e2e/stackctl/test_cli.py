@@ -108,8 +108,11 @@ def test_a_double_dash_ends_the_options():
 @pytest.mark.parametrize("arguments", [
     ["--version"], ["man"], ["config", "--from-file", DATA / "config" / "gen2-gcp.json"],
     ["serve", "--configs", ".", "--listen", "127.0.0.1:0"],
+    ["check", "--install-id", "inl", "--api-url", "PLANE"],
 ])
-def test_a_failed_write_is_an_error(arguments, tmp_path):
+def test_a_failed_write_is_an_error(arguments, tmp_path, plane):
+    arguments = [plane.url if word == "PLANE" else word for word in arguments]
+
     def run_into(output):
         return subprocess.run([BIN / "stackctl", *arguments], stdout=output, stderr=subprocess.PIPE,
                               text=True, env=clean_env(), cwd=tmp_path, timeout=60)

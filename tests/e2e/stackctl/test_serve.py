@@ -93,6 +93,13 @@ def test_stray_files_do_no_harm_and_edits_show_at_once(plane):
     assert read(plane, install)[0] == 500
 
 
+def test_a_config_without_its_secrets_is_not_served(plane):
+    install = plane.add({"install_id": "inl1", "sensitive_input_names": ["key"],
+                         "install_inputs": {"key": None}})
+    assert read(plane, install)[0] == 404
+    assert "its secrets were withheld; convert it" in plane.log()
+
+
 def test_an_edit_shows_however_old_its_file_looks(plane):
     first, second = plane.add({"install_id": "inl1"}), plane.add({"install_id": "inl2"})
     before = second.path.stat()

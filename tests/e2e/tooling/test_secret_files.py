@@ -189,6 +189,14 @@ def test_kept_inputs_pass_but_a_secret_that_was_put_back_does_not(module):
     assert set(refused(module)) == {"edited.json"}
 
 
+def test_a_token_in_a_url_is_a_secret_too(module):
+    for name, query in ("signed.json", f"?token={TOKEN}"), ("plain.json", "?v=2"):
+        write(module, {name: json.dumps({"config": {
+            "install_id": "inl1", "stack_version_id": "isv1",
+            "install_inputs": {"hook": f"https://hooks.invalid/a{query}"}}})})
+    assert set(refused(module)) == {"signed.json"}
+
+
 def test_a_config_that_cannot_be_read_is_not_taken_for_clean(module):
     write(module, {"cut.json": (CONFIGS / "gen2-gcp.json").read_text()[:-20],
                    "app.json": '{"config": {"cloud": 1, "install_inputs": "none"}}'})

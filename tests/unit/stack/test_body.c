@@ -112,6 +112,20 @@ START_TEST(a_copy_in_install_inputs_does_not_undo_an_input)
 }
 END_TEST
 
+START_TEST(a_withheld_input_does_not_overwrite_the_real_one)
+{
+    set_payload("{\"install_inputs\":{\"key\":null,\"a\":\"1\"},\"inputs\":{\"key\":null}}");
+    assert_sends("\"install_inputs\":{\"a\":\"1\"}");
+    set_payload("{\"install_inputs\":{\"dsn\":\"password=" STACK_WITHHELD "\"}}");
+    ck_assert_int_eq(report(), STACK_ERROR_INVALID);
+    assert_error("inputs", "\"dsn\" has (withheld) in place of a secret");
+    set_payload("{}");
+    stack_request_add_input(request, "key", STACK_WITHHELD, strlen(STACK_WITHHELD));
+    ck_assert_int_eq(report(), STACK_ERROR_INVALID);
+    assert_error("inputs", "\"key\" has (withheld) in place of a secret");
+}
+END_TEST
+
 START_TEST(replaced_values_are_not_kept)
 {
     const char *value = format("%01000d", 0);
@@ -146,6 +160,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_input_is_sent_until_it_is_acknowledged);
     tcase_add_test(tests, so_are_the_payloads_inputs_unless_they_are_an_output);
     tcase_add_test(tests, a_copy_in_install_inputs_does_not_undo_an_input);
+    tcase_add_test(tests, a_withheld_input_does_not_overwrite_the_real_one);
     tcase_add_test(tests, replaced_values_are_not_kept);
     tcase_add_test(tests, a_bad_payload_or_value_can_be_replaced);
     return suite;

@@ -37,7 +37,7 @@ static stack_status read_and_flatten(stack_request *own, stack_error **problem)
     if (status == STACK_OK)
         status = stack_config_unknown_keys(answer, length, pass_over, NULL, problem);
     if (status == STACK_OK)
-        status = stack_config_to_json(&json, read, STACK_SHOW_SENSITIVE, problem);
+        status = stack_config_to_json(&json, read, 0, problem);
     if (status == STACK_OK)
         status = stack_config_pairs(read, keep_going, NULL, problem);
     stack_string_free(json);
@@ -207,7 +207,7 @@ static stack_status send_stamped_reports(stack_request *own, stack_error **probl
     char *stamp = NULL, *body = NULL;
     stack_status status = stack_fetch_config(&read, own, problem);
     if (status == STACK_OK)
-        status = stack_config_stamp(&stamp, read, STACK_STAMP_SENSITIVE, problem);
+        status = stack_config_stamp(&stamp, read, 0, problem);
     stack_request_set_stamp(own, stamp);
     stack_request_set_payload(own, payload, strlen(payload));
     for (int i = 0; i < 40; i++)

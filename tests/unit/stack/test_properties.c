@@ -196,7 +196,9 @@ START_TEST(a_payload_and_inputs_survive_a_report)
     server_on(plane, (reply){.status = 201});
     for (int round = 0; round < 30; round++) {
         use_generation_2(NULL);
-        json_t *expected = random_value(stack_field_root()), *inputs = json_object();
+        /* One level down, since an array directly under a key is joined. */
+        json_t *expected = json_pack("{so}", "outputs", random_value(stack_field_root()));
+        json_t *inputs = json_object();
         char *payload = json_dumps(expected, JSON_INDENT(round % 3));
         stack_request_set_payload(request, payload, strlen(payload));
         free(payload);

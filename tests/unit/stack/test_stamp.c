@@ -39,6 +39,7 @@ START_TEST(the_stored_form_is_fixed_and_covers_secrets_only_when_asked)
 {
     static const char inputs[] = "{\"key\":\"SECRET\",\"a\":\"1\"}";
     ck_assert_str_eq(stamp_of(inputs, 0), STAMP_HEAD ENTRY_OF_A "\"}");
+    ck_assert_str_eq(stamp_of("{\"key\":\"SECRET\",\"copy\":\"key=SECRET\"}", 0), STAMP_HEAD "\"}");
     ck_assert_str_eq(stamp_of(inputs, STACK_STAMP_SENSITIVE),
                      STAMP_HEAD ENTRY_OF_A ENTRY_OF_KEY "\"}");
 }
@@ -79,15 +80,6 @@ START_TEST(generation_1_compares_install_inputs_and_no_version)
     ck_assert_int_eq(report(), STACK_OK);
     ck_assert_int_eq(server_count(plane, "GET"), 0);
     set_payload("{\"install_inputs\":{\"a\":\"1\"}}");
-    ck_assert_int_eq(report(), STACK_ERROR_STALE);
-}
-END_TEST
-
-START_TEST(null_sets_an_input_too)
-{
-    stack_request_set_stamp(request, stamp_of("{\"a\":\"\"}", 0));
-    set_payload("{\"install_inputs\":{\"a\":null}}");
-    serve("{\"a\":\"theirs\"}");
     ck_assert_int_eq(report(), STACK_ERROR_STALE);
 }
 END_TEST
@@ -155,7 +147,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_input_must_match_the_stamp_or_the_report, 0,
                         COUNT(payload_forms));
     tcase_add_test(tests, generation_1_compares_install_inputs_and_no_version);
-    tcase_add_test(tests, null_sets_an_input_too);
     tcase_add_test(tests, the_stamp_follows_what_the_request_reports);
     tcase_add_test(tests, a_payload_that_is_sent_again_puts_no_input_back);
     tcase_add_loop_test(tests, a_bad_stamp_stops_the_report_until_it_is_replaced, 0,

@@ -46,6 +46,27 @@ static bool holds_declared_secret(const stack_value *root)
     return holds_secret_field(stack_field_root(), root);
 }
 
+static bool find_gap(void *found, const char *path, const stack_value *value)
+{
+    (void)path;
+    *(bool *)found = !stack_value_is_sensitive(value) && stack_value_is_withheld(value);
+    return !*(bool *)found;
+}
+
+/* Such as a token in a URL. A config that cannot be searched counts as holding one. */
+static bool holds_secret_in_text(const stack_config *config)
+{
+    if (stack_value_is_withheld(stack_config_root(config)))
+        return false;
+    stack_config *safe;
+    bool found = false;
+    if (stack_config_redact(&safe, config, NULL, 0, NULL) != STACK_OK ||
+        stack_config_pairs(safe, find_gap, &found, NULL) != STACK_OK)
+        found = true;
+    stack_config_free(safe);
+    return found;
+}
+
 /* Whether stackctl took the secrets out. An input that is still there was named with --keep-input,
  * though libstack takes every input of a generation 1 config for sensitive. */
 static bool was_redacted(const stack__side *side)
@@ -85,7 +106,10 @@ const char *stack__find_config_secret(stack__job *job, const stack__file_sample 
     const char *found = NULL;
     if (stack__side_read(&trial, &side, file->content, file->name) && side.config) {
         const stack_value *root = stack_config_root(side.config);
-        if (was_redacted(&side) ? holds_declared_secret(root) : holds_any_secret(root))
+        bool has_secret = was_redacted(&side)
+                              ? holds_declared_secret(root)
+                              : holds_any_secret(root) || holds_secret_in_text(side.config);
+        if (has_secret)
             found = "it is a stack's config with secrets; `stackctl config --format fixture` "
                     "writes one without";
     } else if (resembles_config(file)) {
