@@ -417,6 +417,9 @@ STACK_TF_API void stack_tf_set_null(stack_tf_value *value, const char *name);
 STACK_TF_API void stack_tf_set_unknown(stack_tf_value *value, const char *name);
 /* Sets a collection with no elements, or an object or tuple of nulls. */
 STACK_TF_API void stack_tf_set_empty(stack_tf_value *value, const char *name);
+/* Makes room for `count` elements in a known list, set or map, so that filling a large one takes
+ * less memory. It changes no value, and does nothing to other kinds. Since 0.12. */
+STACK_TF_API void stack_tf_reserve(stack_tf_value *value, const char *name, size_t count);
 
 /* A child to write to: by name, by a key that may hold NUL, or by position. */
 STACK_TF_API stack_tf_value *stack_tf_edit(stack_tf_value *value, const char *name);

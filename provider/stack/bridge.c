@@ -140,6 +140,7 @@ static void copy_value(stack_tf_value *target, const stack_value *source, const 
     case STACK_KIND_MAP:
     case STACK_KIND_OBJECT:
         stack_tf_set_empty(target, NULL);
+        stack_tf_reserve(target, NULL, stack_value_count(source));
         copy_children(target, source, inputs);
         break;
     }

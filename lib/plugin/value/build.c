@@ -93,6 +93,23 @@ bool stack__value_open(stack__arena *arena, stack_tf_value *value, size_t capaci
     return true;
 }
 
+static bool grow(stack__arena *arena, stack_tf_value *value, size_t capacity)
+{
+    stack__children *grown = new_children(arena, capacity);
+    if (!grown)
+        return false;
+    memcpy(grown->at, value->children->at, value->length * sizeof grown->at[0]);
+    value->children = grown;
+    return true;
+}
+
+bool stack__value_reserve(stack__arena *arena, stack_tf_value *value, size_t capacity)
+{
+    if (capacity > STACK__MAX_LENGTH)
+        return stack__misfit(value, too_long);
+    return capacity <= value->children->capacity || grow(arena, value, capacity);
+}
+
 stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, const char *key,
                                   size_t length)
 {
@@ -101,13 +118,8 @@ stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, co
         stack__misfit(value, too_long);
         return NULL;
     }
-    if (count == value->children->capacity) {
-        stack__children *grown = new_children(arena, count ? count * 2 : 4);
-        if (!grown)
-            return NULL;
-        memcpy(grown->at, value->children->at, count * sizeof grown->at[0]);
-        value->children = grown;
-    }
+    if (count == value->children->capacity && !grow(arena, value, count ? count * 2 : 4))
+        return NULL;
     stack_tf_value *child = stack__arena_alloc(arena, sizeof *child);
     if (!child)
         return NULL;

@@ -268,3 +268,10 @@ void stack_tf_set_empty(stack_tf_value *value, const char *name)
     else
         report_unless(stack__value_open(arena_of(value), value, 0), value);
 }
+
+void stack_tf_reserve(stack_tf_value *value, const char *name, size_t count)
+{
+    value = stack_tf_edit(value, name);
+    if (value && value->state == STACK__KNOWN && value->type->element)
+        report_unless(stack__value_reserve(arena_of(value), value, count), value);
+}

@@ -89,6 +89,8 @@ bool stack__value_hold_double(stack__arena *arena, stack_tf_value *value, double
 void stack__value_hold_bool(stack_tf_value *value, bool truth);
 /* An object or tuple of nulls, or an empty collection with room for `capacity` elements. */
 bool stack__value_open(stack__arena *arena, stack_tf_value *value, size_t capacity);
+/* Gives an open collection room for `capacity` elements in all. */
+bool stack__value_reserve(stack__arena *arena, stack_tf_value *value, size_t capacity);
 /* A null element at the end of an open collection. A map may need stack__value_sort after. */
 stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, const char *key,
                                   size_t length);

@@ -10,13 +10,13 @@
 
 enum {
     FORMAT = 1,
-    HASH_DIGITS = 16,
+    HASH_DIGITS = 8, /* Enough to notice a change, and little for the state to hold. */
     ENTRY_DIGITS = 2 * HASH_DIGITS,
     EMPTIED = 0 /* In place of a value's hash. */
 };
 
 typedef struct stack__stamp_entry {
-    uint64_t name, value;
+    uint32_t name, value;
 } entry;
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -24,7 +24,7 @@ static const char hex_digits[] = "0123456789abcdef";
 /* ---- Hashes ---- */
 
 /* Of the install's id, a NUL and the name; then, unless `value` is NULL, a NUL and the value. */
-static uint64_t hash_of(const char *install_id, stack__text name, const stack__text *value)
+static uint32_t hash_of(const char *install_id, stack__text name, const stack__text *value)
 {
     stack__sha256 hash;
     stack__sha256_start(&hash);
@@ -35,18 +35,25 @@ static uint64_t hash_of(const char *install_id, stack__text name, const stack__t
         stack__sha256_add(&hash, value->data, value->length);
     }
     stack__sha256_finish(&hash);
-    return (uint64_t)hash.state[0] << 32 | hash.state[1];
+    return hash.state[0];
 }
 
-static uint64_t hash_of_reported(const stack__stamp *stamp, const stack__input *input)
+static uint32_t hash_of_reported(const stack__stamp *stamp, const stack__input *input)
 {
     return input->value.length ? hash_of(stamp->install_id, input->name, &input->value) : EMPTIED;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    return (a->name > b->name) - (a->name < b->name);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
-    return (a->name > b->name) - (a->name < b->name);
+    int order = compare_names(a, b);
+    return order ? order : (a->value > b->value) - (a->value < b->value);
 }
 
 static entry *find(const stack__stamp *stamp, stack__text name)
@@ -54,7 +61,13 @@ static entry *find(const stack__stamp *stamp, stack__text name)
     if (stamp->count == 0)
         return NULL;
     const entry key = {.name = hash_of(stamp->install_id, name, NULL)};
-    return bsearch(&key, stamp->entries, stamp->count, sizeof key, compare_entries);
+    return bsearch(&key, stamp->entries, stamp->count, sizeof key, compare_names);
+}
+
+/* Two names may have one hash, so this looks at all of their entries. */
+static bool holds(const stack__stamp *stamp, entry wanted)
+{
+    return bsearch(&wanted, stamp->entries, stamp->count, sizeof wanted, compare_entries) != NULL;
 }
 
 bool stack__stamp_has(const stack__stamp *stamp, stack__text name)
@@ -68,15 +81,15 @@ stack__stamp_match stack__stamp_compare(const stack__stamp *stamp, stack__text n
     const entry *found = find(stamp, name);
     if (!found)
         return STACK__STAMP_LACKS;
-    if (found->value == EMPTIED)
-        return STACK__STAMP_EMPTIED;
-    return found->value == hash_of(stamp->install_id, name, &value) ? STACK__STAMP_SAME
-                                                                    : STACK__STAMP_DIFFERENT;
+    if (holds(stamp, (entry){found->name, hash_of(stamp->install_id, name, &value)}))
+        return STACK__STAMP_SAME;
+    return holds(stamp, (entry){found->name, EMPTIED}) ? STACK__STAMP_EMPTIED
+                                                       : STACK__STAMP_DIFFERENT;
 }
 
 /* ---- Writing ---- */
 
-static void write_hash(stack__buffer *out, uint64_t hash)
+static void write_hash(stack__buffer *out, uint32_t hash)
 {
     char digits[HASH_DIGITS];
     for (size_t i = HASH_DIGITS; i-- > 0; hash >>= 4)
@@ -144,11 +157,11 @@ stack_status stack_config_stamp(char **stamp, const stack_config *config, unsign
 
 /* ---- Reading ---- */
 
-static uint64_t read_hash(const char *digits)
+static uint32_t read_hash(const char *digits)
 {
-    uint64_t hash = 0;
+    uint32_t hash = 0;
     for (size_t i = 0; i < HASH_DIGITS; i++)
-        hash = hash << 4 | (uint64_t)(strchr(hex_digits, digits[i]) - hex_digits);
+        hash = hash << 4 | (uint32_t)(strchr(hex_digits, digits[i]) - hex_digits);
     return hash;
 }
 
@@ -248,6 +261,8 @@ void stack__stamp_follow(stack__stamp *stamp, const stack__inputs *inputs)
         if (found)
             found->value = hash_of_reported(stamp, &inputs->items[i]);
     }
+    if (stamp->count)
+        qsort(stamp->entries, stamp->count, sizeof *stamp->entries, compare_entries);
 }
 
 void stack__stamp_clear_inputs(stack__stamp *stamp)

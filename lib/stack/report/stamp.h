@@ -10,7 +10,7 @@ typedef struct stack__stamp {
     char *version;    /* NULL for an install that had none yet. */
     char *install_id; /* Whose inputs they are, and the salt of their hashes. */
     bool is_from_config;
-    struct stack__stamp_entry *entries; /* In order of the names' hashes. */
+    struct stack__stamp_entry *entries; /* Sorted. */
     size_t count;
 } stack__stamp;
 

@@ -155,7 +155,7 @@ def test_the_state_gets_no_hash_of_a_secret_that_it_lacks(tf, server):
         (instance,) = tf.instances(f"stack_phone_home.{install.name}")
         head, stamp = base64.b64decode(instance["private"]).split(b"\n")
         assert head == b"plan read 1"
-        return len(json.loads(stamp)["inputs"]) // 32
+        return len(json.loads(stamp)["inputs"]) // 16
 
     assert [hashed_inputs(install) for install in (stored, withheld, ephemeral)] == [4, 3, 3]
 

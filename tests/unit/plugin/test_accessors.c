@@ -50,6 +50,23 @@ START_TEST(mistakes_in_writing_name_their_path)
 }
 END_TEST
 
+START_TEST(reserving_keeps_the_elements_and_spares_growing)
+{
+    stack_tf_value *value = null_of(shape);
+    stack_tf_reserve(value, "m", 10);
+    ck_assert(stack_tf_is_null(value, "m"));
+    stack_tf_set_json(value, "l", "[\"a\"]");
+    stack_tf_reserve(value, "l", 100);
+    stack_tf_value *list = stack_tf_edit(value, "l");
+    const stack__children *room = list->children;
+    while (stack_tf_length(list, NULL) < 100)
+        stack_tf_append(list, NULL);
+    ck_assert_ptr_eq(list->children, room);
+    ck_assert_str_eq(stack_tf_string(stack_tf_at(list, 0), NULL), "a");
+    ASSERT_REPORTS(stack_tf_reserve(value, "l", SIZE_MAX), "l is larger than the limit");
+}
+END_TEST
+
 START_TEST(null_and_unknown_reach_inside)
 {
     stack_tf_value *value = null_of(shape);
@@ -179,6 +196,7 @@ Suite *test_suite(void)
     const TTest *const tests[] = {
         mistakes_in_reading_name_their_path,
         mistakes_in_writing_name_their_path,
+        reserving_keeps_the_elements_and_spares_growing,
         null_and_unknown_reach_inside,
         maps_stay_sorted_and_children_stay_put,
         sets_ignore_order_and_repeats,

@@ -4,8 +4,8 @@
 /* The hashes are from Python's hashlib. */
 #define STAMP_HEAD \
     "{\"stamp\":1,\"install_id\":\"inl1\",\"stack_version_id\":\"isv1\",\"inputs\":\""
-#define ENTRY_OF_A "53ccd63a745a5e80ba3a0a121ced65c9"
-#define ENTRY_OF_KEY "5feeaab6f08d2c0159a9be694445488e"
+#define ENTRY_OF_A "53ccd63aba3a0a12"
+#define ENTRY_OF_KEY "5feeaab659a9be69"
 
 static const char *config_with(const char *inputs)
 {
@@ -66,6 +66,21 @@ START_TEST(an_input_must_match_the_stamp_or_the_report)
         ck_assert_int_eq(server_count(plane, "POST"), posts + !is_stale);
         if (is_stale)
             assert_error("inputs", "control plane to \"a\". ");
+    }
+}
+END_TEST
+
+START_TEST(names_with_one_hash_are_both_compared)
+{
+    static const char form[] = "{\"n22790\":\"%s\",\"n28426\":\"%s\"}";
+    const char *stamp = stamp_of(format(form, "1", "2"), 0);
+    const char *entries = stamp + strlen(STAMP_HEAD);
+    ck_assert_mem_eq(entries, entries + 16, 8);
+    for (int i = 0; i < 3; i++) {
+        stack_request_set_stamp(request, stamp);
+        set_payload(format("{\"inputs\":%s}", format(form, "new", "new")));
+        serve(format(form, i == 1 ? "2" : "1", i == 2 ? "1" : "2"));
+        ck_assert_int_eq(report(), i == 0 ? STACK_OK : STACK_ERROR_STALE);
     }
 }
 END_TEST
@@ -146,6 +161,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_stored_form_is_fixed_and_covers_secrets_only_when_asked);
     tcase_add_loop_test(tests, an_input_must_match_the_stamp_or_the_report, 0,
                         COUNT(payload_forms));
+    tcase_add_test(tests, names_with_one_hash_are_both_compared);
     tcase_add_test(tests, generation_1_compares_install_inputs_and_no_version);
     tcase_add_test(tests, the_stamp_follows_what_the_request_reports);
     tcase_add_test(tests, a_payload_that_is_sent_again_puts_no_input_back);
