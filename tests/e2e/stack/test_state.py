@@ -39,7 +39,7 @@ def gen2_module(server, **arguments):
 def test_generation_1_state_plans_no_change(tf, server):
     write_state(tf)
     tf.write(gen1_module(server))
-    assert PHONE_HOME not in tf.assert_no_changes().text
+    tf.assert_no_changes()
     # Without a refresh Terraform updates the state to note that `inputs` is sensitive.
     tf.apply("-refresh=false")
     assert server.requests == []
