@@ -39,7 +39,7 @@ static void expand(uint32_t schedule[ROUNDS], const unsigned char *block)
 }
 
 /* The letters are those of the standard's section 6.2.2. */
-static void compress(stack__sha256 *hash)
+static void compress(stack__sha256_context *hash)
 {
     uint32_t schedule[ROUNDS], *state = hash->state;
     expand(schedule, hash->block);
@@ -65,13 +65,13 @@ static void compress(stack__sha256 *hash)
     stack__wipe(schedule, sizeof schedule);
 }
 
-void stack__sha256_start(stack__sha256 *hash)
+void stack__sha256_start(stack__sha256_context *hash)
 {
-    *hash = (stack__sha256){.state = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f,
-                                      0x9b05688c, 0x1f83d9ab, 0x5be0cd19}};
+    *hash = (stack__sha256_context){.state = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                                              0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19}};
 }
 
-void stack__sha256_add(stack__sha256 *hash, const void *bytes, size_t length)
+void stack__sha256_add(stack__sha256_context *hash, const void *bytes, size_t length)
 {
     const unsigned char *next = bytes;
     while (length > 0) {
@@ -86,7 +86,7 @@ void stack__sha256_add(stack__sha256 *hash, const void *bytes, size_t length)
     }
 }
 
-void stack__sha256_finish(stack__sha256 *hash)
+void stack__sha256_finish(stack__sha256_context *hash)
 {
     static const unsigned char padding[STACK__SHA256_BLOCK] = {0x80};
     unsigned char bits[LENGTH_SIZE];

@@ -11,15 +11,15 @@ enum {
     STACK__SHA256_WORDS = 8
 };
 
-typedef struct stack__sha256 {
+typedef struct stack__sha256_context {
     uint32_t state[STACK__SHA256_WORDS];
     unsigned char block[STACK__SHA256_BLOCK];
     uint64_t length;
-} stack__sha256;
+} stack__sha256_context;
 
-void stack__sha256_start(stack__sha256 *hash);
-void stack__sha256_add(stack__sha256 *hash, const void *bytes, size_t length);
+void stack__sha256_start(stack__sha256_context *hash);
+void stack__sha256_add(stack__sha256_context *hash, const void *bytes, size_t length);
 /* Leaves the digest in `state`, its first word first, and none of the input in `hash`. */
-void stack__sha256_finish(stack__sha256 *hash);
+void stack__sha256_finish(stack__sha256_context *hash);
 
 #endif

@@ -105,7 +105,7 @@ void stack__refusal_advise_generation_2(stack__call *call, stack__refusal why, b
                "vendor for the stack's token, and use that.");
         break;
     case STACK__REFUSAL_WRONG_HOST_OR_TOKEN:
-        advise(call, "api_token",
+        advise(call, "",
                "Check that this is the stack's token, and not a personal one or a runner's. If it "
                "is, ask the vendor for " ASK_FOR_HOST ", and set api_url to it.");
         break;

@@ -59,7 +59,7 @@ const char *stamp_of_this_run(stack_tf_call *call, const stack_tf_value *self);
 /* The resource's `read`, which puts that stamp into its private data. */
 stack_tf_handler stamp_store;
 /* The stamp in the private data: "" if the plan read no config, and NULL if it did no refresh. */
-const char *stamp_of_plan(const stack_tf_call *call);
+const char *stamp_of_plan(stack_tf_call *call);
 
 /* ---- report.c: sending a report ---- */
 

@@ -6,11 +6,15 @@
  */
 #include "provider.h"
 
+#include <limits.h>
+#include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Followed by the stamp, or by nothing if the plan read no config of the install. */
-static const char private_head[] = "plan read 1\n";
+/* Between these stands the stamp, or NO_STAMP, in base64. The Go provider fails on private data of
+ * any other shape, and a user may go back to it. */
+static const char private_start[] = "{\"plan_read_1\":\"", private_end[] = "\"}";
+#define NO_STAMP "null"
 
 struct stamp {
     struct stamp *earlier;
@@ -76,18 +80,30 @@ const char *stamp_of_this_run(stack_tf_call *call, const stack_tf_value *self)
     return found ? found->text : NULL;
 }
 
+/* A stamp is far shorter than INT_MAX, since a config has at most 64 MiB. */
 void stamp_store(stack_tf_call *call, stack_tf_value *self)
 {
     const char *stamp = stamp_of_this_run(call, self);
-    const char *data = stack_tf_format(call, "%s%s", private_head, stamp ? stamp : "");
+    const char *json = stamp ? stamp : NO_STAMP;
+    unsigned char *encoded = stack_tf_alloc(call, (strlen(json) + 2) / 3 * 4 + 1);
+    if (!encoded)
+        return;
+    EVP_EncodeBlock(encoded, (const unsigned char *)json, (int)strlen(json));
+    const char *data = stack_tf_format(call, "%s%s%s", private_start, (char *)encoded, private_end);
     if (data)
         stack_tf_set_private(call, data, strlen(data));
 }
 
-const char *stamp_of_plan(const stack_tf_call *call)
+const char *stamp_of_plan(stack_tf_call *call)
 {
     const char *data = stack_tf_private(call, NULL);
-    if (!data || strncmp(data, private_head, strlen(private_head)) != 0)
+    if (strncmp(data, private_start, strlen(private_start)) != 0)
         return NULL;
-    return data + strlen(private_head);
+    const char *encoded = data + strlen(private_start);
+    size_t length = strcspn(encoded, "\"");
+    char *json = length < INT_MAX ? stack_tf_alloc(call, length + 1) : NULL;
+    if (!json ||
+        EVP_DecodeBlock((unsigned char *)json, (const unsigned char *)encoded, (int)length) <= 0)
+        return NULL;
+    return strcmp(json, NO_STAMP) == 0 ? "" : json;
 }

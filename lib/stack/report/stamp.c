@@ -26,7 +26,7 @@ static const char hex_digits[] = "0123456789abcdef";
 /* Of the install's id, a NUL and the name; then, unless `value` is NULL, a NUL and the value. */
 static uint32_t hash_of(const char *install_id, stack__text name, const stack__text *value)
 {
-    stack__sha256 hash;
+    stack__sha256_context hash;
     stack__sha256_start(&hash);
     stack__sha256_add(&hash, install_id, strlen(install_id) + 1);
     stack__sha256_add(&hash, name.data, name.length);

@@ -29,6 +29,7 @@ def run(program, server, *arguments, **env):
 def server():
     with MockServer() as server:
         answer = json.loads((DATA / "config" / "gen2-gcp.json").read_text())
+        answer["config"]["install_id"] = "inl1"
         answer["config"]["phone_home_url"] = server.url + "/v1/stacks/inl1/phone-home"
         server.on("/v1/stacks/inl1/config", Reply(body=answer))
         server.on("/v1/stacks/inl1/phone-home", Reply(201))
@@ -49,8 +50,9 @@ def test_c_example(server, tmp_path):
                               flags=("-std=c99", "-pedantic"))
     assert_reports(program, server)
 
-    server.on("/v1/stack-runs/ph-secret/config",
-              Reply(body=(DATA / "config" / "gen1-aws.json").read_bytes()))
+    answer = json.loads((DATA / "config" / "gen1-aws.json").read_text())
+    answer["config"]["install_id"] = "inl1"
+    server.on("/v1/stack-runs/ph-secret/config", Reply(body=answer))
     server.on("/v1/installs/inl1/phone-home/ph-secret", Reply(201))
     assert run(program, server, "inl1", "{}", PHONE_HOME_ID="ph-secret").returncode == 0
     assert server.requests[-1].json == {"request_type": "Create", "phone_home_type": "aws"}
@@ -66,8 +68,8 @@ def test_c_example_with_the_static_library(server, tmp_path):
     program = tmp_path / "report"
     subprocess.run(["cc", *EXTRA_FLAGS, REPORT_C, "-o", program, "-pthread",
                     *pkg_config("--cflags", "libstack"), LIBDIR / "libstack.a",
-                    *pkg_config("--libs", *pkg_config("--print-requires-private", "libstack"))],
-                   check=True)
+                    *pkg_config("--libs", *pkg_config("--print-requires-private", "libstack")),
+                    "-lz"], check=True)
     assert "libstack.so" not in output_of("readelf", "-d", program)
     assert_reports(program, server)
 

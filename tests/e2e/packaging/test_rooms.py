@@ -47,7 +47,7 @@ ROOMS = {
     "lib/tool/formats": [*TOOL, "stack/stack.h", "stack/config/redact.h"],
     "lib/tool/diff": [*TOOL, "stack/stack.h", "tool/tfjson/", "tool/formats/",
                       "stack/config/redact.h"],
-    "provider/stack": ["stack/plugin.h", "stack/stack.h"],
+    "provider/stack": ["stack/plugin.h", "stack/stack.h", "openssl/evp.h"],
     "provider/cloudinit": [*LOWER, "stack/plugin.h", "openssl/evp.h", "zlib.h"],
     "provider/script": [*LOWER, "stack/plugin.h"],
     "provider/stackctl": [*LOWER, "stack/stack.h", "tool/"],

@@ -72,10 +72,10 @@ def test_a_saved_plan_is_refused_and_a_new_one_applies(tf, server):
 
     write(1)
     tf.apply()
-    tf.assert_no_changes()
-    # The first refresh stores the stamps, and the same configs give the same stamps.
-    tf.apply("-refresh-only")
-    tf.assert_no_changes("-refresh-only")
+    assert "No changes." in tf.apply().text
+    stamped = tf.instances("stack_phone_home.fresh")
+    assert "No changes." in tf.apply().text
+    assert stamped[0]["private"] and tf.instances("stack_phone_home.fresh") == stamped
     write(2)
     installs["twice"].inputs["domain"] = installs["pinned"].inputs["domain"] = "early.invalid"
     tf.plan("-out=saved.tfplan")
@@ -149,12 +149,14 @@ def test_the_state_gets_no_hash_of_a_secret_that_it_lacks(tf, server):
              + report("c", phone_home_url=server.url + report_path("c"),
                       inputs_wo=Hcl("ephemeral.stack_config.c.install_inputs")))
     tf.apply()
-    tf.apply("-refresh-only")
+    tf.apply()
 
     def hashed_inputs(install):
         (instance,) = tf.instances(f"stack_phone_home.{install.name}")
-        head, stamp = base64.b64decode(instance["private"]).split(b"\n")
-        assert head == b"plan read 1"
+        # The Go provider fails on private data that is not an object of base64 JSON.
+        ((key, encoded),) = json.loads(base64.b64decode(instance["private"])).items()
+        assert key == "plan_read_1"
+        stamp = base64.b64decode(encoded, validate=True)
         return len(json.loads(stamp)["inputs"]) // 16
 
     assert [hashed_inputs(install) for install in (stored, withheld, ephemeral)] == [4, 3, 3]
@@ -170,7 +172,8 @@ def test_an_action_puts_no_input_back(tf, server):
              + f'action "stack_phone_home" "again" {{\n{config}}}\n')
     tf.apply("-invoke=action.stack_phone_home.again")
     install.inputs["domain"] = "theirs.invalid"
-    assert "Apply the module first" in tf.apply("-invoke=action.stack_phone_home.again", code=1).text
+    refused = tf.apply("-invoke=action.stack_phone_home.again", code=1)
+    assert "Apply the module first" in refused.text
     assert (install.reports, install.inputs["domain"]) == (1, "theirs.invalid")
 
 

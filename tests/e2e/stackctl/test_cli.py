@@ -84,7 +84,7 @@ def test_the_manual_names_every_option():
     ("phone-home create --dry-run --payload {} --payload-file f", "only one of"),
     ("phone-home create --dry-run --resource a", "need --from-terraform"),
     ("phone-home create --dry-run --payload-file - --inputs-file -", "standard input"),
-    ("phone-home create --dry-run --input SECRET", "NAME=VALUE"),
+    ("phone-home create --dry-run --payload {} --input SECRET", "NAME=VALUE"),
     ("phone-home create --dry-run --payload [\"SECRET\"]", "must be a JSON object"),
     ("phone-home create --install-id a --phone-home-type --help", "needs a value"),
     ("serve", "--configs is required"),
@@ -95,7 +95,7 @@ def test_usage_errors_say_what_is_wrong_and_quote_no_value(arguments, phrase):
 
 
 def test_an_options_value_never_asks_for_help():
-    done = stackctl("phone-home", "create", "--phone-home-type", "-h", "--dry-run")
+    done = stackctl("phone-home", "create", "--phone-home-type", "-h", "--dry-run", "--payload={}")
     assert json.loads(done.stdout) == {} and "phone_home_type -h" in done.stderr
     for before in ["--dry-run"], ["--phone-home-type=aws"], ["--phone-home-type", "-h"]:
         assert stackctl("phone-home", *before, "-h").stdout == helps()["phone-home", ]

@@ -152,7 +152,8 @@ def test_client_certificate_and_proxy(certificate, tmp_path):
         assert json.loads(done.stdout)["install_id"] == "inl1" and not origin.requests
 
 
-@pytest.mark.parametrize("command", ["config", "check", "phone-home create --phone-home-type gcp"])
+@pytest.mark.parametrize("command", ["config", "check",
+                                     "phone-home create --phone-home-type gcp --payload {}"])
 @pytest.mark.threads
 def test_ctrl_c_cancels_a_request(command):
     with socket.create_server(("127.0.0.1", 0)) as silent:
@@ -181,7 +182,7 @@ def test_check_does_not_judge_a_token_that_no_route_saw(reply, code):
 
 def phone_home(server, *arguments, **options):
     return stackctl("phone-home", "create", "--api-url", server.url, "--install-id", "inl1",
-                    "--phone-home-type", "gcp", *arguments, **options)
+                    "--phone-home-type", "gcp", "--payload={}", *arguments, **options)
 
 
 @pytest.mark.parametrize("reply, code, words", [

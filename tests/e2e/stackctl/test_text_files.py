@@ -40,7 +40,7 @@ def changes(file, plane):
 def inputs(file, plane):
     plane.add({"install_id": "inl1", "install_inputs": {"a": ""}})
     done = stackctl("phone-home", "update", "--api-url", plane.url, "--install-id", "inl1",
-                    "--phone-home-type", "gcp", "--inputs-file", file, code=None,
+                    "--phone-home-type", "gcp", "--payload={}", "--inputs-file", file, code=None,
                     env={"NUON_API_TOKEN": plane.token})
     done.stdout = "".join(report["body"]["inputs"]["a"] for report in plane.reports())
     return done

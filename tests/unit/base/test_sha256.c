@@ -26,7 +26,7 @@ START_TEST(the_digest_is_right_however_the_input_is_cut)
     for (size_t i = 0; i < sizeof input; i++)
         input[i] = (unsigned char)(i % 251);
     for (size_t cut = 0; cut <= cases[_i].length; cut++) {
-        stack__sha256 hash;
+        stack__sha256_context hash;
         char digest[65];
         stack__sha256_start(&hash);
         stack__sha256_add(&hash, input, cut);

@@ -136,7 +136,7 @@ static const struct {
      "Ask the vendor for the stack's token"},
     {NOT_ALLOWED("token api stack cannot call runner"), "{}", STACK_ERROR_AUTH, "api_url",
      "a new one will not help"},
-    {NOT_ALLOWED("no account"), "{}", STACK_ERROR_AUTH, "api_token",
+    {NOT_ALLOWED("no account"), "{}", STACK_ERROR_AUTH, NULL,
      "Check that this is the stack's token"},
 };
 
