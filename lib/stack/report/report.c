@@ -132,6 +132,7 @@ stack_status stack__report_make(stack__report *report, stack__arena *arena,
                                 const stack_request *request, stack_report kind,
                                 stack__fault *fault)
 {
+    *report = (stack__report){.request = request};
     if (check_request(request, kind, fault) != STACK_OK)
         return fault->status;
     if (!stack__report_gather(report, arena, request))
@@ -228,7 +229,7 @@ stack_status stack_report_body(char **json, const stack_request *request, stack_
     stack__fault fault = {0};
     stack__arena arena = {0};
     stack__buffer body = {0};
-    stack__report report = {0};
+    stack__report report;
     if (!json) {
         stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The out-parameter is NULL.");
         return stack__fault_export(&fault, error);

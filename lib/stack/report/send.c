@@ -25,7 +25,7 @@ static void acknowledge(stack_request *request, const stack__report *report)
 
 static void phone_home(stack__call *call, stack_request *request, stack_report kind)
 {
-    stack__report report = {0};
+    stack__report report;
     stack__http_request post;
     if (stack__report_make(&report, &call->arena, request, kind, &call->fault) != STACK_OK)
         return;
