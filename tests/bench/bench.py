@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import rows_changes
+import rows_config
 import rows_diff
 import rows_docs
 import rows_parse
@@ -20,7 +21,7 @@ from rows_providers import Providers
 from workspace import ROOT, Workspace
 
 PROVIDER_GROUPS = ("go", "scaling", "overlap")
-GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports")
+GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports", "config")
 LIBRARY_GROUPS = {"parse", "diff"}
 
 # A table, and the rows that each group adds to it. A group runs only when its rows are read.
@@ -47,7 +48,7 @@ def tool_sections(work: Workspace, library_prefix: Path) -> list[Section]:
          {"diff": rows_diff.rows(work, library_prefix)}),
         (Table("stackctl on a larger input", "Large", "Small", []),
          {"serve": rows_serve.rows(work), "docs": rows_docs.rows(work),
-          "reports": rows_reports.rows(work)}),
+          "reports": rows_reports.rows(work), "config": rows_config.rows(work)}),
     ]
 
 

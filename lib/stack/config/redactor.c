@@ -23,7 +23,7 @@ static entry *entries_of(const stack__redactor *self, size_t *count)
     return (entry *)(void *)self->entries.data;
 }
 
-/* ---- The filter, which holds every run of STACK__SHORTEST_COPY bytes and every shorter text ----
+/* ---- Filters: sets of runs of STACK__SHORTEST_COPY bytes, which may seem to hold a few more ----
  */
 
 /* The run that ends in `c`, as a number. */
@@ -37,12 +37,32 @@ static size_t bit_for(uint64_t run)
     return (size_t)(run * UINT64_C(0x9E3779B97F4A7C15) >> (64 - FILTER_BITS_LOG2));
 }
 
-static bool is_expected(const stack__redactor *self, uint64_t run)
+static unsigned char *new_filter(stack__redactor *self)
 {
-    size_t bit = bit_for(run);
-    return self->expected[bit / 8] & 1U << bit % 8;
+    return stack__arena_alloc(&self->arena, (1U << FILTER_BITS_LOG2) / 8);
 }
 
+static void filter_add(unsigned char *filter, uint64_t run)
+{
+    size_t bit = bit_for(run);
+    filter[bit / 8] |= (unsigned char)(1U << bit % 8);
+}
+
+static bool filter_has(const unsigned char *filter, uint64_t run)
+{
+    size_t bit = bit_for(run);
+    return filter[bit / 8] & 1U << bit % 8;
+}
+
+static uint64_t run_at(const char *text)
+{
+    uint64_t run = 0;
+    for (size_t i = 0; i < STACK__SHORTEST_COPY; i++)
+        run = extend(run, text[i]);
+    return run;
+}
+
+/* A shorter text counts as one run. */
 static bool ends_run(stack__text text, size_t at)
 {
     return at + 1 >= STACK__SHORTEST_COPY || at + 1 == text.length;
@@ -51,13 +71,12 @@ static bool ends_run(stack__text text, size_t at)
 void stack__redactor_expect(stack__redactor *self, stack__text text)
 {
     if (!self->expected)
-        self->expected = stack__arena_alloc(&self->arena, (1U << FILTER_BITS_LOG2) / 8);
+        self->expected = new_filter(self);
     uint64_t run = 0;
     for (size_t at = 0; self->expected && at < text.length; at++) {
         run = extend(run, text.data[at]);
-        size_t bit = bit_for(run);
         if (ends_run(text, at))
-            self->expected[bit / 8] |= (unsigned char)(1U << bit % 8);
+            filter_add(self->expected, run);
     }
 }
 
@@ -66,7 +85,7 @@ static bool may_occur(const stack__redactor *self, stack__text secret)
     uint64_t run = 0;
     for (size_t at = 0; self->expected && at < secret.length; at++) {
         run = extend(run, secret.data[at]);
-        if (ends_run(secret, at) && !is_expected(self, run))
+        if (ends_run(secret, at) && !filter_has(self->expected, run))
             return false;
     }
     return true;
@@ -88,7 +107,7 @@ static bool may_occur_in_any_form(const stack__redactor *self, stack__text secre
     for (size_t at = 0, plain = 0; self->expected && at < secret.length; at++) {
         run = extend(run, secret.data[at]);
         plain = is_plain(secret.data[at]) ? plain + 1 : 0;
-        if (plain >= STACK__SHORTEST_COPY && !is_expected(self, run))
+        if (plain >= STACK__SHORTEST_COPY && !filter_has(self->expected, run))
             return false;
     }
     return true;
@@ -176,8 +195,13 @@ void stack__redactor_sort(stack__redactor *self)
 {
     size_t count;
     entry *entries = entries_of(self, &count);
-    if (count)
-        qsort(entries, count, sizeof *entries, compare_entries);
+    if (count == 0)
+        return;
+    qsort(entries, count, sizeof *entries, compare_entries);
+    self->starts = new_filter(self);
+    for (size_t i = 0; self->starts && i < count; i++)
+        if (entries[i].secret.length >= STACK__SHORTEST_COPY)
+            filter_add(self->starts, run_at(entries[i].secret.data));
 }
 
 /* ---- Replacing ---- */
@@ -221,6 +245,8 @@ static bool replace_copies(stack__redactor *self, stack__text text, stack__text_
     size_t done = 0;
     /* Every place is tried, since one secret may start inside another and end after it. */
     for (size_t at = 0; at + shortest <= text.length && !self->is_over_limit; at++) {
+        if (self->starts && !filter_has(self->starts, run_at(text.data + at)))
+            continue;
         const entry *found = longest_at(self, text.data + at, text.length - at);
         if (!found || found->secret.length < shortest || at + found->secret.length <= done)
             continue;

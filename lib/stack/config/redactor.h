@@ -15,6 +15,7 @@ typedef struct stack__redactor {
     stack__arena arena;      /* Holds the results too. */
     stack__buffer entries, scratch;
     unsigned char *expected; /* A Bloom filter, or NULL if any text may come. */
+    unsigned char *starts;   /* How the sorted secrets start, so that most places need no search. */
     uint64_t searched, steps;
     bool is_over_limit;
 } stack__redactor;
