@@ -132,17 +132,19 @@ def test_the_stack_twin_gets_the_token_and_plain_http_elsewhere_does_not(tf, ser
 def test_an_unknown_setting_never_falls_back(tf, server, other_server, setting):
     settings = {"api_url": server.url, "api_token": TOKEN}
     module = (block('resource "terraform_data" "late"', input=settings[setting])
-              + provider(**{**settings, setting: Hcl("terraform_data.late.output")})
-              + gen2_report(server, "this"))
+              + provider(**{**settings, setting: Hcl("terraform_data.late.output")}))
     tf.env.update(NUON_API_URL=other_server.url, NUON_API_TOKEN="other-credentials")
 
-    tf.write(module + read("early", install_id="this"))
+    tf.write(module + read("early", install_id="this") + gen2_report(server, "this"))
     assert diagnose(tf.plan, code=1)["early"].severity == "error"
     assert server.requests == []
 
     server.on(config_path("this"), config_reply(cloud="gcp"))
-    tf.write(module + read("late", install_id="this", depends_on=Hcl("[terraform_data.late]")))
+    tf.write(module + read("late", install_id="this", depends_on=Hcl("[terraform_data.late]"))
+             + gen2_report(server, "this", depends_on=Hcl("[data.stack_config.late]")))
     tf.apply()
-    assert bearer(server, config_path("this")) == TOKEN
+    # The second read is the report's check for a stale plan.
+    assert [request.headers["Authorization"]
+            for request in server.sent_to(config_path("this"))] == [f"Bearer {TOKEN}"] * 2
     assert bearer(server, report_path("this")) == TOKEN
     assert other_server.requests == []
