@@ -34,6 +34,9 @@ struct stack_config {
 /* A sensitive value with this very text, which is empty, has been withheld. */
 extern const char stack__withheld_text[];
 
+/* Whether STACK_WITHHELD stands in the text, which may be NULL. */
+bool stack__text_has_gap(const char *text, size_t length);
+
 /* A value, and the way to it. */
 typedef struct stack__place {
     const struct stack__place *parent;

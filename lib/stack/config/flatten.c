@@ -29,10 +29,8 @@ static void write_value(stack__buffer *out, const stack_value *value)
 static void write_redacted(stack__buffer *out, const stack_config *config, stack__fault *fault)
 {
     stack_config *safe;
-    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
-    if (stack__config_redact(&safe, config, &(stack__redaction){0}, &secrets, fault) == STACK_OK)
+    if (stack__config_withhold(&safe, config, NULL, 0, fault) == STACK_OK)
         write_value(out, &safe->root);
-    stack__redactor_free(&secrets);
     stack_config_free(safe);
 }
 

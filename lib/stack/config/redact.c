@@ -274,19 +274,27 @@ stack_status stack__config_redact(stack_config **redacted, const stack_config *c
     return status;
 }
 
+stack_status stack__config_withhold(stack_config **redacted, const stack_config *config,
+                                    const char *const *kept_inputs, size_t count,
+                                    stack__fault *fault)
+{
+    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
+    const stack__redaction how = {.kept_inputs = kept_inputs, .kept_count = count};
+    stack_status status = stack__config_redact(redacted, config, &how, &secrets, fault);
+    stack__redactor_free(&secrets);
+    return status;
+}
+
 stack_status stack_config_redact(stack_config **redacted, const stack_config *config,
                                  const char *const *kept_inputs, size_t count, stack_error **error)
 {
     stack__fault fault = {0};
-    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
-    const stack__redaction how = {.kept_inputs = kept_inputs, .kept_count = count};
     if (redacted)
         *redacted = NULL;
     if (redacted && config && (kept_inputs || count == 0))
-        stack__config_redact(redacted, config, &how, &secrets, &fault);
+        stack__config_withhold(redacted, config, kept_inputs, count, &fault);
     else
         stack__fail(&fault, STACK_ERROR_INVALID, NULL,
                     "The config, the names of the inputs or the out-parameter is NULL.");
-    stack__redactor_free(&secrets);
     return stack__fault_export(&fault, error);
 }

@@ -88,7 +88,7 @@ bool stack_value_is_sensitive(const stack_value *value)
     return value && value->sensitive;
 }
 
-static bool has_gap(const char *text, size_t length)
+bool stack__text_has_gap(const char *text, size_t length)
 {
     return text && stack__find(text, length, STACK_WITHHELD, strlen(STACK_WITHHELD));
 }
@@ -97,10 +97,10 @@ bool stack_value_is_withheld(const stack_value *value)
 {
     if (stack_value_kind(value) == STACK_KIND_STRING)
         return (value->sensitive && value->text == stack__withheld_text) ||
-               has_gap(value->text, value->length);
+               stack__text_has_gap(value->text, value->length);
     for (size_t i = 0, count = stack_value_count(value); i < count; i++) {
         const stack_value *child = &value->children[i];
-        if ((value->kind == STACK_KIND_MAP && has_gap(child->key, child->key_length)) ||
+        if ((value->kind == STACK_KIND_MAP && stack__text_has_gap(child->key, child->key_length)) ||
             stack_value_is_withheld(child))
             return true;
     }

@@ -1,10 +1,9 @@
 /* The body of a report: the caller's JSON as written, and the keys that are ours to set. */
 #include "stack/report/report.h"
 
+#include "stack/config/config.h"
 #include "stack/report/payload.h"
 #include "stack/routes.h"
-
-#include <string.h>
 
 /* ---- Inputs ---- */
 
@@ -82,8 +81,7 @@ static stack_status refuse_withheld(const stack__inputs *inputs, stack__fault *f
 {
     for (size_t i = 0; i < inputs->count; i++) {
         const stack__text value = inputs->items[i].value;
-        if (value.data &&
-            stack__find(value.data, value.length, STACK_WITHHELD, strlen(STACK_WITHHELD)))
+        if (stack__text_has_gap(value.data, value.length))
             return stack__fail(fault, STACK_ERROR_INVALID, "inputs",
                                "The input \"%.200s\" has " STACK_WITHHELD " in place of a secret, "
                                "and would overwrite the real value. Leave it out of the report, or "

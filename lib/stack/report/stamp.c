@@ -3,6 +3,7 @@
 
 #include "base/sha256.h"
 #include "base/wipe.h"
+#include "stack/config/config.h"
 #include "stack/config/redact.h"
 
 #include <stdlib.h>
@@ -125,10 +126,8 @@ static void write_redacted_stamp(stack__buffer *out, const stack_config *config,
                                  stack__fault *fault)
 {
     stack_config *safe;
-    stack__redactor secrets = {.placeholder = STACK_WITHHELD};
-    if (stack__config_redact(&safe, config, &(stack__redaction){0}, &secrets, fault) == STACK_OK)
+    if (stack__config_withhold(&safe, config, NULL, 0, fault) == STACK_OK)
         write_stamp(out, config, safe);
-    stack__redactor_free(&secrets);
     stack_config_free(safe);
 }
 
@@ -142,7 +141,7 @@ stack_status stack_config_stamp(char **stamp, const stack_config *config, unsign
     else if (flags & ~STACK_STAMP_SENSITIVE)
         stack__fail(&fault, STACK_ERROR_INVALID, NULL,
                     "This release of libstack does not know the flags %#x.", flags);
-    else if (flags & STACK_STAMP_SENSITIVE)
+    else if ((flags & STACK_STAMP_SENSITIVE) || config->is_redacted)
         write_stamp(&out, config, config);
     else
         write_redacted_stamp(&out, config, &fault);

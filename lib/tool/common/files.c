@@ -50,6 +50,15 @@ const char *stack__real_path(stack__job *job, const char *path)
                : NULL;
 }
 
+int stack__file_read_head(const char *path, char *bytes, size_t *length)
+{
+    int fd, problem = stack__fs_open(&fd, path);
+    if (!problem)
+        problem = stack__fs_read_at(fd, 0, bytes, length);
+    stack__fs_close(fd);
+    return problem;
+}
+
 bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context)
 {
     int fd, problem = stack__fs_open(&fd, path);

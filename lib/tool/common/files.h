@@ -17,6 +17,10 @@ const char *stack__parent_folder(stack__job *job, const char *path);
 /* The path with its links resolved; it must exist. */
 const char *stack__real_path(stack__job *job, const char *path);
 
+/* Reads up to `*length` bytes from a file's start, and sets that to their number. Returns 0 or an
+ * errno value. */
+int stack__file_read_head(const char *path, char *bytes, size_t *length);
+
 /* Only for regular files. */
 bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context);
 

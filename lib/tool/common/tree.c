@@ -30,11 +30,8 @@ static bool is_executable(const char *path, const stack__fs_info *info)
         return info->executable;
     char start[5] = "";
     size_t count = sizeof start - 1;
-    int fd;
     /* Packing the file reports a failure. */
-    if (stack__fs_open(&fd, path) == 0)
-        stack__fs_read_at(fd, 0, start, &count);
-    stack__fs_close(fd);
+    stack__file_read_head(path, start, &count);
     for (size_t i = 0; i < STACK__COUNT(marks); i++)
         if (stack__has_prefix(start, marks[i]))
             return true;

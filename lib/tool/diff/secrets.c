@@ -178,7 +178,7 @@ static bool stands_for(stack__comparison *self, const stack_value *const values[
     if (!values[!side])
         return false;
     if (is_fixture(self->sides[side])) {
-        if (is_secret && stack__has_word("1 false {} []", text.data, text.length))
+        if (is_secret && stack__has_word(STACK__TYPED_PLACEHOLDERS, text.data, text.length))
             return true;
         if (stack__has_prefix(text.data, STACK__FIXTURE_ORIGIN "/"))
             return values[side] == member_of(self->sides[side], "phone_home_url");

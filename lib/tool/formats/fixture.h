@@ -7,6 +7,8 @@
 #include <stack/stack.h>
 
 #define STACK__PLACEHOLDER "placeholder"
+/* The words that stand for a secret that is a number, a boolean or JSON. */
+#define STACK__TYPED_PLACEHOLDERS "1 false {} []"
 /* Of the phone_home_url in every fixture and mock. */
 #define STACK__FIXTURE_ORIGIN "https://" STACK__PLACEHOLDER ".invalid"
 

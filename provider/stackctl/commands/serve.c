@@ -138,15 +138,13 @@ const cli_command serve_command = {
         "prints its URL, logs to standard error, and runs until it gets SIGINT or SIGTERM.\n"
         "With a COMMAND, it runs that instead of printing the URL, passes signals on to it, and "
         "ends with its exit status. It then takes a free port, a temporary database and a new "
-        "token, "
-        "unless you give --listen, a database or a token file. The command finds them in "
+        "token, unless you give --listen, a database or a token file. The command finds them in "
         "$NUON_API_URL, $STACKCTL_DATABASE and $NUON_API_TOKEN, and gets none of your own "
         "credentials for the control plane.\n"
         "Each *.json file in the folder is one install: {\"config\": {\"install_id\": ...}}. Its "
         "phone-home id is the end of the config's phone_home_url, or a \"phone_home_id\" beside "
         "\"config\". An \"account_id\" there pins an AWS install to that account. File names do "
-        "not "
-        "matter, and edits show at once.",
+        "not matter, and edits show at once.",
     .operands = operands,
     .options = {options, database_options},
     .examples = examples,

@@ -8,12 +8,10 @@
 
 static bool is_real_secret(const stack_value *value)
 {
-    /* A fixture has these for a secret that is a boolean, a number or JSON. */
-    static const char typed_placeholders[] = "false 1 [] {}";
     stack__text text = stack__value_text(value);
     return stack_value_is_sensitive(value) && text.length &&
            !strstr(text.data, STACK__PLACEHOLDER) &&
-           !stack__has_word(typed_placeholders, text.data, text.length);
+           !stack__has_word(STACK__TYPED_PLACEHOLDERS, text.data, text.length);
 }
 
 static bool holds_any_secret(const stack_value *value)

@@ -72,12 +72,9 @@ static int read_sample(stack__buffer *content, const stack__tree_file *file)
         return stack__fs_read(content, file->path);
     char head[HEAD_SIZE];
     size_t length = sizeof head;
-    int fd, problem = stack__fs_open(&fd, file->path);
-    if (!problem)
-        problem = stack__fs_read_at(fd, 0, head, &length);
+    int problem = stack__file_read_head(file->path, head, &length);
     if (!problem)
         stack__buffer_append(content, head, length);
-    stack__fs_close(fd);
     return problem;
 }
 

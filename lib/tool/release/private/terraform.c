@@ -82,10 +82,7 @@ bool stack__is_terraform_output(stack__job *job, const char *path)
         return false;
     char head[HEAD_SIZE + 1] = "";
     size_t length = HEAD_SIZE;
-    int fd, problem = stack__fs_open(&fd, path);
-    if (!problem)
-        problem = stack__fs_read_at(fd, 0, head, &length);
-    stack__fs_close(fd);
+    int problem = stack__file_read_head(path, head, &length);
     if (!stack__job_check(job, problem, "cannot read %s", path) || is_saved_plan(head, length))
         return true;
     squeeze(head, length);
