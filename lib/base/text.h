@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define STACK__DIGITS "0123456789"
 #define STACK__LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
@@ -14,6 +15,11 @@ typedef struct stack__text {
     const char *data;
     size_t length;
 } stack__text;
+
+static inline stack__text stack__text_from(const char *string)
+{
+    return (stack__text){string, strlen(string)};
+}
 
 /* The length of the byte-order mark that starts `text`, or 0. */
 size_t stack__mark_length(const char *text, size_t length);

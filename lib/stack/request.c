@@ -113,7 +113,7 @@ void stack_request_add_input(stack_request *request, const char *name, const cha
     stack__text text = {0};
     if (value && stack__utf8_valid(value, value_length))
         text = (stack__text){value, value_length};
-    if (!stack__inputs_add(&request->inputs, (stack__text){name, strlen(name)}, text))
+    if (!stack__inputs_add(&request->inputs, stack__text_from(name), text))
         stack__fail_memory(&request->fault);
 }
 

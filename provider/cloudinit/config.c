@@ -17,7 +17,7 @@ static stack__text config_text(const stack_tf_value *value, const char *name)
 static stack__text text_or(const stack_tf_value *value, const char *name, const char *fallback)
 {
     stack__text text = config_text(value, name);
-    return text.length ? text : (stack__text){fallback, strlen(fallback)};
+    return text.length ? text : stack__text_from(fallback);
 }
 
 bool config_switch(const stack_tf_value *config, const char *name)

@@ -26,7 +26,7 @@ static void put_text(struct writer *writer, stack__text text)
 
 static void put(struct writer *writer, const char *literal)
 {
-    put_text(writer, (stack__text){literal, strlen(literal)});
+    put_text(writer, stack__text_from(literal));
 }
 
 static void put_between(struct writer *writer, const char *before, stack__text text,

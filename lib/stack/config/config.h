@@ -34,6 +34,11 @@ struct stack_config {
 /* A sensitive value with this very text, which is empty, has been withheld. */
 extern const char stack__withheld_text[];
 
+static inline bool stack__value_lacks_secret(const stack_value *value)
+{
+    return value->sensitive && value->text == stack__withheld_text;
+}
+
 /* Whether STACK_WITHHELD stands in the text, which may be NULL. */
 bool stack__text_has_gap(const char *text, size_t length);
 

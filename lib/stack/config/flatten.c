@@ -9,8 +9,7 @@ static void write_value(stack__buffer *out, const stack_value *value)
 {
     if (value->key)
         stack__emit_key(out, value->key, value->key_length);
-    if (value->kind == STACK_KIND_NULL ||
-        (value->sensitive && value->text == stack__withheld_text)) {
+    if (value->kind == STACK_KIND_NULL || stack__value_lacks_secret(value)) {
         stack__emit(out, "null");
     } else if (value->kind == STACK_KIND_STRING) {
         stack__emit_string(out, value->text, value->length);

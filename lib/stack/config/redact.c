@@ -139,8 +139,7 @@ static void replace_sensitive(const editor *self, const stack__place *at)
     stack__text text = {stack__withheld_text, 0};
     if (placeholder)
         text =
-            own(self, stack__redact(self->secrets, (stack__text){placeholder, strlen(placeholder)},
-                                    STACK__USE_NAME));
+            own(self, stack__redact(self->secrets, stack__text_from(placeholder), STACK__USE_NAME));
     set_text(at->value, text);
 }
 

@@ -274,7 +274,7 @@ stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_u
     const entry *whole =
         use == STACK__USE_PARAMETER ? longest_at(self, text.data, text.length) : NULL;
     if (whole && whole->secret.length == text.length)
-        return (stack__text){whole->placeholder, strlen(whole->placeholder)};
+        return stack__text_from(whole->placeholder);
     if (!replace_copies(self, text, use))
         return text;
     stack__text safe = {NULL, self->scratch.length};

@@ -85,7 +85,7 @@ static const char *obstacle_to_keeping(const stack_config *config, const stack_v
         return "has none of that name";
     if (input->sensitive && stack__config_names_sensitive_inputs(config))
         return "says that it is sensitive";
-    if (input->sensitive && input->text == stack__withheld_text)
+    if (stack__value_lacks_secret(input))
         return "was saved without it";
     return NULL;
 }

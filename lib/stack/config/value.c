@@ -96,8 +96,7 @@ bool stack__text_has_gap(const char *text, size_t length)
 bool stack_value_is_withheld(const stack_value *value)
 {
     if (stack_value_kind(value) == STACK_KIND_STRING)
-        return (value->sensitive && value->text == stack__withheld_text) ||
-               stack__text_has_gap(value->text, value->length);
+        return stack__value_lacks_secret(value) || stack__text_has_gap(value->text, value->length);
     for (size_t i = 0, count = stack_value_count(value); i < count; i++) {
         const stack_value *child = &value->children[i];
         if ((value->kind == STACK_KIND_MAP && stack__text_has_gap(child->key, child->key_length)) ||

@@ -114,7 +114,7 @@ bool stack__file_write(stack__job *job, const char *path, stack__text text, unsi
 
 bool stack__file_write_string(stack__job *job, const char *path, const char *text)
 {
-    return stack__file_write(job, path, (stack__text){text, strlen(text)}, 0666);
+    return stack__file_write(job, path, stack__text_from(text), 0666);
 }
 
 bool stack__file_copy(stack__job *job, const char *to, const char *from, unsigned mode)

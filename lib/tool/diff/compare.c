@@ -158,7 +158,7 @@ static stack__text scalar_text(stack__comparison *self, const stack_value *value
     const char *text = stack_value_bool(value) ? "true" : "false";
     if (stack_value_kind(value) == STACK_KIND_INTEGER)
         text = stack__job_format(&self->scratch, "%" PRId64, stack_value_integer(value));
-    return (stack__text){text, strlen(text)};
+    return stack__text_from(text);
 }
 
 static void compare_scalars(stack__comparison *self, const stack_field *field,

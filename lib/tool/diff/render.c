@@ -82,7 +82,7 @@ static void write_cell(stack__buffer *out, const stack__change *change, size_t c
         /* The kind names a role's field, unless it is one that has no rule. */
         const char *where =
             change->role && strcmp(change->kind, "setting") != 0 ? change->role : change->path;
-        write_text(out, (stack__text){where, strlen(where)}, is_markdown);
+        write_text(out, stack__text_from(where), is_markdown);
     } else if (column == 2) {
         stack__buffer_string(out, change->kind);
         stack__buffer_byte(out, ' ');

@@ -19,11 +19,6 @@ static bool is_fixture(const stack__side *side)
                              STACK__FIXTURE_ORIGIN "/");
 }
 
-static stack__text whole(const char *text)
-{
-    return (stack__text){text, text ? strlen(text) : 0};
-}
-
 /* ---- Hiding ---- */
 
 static void gather_secrets(const stack__comparison *self, stack__redactor *secrets)
@@ -43,14 +38,6 @@ static void gather_secrets(const stack__comparison *self, stack__redactor *secre
     stack__redactor_sort(secrets);
 }
 
-static void finish_with(stack__job *job, stack__redactor *secrets)
-{
-    stack__fault fault = {0};
-    if (stack__redactor_check(secrets, &fault) != STACK_OK)
-        stack__job_fail(job, STACK__FAILED, "%s", fault.message);
-    stack__redactor_free(secrets);
-}
-
 /* Gives each text of each change to `visit`, and keeps the result. */
 static void edit_changes(stack__comparison *self, stack__redactor *secrets,
                          stack__text (*visit)(stack__job *, stack__redactor *, stack__text,
@@ -61,11 +48,12 @@ static void edit_changes(stack__comparison *self, stack__redactor *secrets,
         stack__change *change = &self->diff->changes[i];
         /* The control plane makes a role's name from a template, which may take in an input. */
         bool names_role = change->role || change->section == STACK__DIFF_ACCESS;
-        change->path =
-            visit(job, secrets, whole(change->path), names_role ? STACK__USE_TEXT : STACK__USE_NAME)
-                .data;
+        change->path = visit(job, secrets, stack__text_from(change->path),
+                             names_role ? STACK__USE_TEXT : STACK__USE_NAME)
+                           .data;
         if (change->role)
-            change->role = visit(job, secrets, whole(change->role), STACK__USE_TEXT).data;
+            change->role =
+                visit(job, secrets, stack__text_from(change->role), STACK__USE_TEXT).data;
         stack__text_use use =
             change->section == STACK__DIFF_SECRETS ? STACK__USE_NAME : STACK__USE_PARAMETER;
         if (change->before.data)
@@ -92,12 +80,12 @@ static stack__text hide(stack__job *job, stack__redactor *secrets, stack__text t
     if (safe.data == text.data)
         return text;
     safe.data = stack__job_copy(job, safe.data, safe.length);
-    return job->arena.failed ? whole("") : safe;
+    return job->arena.failed ? stack__text_from("") : safe;
 }
 
 void stack__hide_secrets(stack__comparison *self)
 {
-    finish_with(self->job, &self->secrets);
+    stack__finish_redacting(self->job, &self->secrets);
     if (self->diff->count == 0)
         return;
     /* Every input may be a secret, while few of them are in the little that is shown. */
@@ -105,7 +93,7 @@ void stack__hide_secrets(stack__comparison *self)
     edit_changes(self, &shown, expect);
     gather_secrets(self, &shown);
     edit_changes(self, &shown, hide);
-    finish_with(self->job, &shown);
+    stack__finish_redacting(self->job, &shown);
 }
 
 /* ---- What a side does not hold ---- */

@@ -75,6 +75,15 @@ void stack__config_note_unnamed_inputs(stack__job *job, const stack_config *conf
                              "are; name those that are not secret with --keep-input");
 }
 
+bool stack__finish_redacting(stack__job *job, stack__redactor *secrets)
+{
+    stack__fault fault = {0};
+    bool ok =
+        stack__redactor_check(secrets, &fault) == STACK_OK || STACK__FAIL(job, "%s", fault.message);
+    stack__redactor_free(secrets);
+    return ok;
+}
+
 /* ---- tfvars ---- */
 
 static void write_hcl_value(stack__config_text *self, const stack_value *value, int indent);

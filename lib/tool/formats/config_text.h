@@ -36,6 +36,10 @@ void stack__config_note_withheld(stack__job *job, const stack_config *config, bo
 /* Says why every input is withheld, if that is so. */
 void stack__config_note_unnamed_inputs(stack__job *job, const stack_config *config);
 
+/* Frees a redactor, and fails the job if it may have missed a secret. */
+struct stack__redactor;
+bool stack__finish_redacting(stack__job *job, struct stack__redactor *secrets);
+
 /* Appends a path as it stands in a variable's name. */
 void stack__append_variable_name(stack__buffer *name, const char *path);
 

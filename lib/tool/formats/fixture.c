@@ -23,11 +23,6 @@ typedef struct writer {
     size_t replaced, copies;
 } writer;
 
-static stack__text whole(const char *text)
-{
-    return (stack__text){text, strlen(text)};
-}
-
 static bool is_field(const stack_field *field, const char *name)
 {
     return strcmp(stack_field_name(field), name) == 0;
@@ -95,9 +90,9 @@ static void write_text(writer *self, const stack_field *field, const stack_value
 {
     stack__text text = stack__value_text(value);
     if (is_field(field, "phone_home_url"))
-        text = whole(report_url(self));
+        text = stack__text_from(report_url(self));
     else if (is_field(field, "install_id"))
-        text = whole(self->install_id);
+        text = stack__text_from(self->install_id);
     else if (stack_value_is_sensitive(value) && text.length)
         self->replaced++;
     stack__emit_string(&self->out, text.data, text.length);
@@ -127,7 +122,7 @@ static void write_child(writer *self, const stack_field *field, const stack_valu
     stack__text key;
     key.data = stack_value_key_at(parent, index, &key.length);
     if (member)
-        key = whole(stack_field_wire_name(member));
+        key = stack__text_from(stack_field_wire_name(member));
     if (key.data)
         stack__emit_key(&self->out, key.data, key.length);
     write_value(self, member ? member : stack_field_element(field), child);
@@ -168,7 +163,7 @@ static bool redact(writer *self, stack_config **safe, const stack__fixture *fixt
                                   choose_placeholder, note_copy, self};
     stack__redactor secrets = {.placeholder = STACK__PLACEHOLDER "-credential"};
     /* The source may have been saved without its secrets. */
-    stack__redactor_add(&secrets, whole(STACK_WITHHELD), NULL);
+    stack__redactor_add(&secrets, stack__text_from(STACK_WITHHELD), NULL);
     stack__fault fault = {0};
     stack__config_redact(safe, fixture->config, &how, &secrets, &fault);
     stack__redactor_free(&secrets);

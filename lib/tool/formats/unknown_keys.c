@@ -1,6 +1,7 @@
 #include "tool/formats/unknown_keys.h"
 
 #include "stack/config/redact.h"
+#include "tool/formats/config_text.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -71,7 +72,7 @@ static bool add_key(void *context, const char *path, const char *key, const stac
         stack__redactor_add_config(&found->secrets, found->config);
         stack__redactor_sort(&found->secrets);
     }
-    path = stack__redact(&found->secrets, (stack__text){path, strlen(path)}, STACK__USE_TEXT).data;
+    path = stack__redact(&found->secrets, stack__text_from(path), STACK__USE_TEXT).data;
     size_t shown = stack__length_within(path, MAX_PATH_LENGTH);
     return stack__strings_add(
         job, found->lines,
@@ -90,10 +91,7 @@ bool stack__list_unknown_keys_safely(stack__job *job, stack__strings *lines, sta
         stack_config_unknown_keys(json.data, json.length, add_key, &found, &error) == STACK_OK ||
         STACK__FAIL(job, "%s", stack_error_message(error));
     stack_error_free(error);
-    stack__fault fault = {0};
-    if (stack__redactor_check(&found.secrets, &fault) != STACK_OK)
-        ok = STACK__FAIL(job, "%s", fault.message);
-    stack__redactor_free(&found.secrets);
+    ok &= stack__finish_redacting(job, &found.secrets);
     if (found.count > STACK__MAX_LISTED_KEYS)
         stack__strings_add(job, lines,
                            stack__job_format(job, "%zu unknown keys in all", found.count));

@@ -70,7 +70,7 @@ void stack__exchange_answer(stack__exchange *exchange, unsigned status, const ch
 {
     exchange->status = status;
     exchange->content_type = "application/json";
-    exchange->answer = (stack__text){json, strlen(json)};
+    exchange->answer = stack__text_from(json);
 }
 
 bool stack__secrets_equal(const char *secret, const char *offered)

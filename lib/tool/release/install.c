@@ -204,7 +204,7 @@ static bool lock(stack__job *job, const module *target, const provider *built)
             outcome = stack__job_format(job, "locked %s for %s in %s; run `terraform init` there",
                                         built->version,
                                         stack__strings_join(job, &all.platforms, ", "), name);
-        text = (stack__text){changed, strlen(changed)};
+        text = stack__text_from(changed);
     }
     if (outcome && !save_lock_file(job, name, text))
         return false;

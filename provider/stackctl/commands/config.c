@@ -71,7 +71,7 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
         stack_error *error = NULL;
         ok = remote_result(job, stack_config_to_json(&json, config, STACK_SHOW_SENSITIVE, &error),
                            &error) &&
-             print_json(job, (stack__text){json, strlen(json)});
+             print_json(job, stack__text_from(json));
         stack_string_free(json);
     }
     stack__text written = stack__job_take(job, &text.out);

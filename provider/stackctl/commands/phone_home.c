@@ -77,7 +77,7 @@ static bool read_payload(stack__job *job, stack__text *payload, const cli_args *
     if (source)
         return payload_from_terraform(job, payload, args, source);
     const char *given = cli_given(args, "payload") ? cli_value(args, "payload") : "{}";
-    *payload = (stack__text){given, strlen(given)};
+    *payload = stack__text_from(given);
     if (!(source = cli_input(args, "payload-file")))
         source = "--payload";
     else if (!stack__text_read(job, payload, source, STACK__LARGE_FILE_LIMIT))
@@ -212,7 +212,7 @@ static bool add_inputs(report *self)
         if (!equals || equals == pair)
             return STACK__MISUSE(job, "--input takes NAME=VALUE");
         if (!add_input(self, stack__job_copy(job, pair, (size_t)(equals - pair)),
-                       (stack__text){equals + 1, strlen(equals + 1)}))
+                       stack__text_from(equals + 1)))
             return false;
     }
     return !job->arena.failed;

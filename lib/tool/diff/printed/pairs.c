@@ -75,7 +75,7 @@ static bool read_pair(stack__job *job, pair *result, const char *at, const char 
     stack__text value = {NULL, (size_t)(end - at - 1)};
     value.data = stack__trim(at + 1, &value.length);
     if (stack__has_word(WITHHELD, value.data, value.length))
-        value = (stack__text){"null", strlen("null")};
+        value = stack__text_from("null");
     return stack__json_parse(&result->value, value.data, value.length, NULL);
 }
 

@@ -148,7 +148,7 @@ static const char *landmark_of(stack__job *job, const stack_field *element)
     for (size_t i = 0; (member = stack_field_member(element, i)); i++) {
         const char *name = stack_field_name(member);
         if (stack_field_kind(member) == STACK_KIND_BOOL)
-            return stack__stem_of(job, (stack__text){name, strlen(name)}).data;
+            return stack__stem_of(job, stack__text_from(name)).data;
     }
     return stack_field_kind(element) == STACK_KIND_LIST ? "_0" : "";
 }
