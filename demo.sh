@@ -59,7 +59,8 @@ build() {
     "$root/setup.sh" build
     step "Building into $folder"
     [ -f "$folder/build.ninja" ] ||
-        quietly meson setup "$folder" "$root" --prefix "$prefix" -Dtests=disabled
+        quietly meson setup "$folder" "$root" --prefix "$prefix" -Dtests=disabled \
+            -Dsdk=enabled -Dstackctl=enabled
     quietly meson install -C "$folder"
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the formatter and the linters over the whole tree, tests and examples included.
 #
-# usage: ./lint.sh [format|tidy|shell|python|portability]...
+# usage: ./lint.sh [format|layout|tidy|shell|python|portability]...
 #
 # The last one downloads compilers for other systems, so it runs only when named or when CI is set.
 set -euo pipefail
@@ -92,18 +92,19 @@ lint_python() {
         xargs -n 1 /usr/bin/mypy --strict --no-error-summary --cache-dir build/mypy
 }
 
-[ $# -gt 0 ] || set -- format shell python tidy ${CI:+portability}
+[ $# -gt 0 ] || set -- format layout shell python tidy ${CI:+portability}
 ./setup.sh lint
 failed=0
 for check; do
     result=ok
     case $check in
     format) lint_format ;;
+    layout) tests/lint/layout.py ;;
     tidy) lint_tidy ;;
     shell) lint_shell ;;
     python) lint_python ;;
     portability) lint_portability ;;
-    *) echo "usage: ./lint.sh [format|tidy|shell|python|portability]..." >&2 && exit 2 ;;
+    *) echo "usage: ./lint.sh [format|layout|tidy|shell|python|portability]..." >&2 && exit 2 ;;
     esac || { result=FAILED && failed=1; }
     echo "$check: $result"
 done

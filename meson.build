@@ -1,16 +1,15 @@
 project('libstack', 'c',
   version: '0.12.0',
   meson_version: '>=1.0.0',
+  # A subproject takes its parent's default_library.
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'b_pie=true',
-                    'libdir=lib'],
+                    'libdir=lib'] + (meson.is_subproject() ? [] : ['default_library=both']),
 )
 
 cc = meson.get_compiler('c')
 standalone = get_option('standalone')
 on_windows = host_machine.system() == 'windows'
 on_macos = host_machine.system() == 'darwin'
-with_sdk = get_option('sdk').disable_auto_if(meson.is_subproject()).allowed()
-with_stackctl = get_option('stackctl').disable_auto_if(meson.is_subproject()).allowed()
 
 add_project_arguments('-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version()),
   '-DSTACK_PRINTF_DIALECT=' + (cc.get_id() == 'gcc' ? 'gnu_printf' : 'printf'),
@@ -49,21 +48,53 @@ python = find_program('python3')
 threads_dep = dependency('threads')
 system_dep = on_windows ? declare_dependency(link_args: system_libraries) : threads_dep
 
-# Each shared library exports what its .map file lists, and nothing else.
-list_exports = [python, files('lib/exports.py'), host_machine.system(), '@INPUT@', '@OUTPUT@']
-exports_flag = {'windows': '', 'darwin': '-Wl,-exported_symbols_list,'}.get(
-  host_machine.system(), '-Wl,--version-script=')
-
 # Every installed executable takes this.
 program_dep = declare_dependency()
 if standalone
-  subdir('provider/standalone')
+  subdir('pkgconfig/standalone')
 endif
-jansson_dep = dependency('jansson', version: '>=2.14', static: standalone)
 
-subdir('lib/base')
-subdir('lib/os')
+subdir('lib/util')
 subdir('lib/stack')
+
+# What the optional parts need. On "auto", a part that lacks one of these is left out.
+needs = {
+  'sdk': {'libcrypto': '>=3.0', 'libnghttp2': [], 'libpcre2-8': '>=10.30', 'libprotobuf-c': '>=1.4',
+          'libssl': '>=3.0', 'libutf8proc': [], 'msgpack': []},
+  'stackctl': {'libarchive': '>=3.4', 'libcrypto': [], 'libmicrohttpd': '>=0.9.74',
+               'libpcre2-8': '>=10.30', 'sqlite3': '>=3.31'},
+}
+found = {}
+builds = {}
+foreach part, modules : needs
+  wanted = get_option(part).disable_auto_if(meson.is_subproject())
+  missing = []
+  foreach name, version : wanted.disabled() ? {} : modules
+    options = {'version': version, 'static': standalone, 'required': wanted}
+    if name == 'msgpack'
+      module = dependency(name, 'msgpack-c', kwargs: options)
+    else
+      module = dependency(name, kwargs: options)
+    endif
+    found += {name: module}
+    missing += module.found() ? [] : [name]
+  endforeach
+  if part == 'sdk' and not wanted.disabled()
+    # Newer protobuf-c has only protoc-gen-c, which protoc runs for --c_out.
+    protoc = find_program('protoc-c', 'protoc', native: true, required: wanted)
+    missing += protoc.found() ? [] : ['protoc-c']
+  endif
+
+  builds += {part: not wanted.disabled() and missing == []}
+  status = builds[part] ? 'built' : 'left out'
+  if missing != []
+    status += ', because these were not found: ' + ', '.join(missing)
+  endif
+  summary(part == 'sdk' ? 'SDK and providers' : part, status, section: 'Besides the library')
+endforeach
+with_sdk = builds['sdk']
+with_stackctl = builds['stackctl']
+
 if with_sdk
   subdir('proto')
   subdir('lib/plugin')
@@ -72,12 +103,13 @@ if with_sdk
   subdir('provider/cloudinit')
 endif
 if with_stackctl
-  subdir('lib/tool')
+  subdir('lib/stackctl')
   subdir('provider/stackctl')
-  subdir('provider/credentials')
 endif
 if not standalone
-  subdir('lib/reference')
   subdir('pkgconfig')
+endif
+if not standalone and not meson.is_subproject()
+  subdir('docs/reference/generator')
 endif
 subdir('tests')

@@ -53,16 +53,16 @@ tree=$PWD
 tools=$(realpath -m "${STACK_TOOLS:-.tools}")
 out=$tools/standalone/${platform#linux_}
 work=$out/work
-# shellcheck source=provider/standalone/debian.sh
-. provider/standalone/debian.sh
-# shellcheck source=provider/standalone/describe.sh
-. provider/standalone/describe.sh
-# shellcheck source=provider/standalone/sdk.sh
-. provider/standalone/sdk.sh
-# shellcheck source=provider/standalone/recipes/common.sh
-. provider/standalone/recipes/common.sh
-# shellcheck source=provider/standalone/recipes/darwin.sh
-. "provider/standalone/recipes/$os.sh"
+# shellcheck source=pkgconfig/standalone/debian.sh
+. pkgconfig/standalone/debian.sh
+# shellcheck source=pkgconfig/standalone/describe.sh
+. pkgconfig/standalone/describe.sh
+# shellcheck source=pkgconfig/standalone/sdk.sh
+. pkgconfig/standalone/sdk.sh
+# shellcheck source=pkgconfig/standalone/recipes/common.sh
+. pkgconfig/standalone/recipes/common.sh
+# shellcheck source=pkgconfig/standalone/recipes/darwin.sh
+. "pkgconfig/standalone/recipes/$os.sh"
 
 # Runs a function with its output in a log, which is shown if it fails.
 logged() {
@@ -105,7 +105,7 @@ flock 9
 rm -rf "$work"
 set_flags
 prepare_libraries
-step recipe_unicode_notice
+step recipe_utf8proc cmake_build
 describe_toolchain
 # Written last: meson takes this file to mean that the libraries are complete.
 cat "$out"/versions/* | update "$out/packages.txt"

@@ -39,13 +39,15 @@ add_group() {
     build)
         packages+=(gcc libc6-dev meson ninja-build pkgconf protobuf-c-compiler ca-certificates
             libarchive-dev libcurl4-openssl-dev libjansson-dev libmicrohttpd-dev libmsgpack-dev
-            libnghttp2-dev libpcre2-dev libprotobuf-c-dev libsqlite3-dev libssl-dev zlib1g-dev)
+            libnghttp2-dev libpcre2-dev libprotobuf-c-dev libsqlite3-dev libssl-dev
+            libutf8proc-dev zlib1g-dev)
         ;;
     terraform) want_terraform=${want_terraform:-any} ;;
     test)
         add_group build
         packages+=(abigail-tools check clang-format cmake curl g++ git gnupg groff-base make openssl
-            procps python3-h2 python3-pytest python3-pytest-xdist xz-utils zsh)
+            procps python3-h2 python3-pytest python3-pytest-timeout python3-pytest-xdist
+            xz-utils zsh)
         want_terraform=pinned
         ;;
     bench)
@@ -104,7 +106,7 @@ add_group() {
 # Without apt, only the build can be checked for: package names differ between systems.
 check_other_system() {
     local modules=(jansson libarchive libcurl libmicrohttpd libnghttp2 libpcre2-8 libprotobuf-c
-        openssl sqlite3 zlib)
+        libutf8proc openssl sqlite3 zlib)
     hash cc meson ninja pkg-config 2>/dev/null && pkg-config --exists "${modules[@]}" &&
         { hash protoc-c || hash protoc protoc-gen-c; } 2>/dev/null && return
     cat >&2 <<END

@@ -9,11 +9,11 @@ usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
 
   (no mode)   the unit and end-to-end tests, on a build installed to build/prefix;
               when CI is set and there is no argument, the same as coverage
-  sanitize    the same under AddressSanitizer and UBSan, without the slow tests and OpenTofu twins
+  sanitize    the same under AddressSanitizer and UBSan, without the slow tests and the repeats under OpenTofu
   tsan        the unit tests and the end-to-end tests marked "threads" under ThreadSanitizer
   coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
   fuzz        ten seconds of each fuzz target, from a fixed seed
-  posix       the same tests as sanitize, built with only the calls that macOS and the BSDs use
+  posix       the tests of the OS layer and of RPC, built with only the calls of macOS and the BSDs
   windows     the Windows executables and their unit tests under Wine, and PowerShell's formats
   standalone  the self-contained executables for this machine
   release     the files of all five platforms, and that two releases are the same byte for byte
@@ -34,8 +34,9 @@ build_for_tests() {
     tests/build.sh "$1" -Dtests=enabled "${@:2}"
 }
 
+# unit_tests NAME [MESON-TEST-OPTION...]
 unit_tests() {
-    meson test -C "build/$1" --print-errorlogs --timeout-multiplier 10 || failed=1
+    meson test -C "build/$1" "${@:2}" --print-errorlogs --timeout-multiplier 10 || failed=1
     awk -F '[:,] ' '/^[0-9]+%: Checks: / { all += $3; bad += $5 + $7 }
         END { printf "unit: %d passed, %d failed\n", all - bad, bad }' \
         "build/$1/meson-logs/testlog.txt"
@@ -44,7 +45,7 @@ unit_tests() {
 end_to_end_tests() {
     # Debian's pytest belongs to the system's Python, which need not be the first on PATH.
     local python=/usr/bin/python3
-    "$python" -c 'import pytest, xdist' 2>/dev/null || python=python3
+    "$python" -c 'import pytest, pytest_timeout, xdist' 2>/dev/null || python=python3
     "$python" -m pytest -q -n 2 -c tests/e2e/pytest.ini --durations=5 \
         -o testpaths="$PWD/tests/e2e" "$@" || failed=1
 }
@@ -62,7 +63,7 @@ sanitized_tests() {
     export UBSAN_OPTIONS=log_path=$reports/report:halt_on_error=1:abort_on_error=1
     export TSAN_OPTIONS=log_path=$reports/report
     unit_tests "$1"
-    end_to_end_tests -m "$3 and not twin and $everyday" "${@:4}"
+    end_to_end_tests -m "$3 and not tofu_repeat and $everyday" "${@:4}"
     for report in "$reports"/*; do
         [ -f "$report" ] || continue
         echo "== $report"
@@ -77,10 +78,11 @@ plain_tests() {
     end_to_end_tests -m "$everyday" "$@"
 }
 
+# Only lib/util/os differs in this build, so only it and RPC are tested.
 posix_tests() {
-    build_for_tests posix -Dplain_posix=true
-    unit_tests posix
-    end_to_end_tests -m "not slow and not twin and $everyday" "$@"
+    build_for_tests posix -Dplain_posix=true -Doptimization=0
+    unit_tests posix --suite os --suite rpc
+    end_to_end_tests -m "os and not slow and not tofu_repeat" "$@"
 }
 
 # A prefix whose providers are scripts that start the Windows ones, for a Linux Terraform to run.

@@ -1,29 +1,38 @@
 # How pkg-config and CMake find the libraries.
 fs = import('fs')
 libdir = get_option('libdir')
+full_libdir = get_option('prefix') / libdir
+
+shared_path = ''
+if library_kind != 'static'
+  shared_path = get_option('prefix') / get_option(on_windows ? 'bindir' : 'libdir')
+  shared_path = shared_path / fs.name(stack_shared.full_path())
+endif
 
 # zlib is named as a system library, since it may have no pkg-config module.
-packages = [{'name': 'libstack', 'target': 'stack', 'components': 'static',
-             'requires': 'libcurl jansson',
-             'system_libraries': ' '.join(system_libraries + ['-lz']),
-             'shared': stack_shared}]
+packages = [{'name': 'libstack', 'target': 'stack', 'shared': shared_path,
+             'components': installs_static ? 'static' : '', 'requires': 'libcurl jansson',
+             'system_libraries': ' '.join(system_libraries + ['-lz'])}]
 if with_sdk
-  packages += {'name': 'libstack-plugin', 'target': 'plugin', 'components': 'static test',
-               'requires': 'libnghttp2 libssl libcrypto libprotobuf-c libpcre2-8',
-               'system_libraries': ' '.join(system_libraries + ['-lm']), 'shared': plugin_shared}
+  packages += {'name': 'libstack-plugin', 'target': 'plugin', 'shared': '',
+               'components': 'static test',
+               'requires': 'libnghttp2 libssl libcrypto libprotobuf-c libpcre2-8 libutf8proc',
+               'system_libraries': ' '.join(system_libraries + ['-lm'])}
 endif
 
 foreach package : packages
   name = package['name']
+  # With no shared library to bring them in, the libraries under an archive are not private.
+  is_shared = package['shared'] != ''
   values = package + {
     'version': meson.project_version(),
     'prefix': get_option('prefix'),
     'libdir': '${prefix}' / libdir,
     'includedir': '${prefix}' / get_option('includedir'),
-    'full_libdir': get_option('prefix') / libdir,
+    'full_libdir': full_libdir,
     'full_includedir': get_option('prefix') / get_option('includedir'),
-    'shared': get_option('prefix') / get_option(on_windows ? 'bindir' : 'libdir')
-              / fs.name(package['shared'].full_path()),
+    'requires_field': is_shared ? 'Requires.private' : 'Requires',
+    'public_libraries': is_shared ? '' : ' ' + package['system_libraries'],
   }
   foreach module : name == 'libstack' ? [name] : [name, name + '-test']
     configure_file(input: module + '.pc.in', output: module + '.pc', configuration: values,

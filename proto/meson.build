@@ -1,10 +1,8 @@
-# Newer protobuf-c has only protoc-gen-c, which protoc runs for --c_out.
-protoc = find_program('protoc-c', 'protoc', native: true)
 proto_sources = custom_target('tfplugin6',
   input: 'tfplugin6.proto',
   output: ['tfplugin6.pb-c.c', 'tfplugin6.pb-c.h'],
   command: [protoc, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'])
-protobuf_dep = dependency('libprotobuf-c', version: '>=1.4', static: standalone)
+protobuf_dep = found['libprotobuf-c']
 
 # A library of its own, because generated code is not held to the strict warnings.
 proto_lib = static_library('stack-proto', proto_sources, dependencies: protobuf_dep, pic: true,

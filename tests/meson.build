@@ -23,7 +23,7 @@ if check_dep.found()
     subdir('unit/providers')
   endif
   if with_stackctl
-    subdir('unit/tool')
+    subdir('unit/stackctl')
   endif
 endif
 
@@ -31,8 +31,10 @@ if get_option('fuzz')
   fuzz_dep = declare_dependency(compile_args: system_args, link_args: '-fsanitize=fuzzer',
                                 dependencies: base_dep)
   subdir('fuzz/stack')
-  subdir('fuzz/plugin')
-  subdir('fuzz/rpc')
-  subdir('fuzz/script')
+  if with_sdk
+    subdir('fuzz/plugin')
+    subdir('fuzz/rpc')
+    subdir('fuzz/script')
+  endif
   subdir('fuzz/stackctl')
 endif

@@ -11,7 +11,8 @@
  *             false. Every function here accepts a NULL value, so ask stack_tf_failed only
  *             before passing results to other code.
  * Growth      Later releases append members to the declarations, and zero always means "as
- *             before". Use designated initialisers, and build all files against one header. */
+ *             before". Use designated initialisers. The library is static, so compile against the
+ *             header of the release that you link. */
 #ifndef STACK_PLUGIN_H
 #define STACK_PLUGIN_H
 
@@ -21,12 +22,6 @@
 
 #ifdef __cplusplus
 extern "C" {
-#endif
-
-#if defined(__GNUC__)
-#define STACK_TF_API __attribute__((visibility("default")))
-#else
-#define STACK_TF_API
 #endif
 
 /* Formats are C99's on Windows too, where "printf" would tell GCC that they are Microsoft's. */
@@ -51,11 +46,10 @@ typedef void stack_tf_handler(stack_tf_call *call, stack_tf_value *self);
 typedef void stack_tf_validator(stack_tf_call *call, const stack_tf_value *value);
 /* Says whether two values of one attribute mean the same. Both are wholly known and not null, and
  * they differ. It gets the whole of a collection. It must be pure, give the same answer in either
- * order, and cannot count on provider data. Since 0.11. */
+ * order, and cannot count on provider data. */
 typedef bool stack_tf_comparator(stack_tf_call *call, const stack_tf_value *a,
                                  const stack_tf_value *b);
-/* Calls `run(context)` once, and turns whatever escapes from it into an error on the call. Since
- * 0.11. */
+/* Calls `run(context)` once, and turns whatever escapes from it into an error on the call. */
 typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), void *context);
 
 /* ---- Attributes ----
@@ -90,15 +84,15 @@ typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), voi
 #define STACK_TF_VARIADIC 0x400U
 /* The text must be JSON, and another spelling of the same document is no change: spacing, the
  * order of keys, escapes and the spelling of numbers do not count. For a string, or a collection of
- * strings. Since 0.11. */
+ * strings. */
 #define STACK_TF_JSON 0x800U
 /* Text that differs only in the case of ASCII letters is no change. For a string, or a collection
- * of strings. Since 0.11. */
+ * of strings. */
 #define STACK_TF_IGNORE_CASE 0x1000U
 /* A value that the API does not echo, such as force_destroy. It keeps its value when the object
  * around it is filled from a reply that lacks it, or a handler leaves it null. A change replaces
  * the resource only with REPLACE, even without `update`, and never between an import and the first
- * update, since an import cannot read it. Since 0.11. */
+ * update, since an import cannot read it. */
 #define STACK_TF_LOCAL 0x2000U
 
 /* An argument, a result or a block. Arrays of attributes end with {0}. */
@@ -126,28 +120,26 @@ typedef struct stack_tf_attribute {
     /* What to use instead; setting the attribute then draws a warning. */
     const char *deprecated;
 
-    /* Equality by meaning, where JSON and IGNORE_CASE do not serve. Not for an attribute that has
-     * `attributes`. Since 0.11. */
+    /* Semantic equality, where JSON and IGNORE_CASE do not serve. Not for an attribute that has
+     * `attributes`. */
     stack_tf_comparator *same;
 
     /* Bounds on a number, as decimal text such as "0.5"; both are allowed values. This rule and the
-     * next three apply to each element of a collection. Since 0.11. */
+     * next three apply to each element of a collection. */
     const char *min, *max;
-    /* Bounds on the characters in a string; 0 for none. Since 0.11. */
+    /* Bounds on the characters in a string; 0 for none. */
     unsigned min_length, max_length;
     /* A regular expression that the whole string must match, and what it asks for in words, which
-     * follow "must be". Since 0.11. */
+     * follow "must be". */
     const char *pattern, *pattern_words;
-    /* A JSON array of the allowed values, of any type. Since 0.11. */
+    /* A JSON array of the allowed values, of any type. */
     const char *one_of_json;
-    /* Siblings, separated by spaces, that must not be set with this attribute, and that must be.
-     * Since 0.11. */
+    /* Siblings, separated by spaces, that must not be set with this attribute, and that must be. */
     const char *conflicts_with, *also_requires;
-    /* Siblings of which, this attribute included, exactly one or at least one must be set. Since
-     * 0.11. */
+    /* Siblings of which, this attribute included, exactly one or at least one must be set. */
     const char *exactly_one_with, *at_least_one_with;
     /* In the provider block: variables, separated by spaces, of which the first that is set gives
-     * the value if the configuration does not. Since 0.11. */
+     * the value if the configuration does not. */
     const char *environment;
 } stack_tf_attribute;
 
@@ -159,8 +151,7 @@ typedef struct stack_tf_attribute {
 /* How long each handler may take unless the user says otherwise, such as "90s" or "1h30m". Those
  * that are set become the arguments of a `timeouts` block, where `destroy` is named "delete". Once
  * its time is up, the call is cancelled, and if it then fails the SDK adds an error that says how
- * to raise the timeout. A change to the block alone calls no `update`. This struct does not grow.
- * Since 0.11. */
+ * to raise the timeout. A change to the block alone calls no `update`. */
 typedef struct stack_tf_timeouts {
     const char *create, *read, *update, *destroy; /* Hours (h), minutes (m), seconds (s) and ms. */
 } stack_tf_timeouts;
@@ -211,10 +202,9 @@ typedef struct stack_tf_resource {
 
     const char *deprecated;
 
-    /* A read or an update may change the identity, so IDENTITY no longer implies REPLACE. Since
-     * 0.11. */
+    /* A read or an update may change the identity, so IDENTITY no longer implies REPLACE. */
     bool identity_may_change;
-    /* The `timeouts` block and its defaults. Since 0.11. */
+    /* The `timeouts` block and its defaults. */
     stack_tf_timeouts timeouts;
 } stack_tf_resource;
 
@@ -228,7 +218,7 @@ typedef struct stack_tf_data_source {
     stack_tf_handler *read;
     stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
-    /* Only `read` counts. Since 0.11. */
+    /* Only `read` counts. */
     stack_tf_timeouts timeouts;
 } stack_tf_data_source;
 
@@ -263,7 +253,7 @@ typedef struct stack_tf_function {
     const char *deprecated;
 } stack_tf_function;
 
-/* Something to do on demand, which has no state. Since 0.11. */
+/* Something to do on demand, which has no state. */
 typedef struct stack_tf_action {
     const char *name;
     const char *description;
@@ -275,7 +265,7 @@ typedef struct stack_tf_action {
     const char *deprecated;
 } stack_tf_action;
 
-/* Finds a resource's objects for `terraform query`. Since 0.11. */
+/* Finds a resource's objects for `terraform query`. */
 typedef struct stack_tf_list {
     /* That of a resource with an identity. */
     const char *name;
@@ -315,24 +305,17 @@ typedef struct stack_tf_provider {
     /* Releases provider data that is not NULL, after the last call. */
     void (*release)(void *data);
 
-    /* Each list ends with NULL. Since 0.11. */
+    /* Each list ends with NULL. */
     const stack_tf_action *const *actions;
     const stack_tf_list *const *lists;
-    /* Runs around every handler, for a language with exceptions. <stack/plugin.hpp> sets it. Since
-     * 0.11. */
+    /* Runs around every handler, for a language with exceptions. <stack/plugin.hpp> sets it. */
     stack_tf_guard *guard;
 } stack_tf_provider;
 
-/* Counts the layouts that the declarations have had. */
-#define STACK_TF_REVISION 2U
-
 /* Checks the declarations, serves Terraform and returns the exit status for main. It takes the
  * flags -debug, -schema, -version and -help. It handles the process's signals, but blocks and
- * ignores none, so a program that a handler starts gets them as usual. Use the macro, which passes
- * the revision. */
-#define stack_tf_main(provider, argc, argv) stack_tf_serve(provider, STACK_TF_REVISION, argc, argv)
-STACK_TF_API int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int argc,
-                                char **argv);
+ * ignores none, so a program that a handler starts gets them as usual. */
+int stack_tf_main(const stack_tf_provider *provider, int argc, char **argv);
 
 /* ---- Reading values ----
  * `name` picks an attribute of an object or a key of a map; NULL means the value itself. What
@@ -354,34 +337,34 @@ typedef enum stack_tf_kind {
 } stack_tf_kind;
 
 /* The child of that name; NULL for a key that a map lacks. */
-STACK_TF_API const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name);
+const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name);
 /* Null and unknown are kinds of their own, whatever the declared type. */
-STACK_TF_API stack_tf_kind stack_tf_kind_of(const stack_tf_value *value, const char *name);
+stack_tf_kind stack_tf_kind_of(const stack_tf_value *value, const char *name);
 /* Whether the value is null. An unknown value is not. */
-STACK_TF_API bool stack_tf_is_null(const stack_tf_value *value, const char *name);
+bool stack_tf_is_null(const stack_tf_value *value, const char *name);
 /* False if the value, or anything inside it, is unknown. */
-STACK_TF_API bool stack_tf_is_known(const stack_tf_value *value, const char *name);
+bool stack_tf_is_known(const stack_tf_value *value, const char *name);
 
 /* The text: valid UTF-8 that ends in a NUL and may hold more of them. */
-STACK_TF_API const char *stack_tf_string(const stack_tf_value *value, const char *name);
+const char *stack_tf_string(const stack_tf_value *value, const char *name);
 /* The bytes in a string, or the children of a collection, tuple or object. */
-STACK_TF_API size_t stack_tf_length(const stack_tf_value *value, const char *name);
+size_t stack_tf_length(const stack_tf_value *value, const char *name);
 /* The value of a bool. */
-STACK_TF_API bool stack_tf_bool(const stack_tf_value *value, const char *name);
+bool stack_tf_bool(const stack_tf_value *value, const char *name);
 /* A whole number. A fraction, or a number that does not fit, is an error that points at it. */
-STACK_TF_API int64_t stack_tf_int(const stack_tf_value *value, const char *name);
+int64_t stack_tf_int(const stack_tf_value *value, const char *name);
 /* The nearest double. A number out of its range is an error that points at it. */
-STACK_TF_API double stack_tf_double(const stack_tf_value *value, const char *name);
+double stack_tf_double(const stack_tf_value *value, const char *name);
 /* Any wholly known value as JSON, with numbers exact to the last digit. */
-STACK_TF_API const char *stack_tf_json(const stack_tf_value *value, const char *name);
+const char *stack_tf_json(const stack_tf_value *value, const char *name);
 
 /* A child by position; maps and objects are sorted by key. */
-STACK_TF_API const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index);
+const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index);
 /* The key or attribute name under which `child` stands, or NULL; `length` may be NULL. */
-STACK_TF_API const char *stack_tf_key(const stack_tf_value *child, size_t *length);
+const char *stack_tf_key(const stack_tf_value *child, size_t *length);
 /* Whether they are the same, byte for byte. Sets are compared without order. An unknown value
  * equals nothing. */
-STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *b);
+bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *b);
 
 /* ---- Writing values ----
  * Writing inside a null or unknown object or collection makes it an empty one first, and a new
@@ -390,58 +373,53 @@ STACK_TF_API bool stack_tf_equal(const stack_tf_value *a, const stack_tf_value *
  * element. To build one afresh, set it to null first. */
 
 /* Sets text, which must be valid UTF-8. NULL text sets null. */
-STACK_TF_API void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);
+void stack_tf_set_string(stack_tf_value *value, const char *name, const char *text);
 /* Sets valid UTF-8 of that length, which may hold NUL. */
-STACK_TF_API void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text,
-                                    size_t length);
-/* Sets text from a source that may not be UTF-8, with U+FFFD in place of what is not. Since 0.11.
- */
-STACK_TF_API void stack_tf_set_lossy_text(stack_tf_value *value, const char *name,
-                                          const char *bytes, size_t length);
+void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text, size_t length);
+/* Sets text from a source that may not be UTF-8, with U+FFFD in place of what is not. */
+void stack_tf_set_lossy_text(stack_tf_value *value, const char *name, const char *bytes,
+                             size_t length);
 /* Sets a bool. */
-STACK_TF_API void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth);
+void stack_tf_set_bool(stack_tf_value *value, const char *name, bool truth);
 /* Sets a whole number. */
-STACK_TF_API void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
+void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
 /* Sets a finite number. If that is the nearest double to the number already there, the latter stays
  * with all its digits. */
-STACK_TF_API void stack_tf_set_double(stack_tf_value *value, const char *name, double number);
+void stack_tf_set_double(stack_tf_value *value, const char *name, double number);
 /* Sets any value, from JSON. An object's missing attributes become null and extra keys are ignored.
  */
-STACK_TF_API void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json);
+void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json);
 /* Sets a deep copy of a value of the same shape. */
-STACK_TF_API void stack_tf_set_value(stack_tf_value *value, const char *name,
-                                     const stack_tf_value *source);
+void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_value *source);
 /* Sets null. */
-STACK_TF_API void stack_tf_set_null(stack_tf_value *value, const char *name);
+void stack_tf_set_null(stack_tf_value *value, const char *name);
 /* Sets unknown, which only a plan may hold. */
-STACK_TF_API void stack_tf_set_unknown(stack_tf_value *value, const char *name);
+void stack_tf_set_unknown(stack_tf_value *value, const char *name);
 /* Sets a collection with no elements, or an object or tuple of nulls. */
-STACK_TF_API void stack_tf_set_empty(stack_tf_value *value, const char *name);
+void stack_tf_set_empty(stack_tf_value *value, const char *name);
 /* Makes room for `count` elements in a known list, set or map, so that filling a large one takes
- * less memory. It changes no value, and does nothing to other kinds. Since 0.12. */
-STACK_TF_API void stack_tf_reserve(stack_tf_value *value, const char *name, size_t count);
+ * less memory. It changes no value, and does nothing to other kinds. */
+void stack_tf_reserve(stack_tf_value *value, const char *name, size_t count);
 
 /* A child to write to: by name, by a key that may hold NUL, or by position. */
-STACK_TF_API stack_tf_value *stack_tf_edit(stack_tf_value *value, const char *name);
-STACK_TF_API stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key,
-                                               size_t length);
-STACK_TF_API stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index);
+stack_tf_value *stack_tf_edit(stack_tf_value *value, const char *name);
+stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t length);
+stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index);
 /* A new null element at the end of a list or set, or of a tuple of type "any". */
-STACK_TF_API stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name);
+stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name);
 
 /* ---- Diagnostics and logs ---- */
 
 /* Fails the call. `at`, which may be NULL, is the value to point at in the user's configuration.
  * Text is made printable, so it can come from a server or a child process, and is cut at 64 KiB.
  * Secrets are not removed from it. */
-STACK_TF_API void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
-                                 const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
+void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                    const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
 /* Adds a warning in the same way, without failing the call. */
-STACK_TF_API void stack_tf_warning(stack_tf_call *call, const stack_tf_value *at,
-                                   const char *summary, const char *detail_format, ...)
-    STACK_TF_PRINTF(4, 5);
+void stack_tf_warning(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                      const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
 /* Whether the call has an error. Ask before doing something that cannot be undone. */
-STACK_TF_API bool stack_tf_failed(const stack_tf_call *call);
+bool stack_tf_failed(const stack_tf_call *call);
 
 /* The levels of TF_LOG. */
 typedef enum stack_tf_log_level {
@@ -453,80 +431,77 @@ typedef enum stack_tf_log_level {
 } stack_tf_log_level;
 
 /* A line in Terraform's log (TF_LOG), cut at 8 KiB. `call` may be NULL. */
-STACK_TF_API void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level,
-                               const char *format, ...) STACK_TF_PRINTF(3, 4);
+void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const char *format, ...)
+    STACK_TF_PRINTF(3, 4);
 
 /* ---- The call ---- */
 
 /* What `configure` returned. */
-STACK_TF_API void *stack_tf_provider_data(const stack_tf_call *call);
+void *stack_tf_provider_data(const stack_tf_call *call);
 /* The provider block with its defaults; unknown before the provider is configured. */
-STACK_TF_API const stack_tf_value *stack_tf_provider_config(stack_tf_call *call);
+const stack_tf_value *stack_tf_provider_config(stack_tf_call *call);
 /* The module's provider_meta block, or NULL. */
-STACK_TF_API const stack_tf_value *stack_tf_provider_meta(const stack_tf_call *call);
+const stack_tf_value *stack_tf_provider_meta(const stack_tf_call *call);
 /* The configuration as written, without defaults, or a function's arguments. NULL in a refresh or a
  * destroy. */
-STACK_TF_API const stack_tf_value *stack_tf_config(const stack_tf_call *call);
+const stack_tf_value *stack_tf_config(const stack_tf_call *call);
 /* The state before this call; null before a create. In `upgrade` and `move` its types are those
  * of the stored JSON, where a missing attribute reads as null. */
-STACK_TF_API const stack_tf_value *stack_tf_prior(const stack_tf_call *call);
+const stack_tf_value *stack_tf_prior(const stack_tf_call *call);
 /* In `upgrade` and `move`: the schema version and resource type that the state was stored under. */
-STACK_TF_API int64_t stack_tf_prior_version(const stack_tf_call *call);
-STACK_TF_API const char *stack_tf_prior_type(const stack_tf_call *call);
+int64_t stack_tf_prior_version(const stack_tf_call *call);
+const char *stack_tf_prior_type(const stack_tf_call *call);
 /* In `import_state`: the id, or NULL for an import by identity. */
-STACK_TF_API const char *stack_tf_import_id(const stack_tf_call *call);
+const char *stack_tf_import_id(const stack_tf_call *call);
 
 /* Bytes that Terraform keeps for the provider beside an object. They end in an extra NUL; `length`
  * may be NULL. The `destroy` that replaces a tainted object gets none. */
-STACK_TF_API const char *stack_tf_private(const stack_tf_call *call, size_t *length);
+const char *stack_tf_private(const stack_tf_call *call, size_t *length);
 /* Replaces those bytes, which stay until they are set again. A resource's are hidden from users,
  * but stored in the state. */
-STACK_TF_API void stack_tf_set_private(stack_tf_call *call, const void *bytes, size_t length);
+void stack_tf_set_private(stack_tf_call *call, const void *bytes, size_t length);
 
 /* In `plan`: the change to `value`, a part of `self`, replaces the resource. */
-STACK_TF_API void stack_tf_require_replace(stack_tf_call *call, const stack_tf_value *value);
+void stack_tf_require_replace(stack_tf_call *call, const stack_tf_value *value);
 /* In `create` or `update`: store `self` even if the call fails, with null for what is unknown.
  * Terraform marks a half-made object as tainted. */
-STACK_TF_API void stack_tf_save_partial(stack_tf_call *call);
+void stack_tf_save_partial(stack_tf_call *call);
 /* Puts the work off until a later plan, and returns true, if Terraform allows that now. */
-STACK_TF_API bool stack_tf_defer(stack_tf_call *call);
+bool stack_tf_defer(stack_tf_call *call);
 /* In `open` and `renew`: when to call `renew`. */
-STACK_TF_API void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
+void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
 /* In an action's `invoke`: a line that Terraform shows at once, made printable and cut at 8 KiB. It
- * waits while Terraform is far behind. In another handler the line goes to the log. Since 0.11. */
-STACK_TF_API void stack_tf_progress(stack_tf_call *call, const char *format, ...)
-    STACK_TF_PRINTF(2, 3);
+ * waits while Terraform is far behind. In another handler the line goes to the log. */
+void stack_tf_progress(stack_tf_call *call, const char *format, ...) STACK_TF_PRINTF(2, 3);
 /* In a list's `find`: a new object of the resource, in which to set at least the identity. The
  * display name, which may be NULL, is made printable and cut at 1 KiB. Returns NULL when Terraform
- * wants no more, or the call has failed or been cancelled. Since 0.11. */
-STACK_TF_API stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name);
+ * wants no more, or the call has failed or been cancelled. */
+stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name);
 
 /* Becomes readable when the user interrupts, Terraform goes away or the call's timeout passes. Poll
  * it; never read it. On Windows it is a SOCKET, for select or WSAPoll. */
-STACK_TF_API int stack_tf_cancel_fd(stack_tf_call *call);
+int stack_tf_cancel_fd(stack_tf_call *call);
 /* Waits up to `milliseconds` (0 only looks), and says whether the call has been cancelled. */
-STACK_TF_API bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
+bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 
-/* Looks at the object once, and says whether the wait is over. Since 0.11. */
+/* Looks at the object once, and says whether the wait is over. */
 typedef bool stack_tf_probe(stack_tf_call *call, void *context);
 /* Calls `ready` with `context`, such as `self` or a connection, until it returns true, with pauses
  * that double from 0.1 s to 10 s. False, with an error, if the call has failed, or is cancelled or
  * out of time. In a call that has no timeout it gives up after 20 minutes. `what` follows "waiting
- * for". Since 0.11. */
-STACK_TF_API bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context,
-                                const char *what);
+ * for". */
+bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context, const char *what);
 
 /* Zeroed memory, and formatted text, that last as long as the call. NULL only after a failure. */
-STACK_TF_API void *stack_tf_alloc(stack_tf_call *call, size_t size);
-STACK_TF_API const char *stack_tf_format(stack_tf_call *call, const char *format, ...)
-    STACK_TF_PRINTF(2, 3);
+void *stack_tf_alloc(stack_tf_call *call, size_t size);
+const char *stack_tf_format(stack_tf_call *call, const char *format, ...) STACK_TF_PRINTF(2, 3);
 /* A JSON document, such as an API's list of objects, as a value to read. An array is a tuple, and
  * an object's missing attribute reads as null. NULL text gives NULL, and text that is not JSON is
- * an error. Since 0.11. */
-STACK_TF_API const stack_tf_value *stack_tf_parse_json(stack_tf_call *call, const char *json);
+ * an error. */
+const stack_tf_value *stack_tf_parse_json(stack_tf_call *call, const char *json);
 /* Returns `handle`, and passes it to `release` when the call ends, the latest first. NULL is left
- * alone. If memory runs out, it releases the handle now and returns NULL. Since 0.11. */
-STACK_TF_API void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *handle));
+ * alone. If memory runs out, it releases the handle now and returns NULL. */
+void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *handle));
 
 #ifdef __cplusplus
 }

@@ -7,6 +7,7 @@
 #define STACK_PLUGIN_HPP
 
 #include <stack/plugin.h>
+#include <stack/plugin_test.h>
 
 #include <exception>
 
@@ -15,7 +16,7 @@
 namespace stack_tf
 {
 
-/* The provider's `guard`. Name it yourself only if `main` is in a C file. Since 0.11. */
+/* The provider's `guard`. Name it yourself only if `main` is in a C file. */
 inline void guard(stack_tf_call *call, void (*run)(void *context), void *context)
 {
     try {
@@ -47,12 +48,9 @@ inline const stack_tf_provider *guarded(const stack_tf_provider *provider,
 } // namespace detail
 } // namespace stack_tf
 
-#undef STACK_TF_GUARDED
-#undef stack_tf_main
-
 /* stack_tf_main and stack_tf_test_new now give the guard to a provider that has none. */
-#define STACK_TF_GUARDED(provider) ::stack_tf::detail::guarded(provider)
 #define stack_tf_main(provider, argc, argv) \
-    stack_tf_serve(STACK_TF_GUARDED(provider), STACK_TF_REVISION, argc, argv)
+    stack_tf_main(::stack_tf::detail::guarded(provider), argc, argv)
+#define stack_tf_test_new(provider) stack_tf_test_new(::stack_tf::detail::guarded(provider))
 
 #endif

@@ -2,7 +2,7 @@
  *
  * A test stands for one Terraform folder: a provider block and a state. Each step calls the
  * handlers as a Terraform command would, on the caller's thread, and checks what they return as
- * Terraform does. Link with this library's flags alone; it holds libstack-plugin too.
+ * Terraform does. Its pkg-config flags bring in libstack-plugin too.
  *
  * Addresses   "TYPE" or "TYPE.NAME" is a resource, and "data.TYPE" or "data.TYPE.NAME" is a data
  *             source. Each address has its own state.
@@ -23,30 +23,20 @@
 extern "C" {
 #endif
 
-/* <stack/plugin.hpp> has its own, whichever of the two comes first. */
-#if !defined(STACK_TF_GUARDED)
-#define STACK_TF_GUARDED(provider) (provider)
-#endif
-
 /* ---- Tests ---- */
 
-/* A provider, its settings and its state. Since 0.11. */
+/* A provider, its settings and its state. */
 typedef struct stack_tf_test stack_tf_test;
 
 /* A test with an empty provider block and no state; NULL if memory runs out. The declarations must
- * outlast it. If they have mistakes, every step fails and names them. Since 0.11. */
-#define stack_tf_test_new(provider) \
-    stack_tf_test_open(STACK_TF_GUARDED(provider), STACK_TF_REVISION)
-/* What stack_tf_test_new calls, with the revision of the header that it was built with. Since 0.11.
- */
-STACK_TF_API stack_tf_test *stack_tf_test_open(const stack_tf_provider *provider,
-                                               unsigned revision);
-/* Forgets the state, and destroys none of its objects. Since 0.11. */
-STACK_TF_API void stack_tf_test_free(stack_tf_test *test);
+ * outlast it. If they have mistakes, every step fails and names them. */
+stack_tf_test *stack_tf_test_new(const stack_tf_provider *provider);
+/* Forgets the state, and destroys none of its objects. */
+void stack_tf_test_free(stack_tf_test *test);
 
 /* ---- Steps ---- */
 
-/* What a plan or an apply comes to. Since 0.11. */
+/* What a plan or an apply comes to. */
 typedef enum stack_tf_test_outcome {
     STACK_TF_TEST_FAILED = 0,
     STACK_TF_TEST_NO_CHANGE = 1,
@@ -57,37 +47,36 @@ typedef enum stack_tf_test_outcome {
 } stack_tf_test_outcome;
 
 /* Sets the provider block for the steps that follow, and says whether it passes validation and
- * `configure`. Since 0.11. */
-STACK_TF_API bool stack_tf_test_configure(stack_tf_test *test, const char *config);
-/* Validates a resource's or data source's configuration, with no provider data. Since 0.11. */
-STACK_TF_API bool stack_tf_test_validate(stack_tf_test *test, const char *address,
-                                         const char *config);
+ * `configure`. */
+bool stack_tf_test_configure(stack_tf_test *test, const char *config);
+/* Validates a resource's or data source's configuration, with no provider data. */
+bool stack_tf_test_validate(stack_tf_test *test, const char *address, const char *config);
 /* Validates, refreshes and plans a resource, and stores nothing. A NULL `config` plans to destroy
- * it. Since 0.11. */
-STACK_TF_API stack_tf_test_outcome stack_tf_test_plan(stack_tf_test *test, const char *address,
-                                                      const char *config);
+ * it. */
+stack_tf_test_outcome stack_tf_test_plan(stack_tf_test *test, const char *address,
+                                         const char *config);
 /* Plans, applies the plan and stores the result. Then it plans again, and fails unless that plan is
- * empty. A NULL `config` destroys the resource. Since 0.11. */
-STACK_TF_API stack_tf_test_outcome stack_tf_test_apply(stack_tf_test *test, const char *address,
-                                                       const char *config);
+ * empty. A NULL `config` destroys the resource. */
+stack_tf_test_outcome stack_tf_test_apply(stack_tf_test *test, const char *address,
+                                          const char *config);
 /* Reads a data source from `config`, or refreshes a resource, for which `config` is NULL. It stores
- * the result. Since 0.11. */
-STACK_TF_API bool stack_tf_test_read(stack_tf_test *test, const char *address, const char *config);
+ * the result. */
+bool stack_tf_test_read(stack_tf_test *test, const char *address, const char *config);
 /* Imports an object to an address that has no state, by `id` or else by `identity`, which is a JSON
- * object. Unless `config` is NULL, it then fails if the plan for that is not empty. Since 0.11. */
-STACK_TF_API bool stack_tf_test_import(stack_tf_test *test, const char *address, const char *id,
-                                       const char *identity, const char *config);
+ * object. Unless `config` is NULL, it then fails if the plan for that is not empty. */
+bool stack_tf_test_import(stack_tf_test *test, const char *address, const char *id,
+                          const char *identity, const char *config);
 
 /* ---- Results ---- */
 
 /* The errors and warnings of the latest step, each starting a line with "Error: " or "Warning: ";
- * "" if there are none. The text lasts until the test is next used. Since 0.11. */
-STACK_TF_API const char *stack_tf_test_messages(const stack_tf_test *test);
-/* The stored object, for stack_tf_get and its like; NULL if there is none. Since 0.11. */
-STACK_TF_API const stack_tf_value *stack_tf_test_state(stack_tf_test *test, const char *address);
+ * "" if there are none. The text lasts until the test is next used. */
+const char *stack_tf_test_messages(const stack_tf_test *test);
+/* The stored object, for stack_tf_get and its like; NULL if there is none. */
+const stack_tf_value *stack_tf_test_state(stack_tf_test *test, const char *address);
 /* The object that the latest step planned, as a user would have seen it before the apply; NULL if
- * it planned none. Since 0.11. */
-STACK_TF_API const stack_tf_value *stack_tf_test_planned(const stack_tf_test *test);
+ * it planned none. */
+const stack_tf_value *stack_tf_test_planned(const stack_tf_test *test);
 
 #ifdef __cplusplus
 }

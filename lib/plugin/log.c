@@ -1,6 +1,6 @@
-#include "base/wipe.h"
 #include "plugin/engine/call.h"
 #include "plugin/rpc/rpc.h"
+#include "util/base/wipe.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* The entry point of a provider: the one place in the SDK that acts for the whole process. */
-#include "os/program.h"
-#include "os/thread.h"
 #include "plugin/rpc/launch.h"
 #include "plugin/tfplugin6/service.h"
+#include "util/os/program.h"
+#include "util/os/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,13 +72,13 @@ static void print_mistakes(const stack__model *model)
         printf("The provider cannot start: %s", mistakes);
 }
 
-int stack_tf_serve(const stack_tf_provider *provider, unsigned revision, int argc, char **argv)
+int stack_tf_main(const stack_tf_provider *provider, int argc, char **argv)
 {
     /* Static, because a handler that ignores cancellation may still read it during exit. */
     static stack__model model;
     int status = EXIT_FAILURE;
     stack__program_prepare_streams();
-    if (!stack__model_build(&model, provider, revision)) {
+    if (!stack__model_build(&model, provider)) {
         print_mistakes(&model);
     } else if (argc > 2) {
         status = print_help(stderr, &model);

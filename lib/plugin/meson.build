@@ -1,34 +1,53 @@
-subdir('rpc')
-
-plugin_sources = rpc_sources + files('log.c', 'main.c')
-foreach room : ['value', 'rules', 'model', 'engine', 'tfplugin6']
-  subdir(room)
-endforeach
+plugin_sources = files(
+  'log.c', 'main.c',
+  'value/build.c', 'value/compare.c', 'value/getters.c', 'value/json.c', 'value/misuse.c',
+  'value/msgpack_read.c', 'value/msgpack_write.c', 'value/nfc.c', 'value/number.c',
+  'value/setters.c', 'value/type.c', 'value/type_json.c', 'value/type_notation.c', 'value/value.c',
+  'rules/describe.c', 'rules/pattern.c', 'rules/relation.c', 'rules/rules.c',
+  'model/attribute.c', 'model/attribute_check.c', 'model/marks.c', 'model/model.c',
+  'model/model_json.c', 'model/timeouts.c',
+  'engine/action.c', 'engine/call.c', 'engine/diagnostics.c', 'engine/document.c',
+  'engine/dynamic.c', 'engine/generate.c', 'engine/list.c', 'engine/run.c', 'engine/session.c',
+  'engine/shape.c', 'engine/stateless.c',
+  'engine/resource/lifecycle.c', 'engine/resource/plan.c', 'engine/resource/private.c',
+  'engine/resource/replace.c', 'engine/resource/stored.c',
+  'engine/semantic/equal.c', 'engine/semantic/keep_prior.c', 'engine/semantic/local.c',
+  'engine/semantic/pairing.c', 'engine/semantic/result.c',
+  'engine/time/deadline.c', 'engine/time/wait.c',
+  'engine/validation/environment.c', 'engine/validation/findings.c',
+  'engine/validation/relations.c', 'engine/validation/validate.c',
+  'rpc/call.c', 'rpc/certificate.c', 'rpc/channel.c', 'rpc/connection.c', 'rpc/launch.c',
+  'rpc/log.c', 'rpc/server.c', 'rpc/tls.c', 'rpc/workers.c',
+  'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c', 'tfplugin6/service.c',
+  'tfplugin6/stateless_methods.c', 'tfplugin6/stream_methods.c', 'tfplugin6/wire.c',
+)
+rpc_deps = [found['libnghttp2'], found['libssl'], found['libcrypto'], system_dep]
+plugin_link_deps = rpc_deps + [found['libprotobuf-c'], found['libpcre2-8'], found['libutf8proc']]
 # Only msgpack-c's packer is used, and its headers hold all of that.
-msgpack_dep = dependency('msgpack', 'msgpack-c', include_type: 'system').partial_dependency(
-  compile_args: true, includes: true)
-pcre2_dep = dependency('libpcre2-8', version: '>=10.30', static: standalone)
-plugin_deps = rpc_deps + [proto_dep, msgpack_dep, pcre2_dep]
-plugin_link_deps = rpc_deps + [protobuf_dep, pcre2_dep]
+msgpack_dep = found['msgpack'].as_system().partial_dependency(compile_args: true, includes: true)
 
+# Static only, since Terraform copies a provider's executable and nothing beside it.
 plugin_static = static_library('stack-plugin', plugin_sources,
-  objects: [shared_objects, proto_lib.extract_all_objects(recursive: false)],
-  include_directories: [public_include, private_include], dependencies: plugin_deps,
+  objects: [common_objects, os_program_lib.extract_all_objects(recursive: false),
+            proto_lib.extract_all_objects(recursive: false)],
+  include_directories: [public_include, private_include],
+  dependencies: [plugin_link_deps, proto_dep, msgpack_dep],
   # An exception from a C++ handler passes through engine/run.c on its way to the guard.
   c_args: strict_args + cc.get_supported_arguments('-fexceptions', '-funwind-tables'),
   pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
 plugin_static_dep = declare_dependency(link_with: plugin_static,
   include_directories: public_include, dependencies: plugin_link_deps)
 
+plugin_test_static = static_library('stack-plugin-test', files(
+  'testing/calls.c', 'testing/change.c', 'testing/checks.c', 'testing/config.c',
+  'testing/messages.c', 'testing/state.c', 'testing/steps.c', 'testing/transfer.c',
+), include_directories: private_include, dependencies: plugin_static_dep, c_args: strict_args,
+  pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
+plugin_test_dep = declare_dependency(link_with: plugin_test_static, dependencies: plugin_static_dep)
+
 if not standalone
-  plugin_exports = custom_target(input: 'libstack-plugin.map', output: 'libstack-plugin.def',
-                                 command: list_exports)
-  plugin_shared = shared_library('stack-plugin', link_whole: plugin_static,
-    dependencies: plugin_link_deps, link_args: exports_flag + plugin_exports.full_path(),
-    link_depends: plugin_exports, version: meson.project_version(), soversion: 0, install: true)
   install_headers('../../include/stack/plugin.h', '../../include/stack/plugin.hpp',
-                  subdir: 'stack')
-  meson.override_dependency('libstack-plugin',
-    declare_dependency(link_with: plugin_shared, include_directories: public_include))
+                  '../../include/stack/plugin_test.h', subdir: 'stack')
+  meson.override_dependency('libstack-plugin', plugin_static_dep)
+  meson.override_dependency('libstack-plugin-test', plugin_test_dep)
 endif
-subdir('testing')

@@ -1,10 +1,10 @@
 /* What every call does: opening and closing, logging and retrying. */
 #include "stack/call.h"
 
-#include "base/utf8.h"
-#include "os/clock.h"
-#include "os/random.h"
-#include "os/wait.h"
+#include "util/base/utf8.h"
+#include "util/os/clock.h"
+#include "util/os/random.h"
+#include "util/os/wait.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "stack/client.h"
 
-#include "base/wipe.h"
-#include "os/file.h"
 #include "stack/setting.h"
+#include "util/base/wipe.h"
+#include "util/os/file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -75,10 +75,10 @@ static stack_status parse_base(stack_client *client, const char *url, const char
                                stack__fault *fault)
 {
     stack__url base;
-    stack_status status = stack__url_parse(&base, &client->arena, url);
-    if (status == STACK_ERROR_NO_MEMORY)
+    int problem = stack__url_parse(&base, &client->arena, url);
+    if (problem == ENOMEM)
         return stack__fail_memory(fault);
-    if (status != STACK_OK || strpbrk(url, "?#"))
+    if (problem || strpbrk(url, "?#"))
         return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
                            "%s must be an http:// or https:// URL with a host and no query, such "
                            "as https://runner.nuon.co.",
@@ -282,6 +282,38 @@ static bool check_one_form(const char *stem, const char *path, const stack__buff
     return false;
 }
 
+static stack_status parse_proxy(stack__url *proxy, stack__arena *arena, stack__proxy_choice choice,
+                                stack__fault *fault)
+{
+    *proxy = (stack__url){0};
+    int problem = choice.url ? stack__url_parse_proxy(proxy, arena, choice.url) : 0;
+    if (problem == ENOMEM)
+        return stack__fail_memory(fault);
+    if (problem)
+        return stack__fail(fault, STACK_ERROR_INVALID, "proxy_url",
+                           "%s is not a proxy's URL. Write it as http://host:port; https and "
+                           "socks5 work too, and user:password@ may come before the host. In a "
+                           "password, write / as %%2F, ? as %%3F and # as %%23.",
+                           choice.setting);
+    return STACK_OK;
+}
+
+static stack_status check_proxy_url(const stack_client *client, stack__fault *fault)
+{
+    stack__url proxy;
+    stack__arena arena = {0};
+    const stack__proxy_choice choice = {client->proxies.always, "proxy_url"};
+    stack_status status = parse_proxy(&proxy, &arena, choice, fault);
+    stack__arena_free(&arena);
+    return status;
+}
+
+stack_status stack__client_proxy(stack__url *proxy, stack__arena *arena, const stack_client *client,
+                                 const stack__url *target, stack__fault *fault)
+{
+    return parse_proxy(proxy, arena, stack__proxy_choose(&client->proxies, target), fault);
+}
+
 bool stack__client_has_certificate(const stack_client *client)
 {
     return client->client_cert_file || client->client_cert_pem.length;
@@ -307,7 +339,7 @@ stack_status stack__client_check(const stack_client *client, stack__fault *fault
         !check_one_form("client_cert", client->client_cert_file, &client->client_cert_pem, fault) ||
         !check_one_form("client_key", client->client_key_file, &client->client_key_pem, fault))
         return fault->status;
-    return stack__proxy_check(&client->proxies, fault);
+    return check_proxy_url(client, fault);
 }
 
 stack_status stack_client_check(const stack_client *client, stack_error **error)

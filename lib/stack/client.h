@@ -1,9 +1,10 @@
 #ifndef STACK_CLIENT_H
 #define STACK_CLIENT_H
 
-#include "stack/net/pool.h"
-#include "stack/net/proxy.h"
-#include "stack/net/trust.h"
+#include "stack/failure.h"
+#include "util/net/pool.h"
+#include "util/net/proxy.h"
+#include "util/net/trust.h"
 
 enum {
     STACK__MAX_TIMEOUT_MS = 3600 * 1000,
@@ -62,6 +63,9 @@ bool stack__client_has_certificate(const stack_client *client);
 
 stack_status stack__client_check(const stack_client *client, stack__fault *fault);
 
+/* Leaves `proxy->host` NULL for a direct connection. */
+stack_status stack__client_proxy(stack__url *proxy, stack__arena *arena, const stack_client *client,
+                                 const stack__url *target, stack__fault *fault);
 /* Gathers the trusted certificates on first use; NULL when memory runs out. */
 const stack__trust *stack__client_trust(stack_client *client);
 

@@ -1,5 +1,5 @@
 /* The only file that reads environment variables. */
-#include "os/environment.h"
+#include "util/os/environment.h"
 #include "stack/client.h"
 #include "stack/setting.h"
 

@@ -1,6 +1,6 @@
 /* Quoting a server or libcurl without repeating a secret that they echo. */
-#include "base/utf8.h"
 #include "stack/call.h"
+#include "util/base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The headers that a caller adds to a request. */
-#include "base/wipe.h"
 #include "stack/request.h"
+#include "util/base/wipe.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef STACK_REFUSAL_H
 #define STACK_REFUSAL_H
 
-#include "stack/net/http.h"
+#include "stack/http/http.h"
 
 /* All but the first would be blamed on the wrong thing by their status alone. */
 typedef enum stack__refusal {

@@ -1,10 +1,10 @@
 #include "stack/request.h"
 
-#include "base/utf8.h"
-#include "base/wipe.h"
 #include "stack/report/payload.h"
 #include "stack/report/report.h"
 #include "stack/setting.h"
+#include "util/base/utf8.h"
+#include "util/base/wipe.h"
 
 #include <stdlib.h>
 #include <string.h>

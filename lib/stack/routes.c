@@ -4,6 +4,7 @@
 #include "stack/config/config.h"
 #include "stack/refusal.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define SHOWN_ID "{phone_home_id}"
@@ -43,8 +44,10 @@ static void send_with_token(stack__call *call, route *to, const stack__token *to
 {
     to->sent = true;
     to->request.token = token->text;
-    if (stack__http_send(&to->answer, call, &to->request) != STACK_OK && to->request.body)
-        to->lost += may_have_arrived(&to->answer);
+    if (stack__http_send(&to->answer, call, &to->request) == STACK_OK)
+        return;
+    if (to->request.body && may_have_arrived(&to->answer))
+        to->lost++;
 }
 
 static stack_status attempt(stack__call *call, void *context)
@@ -78,33 +81,57 @@ static stack__refusal refusal_of(const stack__call *call, const route *to)
     return is_turned_away(call, to) ? stack__refusal_of(&to->answer) : STACK__REFUSAL_ORDINARY;
 }
 
-static bool may_be_on_twin(stack__refusal why)
+static bool may_be_on_stack_host(stack__refusal why)
 {
     return why == STACK__REFUSAL_NO_ROUTE || why == STACK__REFUSAL_WRONG_HOST ||
            why == STACK__REFUSAL_WRONG_HOST_OR_TOKEN;
 }
 
-/* Some control planes serve generation 2 on stack.X and not on runner.X. One of the two must be
- * api_url's origin: a config that names a vendor's host does not vouch for that host's twin.
- * Returns the refusal that the call is left with. */
-static stack__refusal try_twin(stack__call *call, route *to, stack__refusal why)
+/* Some control planes serve generation 2 on stack.X, the "stack host", and not on runner.X. False
+ * for other hosts, and when memory runs out. */
+static bool find_stack_host(stack__url *found, stack__arena *arena, const stack__url *url)
+{
+    static const char label[] = "runner.";
+    if (!stack__has_prefix(url->host, label) || url->host[strlen(label)] == '\0')
+        return false;
+    *found = *url;
+    const char *host = stack__arena_format(arena, "stack.%s", url->host + strlen(label));
+    return host && stack__url_set_host(found, arena, host);
+}
+
+/* Whether the URL is on api_url's origin, or on its stack host. */
+static bool is_control_plane(stack__call *call, const stack__url *url)
+{
+    const stack__url *base = &call->client->base;
+    stack__url stack_host;
+    if (stack__url_same_origin(url, base))
+        return true;
+    return find_stack_host(&stack_host, &call->arena, base) &&
+           stack__url_same_origin(url, &stack_host);
+}
+
+/* One of the two hosts must be api_url's: a config that names a vendor's runner.X does not vouch
+ * for its stack.X. Returns the refusal that the call is left with. */
+static stack__refusal try_stack_host(stack__call *call, route *to, stack__refusal why)
 {
     const stack__url first_url = to->request.url, *base = &call->client->base;
-    stack__url twin;
-    if (!stack__url_twin(&twin, &call->arena, &first_url) ||
-        !(stack__url_same_origin(&first_url, base) || stack__url_same_origin(&twin, base)))
+    stack__url stack_host;
+    if (!find_stack_host(&stack_host, &call->arena, &first_url))
+        return why;
+    if (!stack__url_same_origin(&first_url, base) && !stack__url_same_origin(&stack_host, base))
         return why;
     const char *reason =
         why == STACK__REFUSAL_NO_ROUTE ? "lacks the route" : "takes no stack's token";
-    stack__log(call, STACK_LOG_INFO, "%s %s; trying %s.", first_url.origin, reason, twin.origin);
+    stack__log(call, STACK_LOG_INFO, "%s %s; trying %s.", first_url.origin, reason,
+               stack_host.origin);
     stack__fault first = call->fault;
-    to->request.url = twin;
+    to->request.url = stack_host;
     to->is_guess = true;
     stack_status status = stack__retry(call, attempt, to);
     stack__refusal second = refusal_of(call, to);
     if (second == STACK__REFUSAL_NO_ROUTE || (status == STACK_ERROR_DNS && to->sent)) {
         call->fault = first;
-        stack__fault_append(&call->fault, " %.200s was tried too, but %s.", twin.origin,
+        stack__fault_append(&call->fault, " %.200s was tried too, but %s.", stack_host.origin,
                             second == STACK__REFUSAL_NO_ROUTE ? "lacks the route"
                                                               : "its name does not resolve");
         return why;
@@ -122,8 +149,8 @@ static stack_status send_to(stack__call *call, route *to)
         return stack__fail_memory(&call->fault);
     stack__retry(call, attempt, to);
     stack__refusal why = refusal_of(call, to);
-    if (!is_generation_1(call) && may_be_on_twin(why))
-        why = try_twin(call, to, why);
+    if (!is_generation_1(call) && may_be_on_stack_host(why))
+        why = try_stack_host(call, to, why);
     stack_status status = call->fault.status;
     if (status != STACK_OK && call->arena.failed)
         return stack__fail_memory(&call->fault);
@@ -148,34 +175,54 @@ static const char *make_path(stack__call *call, const char *before, const char *
                                after);
 }
 
-static stack_status fetch(stack_config **config, stack__call *call)
+static stack_status address_config(stack__http_request *get, stack__call *call)
 {
     const stack_request *request = call->request;
-    route to = {.request = {.url = call->client->base, .limit = STACK__MAX_DOCUMENT}};
+    *get = (stack__http_request){.url = call->client->base, .limit = STACK__MAX_DOCUMENT};
     if (is_generation_1(call)) {
-        to.request.shown_path = stack__arena_format(
-            &call->arena, "%s/v1/stack-runs/" SHOWN_ID "/config", to.request.url.path);
-        to.request.url.path = make_path(call, "/v1/stack-runs/", request->phone_home_id, "/config");
-    } else if (request->install_id) {
-        to.request.url.path = make_path(call, "/v1/stacks/", request->install_id, "/config");
-        to.request.shown_path = to.request.url.path;
-    } else {
+        get->shown_path = stack__arena_format(&call->arena, "%s/v1/stack-runs/" SHOWN_ID "/config",
+                                              get->url.path);
+        get->url.path = make_path(call, "/v1/stack-runs/", request->phone_home_id, "/config");
+        return STACK_OK;
+    }
+    if (!request->install_id)
         return stack__fail(&call->fault, STACK_ERROR_INVALID, "install_id",
                            "Reading a config needs install_id, or phone_home_id for a generation "
                            "1 control plane. Neither is set.");
-    }
-    if (send_to(call, &to) == STACK_OK &&
-        stack__config_parse(config, to.answer.body.data, to.answer.body.length,
-                            STACK__CONFIG_ANSWERED, &call->fault) != STACK_OK) {
-        stack__http_attribute(call, &to.answer);
-        if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
-            stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
-                                to.request.url.origin);
-    }
-    if (*config && request->keeps_answer)
+    get->url.path = make_path(call, "/v1/stacks/", request->install_id, "/config");
+    get->shown_path = get->url.path;
+    return STACK_OK;
+}
+
+static stack_status parse_answer(stack_config **config, stack__call *call, const route *to)
+{
+    const stack__buffer *body = &to->answer.body;
+    if (stack__config_parse(config, body->data, body->length, STACK__CONFIG_ANSWERED,
+                            &call->fault) == STACK_OK)
+        return STACK_OK;
+    stack__http_attribute(call, &to->answer);
+    if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
+        stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
+                            to->request.url.origin);
+    return call->fault.status;
+}
+
+static stack_status fetch(stack_config **config, stack__call *call)
+{
+    route to = {0};
+    if (address_config(&to.request, call) != STACK_OK)
+        goto done;
+    if (send_to(call, &to) != STACK_OK)
+        goto done;
+    if (parse_answer(config, call, &to) != STACK_OK)
+        goto done;
+    if (call->request->keeps_answer) {
         (*config)->answer = to.answer.body;
-    else
-        stack__buffer_free(&to.answer.body);
+        to.answer.body = (stack__buffer){0};
+    }
+
+done:
+    stack__buffer_free(&to.answer.body);
     return call->fault.status;
 }
 
@@ -183,10 +230,12 @@ static stack_status fetch(stack_config **config, stack__call *call)
  * once, because each read may mint a runner token. `purpose` follows "The config was read". */
 static stack_status read_before_report(stack__call *call, const char *purpose)
 {
-    if (!call->config && fetch(&call->config, call) != STACK_OK &&
-        call->fault.status != STACK_ERROR_CANCELLED)
+    if (call->config)
+        return STACK_OK;
+    stack_status status = fetch(&call->config, call);
+    if (status != STACK_OK && status != STACK_ERROR_CANCELLED)
         stack__fault_append(&call->fault, " The config was read %s.", purpose);
-    return call->fault.status;
+    return status;
 }
 
 stack_status stack__route_read_if_allowed(stack__call *call)
@@ -234,20 +283,20 @@ static stack_status confirm_foreign_url(stack__call *call, const stack__url *url
 static stack_status address_given_url(stack__http_request *post, stack__call *call)
 {
     stack__arena *arena = &call->arena;
-    const stack__url *base = &call->client->base;
-    stack__url url, twin;
-    stack_status status = stack__url_parse(&url, arena, call->request->phone_home_url);
-    if (status == STACK_ERROR_INVALID || (status == STACK_OK && url.user))
+    stack__url url;
+    int problem = stack__url_parse(&url, arena, call->request->phone_home_url);
+    if (problem == ENOMEM)
+        return stack__fail_memory(&call->fault);
+    if (problem || url.user)
         return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
                            "phone_home_url must be an http:// or https:// URL with a host and no "
                            "user name. Use the one in the install's config.");
+    if (stack__has_suffix(url.path, "/"))
+        url.path = stack__arena_copy(arena, url.path, strlen(url.path) - 1);
     const char *id = stack__url_escape(arena, call->request->install_id);
     const char *ending = id ? stack__arena_format(arena, "/v1/stacks/%s/phone-home", id) : NULL;
-    if (status == STACK_OK && stack__has_suffix(url.path, "/"))
-        url.path = stack__arena_copy(arena, url.path, strlen(url.path) - 1);
-    bool is_twin = status == STACK_OK && stack__url_twin(&twin, arena, base) &&
-                   stack__url_same_origin(&url, &twin);
-    if (status != STACK_OK || !ending || arena->failed)
+    bool is_trusted = is_control_plane(call, &url);
+    if (!ending || !url.path || arena->failed)
         return stack__fail_memory(&call->fault);
     if (!stack__has_suffix(url.path, ending))
         return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
@@ -257,7 +306,7 @@ static stack_status address_given_url(stack__http_request *post, stack__call *ca
                            ending);
     post->url = url;
     post->shown_path = url.path;
-    if (is_twin || stack__url_same_origin(&url, base))
+    if (is_trusted)
         return STACK_OK;
     return confirm_foreign_url(call, &url);
 }

@@ -3,7 +3,7 @@
 #ifndef STACK_ROUTES_H
 #define STACK_ROUTES_H
 
-#include "stack/net/http.h"
+#include "stack/http/http.h"
 
 /* Whether the control plane takes a report's "inputs" key as the install's inputs. */
 bool stack__route_takes_inputs(const stack_request *request);

@@ -1,6 +1,6 @@
 #include "stack/setting.h"
 
-#include "base/wipe.h"
+#include "util/base/wipe.h"
 
 #include <stdlib.h>
 #include <string.h>

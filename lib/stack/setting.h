@@ -2,7 +2,7 @@
 #ifndef STACK_SETTING_H
 #define STACK_SETTING_H
 
-#include "stack/fault.h"
+#include "stack/failure.h"
 
 enum {
     /* The most that a setting or a token file may take. */

@@ -2,7 +2,7 @@
 #ifndef CLOUDINIT_DOCUMENT_H
 #define CLOUDINIT_DOCUMENT_H
 
-#include "base/text.h"
+#include "util/base/text.h"
 
 enum encoding {
     ENCODING_UNSET,

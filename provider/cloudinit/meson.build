@@ -1,6 +1,5 @@
 # The part that needs no SDK, which the unit tests link too.
-cloudinit_deps = [base_dep, dependency('libcrypto', static: standalone),
-                  dependency('zlib', static: standalone)]
+cloudinit_deps = [base_dep, found['libcrypto'], zlib_dep]
 cloudinit_core_dep = declare_dependency(include_directories: '.', dependencies: cloudinit_deps,
   link_with: static_library('cloudinit-core',
     files('document.c', 'gzip/block.c', 'gzip/gzip.c', 'gzip/huffman.c', 'gzip/matcher.c'),

@@ -1,7 +1,7 @@
-#include "base/wipe.h"
 #include "config.h"
 #include "encoding.h"
 #include "gzip/gzip.h"
+#include "util/base/wipe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

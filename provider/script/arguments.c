@@ -1,8 +1,8 @@
 /* Arguments may be secret: messages give their place and size, never their text. */
 #include "arguments.h"
 
-#include "base/text.h"
-#include "os/environment.h"
+#include "util/base/text.h"
+#include "util/os/environment.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 #include "command.h"
 
-#include "base/duration.h"
 #include "environment.h"
-#include "os/child.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/problem.h"
 #include "secrets.h"
+#include "util/base/duration.h"
+#include "util/os/child.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/platform.h"
+#include "util/os/problem.h"
 
 #include <errno.h>
 #include <string.h>
@@ -93,7 +93,7 @@ static const char *windows_launch_hint(int error, const char *program)
 
 static const char *launch_hint(int error, const char *program)
 {
-    if (stack__on_windows())
+    if (!stack__platform.has_execute_bit)
         return windows_launch_hint(error, program);
     switch (error) {
     case ENOENT:

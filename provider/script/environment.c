@@ -1,8 +1,8 @@
 #include "environment.h"
 
-#include "base/text.h"
-#include "os/environment.h"
-#include "os/folder.h"
+#include "util/base/text.h"
+#include "util/os/environment.h"
+#include "util/os/folder.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SCRIPT_OUTPUT_H
 #define SCRIPT_OUTPUT_H
 
-#include "base/json.h"
+#include "util/base/json.h"
 
 enum output_shape {
     OUTPUT_OBJECT,     /* Also for null, which is an object with no keys. */

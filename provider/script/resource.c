@@ -1,10 +1,10 @@
 #include "resource.h"
 
-#include "base/duration.h"
-#include "base/utf8.h"
 #include "command.h"
 #include "result.h"
 #include "secrets.h"
+#include "util/base/duration.h"
+#include "util/base/utf8.h"
 
 #define FROM_STATE                                                                                \
     "The state is unchanged. This command and its working_dir come from the state, not from the " \

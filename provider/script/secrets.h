@@ -2,8 +2,8 @@
 #ifndef SCRIPT_SECRETS_H
 #define SCRIPT_SECRETS_H
 
-#include "base/buffer.h"
-#include "base/text.h"
+#include "util/base/buffer.h"
+#include "util/base/text.h"
 
 #include <stack/plugin.h>
 

@@ -1,6 +1,6 @@
 #include "spelling.h"
 
-#include "base/utf8.h"
+#include "util/base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>

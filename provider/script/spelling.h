@@ -2,7 +2,7 @@
 #ifndef SCRIPT_SPELLING_H
 #define SCRIPT_SPELLING_H
 
-#include "base/text.h"
+#include "util/base/text.h"
 
 /* The first place in `text`, at or after the offset `from`, that holds `wanted`: as it is, with the
  * escapes of JSON strings nested to any depth, or percent-encoded. Its `data` is NULL if there is

@@ -2,6 +2,5 @@ executable('terraform-provider-stack',
   files('action.c', 'arguments.c', 'bridge.c', 'client.c', 'config.c', 'main.c', 'phone_home.c',
         'report.c', 'resend.c', 'stamps.c'),
   c_args: strict_args,
-  dependencies: [stack_static_dep, plugin_static_dep, program_dep,
-                 dependency('libcrypto', static: standalone)],
+  dependencies: [stack_static_dep, plugin_static_dep, program_dep, found['libcrypto']],
   install: true)

@@ -80,7 +80,7 @@ static void validate(stack_tf_call *call, const stack_tf_value *config)
 }
 
 /* Both plan and apply fill in the id here, so they cannot disagree. */
-static void settle_id(stack_tf_call *call, stack_tf_value *self)
+static void fill_in_id(stack_tf_call *call, stack_tf_value *self)
 {
     if (stack_tf_is_known(self, "id") || !stack_tf_is_known(self, "install_id") ||
         !stack_tf_is_known(self, "phone_home_id"))
@@ -94,13 +94,13 @@ static void settle_id(stack_tf_call *call, stack_tf_value *self)
 
 static void create(stack_tf_call *call, stack_tf_value *self)
 {
-    settle_id(call, self);
+    fill_in_id(call, self);
     send_report(call, self, STACK_REPORT_CREATE);
 }
 
 static void update(stack_tf_call *call, stack_tf_value *self)
 {
-    settle_id(call, self);
+    fill_in_id(call, self);
     send_report(call, self, STACK_REPORT_UPDATE);
     /* The stamp is spent. The SDK puts it back if the report failed. */
     stack_tf_set_private(call, NULL, 0);
@@ -207,7 +207,7 @@ const stack_tf_resource phone_home_resource = {
         "command that sends it later.",
     .attributes = attributes,
     .validate = validate,
-    .plan = settle_id,
+    .plan = fill_in_id,
     .create = create,
     .read = stamp_store,
     .update = update,

@@ -88,7 +88,8 @@ static const char *stale_advice(stack_tf_call *call, const stack_tf_value *self,
     return "Plan again, without -refresh=false, so that the module reads the config anew.";
 }
 
-void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
+static stack_request *make_request(stack_tf_call *call, const stack_tf_value *self,
+                                   stack_report kind)
 {
     stack_request *request = client_request(call, self);
     stack_request_set_phone_home_url(request, stack_tf_string(self, "phone_home_url"));
@@ -98,21 +99,35 @@ void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report k
     add_inputs(request, stack_tf_get(self, "inputs_wo"));
     if (kind != STACK_REPORT_DELETE)
         set_stamp(call, request, self, kind);
+    return request;
+}
 
-    stack_error *error = NULL;
-    stack_status status = stack_phone_home(request, kind, &error);
+static void explain_failure(stack_tf_call *call, const stack_tf_value *self, stack_report kind,
+                            stack_status status, const stack_error *error)
+{
     const char *message = stack_error_message(error);
     /* A lost Delete must not fail a destroy. An interrupted one can still be sent next time. */
-    if (status != STACK_OK && kind == STACK_REPORT_DELETE && status != STACK_ERROR_CANCELLED)
+    if (kind == STACK_REPORT_DELETE && status != STACK_ERROR_CANCELLED) {
         stack_tf_warning(call, NULL, "phone home delete failed",
                          "%s\n\nThe resource is removed from the state all the same. %s", message,
                          resend_advice(call, self, error));
-    else if (status == STACK_ERROR_STALE)
-        stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed",
-                       "%s\n\n%s", message, stale_advice(call, self, kind, error));
-    else if (status != STACK_OK)
-        stack_tf_error(call, argument_at_fault(self, status, error), "phone home failed", "%s",
-                       message);
+        return;
+    }
+    const stack_tf_value *argument = argument_at_fault(self, status, error);
+    if (status == STACK_ERROR_STALE)
+        stack_tf_error(call, argument, "phone home failed", "%s\n\n%s", message,
+                       stale_advice(call, self, kind, error));
+    else
+        stack_tf_error(call, argument, "phone home failed", "%s", message);
+}
+
+void send_report(stack_tf_call *call, const stack_tf_value *self, stack_report kind)
+{
+    stack_request *request = make_request(call, self, kind);
+    stack_error *error = NULL;
+    stack_status status = stack_phone_home(request, kind, &error);
+    if (status != STACK_OK)
+        explain_failure(call, self, kind, status, error);
     stack_error_free(error);
     stack_request_free(request);
 }

@@ -88,26 +88,43 @@ static bool blames(const stack_error *error, const char *setting)
     return subject && strcmp(subject, setting) == 0;
 }
 
-/* The earliest generation 2 servers gave the generation 1 route, which ends with the id. */
-static bool holds_phone_home_id(const char *url)
+typedef enum url_secret {
+    URL_HAS_NO_SECRET,
+    URL_HAS_PHONE_HOME_ID, /* The earliest generation 2 servers gave the generation 1 route. */
+    URL_MAY_HAVE_SECRET
+} url_secret;
+
+/* libstack says what is secret in a config, so it is asked about one that holds only this URL. */
+static url_secret find_secret_in_url(stack_tf_call *call, const stack_tf_value *report)
 {
-    static const char route[] = "/phone-home/";
-    const char *found = url ? strstr(url, route) : NULL;
-    return found && !strchr("?#" WHITE_SPACE, found[strlen(route)]);
+    const char *json = or_empty(stack_tf_format(call, "{\"config\":{\"phone_home_url\":%s}}",
+                                                or_empty(stack_tf_json(report, "phone_home_url"))));
+    stack_config *config = NULL, *redacted = NULL;
+    url_secret found = URL_MAY_HAVE_SECRET;
+    if (stack_config_parse(&config, json, strlen(json), NULL) != STACK_OK)
+        return found;
+    if (stack_value_is_sensitive(stack_config_find(config, "phone_home_url")))
+        found = URL_HAS_PHONE_HOME_ID;
+    else if (stack_config_redact(&redacted, config, NULL, 0, NULL) == STACK_OK &&
+             !stack_value_is_withheld(stack_config_root(redacted)))
+        found = URL_HAS_NO_SECRET;
+    stack_config_free(redacted);
+    stack_config_free(config);
+    return found;
 }
 
 /* Returns whether the report needs a token. */
 static bool add_destination(command *self, const stack_tf_value *report, const stack_error *error)
 {
-    const char *url = stack_tf_string(report, "phone_home_url");
-    if (is_set(report, "phone_home_id") || holds_phone_home_id(url)) {
+    url_secret secret = find_secret_in_url(self->call, report);
+    if (is_set(report, "phone_home_id") || secret == URL_HAS_PHONE_HOME_ID) {
         add_option(self, "phone_home_id_file", "-");
         add_note(self, "Give it the phone-home id on standard input.");
         return false;
     }
     /* Without a URL that was refused or may hold a secret, stackctl uses the route at api_url. */
-    if (url && !strpbrk(url, "@?#") && !blames(error, "phone_home_url"))
-        add_setting(self, "phone_home_url", url);
+    if (secret == URL_HAS_NO_SECRET && !blames(error, "phone_home_url"))
+        add_setting(self, "phone_home_url", stack_tf_string(report, "phone_home_url"));
     return true;
 }
 

@@ -1,15 +1,11 @@
-stackctl = executable('stackctl', files(
-    'main.c',
-    'cli/cli.c', 'cli/help.c', 'cli/output.c', 'cli/stop.c', 'cli/table.c', 'cli/walk.c',
-    'commands/changes.c', 'commands/check.c', 'commands/completion.c', 'commands/config.c',
-    'commands/diff.c', 'commands/man.c', 'commands/phone_home.c', 'commands/provider.c',
-    'commands/registry.c', 'commands/remote.c', 'commands/reports.c', 'commands/serve.c',
-    'commands/completion/bash.c', 'commands/completion/powershell.c', 'commands/completion/zsh.c',
-  ), c_args: strict_args, dependencies: [tool_dep, program_dep], install: true)
+stackctl = executable('stackctl', 'stackctl.c',
+  c_args: strict_args, dependencies: [stackctl_dep, program_dep], install: true)
+executable('terraform-credentials-stack', 'credentials.c',
+  c_args: strict_args, dependencies: [stackctl_core_dep, program_dep], install: true)
 
 # The program writes these from its table of commands. A cross build that cannot run it goes
 # without; `stackctl man` and `stackctl completion` print them on the target.
-if meson.can_run_host_binaries()
+if meson.can_run_host_binaries() and not meson.is_subproject()
   foreach file : [
     ['stackctl.1', ['man'], get_option('mandir') / 'man1'],
     ['stackctl.bash', ['completion', 'bash'], get_option('datadir') / 'bash-completion/completions'],

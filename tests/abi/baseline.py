@@ -3,8 +3,6 @@
 import argparse
 import json
 import sys
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import libraries
@@ -14,21 +12,12 @@ HERE = Path(__file__).resolve().parent
 PROVIDERS = ("cloudinit", "script", "stack")
 
 
-def installed_libraries(prefix: Path) -> Iterator[tuple[str, Path, Path]]:
-    """The name, the shared library and the header of each."""
-    lib, include = prefix / "lib", prefix / "include" / "stack"
-    yield "libstack", lib / "libstack.so", include / "stack.h"
-    yield "libstack-plugin", lib / "libstack-plugin.so", include / "plugin.h"
-    name = "libstack-plugin-test"
-    with tempfile.TemporaryDirectory() as scratch:
-        shared = libraries.share(lib / f"{name}.a", "stack_tf_test_*", Path(scratch))
-        yield name, shared, include / "plugin_test.h"
+def installed_library(prefix: Path) -> tuple[Path, Path]:
+    return prefix / "lib/libstack.so", prefix / "include/stack/stack.h"
 
 
 def check(prefix: Path, folder: Path) -> list[str]:
-    problems = []
-    for name, library, header in installed_libraries(prefix):
-        problems += libraries.breaks(folder / name, library, header)
+    problems = libraries.breaks(folder / "libstack", *installed_library(prefix))
     for name in PROVIDERS:
         recorded = json.loads((folder / f"schema-{name}.json").read_text())
         problems += schemas.breaks(recorded, schemas.dump(prefix, name))
@@ -36,8 +25,7 @@ def check(prefix: Path, folder: Path) -> list[str]:
 
 
 def renew(prefix: Path, folder: Path) -> None:
-    for name, library, header in installed_libraries(prefix):
-        libraries.record(folder / name, library, header)
+    libraries.record(folder / "libstack", *installed_library(prefix))
     for name in PROVIDERS:
         text = json.dumps(schemas.dump(prefix, name), indent=1, sort_keys=True)
         (folder / f"schema-{name}.json").write_text(text + "\n")

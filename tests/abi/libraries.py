@@ -6,18 +6,6 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
-from xml.etree import ElementTree
-
-REVISION = "STACK_TF_REVISION"
-
-
-def share(archive: Path, exports: str, folder: Path) -> Path:
-    """A static library as a shared one, which is all that abidw reads."""
-    script, library = folder / "exports", folder / archive.with_suffix(".so").name
-    script.write_text(f"{{ global: {exports}; local: *; }};")
-    subprocess.run(["cc", "-shared", "-o", str(library), f"-Wl,--version-script={script}",
-                    "-Wl,--whole-archive", str(archive), "-Wl,--no-whole-archive"], check=True)
-    return library
 
 
 def describe(library: Path, header: Path) -> str:
@@ -46,30 +34,14 @@ def record(stem: Path, library: Path, header: Path) -> None:
         "".join(f"{name} {value}\n" for name, value in constants(header).items()))
 
 
-def drop_appended_members(recorded: str, current: str) -> str:
-    """abidiff's own suppression for appended members hides other changes to the struct too."""
-    structs = {struct.get("name"): struct
-               for struct in ElementTree.fromstring(recorded).iter("class-decl") if len(struct)}
-    tree = ElementTree.fromstring(current)
-    for struct in tree.iter("class-decl"):
-        old = structs.get(struct.get("name"))
-        if old is not None and len(struct) > len(old):
-            del struct[len(old):]
-            struct.set("size-in-bits", old.attrib["size-in-bits"])
-    return ElementTree.tostring(tree, encoding="unicode")
-
-
 def breaks(stem: Path, library: Path, header: Path) -> list[str]:
-    """New functions, constants and enum values pass; so do new last members, in a new revision."""
+    """New functions, constants and enum values pass."""
     old = dict(line.split() for line in stem.with_suffix(".constants").read_text().splitlines())
     new = constants(header)
-    old_revision, new_revision = (int(side.pop(REVISION, "0").rstrip("U")) for side in (old, new))
     problems = [f"{name} was {value} and is {new.get(name, 'gone')}"
                 for name, value in old.items() if new.get(name) != value]
 
     baseline, current = stem.with_suffix(".abi"), describe(library, header)
-    if new_revision > old_revision:
-        current = drop_appended_members(baseline.read_text(), current)
     with tempfile.NamedTemporaryFile("w", suffix=".abi") as file:
         file.write(current)
         file.flush()

@@ -7,12 +7,19 @@ pytest.register_assert_rewrite("support")
 
 from support.terraform import CLIS, Terraform  # noqa: E402
 
+# They start and stop child programs.
+OS_TESTS = ("test_process.py", "test_serve_command.py", "test_stopping.py")
+
 
 def pytest_itemcollected(item):
     if item.path.parent.name in ("cloudinit", "stack"):
         item.add_marker("portable")
     if item.path.parent.name == "windows":
         item.add_marker("windows")
+    if item.path.parent.name == "rpc" or item.path.name in OS_TESTS:
+        item.add_marker("os")
+    if item.get_closest_marker("release"):
+        item.add_marker(pytest.mark.timeout(3600))
 
 
 @pytest.fixture(scope="session", autouse=True)

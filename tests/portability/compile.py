@@ -18,7 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY_HEADERS = ("archive*.h", "check*.h", "curl", "jansson*.h", "microhttpd.h", "msgpack*",
-                   "nghttp2", "openssl", "pcre2.h", "protobuf-c", "sqlite3.h", "zconf.h", "zlib.h")
+                   "nghttp2", "openssl", "pcre2.h", "protobuf-c", "sqlite3.h", "utf8proc.h",
+                   "zconf.h", "zlib.h")
 # What each check must refuse, and the words of its refusal.
 CANARIES = {
     "char narrow(long n);\nchar narrow(long n) { return n; }\n": "conversion",
@@ -68,7 +69,7 @@ def with_strays(linux: dict[Path, Source], *others: dict[Path, Source]) -> list[
     """Adds the product's files that only the standalone build has, with a neighbour's flags."""
     built = set(linux).union(*others)
     flags = {path.parent: source for path, source in linux.items()}
-    strays = [path for room in ("lib", "provider") for path in (ROOT / room).rglob("*.c")
+    strays = [path for top in ("lib", "provider") for path in (ROOT / top).rglob("*.c")
               if path not in built]
     for path in strays:
         if path.parent not in flags:

@@ -1,7 +1,7 @@
-#include "os/program.h"
 #include "support/puppet.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/os/program.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "plugin/engine/action.h"
 
-#include "base/utf8.h"
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
+#include "util/base/utf8.h"
 
 enum {
     MAX_PROGRESS = 8 * 1024

@@ -1,6 +1,6 @@
 /* Actions. Each operation works from `config`, as those of engine.h do. */
-#ifndef STACK_PLUGIN_ACTION_H
-#define STACK_PLUGIN_ACTION_H
+#ifndef STACK_PLUGIN_ENGINE_ACTION_H
+#define STACK_PLUGIN_ENGINE_ACTION_H
 
 #include "plugin/engine/call.h"
 

@@ -1,6 +1,6 @@
 /* One request from Terraform: what came in, and what goes back. */
-#ifndef STACK_PLUGIN_CALL_H
-#define STACK_PLUGIN_CALL_H
+#ifndef STACK_PLUGIN_ENGINE_CALL_H
+#define STACK_PLUGIN_ENGINE_CALL_H
 
 #include "plugin/engine/session.h"
 

@@ -1,7 +1,7 @@
 #include "plugin/engine/diagnostics.h"
 
-#include "base/utf8.h"
 #include "plugin/engine/call.h"
+#include "util/base/utf8.h"
 
 enum {
     MAX_TEXT = 64 * 1024

@@ -1,7 +1,7 @@
 /* JSON that belongs to no attribute. */
 #include "plugin/engine/call.h"
 #include "plugin/value/codec.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
 
 #include <string.h>
 

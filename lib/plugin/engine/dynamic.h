@@ -1,8 +1,8 @@
 /* What Terraform's decoder demands of a value whose type holds "any". It panics if the elements of
  * a collection differ in type, and rejects an object with a name that is not in NFC. Either would
  * lose the whole reply. Values of other types are not looked at. */
-#ifndef STACK_PLUGIN_DYNAMIC_H
-#define STACK_PLUGIN_DYNAMIC_H
+#ifndef STACK_PLUGIN_ENGINE_DYNAMIC_H
+#define STACK_PLUGIN_ENGINE_DYNAMIC_H
 
 #include "plugin/engine/call.h"
 

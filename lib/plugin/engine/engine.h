@@ -1,7 +1,7 @@
 /* Terraform's operations, apart from the wire. Each takes a call whose entity and inputs are set,
  * and leaves its result in `self`, or diagnostics. A NULL `self` is a null result. */
-#ifndef STACK_PLUGIN_ENGINE_H
-#define STACK_PLUGIN_ENGINE_H
+#ifndef STACK_PLUGIN_ENGINE_ENGINE_H
+#define STACK_PLUGIN_ENGINE_ENGINE_H
 
 #include "plugin/engine/call.h"
 

@@ -1,6 +1,6 @@
 /* The configuration that Terraform writes for an object under -generate-config-out. */
-#ifndef STACK_PLUGIN_GENERATE_H
-#define STACK_PLUGIN_GENERATE_H
+#ifndef STACK_PLUGIN_ENGINE_GENERATE_H
+#define STACK_PLUGIN_ENGINE_GENERATE_H
 
 #include "plugin/engine/call.h"
 

@@ -2,11 +2,11 @@
  * inside `find`, which may hold a lock, and what it allocates does not add up. */
 #include "plugin/engine/list.h"
 
-#include "base/utf8.h"
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/shape.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
+#include "util/base/utf8.h"
 
 enum {
     MAX_DISPLAY_NAME = 1024

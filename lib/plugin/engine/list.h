@@ -1,6 +1,6 @@
 /* List resources. */
-#ifndef STACK_PLUGIN_LIST_H
-#define STACK_PLUGIN_LIST_H
+#ifndef STACK_PLUGIN_ENGINE_LIST_H
+#define STACK_PLUGIN_ENGINE_LIST_H
 
 #include "plugin/engine/call.h"
 

@@ -1,6 +1,6 @@
 #include "plugin/engine/run.h"
 
-#include "os/crash.h"
+#include "util/os/crash.h"
 
 typedef struct invocation {
     stack_tf_call *call;

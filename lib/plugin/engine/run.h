@@ -1,8 +1,8 @@
 /* The one way into the author's code, so that the provider's `guard` is around all of it. `name` is
  * the declaration's member, such as "create". An exception skips the rest of `work`, so that calls
  * the author's function and stores its result, and does nothing else. */
-#ifndef STACK_PLUGIN_RUN_H
-#define STACK_PLUGIN_RUN_H
+#ifndef STACK_PLUGIN_ENGINE_RUN_H
+#define STACK_PLUGIN_ENGINE_RUN_H
 
 #include "plugin/engine/call.h"
 

@@ -1,6 +1,6 @@
 /* What lasts from call to call on one connection: the provider's configuration and data. */
-#ifndef STACK_PLUGIN_SESSION_H
-#define STACK_PLUGIN_SESSION_H
+#ifndef STACK_PLUGIN_ENGINE_SESSION_H
+#define STACK_PLUGIN_ENGINE_SESSION_H
 
 #include "plugin/model/model.h"
 

@@ -1,7 +1,7 @@
 #include "plugin/engine/shape.h"
 
 #include "plugin/engine/dynamic.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
 
 size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value)
 {

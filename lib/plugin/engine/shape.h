@@ -1,6 +1,6 @@
 /* Walking an object beside its schema, and the small repairs that every result needs. */
-#ifndef STACK_PLUGIN_SHAPE_H
-#define STACK_PLUGIN_SHAPE_H
+#ifndef STACK_PLUGIN_ENGINE_SHAPE_H
+#define STACK_PLUGIN_ENGINE_SHAPE_H
 
 #include "plugin/engine/call.h"
 
@@ -30,8 +30,8 @@ bool stack__start_from_config(stack_tf_call *call);
 
 /* Makes `self` acceptable to Terraform: no write-only values, and no null where blocks go. */
 void stack__tidy(stack_tf_call *call);
-/* Tidies and settles `self`, and sets what is unknown to null, which is a fault unless the call
- * has failed. */
+/* Tidies `self` and makes it decodable. What is unknown becomes null, which is an error unless the
+ * call has failed. */
 void stack__finish(stack_tf_call *call);
 
 /* The attribute of which `value`, a part of `self`, is the value or one nested object; NULL for any

@@ -1,8 +1,8 @@
 /* What has no managed state: data sources, ephemeral resources and functions. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
-#include "plugin/engine/meaning/result.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/result.h"
 #include "plugin/engine/shape.h"
 #include "plugin/engine/time/deadline.h"
 

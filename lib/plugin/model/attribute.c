@@ -9,16 +9,6 @@ enum {
     MAX_NESTING = 16
 };
 
-static stack_tf_attribute declared_at(const stack__model *model, const stack_tf_attribute *array,
-                                      size_t index)
-{
-    const stack__layout *layout = stack__layout_of(model->revision);
-    stack_tf_attribute copy = {0};
-    if (array)
-        memcpy(&copy, (const char *)array + index * layout->attribute_stride, layout->attribute);
-    return copy;
-}
-
 static const char *child_path(stack__site site, const char *name)
 {
     const char *path = stack__arena_format(&site.model->scope.arena, "%s.%s", site.path, name);
@@ -67,23 +57,23 @@ static void check_follows(stack__site site, const stack__type *siblings,
 static stack__type *name_members(stack__site site, const stack_tf_attribute *array)
 {
     size_t count = 0;
-    while (declared_at(site.model, array, count).name)
+    while (array && array[count].name)
         count++;
-    if (declared_at(site.model, array, count).type)
+    if (array && array[count].type)
         stack__mistake(site.model, site.path, "the attribute at position %zu has no name", count);
     stack__type *object =
         stack__type_with_members(&site.model->scope.arena, STACK_TF_OBJECT, count);
     if (!object)
         return NULL;
     for (size_t i = 0; i < count; i++) {
-        object->members[i].name = declared_at(site.model, array, i).name;
+        object->members[i].name = array[i].name;
         object->members[i].length = strlen(object->members[i].name);
     }
     object->declared = true;
     if (stack__type_sort_members(object))
         return object;
     for (size_t i = 0; i < count; i++) {
-        const char *name = declared_at(site.model, array, i).name;
+        const char *name = array[i].name;
         if (stack__type_member(object, name, strlen(name))->position != i)
             stack__mistake(site.model, child_path(site, name), "is declared twice");
     }
@@ -126,7 +116,7 @@ static const stack__type *build_children(stack__site site, stack__attribute *par
     for (size_t i = 0; i < object->count; i++) {
         stack__member *member = &object->members[i];
         stack__attribute *child = &parent->children[i];
-        child->declared = declared_at(site.model, parent->declared.attributes, member->position);
+        child->declared = parent->declared.attributes[member->position];
         inside.path = child_path(site, member->name);
         stack__attribute_build(inside, child);
         check_follows(inside, object, member, child->declared.follows);
@@ -201,9 +191,7 @@ static void check_default(stack__reviewer *reviewer, const stack__attribute *att
     bool is_object = value->type == attribute->object;
     for (size_t i = 0; attribute->object && i < stack__value_count(value); i++) {
         const stack__attribute *inner = is_object ? &attribute->children[i] : attribute;
-        /* Revision 1 starts with a default that breaks a nested `one_of`. */
-        if (!inner->declared.one_of)
-            check_default(reviewer, inner, value->children->at[i]);
+        check_default(reviewer, inner, value->children->at[i]);
     }
     stack__rules_check(attribute->rules, value, refuse_default, reviewer);
 }

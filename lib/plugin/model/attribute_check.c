@@ -1,6 +1,6 @@
 /* The rules that a declared attribute must keep. */
-#include "base/utf8.h"
 #include "plugin/model/declarations.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 
@@ -134,7 +134,7 @@ bool stack__is_read_only(stack__site site, const stack__attribute *attribute)
 static void check_rules_apply(stack__site site, const stack__attribute *attribute)
 {
     const stack_tf_attribute *declared = &attribute->declared;
-    /* The rules of revision 1 have always been accepted where they do nothing. */
+    /* `one_of` is left out: on a computed attribute it documents the values. */
     bool has_rules = stack__rule_is_declared(declared, STACK__RULE_RANGE) ||
                      stack__rule_is_declared(declared, STACK__RULE_LENGTH) || declared->pattern ||
                      declared->one_of_json;

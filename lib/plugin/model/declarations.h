@@ -1,20 +1,9 @@
 /* What the files that build the model share. */
-#ifndef STACK_PLUGIN_DECLARATIONS_H
-#define STACK_PLUGIN_DECLARATIONS_H
+#ifndef STACK_PLUGIN_MODEL_DECLARATIONS_H
+#define STACK_PLUGIN_MODEL_DECLARATIONS_H
 
 #include "plugin/model/model.h"
 #include "plugin/rules/rules.h"
-
-/* How much of each declaration a header revision has. A new member can land in old padding and
- * leave `sizeof` as it was, so each size ends with the revision's last member. */
-typedef struct stack__layout {
-    size_t attribute_stride;
-    size_t attribute, provider;
-    size_t entity[STACK__NAMED_KINDS];
-} stack__layout;
-
-/* NULL for a revision that this library does not know. */
-const stack__layout *stack__layout_of(unsigned revision);
 
 void stack__mistake(stack__model *model, const char *path, const char *format, ...)
     STACK__PRINTF(3, 4);

@@ -1,7 +1,7 @@
 /* Flags of the model's own that say what an attribute is or holds, so that the engine passes over
  * the values that have none of it. */
-#ifndef STACK_PLUGIN_MARKS_H
-#define STACK_PLUGIN_MARKS_H
+#ifndef STACK_PLUGIN_MODEL_MARKS_H
+#define STACK_PLUGIN_MODEL_MARKS_H
 
 #include "plugin/model/model.h"
 

@@ -1,8 +1,8 @@
 /* Builds the model of a provider and of everything that it declares. */
-#include "base/utf8.h"
 #include "plugin/model/declarations.h"
 #include "plugin/model/marks.h"
 #include "plugin/model/timeouts.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 
@@ -158,23 +158,27 @@ static stack__site build_list(stack__model *model, stack__entity *entity)
 
 static void build_entity(stack__model *model, stack__entity *entity, const void *declaration)
 {
-    /* The members of the union all start at one address. */
-    memcpy(&entity->resource, declaration, stack__layout_of(model->revision)->entity[entity->kind]);
     stack__site site;
     if (entity->kind == STACK__RESOURCE) {
+        entity->resource = *(const stack_tf_resource *)declaration;
         site = build_resource(model, entity);
     } else if (entity->kind == STACK__DATA_SOURCE) {
+        entity->data_source = *(const stack_tf_data_source *)declaration;
         site = BUILD_ROOT(model, entity, entity->data_source);
         require(site, entity->data_source.read, "needs a `read` handler");
     } else if (entity->kind == STACK__EPHEMERAL) {
+        entity->ephemeral = *(const stack_tf_ephemeral *)declaration;
         site = BUILD_ROOT(model, entity, entity->ephemeral);
         require(site, entity->ephemeral.open, "needs an `open` handler");
     } else if (entity->kind == STACK__ACTION) {
+        entity->action = *(const stack_tf_action *)declaration;
         site = BUILD_ROOT(model, entity, entity->action);
         require(site, entity->action.invoke, "needs an `invoke` handler");
     } else if (entity->kind == STACK__LIST) {
+        entity->list = *(const stack_tf_list *)declaration;
         site = build_list(model, entity);
     } else {
+        entity->function = *(const stack_tf_function *)declaration;
         site = build_function(model, entity);
     }
     require(site, stack__is_declared_name(entity->name),
@@ -228,20 +232,12 @@ static bool is_address(const char *address)
     return parts == 2 || parts == 3;
 }
 
-bool stack__model_build(stack__model *model, const stack_tf_provider *provider, unsigned revision)
+bool stack__model_build(stack__model *model, const stack_tf_provider *provider)
 {
-    *model = (stack__model){
-        .revision = revision, .provider.kind = STACK__PROVIDER, .meta.kind = STACK__META};
-    if (!stack__layout_of(revision)) {
-        stack__mistake(model, "provider",
-                       "was built with revision %u of stack/plugin.h, but this libstack-plugin "
-                       "knows revisions up to %u; install a newer one",
-                       revision, STACK_TF_REVISION);
-        return false;
-    }
+    *model = (stack__model){.provider.kind = STACK__PROVIDER, .meta.kind = STACK__META};
     const stack_tf_provider *declared = &model->declared;
     if (provider)
-        memcpy(&model->declared, provider, stack__layout_of(revision)->provider);
+        model->declared = *provider;
 
     bool addressed = is_address(declared->address);
     model->type_name = addressed ? strrchr(declared->address, '/') + 1 : "";

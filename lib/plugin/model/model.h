@@ -1,6 +1,6 @@
-/* A provider's declarations, checked and copied into a form that no header revision affects. */
-#ifndef STACK_PLUGIN_MODEL_H
-#define STACK_PLUGIN_MODEL_H
+/* A provider's declarations, checked and copied into the form that the engine uses. */
+#ifndef STACK_PLUGIN_MODEL_MODEL_H
+#define STACK_PLUGIN_MODEL_MODEL_H
 
 #include "plugin/value/value.h"
 
@@ -55,7 +55,6 @@ typedef struct stack__entity {
 
 typedef struct stack__model {
     stack__scope scope;
-    unsigned revision;
     stack_tf_provider declared;
     const char *type_name; /* The last part of the address. */
     stack__entity provider, meta;
@@ -65,7 +64,7 @@ typedef struct stack__model {
 } stack__model;
 
 /* False if there are mistakes, or memory ran out. Free the model either way. */
-bool stack__model_build(stack__model *model, const stack_tf_provider *provider, unsigned revision);
+bool stack__model_build(stack__model *model, const stack_tf_provider *provider);
 void stack__model_free(stack__model *model);
 
 const stack__entity *stack__model_find(const stack__model *model, stack__entity_kind kind,

@@ -1,7 +1,7 @@
 #include "plugin/model/timeouts.h"
 
-#include "base/duration.h"
 #include "plugin/model/declarations.h"
+#include "util/base/duration.h"
 
 #include <string.h>
 
@@ -34,22 +34,14 @@ static void check_duration(stack_tf_call *call, const stack_tf_value *value)
         scope->invalid(scope, value, "must be " STACK__DURATION_WORDS);
 }
 
-/* The model reads arrays of attributes in the layout of the provider's header. */
-static char *new_array(stack__model *model, size_t count)
+static stack_tf_attribute *new_array(stack__model *model, size_t count)
 {
-    return stack__arena_array(&model->scope.arena, count + 1,
-                              stack__layout_of(model->revision)->attribute_stride);
+    return stack__arena_array(&model->scope.arena, count + 1, sizeof(stack_tf_attribute));
 }
 
-static void store(const stack__model *model, char *array, size_t index,
-                  const stack_tf_attribute *attribute)
-{
-    const stack__layout *layout = stack__layout_of(model->revision);
-    memcpy(array + index * layout->attribute_stride, attribute, layout->attribute);
-}
-
-static const void *declare_arguments(stack__model *model, const stack__entity *entity,
-                                     const char *path, const stack_tf_timeouts *limits)
+static const stack_tf_attribute *declare_arguments(stack__model *model, const stack__entity *entity,
+                                                   const char *path,
+                                                   const stack_tf_timeouts *limits)
 {
     const stack_tf_resource *resource = entity->kind == STACK__RESOURCE ? &entity->resource : NULL;
     const operation operations[OPERATIONS] = {
@@ -58,7 +50,7 @@ static const void *declare_arguments(stack__model *model, const stack__entity *e
         {"update", "update", "updating", limits->update, resource && resource->update},
         {"destroy", "delete", "destroying", limits->destroy, resource && resource->destroy},
     };
-    char *arguments = new_array(model, OPERATIONS);
+    stack_tf_attribute *arguments = new_array(model, OPERATIONS);
     size_t count = 0;
     for (const operation *it = operations; arguments && it < operations + OPERATIONS; it++) {
         if (!it->limit)
@@ -68,7 +60,7 @@ static const void *declare_arguments(stack__model *model, const stack__entity *e
                            it->member);
         if (!stack__duration_ms(it->limit, strlen(it->limit)))
             stack__mistake(model, path, "`timeouts.%s` must be " STACK__DURATION_WORDS, it->member);
-        const stack_tf_attribute argument = {
+        arguments[count++] = (stack_tf_attribute){
             .name = it->argument,
             .type = "string",
             .flags = STACK_TF_OPTIONAL,
@@ -79,7 +71,6 @@ static const void *declare_arguments(stack__model *model, const stack__entity *e
                 it->activity, it->limit),
             .validate = check_duration,
         };
-        store(model, arguments, count++, &argument);
     }
     return arguments;
 }
@@ -91,15 +82,12 @@ const stack_tf_attribute *stack__add_timeouts(stack__model *model, const stack__
     const stack_tf_timeouts *limits = stack__timeouts_of(entity);
     if (!limits)
         return attributes;
-    size_t stride = stack__layout_of(model->revision)->attribute_stride, count = 0;
-    for (; attributes; count++) {
-        const stack_tf_attribute *next = (const void *)((const char *)attributes + count * stride);
-        /* One that only lacks its name is a mistake to report, and not the end. */
-        if (!next->name && next->type)
-            return attributes;
-        if (!next->name)
-            break;
-    }
+    size_t count = 0;
+    while (attributes && attributes[count].name)
+        count++;
+    /* One that only lacks its name is a mistake to report, and not the end. */
+    if (attributes && attributes[count].type)
+        return attributes;
     const stack_tf_attribute block = {
         .name = STACK__TIMEOUTS_NAME,
         .type = "object",
@@ -107,11 +95,11 @@ const stack_tf_attribute *stack__add_timeouts(stack__model *model, const stack__
         .description = "How long each operation may take before it is cancelled.",
         .attributes = declare_arguments(model, entity, path, limits),
     };
-    void *extended = new_array(model, count + 1);
+    stack_tf_attribute *extended = new_array(model, count + 1);
     if (!extended || !block.attributes)
         return attributes;
     if (count)
-        memcpy(extended, attributes, count * stride);
-    store(model, extended, count, &block);
+        memcpy(extended, attributes, count * sizeof *extended);
+    extended[count] = block;
     return extended;
 }

@@ -1,6 +1,6 @@
 /* The `timeouts` block, which the SDK adds to a resource or data source that asks for it. */
-#ifndef STACK_PLUGIN_TIMEOUTS_H
-#define STACK_PLUGIN_TIMEOUTS_H
+#ifndef STACK_PLUGIN_MODEL_TIMEOUTS_H
+#define STACK_PLUGIN_MODEL_TIMEOUTS_H
 
 #include "plugin/model/model.h"
 

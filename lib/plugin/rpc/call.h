@@ -2,9 +2,9 @@
 #ifndef STACK_PLUGIN_RPC_CALL_H
 #define STACK_PLUGIN_RPC_CALL_H
 
-#include "os/thread.h"
-#include "os/wait.h"
 #include "plugin/rpc/rpc.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <stdint.h>
 

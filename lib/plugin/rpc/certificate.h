@@ -2,7 +2,7 @@
 #ifndef STACK_PLUGIN_RPC_CERTIFICATE_H
 #define STACK_PLUGIN_RPC_CERTIFICATE_H
 
-#include "base/buffer.h"
+#include "util/base/buffer.h"
 
 #include <openssl/types.h>
 

@@ -1,9 +1,9 @@
 #include "plugin/rpc/connection.h"
 
-#include "base/wipe.h"
-#include "os/clock.h"
-#include "os/socket.h"
 #include "plugin/rpc/log.h"
+#include "util/base/wipe.h"
+#include "util/os/clock.h"
+#include "util/os/socket.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>

@@ -1,9 +1,10 @@
 #include "plugin/rpc/launch.h"
 
-#include "base/json.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/problem.h"
+#include "util/base/json.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
+#include "util/os/platform.h"
+#include "util/os/problem.h"
 
 #include <errno.h>
 #include <openssl/evp.h>
@@ -108,7 +109,7 @@ bool stack__rpc_announce_reattach(const stack__local_listener *listener, const c
     stack__buffer_format(&text,
                          "The provider runs until Ctrl-C. To use it, give Terraform or "
                          "OpenTofu this variable:\n\n\t%sTF_REATTACH_PROVIDERS='",
-                         stack__on_windows() ? "$env:" : "");
+                         stack__platform.variable_prefix);
     for (const char *at = stack__buffer_text(&json); *at; at++) {
         /* An apostrophe can only be in a JSON string, where this form keeps it from the shell. */
         if (*at == '\'')

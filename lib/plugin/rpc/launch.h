@@ -2,8 +2,8 @@
 #ifndef STACK_PLUGIN_RPC_LAUNCH_H
 #define STACK_PLUGIN_RPC_LAUNCH_H
 
-#include "base/buffer.h"
-#include "os/socket.h"
+#include "util/base/buffer.h"
+#include "util/os/listener.h"
 
 /* Whether a host started this process. If not, tells the user how it is run. */
 bool stack__rpc_launched_by_host(void);

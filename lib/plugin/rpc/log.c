@@ -1,10 +1,10 @@
 /* Log lines in the JSON form that go-plugin hosts read from a plugin's standard error. */
 #include "plugin/rpc/log.h"
 
-#include "base/json.h"
-#include "os/clock.h"
-#include "os/environment.h"
-#include "os/file.h"
+#include "util/base/json.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A go-plugin server: handshake, mutual TLS, gRPC and workers. It knows no Terraform type. */
-#ifndef STACK_PLUGIN_RPC_H
-#define STACK_PLUGIN_RPC_H
+#ifndef STACK_PLUGIN_RPC_RPC_H
+#define STACK_PLUGIN_RPC_RPC_H
 
-#include "base/buffer.h"
+#include "util/base/buffer.h"
 
 enum {
     STACK__RPC_MAX_MESSAGE = 256 * 1024 * 1024,

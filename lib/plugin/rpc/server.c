@@ -1,14 +1,14 @@
 /* The I/O thread: starts the plugin, serves its connections and decides when it ends. */
 #include "plugin/rpc/rpc.h"
 
-#include "os/clock.h"
-#include "os/environment.h"
-#include "os/signals.h"
 #include "plugin/rpc/connection.h"
 #include "plugin/rpc/launch.h"
 #include "plugin/rpc/log.h"
 #include "plugin/rpc/tls.h"
 #include "plugin/rpc/workers.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
+#include "util/os/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef STACK_PLUGIN_RPC_TLS_H
 #define STACK_PLUGIN_RPC_TLS_H
 
-#include "base/buffer.h"
+#include "util/base/buffer.h"
 
 #include <openssl/types.h>
 

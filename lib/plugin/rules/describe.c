@@ -1,7 +1,7 @@
 #include "plugin/rules/describe.h"
 
-#include "base/utf8.h"
 #include "plugin/value/codec.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Rules in words, for errors and for descriptions. */
-#ifndef STACK_PLUGIN_DESCRIBE_H
-#define STACK_PLUGIN_DESCRIBE_H
+#ifndef STACK_PLUGIN_RULES_DESCRIBE_H
+#define STACK_PLUGIN_RULES_DESCRIBE_H
 
 #include "plugin/rules/rules.h"
 

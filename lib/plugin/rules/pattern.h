@@ -1,8 +1,8 @@
 /* Regular expressions that a whole string must match. */
-#ifndef STACK_PLUGIN_PATTERN_H
-#define STACK_PLUGIN_PATTERN_H
+#ifndef STACK_PLUGIN_RULES_PATTERN_H
+#define STACK_PLUGIN_RULES_PATTERN_H
 
-#include "base/arena.h"
+#include "util/base/arena.h"
 
 typedef struct stack__pattern stack__pattern;
 

@@ -1,6 +1,6 @@
 /* Rules on which of an object's attributes may be set together. */
-#ifndef STACK_PLUGIN_RELATION_H
-#define STACK_PLUGIN_RELATION_H
+#ifndef STACK_PLUGIN_RULES_RELATION_H
+#define STACK_PLUGIN_RULES_RELATION_H
 
 #include "plugin/value/value.h"
 

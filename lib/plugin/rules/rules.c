@@ -1,11 +1,11 @@
 #include "plugin/rules/rules.h"
 
-#include "base/utf8.h"
 #include "plugin/rules/describe.h"
 #include "plugin/value/codec.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/nfc.h"
 #include "plugin/value/number.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What an attribute's declaration asks of its values. */
-#ifndef STACK_PLUGIN_RULES_H
-#define STACK_PLUGIN_RULES_H
+#ifndef STACK_PLUGIN_RULES_RULES_H
+#define STACK_PLUGIN_RULES_RULES_H
 
 #include "plugin/rules/pattern.h"
 #include "plugin/rules/relation.h"

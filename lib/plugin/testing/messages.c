@@ -1,8 +1,8 @@
 /* What a step tells the test's author. */
 #include "plugin/testing/testing.h"
 
-#include "base/utf8.h"
 #include "plugin/value/codec.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 

@@ -17,7 +17,7 @@ static void report_misread(stack__scope *scope, const stack_tf_value *at, const 
     test->misread = true;
 }
 
-stack_tf_test *stack_tf_test_open(const stack_tf_provider *provider, unsigned revision)
+stack_tf_test *stack_tf_test_new(const stack_tf_provider *provider)
 {
     stack_tf_test *test = calloc(1, sizeof *test);
     if (!test)
@@ -28,7 +28,7 @@ stack_tf_test *stack_tf_test_open(const stack_tf_provider *provider, unsigned re
                                                         .invalid = report_misread},
                                               .test = test};
     test->scope = &test->scopes[0].scope;
-    test->model_is_sound = stack__model_build(&test->model, provider, revision);
+    test->model_is_sound = stack__model_build(&test->model, provider);
     if (stack__buffer_string(&test->settings, "{}") &&
         (test->model_is_sound || test->model.mistakes.length))
         return test;

@@ -1,7 +1,7 @@
 /* The test library plays Terraform's part. What returns false or NULL here has added an error to
  * the test's messages, or run out of memory. */
-#ifndef STACK_PLUGIN_TESTING_H
-#define STACK_PLUGIN_TESTING_H
+#ifndef STACK_PLUGIN_TESTING_TESTING_H
+#define STACK_PLUGIN_TESTING_TESTING_H
 
 #include "plugin/engine/call.h"
 

@@ -215,11 +215,8 @@ static void *write_list(stack_tf_call *call, stack__entity_kind kind, entry_writ
 static Stack__Wire__ServerCapabilities *write_capabilities(stack_tf_call *call)
 {
     Stack__Wire__ServerCapabilities *out = STACK__WIRE_NEW(call, server_capabilities);
-    if (out) {
-        out->schema_optional = out->move_state = true;
-        /* Terraform 1.14.0 cannot use it, and must keep working with older providers. */
-        out->generate_config = call->session->model->revision >= 2;
-    }
+    if (out)
+        out->schema_optional = out->move_state = out->generate_config = true;
     return out;
 }
 

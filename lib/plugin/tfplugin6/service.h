@@ -1,6 +1,6 @@
 /* Protocol 6, as a service for the RPC server. */
-#ifndef STACK_PLUGIN_SERVICE_H
-#define STACK_PLUGIN_SERVICE_H
+#ifndef STACK_PLUGIN_TFPLUGIN6_SERVICE_H
+#define STACK_PLUGIN_TFPLUGIN6_SERVICE_H
 
 #include "plugin/model/model.h"
 #include "plugin/rpc/rpc.h"

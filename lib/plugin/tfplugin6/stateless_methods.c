@@ -1,7 +1,7 @@
 /* Validation, the provider's configuration, data sources, ephemeral resources and functions. */
-#include "os/clock.h"
 #include "plugin/engine/action.h"
 #include "plugin/tfplugin6/wire.h"
+#include "util/os/clock.h"
 
 static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
                         const Stack__Wire__ClientCapabilities *capabilities)

@@ -1,7 +1,7 @@
 /* Between a call and protobuf messages. What is made here belongs to the call; when memory runs
  * out it is NULL or empty, and the service then sends an error in place of the whole reply. */
-#ifndef STACK_PLUGIN_WIRE_H
-#define STACK_PLUGIN_WIRE_H
+#ifndef STACK_PLUGIN_TFPLUGIN6_WIRE_H
+#define STACK_PLUGIN_TFPLUGIN6_WIRE_H
 
 #include "plugin/engine/engine.h"
 #include "tfplugin6.pb-c.h"

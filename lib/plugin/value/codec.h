@@ -1,7 +1,7 @@
 /* Values as msgpack, for the protocol, and as JSON, for the state and for authors.
  * A reader fills in a value whose type is set. False means a misfit, or no memory. */
-#ifndef STACK_PLUGIN_CODEC_H
-#define STACK_PLUGIN_CODEC_H
+#ifndef STACK_PLUGIN_VALUE_CODEC_H
+#define STACK_PLUGIN_VALUE_CODEC_H
 
 #include "plugin/value/value.h"
 

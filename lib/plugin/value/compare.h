@@ -1,6 +1,6 @@
 /* Equality, and finding a set's elements without comparing every pair. NULL counts as null. */
-#ifndef STACK_PLUGIN_COMPARE_H
-#define STACK_PLUGIN_COMPARE_H
+#ifndef STACK_PLUGIN_VALUE_COMPARE_H
+#define STACK_PLUGIN_VALUE_COMPARE_H
 
 #include "plugin/value/value.h"
 

@@ -1,7 +1,7 @@
 /* The public functions that read values. */
 #include "plugin/value/codec.h"
 #include "plugin/value/compare.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
 #include "plugin/value/number.h"
 
 #include <string.h>

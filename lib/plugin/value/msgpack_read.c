@@ -2,8 +2,8 @@
  * uses a cursor of its own. Writing uses the library. */
 #include "plugin/value/codec.h"
 
-#include "base/utf8.h"
 #include "plugin/value/number.h"
+#include "util/base/utf8.h"
 
 #include <inttypes.h>
 #include <string.h>

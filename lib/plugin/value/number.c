@@ -1,7 +1,7 @@
 #include "plugin/value/number.h"
 
-#include "base/json.h"
-#include "base/text.h"
+#include "util/base/json.h"
+#include "util/base/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Numbers are kept as decimal text in JSON's grammar, because Terraform's have 512 bits. */
-#ifndef STACK_PLUGIN_NUMBER_H
-#define STACK_PLUGIN_NUMBER_H
+#ifndef STACK_PLUGIN_VALUE_NUMBER_H
+#define STACK_PLUGIN_VALUE_NUMBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* The public functions that write values. */
-#include "base/utf8.h"
 #include "plugin/value/codec.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
 #include "plugin/value/number.h"
+#include "util/base/utf8.h"
 
 #include <inttypes.h>
 #include <string.h>

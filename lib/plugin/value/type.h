@@ -1,8 +1,8 @@
 /* Terraform's types. They never change once built, and live in an arena or in static storage. */
-#ifndef STACK_PLUGIN_TYPE_H
-#define STACK_PLUGIN_TYPE_H
+#ifndef STACK_PLUGIN_VALUE_TYPE_H
+#define STACK_PLUGIN_VALUE_TYPE_H
 
-#include "base/json.h"
+#include "util/base/json.h"
 
 #include <stack/plugin.h>
 

@@ -1,8 +1,8 @@
 /* Finding one's way in a tree. */
 #include "plugin/value/value.h"
 
-#include "base/path.h"
 #include "plugin/value/number.h"
+#include "util/base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Trees of Terraform values. Each node knows its parent, and so its path and its scope. */
-#ifndef STACK_PLUGIN_VALUE_H
-#define STACK_PLUGIN_VALUE_H
+#ifndef STACK_PLUGIN_VALUE_VALUE_H
+#define STACK_PLUGIN_VALUE_VALUE_H
 
 #include "plugin/value/type.h"
 

@@ -1,7 +1,7 @@
 /* Choosing the credential, and sharing an exchanged one between calls. */
 #include "stack/auth/auth.h"
 
-#include "os/clock.h"
+#include "util/os/clock.h"
 
 #include <string.h>
 

@@ -1,9 +1,10 @@
 /* Getting an ID token and trading it for an API token. */
-#include "base/wipe.h"
-#include "os/clock.h"
 #include "stack/auth/auth.h"
-#include "stack/net/http.h"
+#include "stack/http/http.h"
+#include "util/base/wipe.h"
+#include "util/os/clock.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <string.h>
@@ -67,16 +68,16 @@ static stack_status prepare_github_request(stack__http_request *request, stack__
 {
     const stack_client *client = call->client;
     *request = (stack__http_request){.shown_path = "", .limit = MAX_ANSWER, .third_party = true};
-    stack_status status = stack__url_parse(&request->url, &call->arena, client->github_url);
-    if (status == STACK_ERROR_INVALID)
-        return stack__fail(&call->fault, status, NULL,
+    int problem = stack__url_parse(&request->url, &call->arena, client->github_url);
+    if (problem == ENOMEM)
+        return stack__fail_memory(&call->fault);
+    if (problem)
+        return stack__fail(&call->fault, STACK_ERROR_INVALID, NULL,
                            "ACTIONS_ID_TOKEN_REQUEST_URL is not an http:// or https:// URL. Leave "
                            "it as GitHub Actions sets it.");
-    if (status == STACK_OK)
-        request->url.query =
-            with_audience(&call->arena, request->url.query,
-                          client->oidc_audience ? client->oidc_audience : client->api_url);
-    if (status != STACK_OK || !request->url.query)
+    const char *audience = client->oidc_audience ? client->oidc_audience : client->api_url;
+    request->url.query = with_audience(&call->arena, request->url.query, audience);
+    if (!request->url.query)
         return stack__fail_memory(&call->fault);
     return stack__token_take(&request->token, call, "ACTIONS_ID_TOKEN_REQUEST_TOKEN",
                              client->github_token, strlen(client->github_token));

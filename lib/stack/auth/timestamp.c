@@ -1,6 +1,6 @@
 /* RFC 3339 times. strptime follows the locale and knows neither fractions nor offsets. */
-#include "os/clock.h"
 #include "stack/auth/auth.h"
+#include "util/os/clock.h"
 
 #include <string.h>
 

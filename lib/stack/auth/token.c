@@ -1,12 +1,12 @@
 /* Tokens from settings, files, pipes and callbacks. */
-#include "base/encoding.h"
-#include "os/clock.h"
-#include "os/descriptors.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/problem.h"
 #include "stack/auth/auth.h"
 #include "stack/setting.h"
+#include "util/base/encoding.h"
+#include "util/os/clock.h"
+#include "util/os/descriptors.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/problem.h"
 
 #include <errno.h>
 #include <string.h>

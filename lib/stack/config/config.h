@@ -2,7 +2,7 @@
 #ifndef STACK_CONFIG_CONFIG_H
 #define STACK_CONFIG_CONFIG_H
 
-#include "stack/fault.h"
+#include "stack/failure.h"
 
 enum {
     STACK__LENGTH_MASK = (1 << 28) - 1

@@ -2,7 +2,7 @@
  * reference pages all follow this table. */
 #include "stack/config/fields.h"
 
-#include "base/attributes.h"
+#include "util/base/attributes.h"
 
 #define FIELD(field_kind, field_name, text) \
     .kind = (field_kind), .name = (field_name), .description = (text)

@@ -1,7 +1,7 @@
 /* A config as one JSON object, and as `path = value` pairs. */
-#include "base/wipe.h"
 #include "stack/config/config.h"
 #include "stack/config/redact.h"
+#include "util/base/wipe.h"
 
 #include <inttypes.h>
 

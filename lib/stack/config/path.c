@@ -1,5 +1,5 @@
 /* Writing and following paths: gcp.region, custom_stacks[0].name, install_inputs["a.b"]. */
-#include "base/path.h"
+#include "util/base/path.h"
 #include "stack/config/config.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef STACK_CONFIG_REDACTOR_H
 #define STACK_CONFIG_REDACTOR_H
 
-#include "stack/fault.h"
+#include "stack/failure.h"
 
 enum {
     STACK__SHORTEST_COPY = 6 /* A shorter secret turns up in other text by chance. */

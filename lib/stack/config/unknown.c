@@ -1,8 +1,8 @@
 /* The keys of a config that the field table lacks. This reads the text again, so that parsing
  * costs nothing more for those who do not ask. */
-#include "base/path.h"
 #include "stack/config/config.h"
 #include "stack/config/fields.h"
+#include "util/base/path.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef STACK_REPORT_INPUTS_H
 #define STACK_REPORT_INPUTS_H
 
-#include "stack/fault.h"
+#include "stack/failure.h"
 
 typedef struct stack__input {
     struct stack__input *earlier;

@@ -1,6 +1,6 @@
 #include "stack/report/payload.h"
 
-#include "base/utf8.h"
+#include "util/base/utf8.h"
 
 #include <string.h>
 

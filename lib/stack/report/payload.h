@@ -2,7 +2,7 @@
 #ifndef STACK_REPORT_PAYLOAD_H
 #define STACK_REPORT_PAYLOAD_H
 
-#include "stack/fault.h"
+#include "stack/failure.h"
 
 /* Leaves `payload` absent if there are no bytes. */
 stack_status stack__payload_parse(stack__json *payload, const char *json, size_t length,

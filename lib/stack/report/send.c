@@ -10,8 +10,10 @@ static stack_status refuse_stale(stack__call *call, stack__report *report)
         return call->fault.status;
     if (!stack__report_may_be_stale(report))
         return STACK_OK;
-    if (stack__route_read_if_allowed(call) != STACK_OK || !call->config)
+    if (stack__route_read_if_allowed(call) != STACK_OK)
         return call->fault.status;
+    if (!call->config) /* This credential may only report. */
+        return STACK_OK;
     return stack__report_refuse_stale(call, report, call->config);
 }
 

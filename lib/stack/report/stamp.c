@@ -1,10 +1,10 @@
 /* The text of a stamp is stored, so it must stay readable; docs/libstack.md gives its format. */
 #include "stack/report/stamp.h"
 
-#include "base/sha256.h"
-#include "base/wipe.h"
 #include "stack/config/config.h"
 #include "stack/config/redact.h"
+#include "util/base/sha256.h"
+#include "util/base/wipe.h"
 
 #include <stdlib.h>
 #include <string.h>

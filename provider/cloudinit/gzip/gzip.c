@@ -1,8 +1,8 @@
 #include "gzip.h"
 
-#include "base/wipe.h"
 #include "block.h"
 #include "matcher.h"
+#include "util/base/wipe.h"
 
 #include <stdlib.h>
 #include <string.h>

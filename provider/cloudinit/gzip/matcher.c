@@ -7,8 +7,8 @@
  * the results with those of the plain rule. */
 #include "matcher.h"
 
-#include "base/wipe.h"
 #include "bits.h"
+#include "util/base/wipe.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -66,8 +66,8 @@ def test_every_library_links_from_a_moved_prefix(moved, tmp_path):
         assert "europe-west4" in subprocess.check_output([out / f"flatten{kind}"], input=config,
                                                          text=True, env=env)
         assert "notes_note" in run(out / f"notes{kind}", "-schema", env=env)
-        for program in ("flatten", "notes"):
-            assert (str(moved) in run("ldd", out / f"{program}{kind}", env=env)) == is_shared
+        assert (str(moved) in run("ldd", out / f"flatten{kind}", env=env)) == is_shared
+        assert str(moved) not in run("ldd", out / f"notes{kind}", env=env)
     assert "empty_thing" in run(out / "handlers", env=env)
 
 

@@ -21,16 +21,11 @@ def test_nothing_recorded_is_broken():
 def test_a_break_fails_the_check_until_the_baselines_are_renewed(tmp_path):
     folder = shutil.copytree(BASELINES, tmp_path / "abi")
     for name, old, new in [("libstack.abi", "stack_fetch_config", "stack_fetch_more"),
-                           ("libstack-plugin.abi", "layout-offset-in-bits='128'",
-                            "layout-offset-in-bits='136'"),
-                           ("libstack-plugin.constants", "0x008U", "0x800U"),
-                           ("libstack-plugin-test.abi", "stack_tf_test_read", "stack_tf_test_peek"),
                            ("schema-stack.json", '"runner_id"', '"walker_id"')]:
         (folder / name).write_text((folder / name).read_text().replace(old, new))
     command = [sys.executable, BASELINES / "baseline.py", "--baselines", folder]
     report = run(*command, "check", PREFIX, code=1)
-    for name in ("stack_fetch_more", "stack_tf_attribute", "STACK_TF_SENSITIVE",
-                 "stack_tf_test_peek", "walker_id"):
+    for name in ("stack_fetch_more", "walker_id"):
         assert name in report
     run(*command, "renew", PREFIX)
     run(*command, "check", PREFIX)
@@ -39,7 +34,6 @@ def test_a_break_fails_the_check_until_the_baselines_are_renewed(tmp_path):
 
 
 HEADER = """
-#define STACK_TF_REVISION 1U
 #define STACK_FLAG 0x1U
 enum color { RED, GREEN };
 struct open { int first; long second; };
@@ -53,7 +47,6 @@ int paint(struct opaque *handle, const struct open *options, enum color color)
 { return handle->hidden + options->first + (int)color; }
 long spare(void) { return 0; }
 """
-NEW_REVISION = ("REVISION 1U", "REVISION 2U")
 APPEND = ("long second;", "long second; char *third;")
 
 
@@ -72,10 +65,9 @@ def build_library(folder, edits):
     ([("long spare", "int added(void) { return 1; } long spare")], False),
     ([("GREEN", "GREEN, BLUE")], False),
     ([("int hidden;", "char more[9]; int hidden;")], False),
-    ([APPEND, NEW_REVISION], False),
     ([APPEND], True),
-    ([APPEND, NEW_REVISION, ("int first", "short first")], True),
-    ([("int first;", "long zeroth; int first;"), NEW_REVISION], True),
+    ([("int first", "short first")], True),
+    ([("int first;", "long zeroth; int first;")], True),
     ([("long spare", "static long spare")], True),
     ([("int paint", "long paint")], True),
     ([("RED, GREEN", "GREEN, RED")], True),

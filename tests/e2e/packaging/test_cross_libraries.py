@@ -1,4 +1,4 @@
-"""libstack and the SDK as shared libraries for Windows and macOS, and the checks of such files."""
+"""libstack as a shared library for Windows and macOS, and the checks of such files."""
 import os
 import re
 
@@ -24,12 +24,11 @@ def test_shared_libraries_export_exactly_the_api(platform, pattern, exports, tmp
         prefix, "-Doptimization=0", "-Ddebug=false", "-Dstackctl=disabled", "-Dtests=disabled",
         env=env)
     run("meson", "install", "-C", tmp_path / "build", env=env)
-    for script in (ROOT / "lib/stack/libstack.map", ROOT / "lib/plugin/libstack-plugin.map"):
-        library = prefix / pattern.format(script.stem)
-        api = set(re.findall(r"\b(stack_\w+);", script.read_text()))
-        assert api and exports(library) == api
-        inspection.assert_needs_only_its_system(library, platform)
-        assert (prefix / f"lib/{script.stem}.a").is_file()
+    library = prefix / pattern.format("libstack")
+    api = set(re.findall(r"\b(stack_\w+);", (ROOT / "pkgconfig/libstack.map").read_text()))
+    assert api and exports(library) == api
+    inspection.assert_needs_only_its_system(library, platform)
+    assert (prefix / "lib/libstack.a").is_file() and (prefix / "lib/libstack-plugin.a").is_file()
 
 
 def build_for_macos(folder, statement):

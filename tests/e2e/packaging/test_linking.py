@@ -12,8 +12,17 @@ LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
 
 def test_libraries_link_only_their_own_dependencies():
     assert needed_libraries(PREFIX / "lib/libstack.so") <= {"libcurl", "libjansson", "libz"}
-    assert needed_libraries(PREFIX / "lib/libstack-plugin.so") <= {
-        "libcrypto", "libssl", "libnghttp2", "libpcre2-8", "libprotobuf-c"}
+    assert not list(PREFIX.glob("lib/libstack-plugin*.so*"))
+
+
+def test_libstack_carries_nothing_that_only_a_program_needs():
+    def calls(library):
+        listing = run("nm", "--undefined-only", PREFIX / "lib" / f"{library}.a")
+        return set(re.findall(r" U (\w+)$", listing, re.MULTILINE))
+
+    of_programs = {"posix_spawn", "waitpid", "bind", "listen", "sigaction", "sigaltstack"}
+    assert of_programs <= calls("libstack-plugin")
+    assert calls("libstack") & {*of_programs, "accept", "accept4", "inotify_init1"} == set()
 
 
 def test_libstack_stays_loaded_for_a_name_lookup_that_was_given_up_on(tmp_path):
@@ -24,7 +33,9 @@ def test_libstack_stays_loaded_for_a_name_lookup_that_was_given_up_on(tmp_path):
         }""")
     program = compile_program(tmp_path / "main", [tmp_path / "main.c"], ["zlib"], flags=())
     run(program, PREFIX / "lib/libstack.so")
-    run(program, PREFIX / "lib/libstack-plugin.so", code=1)
+    (tmp_path / "plain.c").write_text("int plain;\n")
+    run("cc", "-shared", "-fPIC", "-o", tmp_path / "plain.so", tmp_path / "plain.c")
+    run(program, tmp_path / "plain.so", code=1)
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
@@ -35,16 +46,15 @@ def test_programs_need_none_of_our_libraries(program):
     assert not re.search("RPATH|RUNPATH", run("readelf", "--dynamic", BIN / program))
 
 
-@pytest.mark.parametrize("library, header", LIBRARIES.items())
-def test_exports_are_exactly_the_headers_functions(library, header):
-    text = (PREFIX / "include/stack" / header).read_text()
-    declared = set(re.findall(r"^STACK_(?:TF_)?API[^;(]*?(\w+)\(", text, re.MULTILINE))
-    shared = PREFIX / "lib" / f"{library}.so"
+def test_exports_are_exactly_the_headers_functions():
+    text = (PREFIX / "include/stack/stack.h").read_text()
+    declared = set(re.findall(r"^STACK_API[^;(]*?(\w+)\(", text, re.MULTILINE))
+    shared = PREFIX / "lib/libstack.so"
     symbols = [line.split()[1:] for line in run("nm", "-D", "--defined-only", shared).splitlines()]
     exported = [name.partition("@@") for kind, name in symbols if kind != "A"]
     assert declared and {name for name, _, _ in exported} == declared
     assert all(version for _, _, version in exported)
-    assert re.search(rf"SONAME.*\[{library}\.so\.\d+\]", run("readelf", "--dynamic", shared))
+    assert re.search(r"SONAME.*\[libstack\.so\.\d+\]", run("readelf", "--dynamic", shared))
 
 
 @pytest.mark.parametrize("library", LIBRARIES)

@@ -8,7 +8,7 @@ import pytest
 from support.packaging import run
 from support.paths import PREFIX, ROOT
 
-GENERATE = [sys.executable, "-B", ROOT / "lib/reference/generate.py"]
+GENERATE = [sys.executable, "-B", ROOT / "docs/reference/generator/generate.py"]
 HEADERS = sorted((PREFIX / "include/stack").glob("*.h"))
 MAN = PREFIX / "share/man"
 
@@ -28,7 +28,8 @@ def rendered(name):
 
 @pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)
 def test_every_function_has_a_man_page_with_its_prototype(header):
-    functions = re.findall(r"_API [^;(#]*\b(stack_\w+)\(([^)]*)", header.read_text())
+    functions = re.findall(r"^(?!typedef)\w[^;(#{]*\b(stack_\w+)\(([^)]*)", header.read_text(),
+                           re.MULTILINE)
     assert len(functions) > 3
     pages = {}
     for name, parameters in functions:
@@ -48,14 +49,14 @@ def test_the_reference_pages_are_current_and_whole(tmp_path):
     for page in tmp_path.iterdir():
         text += page.read_text()
         assert page.read_text() == (ROOT / "docs/reference" / page.name).read_text(), (
-            "run lib/reference/generate.py docs/reference include/stack/*.h")
+            "run docs/reference/generator/generate.py docs/reference include/stack/*.h")
     for header in HEADERS:
         assert declared_names(header) <= set(re.findall(r"\w+", text))
 
 
 def test_the_guides_name_only_what_the_headers_declare():
     known = set().union(*map(declared_names, (PREFIX / "include/stack").iterdir()))
-    named = {name for page in (ROOT / "docs").glob("*.md")
+    named = {name for page in (ROOT / "docs").rglob("*.md")
              for name in re.findall(r"\b(?:stack_tf|STACK_TF)_\w+", page.read_text())}
     assert len(named) > 20 and named - known == set()
 

@@ -160,6 +160,6 @@ def test_installs_only_executables_and_a_licence_for_each_package(prefix):
     licenses = prefix / "share/doc/libstack/licenses"
     packages = dict(line.split() for line in (licenses / "packages.txt").read_text().splitlines())
     assert {"glibc", "openssl", "curl", "gnutls28"} <= packages.keys()
-    assert "Unicode, Inc." in (licenses / "unicode.txt").read_text()
+    assert "Unicode, Inc." in (licenses / "utf8proc.txt").read_text()
     for name in packages:
         assert "copyright" in (licenses / f"{name}.txt").read_text(errors="replace").lower()

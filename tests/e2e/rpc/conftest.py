@@ -4,12 +4,12 @@ import pytest
 
 from support.compiler import compile_program
 from support.plugin_host import Host, make_identity
-from support.probe_provider import Trail
+from support.rpc_provider import Trail
 
 
 @pytest.fixture(scope="session")
-def probe(tmp_path_factory):
-    return compile_program(tmp_path_factory.mktemp("probe") / "terraform-provider-probe",
+def rpc(tmp_path_factory):
+    return compile_program(tmp_path_factory.mktemp("rpc") / "terraform-provider-rpc",
                            [Path(__file__).with_name("provider.c")], ["libstack-plugin"],
                            flags=["-std=gnu11"])
 
@@ -31,13 +31,13 @@ def trail(tmp_path):
 
 
 @pytest.fixture
-def plugin(host, probe, trail):
-    return host.launch(probe, PROBE_TRAIL=trail.path, TF_LOG="warn")
+def plugin(host, rpc, trail):
+    return host.launch(rpc, RPC_TRAIL=trail.path, TF_LOG="warn")
 
 
 @pytest.fixture
-def probe_tf(tf, probe, host, trail):
-    tf.override({"example/probe": probe.parent})
-    tf.require(probe="example/probe")
-    tf.env.update(TMPDIR=str(host.folder), PROBE_TRAIL=str(trail.path))
+def rpc_tf(tf, rpc, host, trail):
+    tf.override({"example/rpc": rpc.parent})
+    tf.require(rpc="example/rpc")
+    tf.env.update(TMPDIR=str(host.folder), RPC_TRAIL=str(trail.path))
     return tf

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Lets a test see how far a call has got: appends a line to the file $PROBE_TRAIL. */
+/* Lets a test see how far a call has got: appends a line to the file $RPC_TRAIL. */
 static void leave_trail(const char *event)
 {
-    const char *path = getenv("PROBE_TRAIL");
+    const char *path = getenv("RPC_TRAIL");
     FILE *trail = path ? fopen(path, "ae") : NULL;
     if (trail) {
         fprintf(trail, "%s %ld\n", event, (long)getpid());
@@ -43,7 +43,7 @@ static void run_log(stack_tf_call *call, stack_tf_value *self)
 {
     const char *text = stack_tf_string(stack_tf_config(call), "text");
     for (int level = STACK_TF_LOG_TRACE; level <= STACK_TF_LOG_ERROR; level++)
-        stack_tf_log(call, (stack_tf_log_level)level, "probe %d %s", level, text);
+        stack_tf_log(call, (stack_tf_log_level)level, "rpc %d %s", level, text);
     stack_tf_set_string(self, NULL, "logged");
 }
 
@@ -58,7 +58,7 @@ static void create(stack_tf_call *call, stack_tf_value *self)
 }
 
 static const stack_tf_resource thing = {
-    .name = "probe_thing",
+    .name = "rpc_thing",
     .attributes =
         (const stack_tf_attribute[]){
             {.name = "value", .type = "any", .flags = STACK_TF_OPTIONAL},
@@ -94,9 +94,9 @@ static const stack_tf_function log_function = {
 
 int main(int argc, char **argv)
 {
-    const char *address = getenv("PROBE_ADDRESS");
+    const char *address = getenv("RPC_ADDRESS");
     const stack_tf_provider provider = {
-        .address = address ? address : "example/probe",
+        .address = address ? address : "example/rpc",
         .version = "1.0.0",
         .resources = (const stack_tf_resource *const[]){&thing, NULL},
         .functions =

@@ -5,7 +5,7 @@ import ssl
 import pytest
 
 from support.plugin_host import SHUTDOWN, Connection, make_identity
-from support.probe_provider import assert_echoes, start_waiting
+from support.rpc_provider import assert_echoes, start_waiting
 
 REFUSED = (ssl.SSLError, ConnectionError)
 
@@ -22,7 +22,7 @@ def others(tmp_path_factory, host_identity):
     return {
         "none": None,
         "another": make_identity(folder, "another", subject="/CN=other", curve="P-256"),
-        "same-subject": make_identity(folder, "twin"),
+        "same-subject": make_identity(folder, "copy"),
         "issued-by-the-host": make_identity(
             folder, "issued", "-CA", host_identity.certificate, "-CAkey", host_identity.key),
     }
@@ -64,9 +64,9 @@ def test_plain_http2_old_tls_and_other_protocols_are_refused(plugin, host):
     ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-384"],
     ["-newkey", "rsa:2048"], ["-newkey", "ed25519"],
 ], ids=["P-256", "P-384", "RSA", "Ed25519"])
-def test_a_host_may_use_another_kind_of_key(host, probe, tmp_path, options):
+def test_a_host_may_use_another_kind_of_key(host, rpc, tmp_path, options):
     host.identity = make_identity(tmp_path, "host", *options, curve=None)
-    host.launch(probe).connect().assert_serving()
+    host.launch(rpc).connect().assert_serving()
 
 
 def test_idle_connections_make_room_for_the_host(plugin):
@@ -87,8 +87,8 @@ def test_a_handshake_has_a_time_limit_but_the_host_has_none(plugin):
     assert_echoes(connection)
 
 
-def test_without_tls_a_probe_or_noise_does_not_end_the_provider(host, probe):
-    plugin = host.launch(probe, PLUGIN_CLIENT_CERT=None)
+def test_without_tls_a_rpc_or_noise_does_not_end_the_provider(host, rpc):
+    plugin = host.launch(rpc, PLUGIN_CLIENT_CERT=None)
     assert plugin.certificate == ""
     plugin.dial().close()
     noise = plugin.dial()
@@ -97,8 +97,8 @@ def test_without_tls_a_probe_or_noise_does_not_end_the_provider(host, probe):
     assert_echoes(plugin.connect())
 
 
-def test_running_out_of_descriptors_only_delays_the_host(host, probe):
-    plugin = host.launch(["sh", "-c", 'ulimit -n 12 && exec "$0"', probe])
+def test_running_out_of_descriptors_only_delays_the_host(host, rpc):
+    plugin = host.launch(["sh", "-c", 'ulimit -n 12 && exec "$0"', rpc])
     first = plugin.connect()
     idle = [plugin.dial() for _ in range(12)]
     for _ in idle:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.plugin_host import SANITIZED, field, framed, varint
-from support.probe_provider import assert_echoes, function_request, packed_dynamic
+from support.rpc_provider import assert_echoes, function_request, packed_dynamic
 
 INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNIMPLEMENTED = 3, 8, 12
 MIB = 1 << 20
@@ -88,7 +88,7 @@ def test_bad_msgpack(connection):
 
 def test_bad_state_json(connection):
     def upgrade(state):
-        request = field(1, b"probe_thing") + field(3, field(1, state))
+        request = field(1, b"rpc_thing") + field(3, field(1, state))
         return connection.call("UpgradeResourceState", request).message
 
     # Field 1 is the upgraded state, and field 2 a diagnostic.

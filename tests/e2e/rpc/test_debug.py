@@ -7,24 +7,24 @@ import signal
 import pytest
 
 
-def start_debugging(host, probe, **variables):
+def start_debugging(host, rpc, **variables):
     """The process, and TF_REATTACH_PROVIDERS as a shell would read it."""
-    process = host.launch([probe, "-debug"], TF_PLUGIN_MAGIC_COOKIE=None, **variables).process
+    process = host.launch([rpc, "-debug"], TF_PLUGIN_MAGIC_COOKIE=None, **variables).process
     line = next(line for line in process.stdout if b"TF_REATTACH_PROVIDERS=" in line)
     (assignment,) = shlex.split(line.decode())
     return process, assignment.split("=", 1)[1]
 
 
 @pytest.mark.threads
-def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, probe, trail):
+def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, rpc, trail):
     folder = host.folder / "it's \"odd\""
     folder.mkdir()
-    process, setting = start_debugging(host, probe, TMPDIR=folder, PROBE_TRAIL=trail.path)
+    process, setting = start_debugging(host, rpc, TMPDIR=folder, RPC_TRAIL=trail.path)
     process.stdout.close()
-    tf.require(probe="example/probe")
+    tf.require(rpc="example/rpc")
     tf.env["TF_REATTACH_PROVIDERS"] = setting
 
-    tf.write('resource "probe_thing" "interrupted" { wait = true }')
+    tf.write('resource "rpc_thing" "interrupted" { wait = true }')
     with tf.start("apply", "-auto-approve") as terraform:
         try:
             trail.wait_for("waiting")
@@ -33,9 +33,9 @@ def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, probe, trail):
         terraform.communicate()
     assert trail.pids("cancelled") == [process.pid]
 
-    tf.write('resource "probe_thing" "later" {}')
+    tf.write('resource "rpc_thing" "later" {}')
     tf.apply()
-    later = tf.attributes("probe_thing.later")
+    later = tf.attributes("rpc_thing.later")
     assert (later["pid"], later["cancelled"]) == (process.pid, False)
     tf.assert_no_changes()
 
@@ -45,12 +45,12 @@ def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, probe, trail):
 
 
 @pytest.mark.parametrize("address, expected", [
-    ("example/probe", ["registry.terraform.io/example/probe",
-                       "registry.opentofu.org/example/probe"]),
-    ("tf.example.com/team/probe", ["tf.example.com/team/probe"]),
+    ("example/rpc", ["registry.terraform.io/example/rpc",
+                     "registry.opentofu.org/example/rpc"]),
+    ("tf.example.com/team/rpc", ["tf.example.com/team/rpc"]),
 ])
-def test_the_addresses_that_it_answers_for(host, probe, address, expected):
-    process, setting = start_debugging(host, probe, PROBE_ADDRESS=address)
+def test_the_addresses_that_it_answers_for(host, rpc, address, expected):
+    process, setting = start_debugging(host, rpc, RPC_ADDRESS=address)
     entries = json.loads(setting)
     assert list(entries) == expected
     assert {entry["Pid"] for entry in entries.values()} == {process.pid}

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from support.plugin_host import SANITIZED, SHUTDOWN, wait_until
-from support.probe_provider import assert_echoes, start_waiting
+from support.plugin_host import SANITIZED, SHUTDOWN
+from support.rpc_provider import assert_echoes, start_waiting
+from support.waiting import wait_until
 
 
 def has_ended(pid):
@@ -81,8 +82,8 @@ def test_a_concurrent_call_is_cancelled_and_answered_before_the_end(plugin, trai
     plugin.assert_exits()
 
 
-def test_under_nohup_it_survives_a_hangup(host, probe):
-    plugin = host.launch(["nohup", probe])
+def test_under_nohup_it_survives_a_hangup(host, rpc):
+    plugin = host.launch(["nohup", rpc])
     plugin.process.send_signal(signal.SIGHUP)
     assert_echoes(plugin.connect())
 
@@ -106,11 +107,11 @@ def test_calls_get_time_to_clean_up_but_not_for_ever(plugin, trail):
 
 @pytest.mark.parametrize("tls", [True, False])
 @pytest.mark.threads
-def test_it_ends_when_terraform_is_killed(probe_tf, host, trail, tls):
+def test_it_ends_when_terraform_is_killed(rpc_tf, host, trail, tls):
     if not tls:
-        probe_tf.env["TF_DISABLE_PLUGIN_TLS"] = "1"
-    probe_tf.write('resource "probe_thing" "a" { wait = true }')
-    with probe_tf.start("apply", "-auto-approve") as terraform:
+        rpc_tf.env["TF_DISABLE_PLUGIN_TLS"] = "1"
+    rpc_tf.write('resource "rpc_thing" "a" { wait = true }')
+    with rpc_tf.start("apply", "-auto-approve") as terraform:
         try:
             trail.wait_for("waiting")
             assert len(list(host.folder.glob("plugin*/socket"))) == 1
@@ -124,24 +125,24 @@ def test_it_ends_when_terraform_is_killed(probe_tf, host, trail, tls):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "sigterm"])
 @pytest.mark.threads
-def test_a_signal_to_the_whole_group_loses_no_resource(probe_tf, host, trail, number):
-    probe_tf.write('resource "probe_thing" "a" { wait = true }')
-    with probe_tf.start("apply", "-auto-approve") as terraform:
+def test_a_signal_to_the_whole_group_loses_no_resource(rpc_tf, host, trail, number):
+    rpc_tf.write('resource "rpc_thing" "a" { wait = true }')
+    with rpc_tf.start("apply", "-auto-approve") as terraform:
         try:
             trail.wait_for("waiting")
         finally:
             os.killpg(terraform.pid, number)
         output = terraform.communicate()[0]
-    assert probe_tf.attributes("probe_thing.a")["cancelled"] is True, output
+    assert rpc_tf.attributes("rpc_thing.a")["cancelled"] is True, output
     assert "Plugin did not respond" not in output
     assert list(host.folder.glob("plugin*")) == []
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer reports crashes itself")
-def test_a_crash_is_announced_and_leaves_no_socket(probe_tf, host):
-    probe_tf.write('resource "probe_thing" "a" { crash = true }')
+def test_a_crash_is_announced_and_leaves_no_socket(rpc_tf, host):
+    rpc_tf.write('resource "rpc_thing" "a" { crash = true }')
     # OpenTofu shows a plugin's last words only in its log.
-    result = probe_tf.apply(code=1, env={"TF_LOG": "debug" if probe_tf.name == "tofu" else ""})
+    result = rpc_tf.apply(code=1, env={"TF_LOG": "debug" if rpc_tf.name == "tofu" else ""})
     assert "panic: the provider crashed" in result.text
     assert list(host.folder.glob("plugin*")) == []
 
@@ -154,13 +155,13 @@ def test_a_crash_keeps_its_signal(plugin):
 
 
 @pytest.mark.threads
-def test_calls_overlap_as_far_as_parallelism_allows(probe_tf, trail):
-    probe_tf.write('resource "probe_thing" "a" {\n  count = 50\n  wait  = true\n}')
-    with probe_tf.start("apply", "-auto-approve", "-parallelism=50") as terraform:
+def test_calls_overlap_as_far_as_parallelism_allows(rpc_tf, trail):
+    rpc_tf.write('resource "rpc_thing" "a" {\n  count = 50\n  wait  = true\n}')
+    with rpc_tf.start("apply", "-auto-approve", "-parallelism=50") as terraform:
         try:
             trail.wait_for("waiting", 50)
         finally:
             os.killpg(terraform.pid, signal.SIGINT)
         terraform.communicate()
-    instances = probe_tf.instances("probe_thing.a")
+    instances = rpc_tf.instances("rpc_thing.a")
     assert [instance["attributes"]["cancelled"] for instance in instances] == [True] * 50

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.plugin_host import framed
-from support.probe_provider import function_request, packed_string
+from support.rpc_provider import function_request, packed_string
 
 LEVELS = ["trace", "debug", "info", "warn", "error"]
 
@@ -17,7 +17,7 @@ def logged(plugin, text, calls=1):
         assert connection.wait(stream).message.endswith(b"logged")
     lines = plugin.log.read_bytes().splitlines()
     assert all(len(line) < 65536 for line in lines)
-    return [entry for entry in map(json.loads, lines) if entry["@message"].startswith("probe ")]
+    return [entry for entry in map(json.loads, lines) if entry["@message"].startswith("rpc ")]
 
 
 @pytest.mark.parametrize("variables, shown", [
@@ -29,25 +29,25 @@ def logged(plugin, text, calls=1):
     ({"TF_LOG": "trace", "TF_LOG_PROVIDER": "error"}, LEVELS[4:]),
     ({"TF_LOG": "info", "TF_LOG_PROVIDER": ""}, LEVELS[2:]),
 ])
-def test_levels(host, probe, variables, shown):
-    assert [entry["@level"] for entry in logged(host.launch(probe, **variables), "x")] == shown
+def test_levels(host, rpc, variables, shown):
+    assert [entry["@level"] for entry in logged(host.launch(rpc, **variables), "x")] == shown
 
 
-def test_any_text_stays_one_line_of_json(host, probe):
-    (entry,) = logged(host.launch(probe, TF_LOG="error"), 'a "b" \\ \n\t é')
-    assert entry["@message"] == 'probe 5 a "b" \\ \n\t é'
+def test_any_text_stays_one_line_of_json(host, rpc):
+    (entry,) = logged(host.launch(rpc, TF_LOG="error"), 'a "b" \\ \n\t é')
+    assert entry["@message"] == 'rpc 5 a "b" \\ \n\t é'
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", entry["@timestamp"])
 
 
 @pytest.mark.threads
-def test_long_concurrent_lines_are_cut_between_characters_and_never_mixed(host, probe):
-    entries = logged(host.launch(probe, TF_LOG="error"), "x" + "€" * 30000, calls=20)
-    assert [entry["@message"] for entry in entries] == ["probe 5 x" + "€" * 2727] * 20
+def test_long_concurrent_lines_are_cut_between_characters_and_never_mixed(host, rpc):
+    entries = logged(host.launch(rpc, TF_LOG="error"), "x" + "€" * 30000, calls=20)
+    assert [entry["@message"] for entry in entries] == ["rpc 5 x" + "€" * 2727] * 20
 
 
-def test_terraform_shows_each_line_at_its_level(probe_tf):
-    probe_tf.needs(terraform=(1, 8), tofu=(1, 7))
-    probe_tf.write('output "a" { value = provider::probe::log("marker") }')
-    log = probe_tf.plan(env={"TF_LOG_PROVIDER": "info"}).stderr
-    shown = re.findall(r"\[(\w+)\] +provider\.terraform-provider-probe: probe (\d) marker", log)
+def test_terraform_shows_each_line_at_its_level(rpc_tf):
+    rpc_tf.needs(terraform=(1, 8), tofu=(1, 7))
+    rpc_tf.write('output "a" { value = provider::rpc::log("marker") }')
+    log = rpc_tf.plan(env={"TF_LOG_PROVIDER": "info"}).stderr
+    shown = re.findall(r"\[(\w+)\] +provider\.terraform-provider-rpc: rpc (\d) marker", log)
     assert set(shown) == {("INFO", "3"), ("WARN", "4"), ("ERROR", "5")}

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.plugin_host import SANITIZED, framed
-from support.probe_provider import assert_echoes
+from support.rpc_provider import assert_echoes
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer maps too much memory to search")
 
@@ -26,8 +26,8 @@ def holds_secret(plugin):
 
 
 @pytest.mark.parametrize("tls", [True, False])
-def test_answered_refused_and_abandoned_requests_are_wiped(host, probe, tls):
-    plugin = host.launch(probe, **({} if tls else {"PLUGIN_CLIENT_CERT": None}))
+def test_answered_refused_and_abandoned_requests_are_wiped(host, rpc, tls):
+    plugin = host.launch(rpc, **({} if tls else {"PLUGIN_CLIENT_CERT": None}))
     connection = plugin.connect()
     abandoned = connection.send("CallFunction", framed(SECRET * 1000)[:-1], end=False)
     connection.assert_serving()

@@ -5,7 +5,8 @@ import signal
 import pytest
 
 from support.diagnostics import by_resource
-from support.script import is_running, shell, wait_until
+from support.script import is_running, shell
+from support.waiting import wait_until
 
 CREATED = """printf '{"id": "id-1", "resource": "v1"}'"""
 # The pids are of the command and of a child in its process group.

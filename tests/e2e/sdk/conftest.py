@@ -6,24 +6,24 @@ from support.compiler import compile_program
 
 
 @pytest.fixture(scope="session")
-def probe_program(tmp_path_factory):
-    sources = sorted((Path(__file__).parent / "probe").glob("*.c"))
-    program = tmp_path_factory.mktemp("probe") / "terraform-provider-probe"
+def core_program(tmp_path_factory):
+    sources = sorted((Path(__file__).parent / "core").glob("*.c"))
+    program = tmp_path_factory.mktemp("core") / "terraform-provider-core"
     return compile_program(program, sources, ["libstack-plugin"])
 
 
-def with_probe(tf, program):
-    tf.override({"example/probe": program.parent})
-    tf.require(probe="example/probe")
+def with_core(tf, program):
+    tf.override({"example/core": program.parent})
+    tf.require(core="example/core")
     return tf
 
 
 @pytest.fixture
-def probe(tf, probe_program):
-    """An empty module that can use the probe provider, under each CLI."""
-    return with_probe(tf, probe_program)
+def core(tf, core_program):
+    """An empty module that can use the core provider, under each CLI."""
+    return with_core(tf, core_program)
 
 
 @pytest.fixture
-def old_probe(old_tf, probe_program):
-    return with_probe(old_tf, probe_program)
+def old_core(old_tf, core_program):
+    return with_core(old_tf, core_program)

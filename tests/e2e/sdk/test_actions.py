@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from support.depot import config, events, interrupt, with_depot
+from support.actions_provider import config, events, interrupt, with_actions
 from support.sdk import block, diagnostics, later, resource, take_journal
 from support.terraform import Terraform
 
@@ -11,15 +11,15 @@ pytestmark = pytest.mark.threads
 
 
 @pytest.fixture
-def depot(tmp_path, tmp_path_factory):
+def actions(tmp_path, tmp_path_factory):
     """OpenTofu has no actions."""
     tf = Terraform("terraform", tmp_path)
     tf.needs(terraform=(1, 14), tofu=None)
-    return with_depot(tf, tmp_path_factory)
+    return with_actions(tf, tmp_path_factory)
 
 
 def announce(name, *lines):
-    return block(f'action "depot_announce" "{name}"', config(*lines))
+    return block(f'action "actions_announce" "{name}"', config(*lines))
 
 
 def trigger(name, *actions):
@@ -39,68 +39,70 @@ def read_until(process, words):
     pytest.fail(f"Terraform ended without printing {words}")
 
 
-def test_progress_arrives_while_the_handler_runs(depot):
-    depot.write(announce("it", 'text = "hello"', 'until = "go"'))
-    with depot.start("apply", "-auto-approve", "-invoke=action.depot_announce.it") as process:
+def test_progress_arrives_while_the_handler_runs(actions):
+    actions.write(announce("it", 'text = "hello"', 'until = "go"'))
+    with actions.start("apply", "-auto-approve", "-invoke=action.actions_announce.it") as process:
         try:
             read_until(process, "saying hello")
         finally:
-            (depot.dir / "go").touch()
+            (actions.dir / "go").touch()
         read_until(process, "said hello")
         process.communicate()
     assert process.returncode == 0
-    assert take_journal(depot, "announce") == ["announce hello at here, volume 3, key none"]
+    assert take_journal(actions, "announce") == ["announce hello at here, volume 3, key none"]
 
 
-def test_an_interrupt_reaches_the_handler_and_its_answer_the_user(depot):
-    depot.write(announce("it", 'text = "hello"', 'until = "never"'))
-    with depot.start("apply", "-auto-approve", "-invoke=action.depot_announce.it") as process:
+def test_an_interrupt_reaches_the_handler_and_its_answer_the_user(actions):
+    actions.write(announce("it", 'text = "hello"', 'until = "never"'))
+    with actions.start("apply", "-auto-approve", "-invoke=action.actions_announce.it") as process:
         read_until(process, "saying hello")
         rest = interrupt(process)
     assert process.returncode == 1
     assert "Nobody heard hello." in rest and "falling silent" not in rest
 
 
-def test_a_plan_needs_neither_the_provider_nor_the_arguments(depot):
-    depot.write(later("site", '"there"') + later("text", '"late"')
-                + block('provider "depot"', "site = terraform_data.site.output")
-                + block('variable "key"', "ephemeral = true", 'default = "s3cret"')
-                + announce("it", "text = terraform_data.text.output", "key = var.key", "volume = 9")
-                + trigger("first", "depot_announce.it"))
-    assert "1 to invoke" in depot.plan("-out=saved.tfplan").text
-    assert take_journal(depot, "announce") == []
-    assert "s3cret" not in depot.apply("saved.tfplan").text + json.dumps(depot.state())
-    assert take_journal(depot, "announce") == ["announce late at there, volume 9, key s3cret"]
+def test_a_plan_needs_neither_the_provider_nor_the_arguments(actions):
+    actions.write(later("site", '"there"') + later("text", '"late"')
+                  + block('provider "actions"', "site = terraform_data.site.output")
+                  + block('variable "key"', "ephemeral = true", 'default = "s3cret"')
+                  + announce("it", "text = terraform_data.text.output", "key = var.key",
+                             "volume = 9")
+                  + trigger("first", "actions_announce.it"))
+    assert "1 to invoke" in actions.plan("-out=saved.tfplan").text
+    assert take_journal(actions, "announce") == []
+    assert "s3cret" not in actions.apply("saved.tfplan").text + json.dumps(actions.state())
+    assert take_journal(actions, "announce") == ["announce late at there, volume 9, key s3cret"]
 
 
-def test_an_action_is_not_invoked_without_its_provider(depot):
-    depot.write(block('provider "depot"', "site = terraform_data.site.output")
-                + later("site", '"there"') + announce("it", 'text = "early"'))
-    result = depot.apply("-invoke=action.depot_announce.it", code=1)
+def test_an_action_is_not_invoked_without_its_provider(actions):
+    actions.write(block('provider "actions"', "site = terraform_data.site.output")
+                  + later("site", '"there"') + announce("it", 'text = "early"'))
+    result = actions.apply("-invoke=action.actions_announce.it", code=1)
     assert "whose setting `site` is unknown" in result.text
-    assert take_journal(depot, "announce") == []
+    assert take_journal(actions, "announce") == []
 
 
-def test_arguments_are_checked_as_soon_as_they_are_known(depot):
-    depot.write(announce("it", 'text = "rude"'))
-    (error,) = diagnostics(depot, "validate")
+def test_arguments_are_checked_as_soon_as_they_are_known(actions):
+    actions.write(announce("it", 'text = "rude"'))
+    (error,) = diagnostics(actions, "validate")
     assert (error.text, error.code) == ("Rude text: Say something else.", 'text = "rude"')
 
-    depot.write(block('variable "text"', 'default = "rude"') + announce("it", "text = var.text")
-                + trigger("first", "depot_announce.it"))
-    assert "Rude text" in depot.plan(code=1).text
+    actions.write(block('variable "text"', 'default = "rude"') + announce("it", "text = var.text")
+                  + trigger("first", "actions_announce.it"))
+    assert "Rude text" in actions.plan(code=1).text
 
-    depot.write(later("text", '"rude"') + announce("it", "text = terraform_data.text.output")
-                + trigger("first", "depot_announce.it"))
-    depot.plan("-out=saved.tfplan")
-    assert "Rude text" in depot.apply("saved.tfplan", code=1).text
-    assert take_journal(depot, "announce") == []
+    actions.write(later("text", '"rude"') + announce("it", "text = terraform_data.text.output")
+                  + trigger("first", "actions_announce.it"))
+    actions.plan("-out=saved.tfplan")
+    assert "Rude text" in actions.apply("saved.tfplan", code=1).text
+    assert take_journal(actions, "announce") == []
 
 
-def test_outcomes_of_actions_that_run_together(depot):
-    depot.write("".join(announce(text, f'text = "{text}"') + trigger(text, f"depot_announce.{text}")
-                        for text in ("fail", "warn", "add", "noise")))
-    printed = depot.apply("-json", code=1).stdout
+def test_outcomes_of_actions_that_run_together(actions):
+    actions.write("".join(announce(text, f'text = "{text}"')
+                          + trigger(text, f"actions_announce.{text}")
+                          for text in ("fail", "warn", "add", "noise")))
+    printed = actions.apply("-json", code=1).stdout
     said = " ".join(event["diagnostic"]["summary"] + ": " + event["diagnostic"]["detail"]
                     for event in events(printed, "diagnostic"))
     for words in ("No audience", "Small audience", "stack_tf_list_add outside a list's `find`"):
@@ -110,19 +112,19 @@ def test_outcomes_of_actions_that_run_together(depot):
     assert "\ufffd\ufffd[2J".ljust(8 * 1024) in progress(printed)
 
 
-def test_an_action_without_a_config_block_can_warn(depot):
-    depot.write(block('action "depot_retired" "it"'))
-    assert "Use depot_announce." in depot.apply("-invoke=action.depot_retired.it").text
-    assert take_journal(depot, "retired") == ["retired"]
+def test_an_action_without_a_config_block_can_warn(actions):
+    actions.write(block('action "actions_retired" "it"'))
+    assert "Use actions_announce." in actions.apply("-invoke=action.actions_retired.it").text
+    assert take_journal(actions, "retired") == ["retired"]
 
 
-def test_more_progress_than_is_buffered_arrives_whole_and_in_order(depot):
-    depot.write(block('action "depot_flood" "it"', config("lines = 3000")))
-    printed = depot.apply("-json", "-invoke=action.depot_flood.it").stdout
+def test_more_progress_than_is_buffered_arrives_whole_and_in_order(actions):
+    actions.write(block('action "actions_flood" "it"', config("lines = 3000")))
+    printed = actions.apply("-json", "-invoke=action.actions_flood.it").stdout
     assert progress(printed) == [f"{i:<1000}." for i in range(3000)]
 
 
-def test_the_schema_flag_agrees_with_terraform(depot):
+def test_the_schema_flag_agrees_with_terraform(actions):
     def schemas(printed):
         (found,) = json.loads(printed)["provider_schemas"].values()
         return {key: found[key] for key in ("action_schemas", "list_resource_schemas")}
@@ -132,23 +134,23 @@ def test_the_schema_flag_agrees_with_terraform(depot):
             return entry
         return {key: without_defaults(value) for key, value in entry.items() if key != "default"}
 
-    theirs = schemas(depot.run("providers", "schema", "-json").stdout)
-    ours = schemas(subprocess.check_output([depot.program_under_test, "-schema"]))
+    theirs = schemas(actions.run("providers", "schema", "-json").stdout)
+    ours = schemas(subprocess.check_output([actions.program_under_test, "-schema"]))
     assert without_defaults(ours) == theirs
     assert len(theirs["action_schemas"]) == 3
 
 
 def use_a_crate(tf):
-    tf.write(resource("depot_crate", "it", 'id = "a"', 'note = "fragile"'))
+    tf.write(resource("actions_crate", "it", 'id = "a"', 'note = "fragile"'))
     logged = tf.apply(env={"TF_LOG_PROVIDER": "info"}).stderr
     assert ": saving" in logged
-    assert tf.attributes("depot_crate.it")["note"] == "fragile"
+    assert tf.attributes("actions_crate.it")["note"] == "fragile"
     tf.assert_no_changes()
 
 
 def test_every_cli_runs_a_provider_with_actions_and_lists(tf, tmp_path_factory):
-    use_a_crate(with_depot(tf, tmp_path_factory))
+    use_a_crate(with_actions(tf, tmp_path_factory))
 
 
 def test_an_old_terraform_runs_a_provider_with_actions_and_lists(old_tf, tmp_path_factory):
-    use_a_crate(with_depot(old_tf, tmp_path_factory))
+    use_a_crate(with_actions(old_tf, tmp_path_factory))

@@ -255,13 +255,12 @@ def start(tmp_path_factory):
     source.write_text(PRELUDE + "static const stack_tf_provider providers[] = {\n" + "".join(
         f"{{{members}}},\n" for members in declared) + """};
         int main(int argc, char **argv) {
-            return stack_tf_serve(&providers[atoi(getenv("INDEX"))],
-                                  STACK_TF_REVISION + atoi(getenv("NEWER")), argc, argv);
+            return stack_tf_main(&providers[atoi(getenv("INDEX"))], argc, argv);
         }""")
     program = compile_program(source.with_suffix(""), [source], ["libstack-plugin"])
 
-    def run(members, *arguments, newer=0):
-        env = clean_env(INDEX=declared.index(members), NEWER=newer, TF_PLUGIN_MAGIC_COOKIE=COOKIE,
+    def run(members, *arguments):
+        env = clean_env(INDEX=declared.index(members), TF_PLUGIN_MAGIC_COOKIE=COOKIE,
                         PLUGIN_PROTOCOL_VERSIONS="5,6")
         return subprocess.run([program, *arguments], env=env, capture_output=True, text=True,
                               errors="replace", timeout=60)
@@ -278,11 +277,8 @@ def test_a_mistake_is_reported_with_its_path_and_reason(start, name):
         assert REASONS[name] in result.stderr
 
 
-def test_a_newer_revision_is_refused(start):
+def test_sound_declarations_start(start):
     assert "bad_thing" in start(SOUND, "-schema").stdout
-    result = start(SOUND, "-schema", newer=1)
-    assert result.returncode == 1
-    assert "knows revisions up to" in result.stderr and "install a newer one" in result.stderr
 
 
 @pytest.mark.parametrize("compiler, standard, suffix", [("cc", "c99", "c"), ("c++", "c++11", "cc")])

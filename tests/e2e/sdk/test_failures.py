@@ -5,11 +5,12 @@ import signal
 
 import pytest
 
-from support.sdk import actions, block, diagnostics, journal, resource, wait_until
+from support.sdk import actions, block, diagnostics, journal, resource
+from support.waiting import wait_until
 
 
 def faulty(label, name, fault=None):
-    return resource("probe_faulty", label, f'name = "{name}"',
+    return resource("core_faulty", label, f'name = "{name}"',
                     *([f'fault = "{fault}"'] if fault else []))
 
 
@@ -17,72 +18,72 @@ def private(instance):
     return base64.b64decode(instance["private"])
 
 
-def test_a_failed_create_stores_only_what_was_saved(probe):
-    probe.write(faulty("total", "a", "total") + faulty("partial", "a", "partial"))
-    assert sorted((entry.text, entry.code) for entry in diagnostics(probe, "apply")) == [
+def test_a_failed_create_stores_only_what_was_saved(core):
+    core.write(faulty("total", "a", "total") + faulty("partial", "a", "partial"))
+    assert sorted((entry.text, entry.code) for entry in diagnostics(core, "apply")) == [
         ("Out of stock: Try tomorrow.", f'fault = "{fault}"') for fault in ["partial", "total"]]
-    assert probe.instances("probe_faulty.total") == []
-    (instance,) = probe.instances("probe_faulty.partial")
+    assert core.instances("core_faulty.total") == []
+    (instance,) = core.instances("core_faulty.partial")
     assert instance["status"] == "tainted" and private(instance) == b"a"
     assert instance["attributes"] == {"name": "a", "fault": "partial", "first": "a", "second": None}
-    assert actions(probe.changes()) == {"total": "create", "partial": "delete create"}
+    assert actions(core.changes()) == {"total": "create", "partial": "delete create"}
 
 
-def test_a_failed_update_keeps_the_prior_state_unless_saved(probe):
-    probe.write(faulty("total", "a") + faulty("partial", "a"))
-    probe.apply()
-    (before,) = probe.instances("probe_faulty.total")
-    probe.write(faulty("total", "b", "total") + faulty("partial", "b", "partial"))
-    assert len(diagnostics(probe, "apply")) == 2
-    assert probe.instances("probe_faulty.total") == [before]
-    (instance,) = probe.instances("probe_faulty.partial")
+def test_a_failed_update_keeps_the_prior_state_unless_saved(core):
+    core.write(faulty("total", "a") + faulty("partial", "a"))
+    core.apply()
+    (before,) = core.instances("core_faulty.total")
+    core.write(faulty("total", "b", "total") + faulty("partial", "b", "partial"))
+    assert len(diagnostics(core, "apply")) == 2
+    assert core.instances("core_faulty.total") == [before]
+    (instance,) = core.instances("core_faulty.partial")
     assert instance["attributes"] == {"name": "b", "fault": "partial", "first": "b", "second": None}
     assert "status" not in instance and private(instance) == b"b"
 
 
-def test_a_failed_read_or_destroy_keeps_the_state(probe):
-    probe.write(faulty("it", "a"))
-    probe.apply()
-    before = probe.instances("probe_faulty.it")
+def test_a_failed_read_or_destroy_keeps_the_state(core):
+    core.write(faulty("it", "a"))
+    core.apply()
+    before = core.instances("core_faulty.it")
     for command in [["apply"], ["destroy", "-refresh=false"]]:
-        (error,) = diagnostics(probe, *command, env={"PROBE_OUTAGE": "1"})
+        (error,) = diagnostics(core, *command, env={"CORE_OUTAGE": "1"})
         assert error.text == "Outage: Try later."
-        assert probe.instances("probe_faulty.it") == before
+        assert core.instances("core_faulty.it") == before
 
 
-def test_diagnostics_are_made_printable_and_cut(probe):
-    probe.write(faulty("it", "a", "noisy"))
-    (warning,) = diagnostics(probe, "apply", code=0)
+def test_diagnostics_are_made_printable_and_cut(core):
+    core.write(faulty("it", "a", "noisy"))
+    (warning,) = diagnostics(core, "apply", code=0)
     assert warning.text.startswith("Bad \ufffd byte: \ufffd[31m000")
     assert 60_000 < len(warning.text) < 66_000
 
 
 def start_waiting(tf):
-    tf.write("".join(resource("probe_slow", name, f'name = "{name}"') for name in ["poll", "wait"]))
+    tf.write("".join(resource("core_slow", name, f'name = "{name}"') for name in ["poll", "wait"]))
     process = tf.start("apply", "-auto-approve")
     wait_until(lambda: journal(tf).count("waiting") == 2 or process.poll() is not None)
     return process
 
 
 @pytest.mark.threads
-def test_ctrl_c_cancels_handlers_and_keeps_what_they_saved(probe):
-    with start_waiting(probe) as process:
+def test_ctrl_c_cancels_handlers_and_keeps_what_they_saved(core):
+    with start_waiting(core) as process:
         os.killpg(process.pid, signal.SIGINT)
         shown = process.communicate()[0]
     assert process.returncode == 1 and shown.count("Gave up waiting") == 2, shown
     for name in ["poll", "wait"]:
-        (instance,) = probe.instances(f"probe_slow.{name}")
+        (instance,) = core.instances(f"core_slow.{name}")
         assert (instance["status"], instance["attributes"]["id"]) == ("tainted", f"{name}@1")
 
 
 @pytest.mark.threads
-def test_handlers_are_cancelled_when_terraform_is_killed(probe):
-    with start_waiting(probe) as process:
+def test_handlers_are_cancelled_when_terraform_is_killed(core):
+    with start_waiting(core) as process:
         process.kill()
-    wait_until(lambda: journal(probe).count("cancelled") == 2, seconds=60)
+    wait_until(lambda: journal(core).count("cancelled") == 2, seconds=60)
 
 
-# What the message must say, for each mistake in probe/mistakes.c.
+# What the message must say, for each mistake in core/mistakes.c.
 MISTAKES = {
     "read_misspelt": 'has no attribute "reslut"',
     "read_wrong_type": "`mistake` has the type string, not number",
@@ -104,26 +105,26 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("kind", ["resource", "data"])
-def test_a_mistake_in_a_handler_is_one_error_that_names_it(probe, kind):
+def test_a_mistake_in_a_handler_is_one_error_that_names_it(core, kind):
     forgotten = {"forget": "`result` was left unknown"} if kind == "resource" else {}
     expected = {**MISTAKES, **forgotten}
-    probe.write("".join(block(f'{kind} "probe_mistake" "{name}"', f'mistake = "{name}"')
-                        for name in [*MISTAKES, "forget", "none"]))
-    found = diagnostics(probe, "apply")
+    core.write("".join(block(f'{kind} "core_mistake" "{name}"', f'mistake = "{name}"')
+                       for name in [*MISTAKES, "forget", "none"]))
+    found = diagnostics(core, "apply")
     assert sorted(entry.owner.split(".")[-1] for entry in found) == sorted(expected)
     for entry in found:
         assert expected[entry.owner.split(".")[-1]] in entry.text
 
 
-def test_an_object_is_not_lost_to_a_value_left_unknown(probe):
-    probe.write(resource("probe_mistake", "it", 'mistake = "forget"'))
-    probe.apply(code=1)
-    (instance,) = probe.instances("probe_mistake.it")
+def test_an_object_is_not_lost_to_a_value_left_unknown(core):
+    core.write(resource("core_mistake", "it", 'mistake = "forget"'))
+    core.apply(code=1)
+    (instance,) = core.instances("core_mistake.it")
     assert instance["status"] == "tainted"
     assert instance["attributes"] == {"mistake": "forget", "result": None, "ratio": .5, "items": []}
 
 
-def test_a_plan_hook_may_not_overrule_the_configuration(probe):
-    probe.write(resource("probe_mistake", "it", 'mistake = "plan_over_configured"'))
-    (error,) = diagnostics(probe, "plan")
-    assert "planned an invalid value for probe_mistake.it.mistake" in error.text
+def test_a_plan_hook_may_not_overrule_the_configuration(core):
+    core.write(resource("core_mistake", "it", 'mistake = "plan_over_configured"'))
+    (error,) = diagnostics(core, "plan")
+    assert "planned an invalid value for core_mistake.it.mistake" in error.text

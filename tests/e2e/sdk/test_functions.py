@@ -32,21 +32,21 @@ REFUSALS = {
 
 
 @pytest.fixture(autouse=True)
-def has_functions(probe):
-    probe.needs(terraform=(1, 8), tofu=(1, 7))
+def has_functions(core):
+    core.needs(terraform=(1, 8), tofu=(1, 7))
 
 
-def test_results(probe):
-    calls = "".join(f"provider::probe::{call},\n" for call in RESULTS)
-    probe.write(later("word", '"late"') + outputs(all=f"[{calls}]"))
-    probe.apply()
-    assert dict(zip(RESULTS, probe.outputs()["all"])) == RESULTS
+def test_results(core):
+    calls = "".join(f"provider::core::{call},\n" for call in RESULTS)
+    core.write(later("word", '"late"') + outputs(all=f"[{calls}]"))
+    core.apply()
+    assert dict(zip(RESULTS, core.outputs()["all"])) == RESULTS
 
 
-def test_errors_point_at_the_argument(probe):
-    probe.write(outputs(**{f"call_{index}": f"provider::probe::{call}"
-                           for index, call in enumerate(REFUSALS)}))
-    found = {entry.code: entry.text for entry in diagnostics(probe, "plan")}
+def test_errors_point_at_the_argument(core):
+    core.write(outputs(**{f"call_{index}": f"provider::core::{call}"
+                          for index, call in enumerate(REFUSALS)}))
+    found = {entry.code: entry.text for entry in diagnostics(core, "plan")}
     for call, phrases in REFUSALS.items():
-        text = found[f"value = provider::probe::{call}"]
+        text = found[f"value = provider::core::{call}"]
         assert all(phrase in text for phrase in phrases), text

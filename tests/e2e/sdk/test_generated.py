@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.depot import config, with_depot
+from support.actions_provider import config, with_actions
 from support.sdk import block, diagnostics, resource
 from support.terraform import Terraform
 
@@ -22,11 +22,11 @@ CRATES = [
 
 
 @pytest.fixture
-def depot(tmp_path, tmp_path_factory):
+def actions(tmp_path, tmp_path_factory):
     """Only Terraform asks the provider."""
     tf = Terraform("terraform", tmp_path)
     tf.needs(terraform=(1, 15), tofu=None)
-    return with_depot(tf, tmp_path_factory)
+    return with_actions(tf, tmp_path_factory)
 
 
 def stock(tf):
@@ -44,53 +44,53 @@ def assert_generated(tf):
     tf.assert_no_changes()
 
 
-def test_a_plan_generates_configuration_that_changes_nothing(depot):
-    stock(depot)
-    depot.write("".join(block("import", f"to = depot_crate.c{i}", f'id = "c{i}"')
-                        for i in range(len(CRATES))))
-    depot.plan("-generate-config-out=generated.tf")
-    assert_generated(depot)
+def test_a_plan_generates_configuration_that_changes_nothing(actions):
+    stock(actions)
+    actions.write("".join(block("import", f"to = actions_crate.c{i}", f'id = "c{i}"')
+                          for i in range(len(CRATES))))
+    actions.plan("-generate-config-out=generated.tf")
+    assert_generated(actions)
 
 
-def test_a_query_generates_configuration_that_changes_nothing(depot):
-    stock(depot)
-    depot.write(block('list "depot_crate" "all"', "provider = depot",
-                      config(f"count = {len(CRATES)}")), "main.tfquery.hcl")
-    depot.run("query", "-generate-config-out=generated.tf")
-    assert_generated(depot)
+def test_a_query_generates_configuration_that_changes_nothing(actions):
+    stock(actions)
+    actions.write(block('list "actions_crate" "all"', "provider = actions",
+                        config(f"count = {len(CRATES)}")), "main.tfquery.hcl")
+    actions.run("query", "-generate-config-out=generated.tf")
+    assert_generated(actions)
 
 
 def test_every_cli_generates_where_the_state_holds_no_rivals(tf, tmp_path_factory):
-    with_depot(tf, tmp_path_factory)
+    with_actions(tf, tmp_path_factory)
     tf.write(json.dumps({"id": "c", "wood": "oak", "serial": "7"}), "c.json")
-    tf.write(block("import", "to = depot_crate.c", 'id = "c"'))
+    tf.write(block("import", "to = actions_crate.c", 'id = "c"'))
     tf.plan("-generate-config-out=generated.tf")
     assert "1 imported, 0 added, 0 changed" in tf.apply().text
 
 
-def test_deprecation_messages_reach_the_schema_and_references(depot):
-    depot.write(resource("depot_crate", "it", 'id = "a"')
-                + resource("terraform_data", "user", "input = depot_crate.it.old_owner"))
-    (warning,) = diagnostics(depot, "validate", code=0)
-    assert "Use `owner`." in warning.text and "depot_crate.it.old_owner" in warning.code
+def test_deprecation_messages_reach_the_schema_and_references(actions):
+    actions.write(resource("actions_crate", "it", 'id = "a"')
+                  + resource("terraform_data", "user", "input = actions_crate.it.old_owner"))
+    (warning,) = diagnostics(actions, "validate", code=0)
+    assert "Use `owner`." in warning.text and "actions_crate.it.old_owner" in warning.code
 
-    printed = depot.run("providers", "schema", "-json").stdout
-    schemas = json.loads(printed)["provider_schemas"]["registry.terraform.io/example/depot"]
-    label = schemas["resource_schemas"]["depot_label"]["block"]
+    printed = actions.run("providers", "schema", "-json").stdout
+    schemas = json.loads(printed)["provider_schemas"]["registry.terraform.io/example/actions"]
+    label = schemas["resource_schemas"]["actions_label"]["block"]
     assert label["deprecation_message"] == "Write on the crate."
 
 
 def test_an_identity_may_change_in_an_update_and_in_a_read(tf, tmp_path_factory):
     def assert_identity(name, slug):
-        (instance,) = tf.instances("depot_label.it")
+        (instance,) = tf.instances("actions_label.it")
         assert instance["attributes"] == {"id": name, "slug": slug}
         assert tf.name == "tofu" or instance["identity"] == instance["attributes"]
 
-    with_depot(tf, tmp_path_factory).needs(terraform=(1, 12), tofu=(1, 6))
-    tf.write(resource("depot_label", "it", 'id = "a"'))
+    with_actions(tf, tmp_path_factory).needs(terraform=(1, 12), tofu=(1, 6))
+    tf.write(resource("actions_label", "it", 'id = "a"'))
     tf.apply()
     assert_identity("a", "a!")
-    tf.write(resource("depot_label", "it", 'id = "b"'))
+    tf.write(resource("actions_label", "it", 'id = "b"'))
     assert "0 added, 1 changed, 0 destroyed" in tf.apply().text
     assert_identity("b", "b!")
     tf.write('{"id": "b", "slug": "renamed"}', "b.json")

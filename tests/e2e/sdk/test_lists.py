@@ -2,23 +2,24 @@ import json
 
 import pytest
 
-from support.depot import config, events, interrupt, with_depot
-from support.sdk import block, journal, later, take_journal, wait_until
+from support.actions_provider import config, events, interrupt, with_actions
+from support.sdk import block, journal, later, take_journal
 from support.terraform import Terraform
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.threads
 
 
 @pytest.fixture
-def depot(tmp_path, tmp_path_factory):
+def actions(tmp_path, tmp_path_factory):
     """OpenTofu has no `query`."""
     tf = Terraform("terraform", tmp_path)
     tf.needs(terraform=(1, 14), tofu=None)
-    return with_depot(tf, tmp_path_factory)
+    return with_actions(tf, tmp_path_factory)
 
 
 def crates(name, *lines):
-    return block(f'list "depot_crate" "{name}"', "provider = depot", *lines)
+    return block(f'list "actions_crate" "{name}"', "provider = actions", *lines)
 
 
 def query(tf, text, code=0):
@@ -40,8 +41,8 @@ def ids(entries):
     return [entry["identity"]["id"] for entry in entries]
 
 
-def test_filters_limits_and_display_names(depot):
-    found, said = query(depot, crates("plain") + crates("none", config("count = 0"))
+def test_filters_limits_and_display_names(actions):
+    found, said = query(actions, crates("plain") + crates("none", config("count = 0"))
                         + crates("few", "limit = 2", config('prefix = "f"', "count = 50"))
                         + crates("usual", config('prefix = "u"', "count = 500"))
                         + crates("noise", config('then = "noise"', "count = 0")))
@@ -51,30 +52,31 @@ def test_filters_limits_and_display_names(depot):
     assert found["noise"][0]["display_name"] == "\ufffd\ufffd[2J"
     assert "none" not in found and not said
     assert not any(entry.get("resource_object") for entry in found["plain"])
-    assert {"found 2 of f", "found 100 of u"} <= set(journal(depot))
-    assert take_journal(depot, "read") == []
+    assert {"found 2 of f", "found 100 of u"} <= set(journal(actions))
+    assert take_journal(actions, "read") == []
 
 
-def test_whole_objects_are_read_after_they_are_found(depot):
+def test_whole_objects_are_read_after_they_are_found(actions):
     for name in ("c0", "c2"):
-        depot.write(json.dumps({"id": name, "note": f"in {name}"}), f"{name}.json")
-    found, _ = query(depot, crates("all", "include_resource = true"))
+        actions.write(json.dumps({"id": name, "note": f"in {name}"}), f"{name}.json")
+    found, _ = query(actions, crates("all", "include_resource = true"))
     assert [entry["resource_object"]["note"] for entry in found["all"]] == ["in c0", "in c2"]
-    assert journal(depot) == ["found 3 of c", "released", "read c0", "read c1", "read c2"]
+    assert journal(actions) == ["found 3 of c", "released", "read c0", "read c1", "read c2"]
 
 
-def test_warnings_arrive_with_no_result_and_at_the_limit(depot):
-    found, said = query(depot, crates("empty", config('then = "warn"', "count = 0", 'prefix = "e"'))
+def test_warnings_arrive_with_no_result_and_at_the_limit(actions):
+    found, said = query(actions,
+                        crates("empty", config('then = "warn"', "count = 0", 'prefix = "e"'))
                         + crates("full", "limit = 1", config('then = "warn"')))
     assert ids(found["full"]) == ["c0"]
     assert {name: [entry["detail"] for entry in entries] for name, entries in said.items()} == {
         "empty": ["Some of e may be missing."], "full": ["Some of c may be missing."]}
 
 
-def test_an_error_part_way_leaves_no_partial_list(depot):
-    depot.write('{"id": "c0"}', "c0.json")
-    depot.write("locked", "c1.json")
-    found, said = query(depot, crates("finding", config('then = "fail"', 'prefix = "x"'))
+def test_an_error_part_way_leaves_no_partial_list(actions):
+    actions.write('{"id": "c0"}', "c0.json")
+    actions.write("locked", "c1.json")
+    found, said = query(actions, crates("finding", config('then = "fail"', 'prefix = "x"'))
                         + crates("reading", "include_resource = true")
                         + crates("blank", config('then = "forget"')), code=1)
     assert not found
@@ -82,37 +84,37 @@ def test_an_error_part_way_leaves_no_partial_list(depot):
     assert (finding["detail"], finding["snippet"]["code"].strip()) == ("After 3.", 'prefix = "x"')
     assert reading["detail"] == 'For "Crate 1": It cannot be opened.'
     assert "`id` is part of the identity, but `find` did not set it" in blank["detail"]
-    assert take_journal(depot, "read") == ["read c0", "read c1"]
+    assert take_journal(actions, "read") == ["read c0", "read c1"]
 
 
-def test_filters_are_validated(depot):
-    _, said = query(depot, crates("it", config('then = "dance"')), code=1)
+def test_filters_are_validated(actions):
+    _, said = query(actions, crates("it", config('then = "dance"')), code=1)
     (error,) = said["it"]
     assert "must be one of" in error["detail"]
     assert error["snippet"]["code"].strip() == 'then = "dance"'
-    assert journal(depot) == []
+    assert journal(actions) == []
 
 
-def test_a_list_needs_its_provider(depot):
-    depot.write(later("site", '"there"')
-                + block('provider "depot"', "site = terraform_data.site.output"))
-    depot.write(crates("it"), "main.tfquery.hcl")
-    assert "whose setting `site` is unknown" in depot.run("query", code=1).text
-    assert journal(depot) == []
+def test_a_list_needs_its_provider(actions):
+    actions.write(later("site", '"there"')
+                  + block('provider "actions"', "site = terraform_data.site.output"))
+    actions.write(crates("it"), "main.tfquery.hcl")
+    assert "whose setting `site` is unknown" in actions.run("query", code=1).text
+    assert journal(actions) == []
 
 
-def test_many_results_and_reads_that_together_pass_the_memory_limit(depot):
-    found, _ = query(depot, crates("many", "limit = 100000", config("count = 5000"))
+def test_many_results_and_reads_that_together_pass_the_memory_limit(actions):
+    found, _ = query(actions, crates("many", "limit = 100000", config("count = 5000"))
                      + crates("heavy", "limit = 200", "include_resource = true",
                               config('prefix = "heavy"', "count = 140")))
     assert ids(found["many"]) == [f"c{i}" for i in range(5000)]
     assert len(found["heavy"]) == 140
 
 
-def test_an_interrupted_list_is_not_taken_for_whole(depot):
-    depot.write(crates("it", config('then = "wait"')), "main.tfquery.hcl")
-    with depot.start("query") as process:
-        wait_until(lambda: journal(depot))
+def test_an_interrupted_list_is_not_taken_for_whole(actions):
+    actions.write(crates("it", config('then = "wait"')), "main.tfquery.hcl")
+    with actions.start("query") as process:
+        wait_until(lambda: journal(actions))
         printed = interrupt(process)
     assert process.returncode == 1 and "Crate 0" not in printed
-    assert journal(depot) == ["found 3 of c", "cancelled 1", "released"]
+    assert journal(actions) == ["found 3 of c", "cancelled 1", "released"]

@@ -1,4 +1,4 @@
-"""Equality by meaning, local settings, timeouts and waiting, through the lifelike provider."""
+"""Equality by meaning, local settings, timeouts and waiting, through the realapi provider."""
 import json
 import os
 import signal
@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from support.compiler import compile_program
-from support.sdk import block, diagnostics, journal, later, resource, take_journal, wait_until
+from support.sdk import block, diagnostics, journal, later, resource, take_journal
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -17,15 +18,15 @@ CHANGES = ("create", "update", "destroy")
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    sources = sorted((Path(__file__).parent / "lifelike").glob("*.c"))
-    output = tmp_path_factory.mktemp("life") / "terraform-provider-life"
+    sources = sorted((Path(__file__).parent / "real_apis").glob("*.c"))
+    output = tmp_path_factory.mktemp("realapi") / "terraform-provider-realapi"
     return compile_program(output, sources, ["libstack-plugin"])
 
 
 @pytest.fixture
-def life(tf, program):
-    tf.override({"example/life": program.parent})
-    tf.require(life="example/life")
+def realapi(tf, program):
+    tf.override({"example/realapi": program.parent})
+    tf.require(realapi="example/realapi")
     return tf
 
 
@@ -40,7 +41,7 @@ def imports(kind, names):
 
 def changes_of(tf, *arguments):
     return {address.split(".")[1]: change for address, change in tf.changes(*arguments).items()
-            if address.startswith("life_")}
+            if address.startswith("realapi_")}
 
 
 def actions_of(changes):
@@ -113,78 +114,80 @@ SPELLINGS = {
 }
 
 
-def test_another_spelling_is_no_change(life):
-    life.write(objects("life_spelt", {name: case[0] for name, case in SPELLINGS.items()}))
-    life.apply()
-    assert json.loads((life.dir / "case.json").read_text())["name"] == "WEB"
-    assert life.attributes("life_spelt.case")["name"] == "Web"
-    take_journal(life)
+def test_another_spelling_is_no_change(realapi):
+    realapi.write(objects("realapi_spelt", {name: case[0] for name, case in SPELLINGS.items()}))
+    realapi.apply()
+    assert json.loads((realapi.dir / "case.json").read_text())["name"] == "WEB"
+    assert realapi.attributes("realapi_spelt.case")["name"] == "Web"
+    take_journal(realapi)
 
-    life.write(objects("life_spelt", {name: case[1] for name, case in SPELLINGS.items()})
-               + later("one", 1) + later("host", '"a."'))
-    changes = changes_of(life)
+    realapi.write(objects("realapi_spelt", {name: case[1] for name, case in SPELLINGS.items()})
+                  + later("one", 1) + later("host", '"a."'))
+    changes = changes_of(realapi)
     assert actions_of(changes) == {name: case[2] for name, case in SPELLINGS.items()}
     beside = changes["beside_a_change"]
     assert (beside["after"]["name"], beside["after"]["url"]) == ("a", "run 1")
     assert changes["renamed"]["after_unknown"]["url"]
     assert changes["list_in_part"]["after"]["name_list"] == ["A", "c"]
-    life.apply("saved.tfplan", env={"RUN": "2"})
-    assert {line.split()[1] for line in take_journal(life, *CHANGES)} == {
+    realapi.apply("saved.tfplan", env={"RUN": "2"})
+    assert {line.split()[1] for line in take_journal(realapi, *CHANGES)} == {
         name for name, case in SPELLINGS.items() if case[2] != "no-op" and "later" not in name}
-    life.assert_no_changes()
+    realapi.assert_no_changes()
 
 
-def test_a_refresh_shows_only_real_drift(life):
-    life.write(objects("life_spelt", {"it": [
+def test_a_refresh_shows_only_real_drift(realapi):
+    realapi.write(objects("realapi_spelt", {"it": [
         'name = "Web"', 'name_list = ["a", "b"]', 'name_set = ["a", "b"]', *doc('"\u00e9"'),
         'bag = [{ name = "a", size = 1 }]']}))
-    life.apply()
-    edit_stored(life, "it", name_list=["A", "C"], name_set=["A", "C"], doc='"e\u0301"',
+    realapi.apply()
+    edit_stored(realapi, "it", name_list=["A", "C"], name_set=["A", "C"], doc='"e\u0301"',
                 bag=[{"name": "A", "size": 2}])
-    life.apply("-refresh-only")
-    state = life.attributes("life_spelt.it")
+    realapi.apply("-refresh-only")
+    state = realapi.attributes("realapi_spelt.it")
     assert (state["name"], state["doc"]) == ("Web", '"\u00e9"')
     assert (state["name_list"], sorted(state["name_set"])) == (["a", "C"], ["C", "a"])
     assert [(part["name"], part["size"]) for part in state["bag"]] == [("a", 2)]
 
 
-def test_an_import_in_another_spelling_changes_nothing(life):
-    store(life, "it", doc='{"a":1}', name="WEB", host="a.", loose=[{"name": "A", "serial": "s"}])
-    life.write(objects("life_spelt", {"it": [*doc('{ "a": 1 }'), 'name = "web"', 'host = "a"',
-                                             block("loose", 'name = "a"')]})
-               + imports("life_spelt", ["it"]))
-    assert "1 imported, 0 added, 0 changed, 0 destroyed" in life.apply().text
-    life.assert_no_changes()
+def test_an_import_in_another_spelling_changes_nothing(realapi):
+    store(realapi, "it", doc='{"a":1}', name="WEB", host="a.", loose=[{"name": "A", "serial": "s"}])
+    realapi.write(objects("realapi_spelt", {"it": [*doc('{ "a": 1 }'), 'name = "web"', 'host = "a"',
+                                                   block("loose", 'name = "a"')]})
+                  + imports("realapi_spelt", ["it"]))
+    assert "1 imported, 0 added, 0 changed, 0 destroyed" in realapi.apply().text
+    realapi.assert_no_changes()
 
 
-def test_an_identity_keeps_its_spelling(life):
-    life.needs((1, 12), None)
-    life.write(resource("life_named", "made", 'name = "one"')
-               + resource("life_named", "found", 'name = "two"')
-               + block("import", "to = life_named.found", 'identity = { name = "Two" }'))
-    assert "1 imported, 1 added, 0 changed, 0 destroyed" in life.apply().text
-    life.write(resource("life_named", "made", 'name = "ONE"')
-               + resource("life_named", "found", 'name = "two"'))
-    assert "0 added, 0 changed, 0 destroyed" in life.apply().text
-    assert [life.instances(f"life_named.{name}")[0]["identity"] for name in ("made", "found")] == [
+def test_an_identity_keeps_its_spelling(realapi):
+    realapi.needs((1, 12), None)
+    realapi.write(resource("realapi_named", "made", 'name = "one"')
+                  + resource("realapi_named", "found", 'name = "two"')
+                  + block("import", "to = realapi_named.found", 'identity = { name = "Two" }'))
+    assert "1 imported, 1 added, 0 changed, 0 destroyed" in realapi.apply().text
+    realapi.write(resource("realapi_named", "made", 'name = "ONE"')
+                  + resource("realapi_named", "found", 'name = "two"'))
+    assert "0 added, 0 changed, 0 destroyed" in realapi.apply().text
+    named = [realapi.instances(f"realapi_named.{name}")[0] for name in ("made", "found")]
+    assert [instance["identity"] for instance in named] == [
         {"name": "one"}, {"name": "Two"}]
 
 
-def test_data_sources_keep_what_was_configured_and_build_any(life):
-    life.write(block('data "life_spelt" "it"', *doc("[1]"), 'host = "a"', 'name_set = ["a", "b"]',
-                     'name_plain = "a"', "local = true")
-               + block('data "life_pieces" "it"', 'given = ["a"]'))
-    life.apply()
-    assert life.attributes("data.life_spelt.it") == {
+def test_data_sources_keep_what_was_configured_and_build_any(realapi):
+    realapi.write(block('data "realapi_spelt" "it"', *doc("[1]"), 'host = "a"',
+                        'name_set = ["a", "b"]',
+                        'name_plain = "a"', "local = true")
+                  + block('data "realapi_pieces" "it"', 'given = ["a"]'))
+    realapi.apply()
+    assert realapi.attributes("data.realapi_spelt.it") == {
         "doc": "[1]", "host": "a", "name_set": ["a", "b"], "name_plain": "A", "local": True}
-    pieces = life.attributes("data.life_pieces.it")
+    pieces = realapi.attributes("data.realapi_pieces.it")
     assert pieces["built"]["value"] == [
         {"text": "caf\ufffd", "nothing": None, "copied": ["a"], "\u00e9": [True]}, 2]
     assert pieces["built"]["type"][1][0][1]["copied"] == ["set", "string"]
     assert pieces["grown"]["value"] == {"a": {"b": [1, "two"]}}
     assert {key: entry["value"] for key, entry in pieces["alike"].items()} == {
         "x": {"n": 1}, "y": {"n": None}}
-    assert journal(life) == ["release none yet", "release second", "release first"]
+    assert journal(realapi) == ["release none yet", "release second", "release first"]
 
 
 def parts(kind, **numbers):
@@ -196,9 +199,9 @@ def timeouts(**limits):
     return block("timeouts", *(f'{name} = "{limit}"' for name, limit in limits.items()))
 
 
-@pytest.mark.parametrize("kind", ["life_local", "life_fixed"])
-def test_local_settings_survive_replies_and_do_not_replace(life, kind):
-    has_update = kind == "life_local"
+@pytest.mark.parametrize("kind", ["realapi_local", "realapi_fixed"])
+def test_local_settings_survive_replies_and_do_not_replace(realapi, kind):
+    has_update = kind == "realapi_local"
     # name: (before, after, actions)
     cases = {
         "kept": (["local_force = true", timeouts(create="9m"), *parts("loose", a=1, b=2)],) * 2
@@ -212,62 +215,64 @@ def test_local_settings_survive_replies_and_do_not_replace(life, kind):
         "imaged": ([], ['local_image = "a"'], REPLACE),
         "sized": ([], ["size = 1", "local_force = true"], "update" if has_update else REPLACE),
     }
-    life.write(objects(kind, {name: case[0] for name, case in cases.items()}))
-    life.apply()
-    assert take_journal(life, "force kept") == ["force kept true"]
+    realapi.write(objects(kind, {name: case[0] for name, case in cases.items()}))
+    realapi.apply()
+    assert take_journal(realapi, "force kept") == ["force kept true"]
 
-    life.write(objects(kind, {name: case[1] for name, case in cases.items()}))
-    assert actions_of(changes_of(life)) == {name: case[2] for name, case in cases.items()}
-    life.apply("saved.tfplan")
-    assert {line.split()[1] for line in take_journal(life, "update")} == (
+    realapi.write(objects(kind, {name: case[1] for name, case in cases.items()}))
+    assert actions_of(changes_of(realapi)) == {name: case[2] for name, case in cases.items()}
+    realapi.apply("saved.tfplan")
+    assert {line.split()[1] for line in take_journal(realapi, "update")} == (
         set(cases) - {"kept", "timed", "imaged"} if has_update else set())
-    life.assert_no_changes()
-    state = life.attributes(f"{kind}.in_set")
+    realapi.assert_no_changes()
+    state = realapi.attributes(f"{kind}.in_set")
     assert {part["name"]: part["local"] for part in state["loose"]} == {"a": 2, "b": 1}
     assert state["local_secret"] == "shown once"
 
 
-def test_an_import_is_not_replaced_for_what_it_cannot_read(life):
+def test_an_import_is_not_replaced_for_what_it_cannot_read(realapi):
     def write(image, *more):
-        life.write("".join(
+        realapi.write("".join(
             objects(kind, {f"{kind}_{name}": lines for name, lines in {
                 "bare": parts("loose", a=7), "set": [f'local_image = "{image}"', *more,
                                                      "local_force = true", *parts("loose", a=1)],
             }.items()}) for kind in kinds))
 
-    kinds = ["life_local", "life_fixed"]
+    kinds = ["realapi_local", "realapi_fixed"]
     for kind in kinds:
         for name in "bare", "set":
-            store(life, f"{kind}_{name}", loose=[{"name": "A", "serial": "s"}], touched="t")
-    life.write("".join(imports(kind, [f"{kind}_bare", f"{kind}_set"]) for kind in kinds), "in.tf")
+            store(realapi, f"{kind}_{name}", loose=[{"name": "A", "serial": "s"}], touched="t")
+    realapi.write("".join(imports(kind, [f"{kind}_bare", f"{kind}_set"]) for kind in kinds),
+                  "in.tf")
     write("a", "size = 1")
-    assert actions_of(changes_of(life))["life_fixed_set"] == REPLACE
+    assert actions_of(changes_of(realapi))["realapi_fixed_set"] == REPLACE
     write("a")
-    shown = life.apply().text
+    shown = realapi.apply().text
     assert "4 imported, 0 added, 2 changed, 0 destroyed" in shown
     assert "The import could not read all of `local_image`" in shown
     write("b")
-    assert actions_of(changes_of(life)) == {
-        "life_local_bare": "no-op", "life_fixed_bare": "no-op",
-        "life_local_set": REPLACE, "life_fixed_set": REPLACE}
-    life.destroy()
+    assert actions_of(changes_of(realapi)) == {
+        "realapi_local_bare": "no-op", "realapi_fixed_bare": "no-op",
+        "realapi_local_set": REPLACE, "realapi_fixed_set": REPLACE}
+    realapi.destroy()
 
 
-def test_the_timeouts_block_is_described_and_checked(life):
-    schema = json.loads(life.run("providers", "schema", "-json").stdout)
+def test_the_timeouts_block_is_described_and_checked(realapi):
+    schema = json.loads(realapi.run("providers", "schema", "-json").stdout)
     (schema,) = schema["provider_schemas"].values()
-    slow = schema["resource_schemas"]["life_slow"]["block"]["block_types"]["timeouts"]
+    slow = schema["resource_schemas"]["realapi_slow"]["block"]["block_types"]["timeouts"]
     assert slow["nesting_mode"] == "single"
     assert set(slow["block"]["attributes"]) == {"create", "read", "update", "delete"}
     assert "The default is `4m`." in slow["block"]["attributes"]["delete"]["description"]
 
-    life.write(objects("life_slow", {"it": [timeouts(create="5", read="0s", delete="1h30m")]}))
-    errors = diagnostics(life, "validate")
+    realapi.write(objects("realapi_slow",
+                          {"it": [timeouts(create="5", read="0s", delete="1h30m")]}))
+    errors = diagnostics(realapi, "validate")
     assert sorted(error.code for error in errors) == ['create = "5"', 'read = "0s"']
     assert all("must be a duration between 1ms and 8760h" in error.text for error in errors)
 
 
-def test_a_change_of_timeouts_only_changes_the_state(life):
+def test_a_change_of_timeouts_only_changes_the_state(realapi):
     cases = {
         "added": ([], [timeouts(create="1h")]),
         "changed": ([timeouts(read="1h")], [timeouts(read="2h")]),
@@ -277,23 +282,23 @@ def test_a_change_of_timeouts_only_changes_the_state(life):
         "unknown": ([], [block("timeouts", "create = terraform_data.limit.output")]),
         "older": ([], [timeouts(update="1h")]),
     }
-    life.write(objects("life_slow", {name: case[0] for name, case in cases.items()}))
-    life.apply()
-    take_journal(life)
-    state = life.state()
+    realapi.write(objects("realapi_slow", {name: case[0] for name, case in cases.items()}))
+    realapi.apply()
+    take_journal(realapi)
+    state = realapi.state()
     (older,) = [entry for entry in state["resources"] if entry["name"] == "older"]
     del older["instances"][0]["attributes"]["timeouts"]
-    life.write(json.dumps(state), "terraform.tfstate")
+    realapi.write(json.dumps(state), "terraform.tfstate")
 
-    life.write(objects("life_slow", {name: case[1] for name, case in cases.items()})
-               + later("limit", '"1h"'))
-    changes = changes_of(life)
+    realapi.write(objects("realapi_slow", {name: case[1] for name, case in cases.items()})
+                  + later("limit", '"1h"'))
+    changes = changes_of(realapi)
     assert actions_of(changes) == dict.fromkeys(cases, "update")
     assert all(change["after"]["looks"] == 0 for change in changes.values())
-    life.apply("saved.tfplan")
-    assert journal(life) == []
-    assert life.attributes("life_slow.unknown")["timeouts"]["create"] == "1h"
-    life.assert_no_changes()
+    realapi.apply("saved.tfplan")
+    assert journal(realapi) == []
+    assert realapi.attributes("realapi_slow.unknown")["timeouts"]["create"] == "1h"
+    realapi.assert_no_changes()
 
 
 def errors_by_owner(tf, command, stall, *arguments):
@@ -304,13 +309,13 @@ def errors_by_owner(tf, command, stall, *arguments):
 
 
 @pytest.mark.threads
-def test_a_timeout_cancels_the_call_and_says_how_to_raise_it(life):
+def test_a_timeout_cancels_the_call_and_says_how_to_raise_it(realapi):
     short = timeouts(create="150ms")
-    life.write(objects("life_slow", {
+    realapi.write(objects("realapi_slow", {
         **{way: [f'way = "{way}"', short] for way in ("never", "poll", "silent", "late")},
         **{way: [f'way = "{way}"'] for way in ("soon", "break")}}))
-    errors = errors_by_owner(life, "apply", "create")
-    start = "Timed out: Creating life_slow took longer than its `create` timeout of 150ms"
+    errors = errors_by_owner(realapi, "apply", "create")
+    start = "Timed out: Creating realapi_slow took longer than its `create` timeout of 150ms"
     advice = ". To allow more time, set a longer `create` in its `timeouts` block."
     assert {name: sorted(error.text for error in found) for name, found in errors.items()} == {
         "never": [f"{start}, while waiting for the boot{advice}"],
@@ -319,40 +324,40 @@ def test_a_timeout_cancels_the_call_and_says_how_to_raise_it(life):
         "break": ["Broken: It will never boot."]}
     assert errors["never"][0].code == 'create = "150ms"'
     assert {entry["name"]: entry["instances"][0].get("status")
-            for entry in life.state()["resources"] if entry["instances"]} == {
+            for entry in realapi.state()["resources"] if entry["instances"]} == {
         "late": None, "soon": None, "silent": "tainted"}
-    assert life.attributes("life_slow.soon")["looks"] == 3
+    assert realapi.attributes("realapi_slow.soon")["looks"] == 3
 
 
 @pytest.mark.threads
-def test_each_operation_has_its_own_timeout(life):
+def test_each_operation_has_its_own_timeout(realapi):
     limits = timeouts(read="110ms", delete="120ms")
-    life.write(objects("life_slow", {"it": [limits]}))
-    life.apply()
-    before = life.attributes("life_slow.it")
-    life.write(objects("life_slow", {"it": [limits, 'way = "never"']}))
-    (error,) = errors_by_owner(life, "apply", "update")["it"]
+    realapi.write(objects("realapi_slow", {"it": [limits]}))
+    realapi.apply()
+    before = realapi.attributes("realapi_slow.it")
+    realapi.write(objects("realapi_slow", {"it": [limits, 'way = "never"']}))
+    (error,) = errors_by_owner(realapi, "apply", "update")["it"]
     assert "its `update` timeout of 150ms" in error.text
-    (error,) = diagnostics(life, "destroy", env={"STALL": "destroy"})
+    (error,) = diagnostics(realapi, "destroy", env={"STALL": "destroy"})
     assert "its `delete` timeout of 120ms" in error.text and "apply that change first" in error.text
-    life.write(block('data "life_slow" "found"', 'id = "found"'), "data.tf")
-    errors = errors_by_owner(life, "plan", "read")
+    realapi.write(block('data "realapi_slow" "found"', 'id = "found"'), "data.tf")
+    errors = errors_by_owner(realapi, "plan", "read")
     assert "`read` timeout of 110ms" in errors["it"][0].text
     assert "-refresh=false" in errors["it"][0].text
     assert "`read` timeout of 100ms" in errors["found"][0].text
     assert "-refresh=false" not in errors["found"][0].text
-    assert life.attributes("life_slow.it") == before
+    assert realapi.attributes("realapi_slow.it") == before
 
 
 @pytest.mark.threads
-def test_an_interrupt_ends_a_wait_and_is_no_timeout(life):
-    life.write(objects("life_slow", {"it": []}))
-    life.env["STALL"] = "create"
-    with life.start("apply", "-auto-approve") as process:
-        wait_until(lambda: "look it" in journal(life))
+def test_an_interrupt_ends_a_wait_and_is_no_timeout(realapi):
+    realapi.write(objects("realapi_slow", {"it": []}))
+    realapi.env["STALL"] = "create"
+    with realapi.start("apply", "-auto-approve") as process:
+        wait_until(lambda: "look it" in journal(realapi))
         os.kill(process.pid, signal.SIGINT)
         shown = " ".join(process.communicate(timeout=60)[0].split())
-    assert "life_slow was cancelled while waiting for the boot" in shown
+    assert "realapi_slow was cancelled while waiting for the boot" in shown
     assert "Timed out" not in shown
 
 

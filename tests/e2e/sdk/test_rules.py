@@ -9,19 +9,19 @@ from support.registry import snapshot
 from support.sdk import block, diagnostics, later, outputs, resource
 
 LATER = "terraform_data.later.output"
-SETTINGS = {"RULED_REGION": "north", "RULED_TOKEN": "hunter2"}
+SETTINGS = {"RULES_REGION": "north", "RULES_TOKEN": "hunter2"}
 
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return compile_program(tmp_path_factory.mktemp("ruled") / "terraform-provider-ruled",
-                           [Path(__file__).parent / "ruled" / "main.c"], ["libstack-plugin"])
+    return compile_program(tmp_path_factory.mktemp("rules") / "terraform-provider-rules",
+                           [Path(__file__).parent / "rules" / "main.c"], ["libstack-plugin"])
 
 
 @pytest.fixture
-def ruled(tf, program):
-    tf.override({"example/ruled": program.parent})
-    tf.require(ruled="example/ruled")
+def rules(tf, program):
+    tf.override({"example/rules": program.parent})
+    tf.require(rules="example/rules")
     return tf
 
 
@@ -87,9 +87,9 @@ VALUES = {
 }
 
 
-def test_rules_for_values(ruled):
+def test_rules_for_values(rules):
     broken, secret = 'policy = "{\\n  1}"', 'secrets = { hunter2 = "hunter2" }'
-    found = judge(ruled, "ruled_values", [*VALUES, broken, secret])
+    found = judge(rules, "rules_values", [*VALUES, broken, secret])
     (message,) = found.pop(broken)
     assert message.startswith("`policy` must be JSON") and "at line 2, column 3" in message
     not_json, too_long = found.pop(secret)
@@ -131,27 +131,27 @@ RELATIONS = {
 }
 
 
-def test_relations(ruled):
-    assert judge(ruled, "ruled_related", RELATIONS) == RELATIONS
+def test_relations(rules):
+    assert judge(rules, "rules_related", RELATIONS) == RELATIONS
 
 
-def test_what_was_put_off_is_checked_at_the_apply(ruled):
-    ruled.write(later("later", "0") + resource("ruled_values", "it", f"port = {LATER}")
-                + resource("ruled_related", "it", TEXT, f"file = {LATER}")
-                + resource("ruled_related", "fine", TEXT, f'file = {LATER} == 0 ? null : "f"'))
-    assert diagnostics(ruled, "plan", code=0, env=SETTINGS) == []
-    found = diagnostics(ruled, "apply", env=SETTINGS)
+def test_what_was_put_off_is_checked_at_the_apply(rules):
+    rules.write(later("later", "0") + resource("rules_values", "it", f"port = {LATER}")
+                + resource("rules_related", "it", TEXT, f"file = {LATER}")
+                + resource("rules_related", "fine", TEXT, f'file = {LATER} == 0 ? null : "f"'))
+    assert diagnostics(rules, "plan", code=0, env=SETTINGS) == []
+    found = diagnostics(rules, "apply", env=SETTINGS)
     assert sorted((entry.code, entry.text) for entry in found) == [
         (f"file = {LATER}", "Conflicting arguments: " + together("`text` and `file`")[0]),
         (f"port = {LATER}", "Invalid value: " + PORT[0])]
-    assert ruled.attributes("ruled_related.fine")["link"] == "none"
+    assert rules.attributes("rules_related.fine")["link"] == "none"
 
 
-def test_one_round_has_all_errors_and_validators_see_no_bad_value(ruled):
+def test_one_round_has_all_errors_and_validators_see_no_bad_value(rules):
     sound = 'name = "n"\ncolour = "red"\neven = 2\nsmall = 4'
     broken = 'name = null\ncolour = "blue"\neven = 3\nsmall = 11'
     flood = 'name = "n"\neven = 3\nmany = range(1, 100)'
-    found = judge(ruled, "ruled_watched", [sound, broken, flood])
+    found = judge(rules, "rules_watched", [sound, broken, flood])
     assert found[sound] == ['"n" "red" 2 4, written "n" "red", failed 0']
     assert found[broken] == [
         "3 is odd.", "? ? ? ?, written ? ?, failed 0", "`colour` must be one of: red.",
@@ -159,55 +159,55 @@ def test_one_round_has_all_errors_and_validators_see_no_bad_value(ruled):
     assert len(found[flood]) == 100
 
 
-def test_each_argument_of_a_function_is_checked(ruled):
-    ruled.needs((1, 8), (1, 7))
-    ruled.write(outputs(fine="provider::ruled::count(1, 9)", bad="provider::ruled::count(1, 10)"))
-    (error,) = diagnostics(ruled, "validate")
+def test_each_argument_of_a_function_is_checked(rules):
+    rules.needs((1, 8), (1, 7))
+    rules.write(outputs(fine="provider::rules::count(1, 9)", bad="provider::rules::count(1, 10)"))
+    (error,) = diagnostics(rules, "validate")
     assert "`digits[1]` must be at most 9" in error.text and "bad" in error.owner
 
 
 def configure(tf, *lines):
-    tf.write(block('provider "ruled"', *lines) + 'data "ruled_settings" "it" {}\n'
-             + outputs(it="jsondecode(data.ruled_settings.it.json)"))
+    tf.write(block('provider "rules"', *lines) + 'data "rules_settings" "it" {}\n'
+             + outputs(it="jsondecode(data.rules_settings.it.json)"))
 
 
-def test_the_environment_fills_in_what_the_block_leaves_out(ruled):
-    configure(ruled)
-    ruled.apply(env={"RULED_REGION": " ", "RULED_ZONE": "south", "RULED_TOKEN": "hunter2",
-                     "RULED_RETRIES": " 4\n", "RULED_VERBOSE": "TRUE", "RULED_HOSTS": '["a"]'})
-    assert ruled.outputs()["it"] == {"region": "south", "token": "hunter2", "token_file": None,
+def test_the_environment_fills_in_what_the_block_leaves_out(rules):
+    configure(rules)
+    rules.apply(env={"RULES_REGION": " ", "RULES_ZONE": "south", "RULES_TOKEN": "hunter2",
+                     "RULES_RETRIES": " 4\n", "RULES_VERBOSE": "TRUE", "RULES_HOSTS": '["a"]'})
+    assert rules.outputs()["it"] == {"region": "south", "token": "hunter2", "token_file": None,
                                      "retries": 4, "verbose": True, "hosts": ["a"]}
 
-    configure(ruled, 'token_file = "f"', "verbose = false")
-    ruled.apply(env={**SETTINGS, "RULED_ZONE": "south", "RULED_VERBOSE": "perhaps"})
-    assert ruled.outputs()["it"] == {"region": "north", "token": None, "token_file": "f",
+    configure(rules, 'token_file = "f"', "verbose = false")
+    rules.apply(env={**SETTINGS, "RULES_ZONE": "south", "RULES_VERBOSE": "perhaps"})
+    assert rules.outputs()["it"] == {"region": "north", "token": None, "token_file": "f",
                                      "retries": 2, "verbose": False, "hosts": None}
 
 
-def test_a_missing_variable_fails_the_plan_but_not_validate(ruled):
-    configure(ruled, "verbose = true")
-    assert diagnostics(ruled, "validate", code=0) == []
-    assert sorted(entry.text for entry in diagnostics(ruled, "plan")) == [
-        "Missing required argument: Set `region` (or RULED_REGION).",
-        "Missing required argument: Set exactly one of `token` (or RULED_TOKEN) and `token_file`"
-        " (or RULED_TOKEN_FILE)."]
+def test_a_missing_variable_fails_the_plan_but_not_validate(rules):
+    configure(rules, "verbose = true")
+    assert diagnostics(rules, "validate", code=0) == []
+    assert sorted(entry.text for entry in diagnostics(rules, "plan")) == [
+        "Missing required argument: Set `region` (or RULES_REGION).",
+        "Missing required argument: Set exactly one of `token` (or RULES_TOKEN) and `token_file`"
+        " (or RULES_TOKEN_FILE)."]
 
 
-def test_a_bad_variable_is_named_and_not_quoted(ruled):
-    configure(ruled)
-    found = diagnostics(ruled, "plan", env={
-        "RULED_ZONE": "hunter2", "RULED_TOKEN": "hunter2", "RULED_TOKEN_FILE": "hunter2",
-        "RULED_RETRIES": "hunter2", "RULED_VERBOSE": "hunter2", "RULED_HOSTS": "[1]"})
+def test_a_bad_variable_is_named_and_not_quoted(rules):
+    configure(rules)
+    found = diagnostics(rules, "plan", env={
+        "RULES_ZONE": "hunter2", "RULES_TOKEN": "hunter2", "RULES_TOKEN_FILE": "hunter2",
+        "RULES_RETRIES": "hunter2", "RULES_VERBOSE": "hunter2", "RULES_HOSTS": "[1]"})
     assert sorted(entry.text.split(": ", 1)[1] for entry in found) == [
-        "`hosts` (from RULED_HOSTS) must be JSON that fits the setting's type.",
-        "`region` (from RULED_ZONE) must be one of: north south.",
-        "`retries` (from RULED_RETRIES) must be a number, such as 30 or 0.5.",
-        *together("`token` (from RULED_TOKEN) and `token_file` (from RULED_TOKEN_FILE)"),
-        "`verbose` (from RULED_VERBOSE) must be true, false, 1 or 0."]
-    found = diagnostics(ruled, "plan",
-                        env={**SETTINGS, "RULED_TOKEN": "caf\udce9", "RULED_RETRIES": "3"})
+        "`hosts` (from RULES_HOSTS) must be JSON that fits the setting's type.",
+        "`region` (from RULES_ZONE) must be one of: north south.",
+        "`retries` (from RULES_RETRIES) must be a number, such as 30 or 0.5.",
+        *together("`token` (from RULES_TOKEN) and `token_file` (from RULES_TOKEN_FILE)"),
+        "`verbose` (from RULES_VERBOSE) must be true, false, 1 or 0."]
+    found = diagnostics(rules, "plan",
+                        env={**SETTINGS, "RULES_TOKEN": "caf\udce9", "RULES_RETRIES": "3"})
     assert sorted(entry.text for entry in found) == [
-        "Invalid value: `token` (from RULED_TOKEN) must be valid UTF-8.", "Odd: 3 is odd."]
+        "Invalid value: `token` (from RULES_TOKEN) must be valid UTF-8.", "Odd: 3 is odd."]
 
 
 DOCUMENTED = {
@@ -226,16 +226,16 @@ DOCUMENTED = {
         "`right` (string) Conflicts with `left`.\n",
         "`phone` (string) At least one of `mail` and `phone` must be set.\n"],
     "index.md": [
-        "Must be set, here or in the environment variable `RULED_REGION` or `RULED_ZONE`.\n",
-        "Can also be set in the environment variable `RULED_HOSTS`.\n"],
+        "Must be set, here or in the environment variable `RULES_REGION` or `RULES_ZONE`.\n",
+        "Can also be set in the environment variable `RULES_HOSTS`.\n"],
     "data-sources/settings.md": ["`json` (string)\n"],
     "functions/count.md": ["any number of them) Must be at most 9.\n"],
 }
 
 
-def test_the_docs_have_each_rule_from_either_schema(ruled, program, tmp_path):
+def test_the_docs_have_each_rule_from_either_schema(rules, program, tmp_path):
     schema = tmp_path / "schema.json"
-    schema.write_text(ruled.run("providers", "schema", "-json").stdout)
+    schema.write_text(rules.run("providers", "schema", "-json").stdout)
     for source in (program, schema):
         output = tmp_path / f"from-{source.name}"
         stackctl("provider", "docs", source, "--output", output)

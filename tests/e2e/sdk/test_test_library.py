@@ -13,7 +13,8 @@ from support.compiler import compile_program
 from support.sdk import take_journal
 
 HERE = Path(__file__).parent
-SOURCES = {"fickle": HERE / "kit/fickle.c", "wayward": HERE / "wayward/main.c"}
+SOURCES = {"inconsistent": HERE / "test_library/inconsistent.c",
+           "badresult": HERE / "bad_results/main.c"}
 OUTCOMES = ["failed", "noop", "create", "update", "replace", "delete"]
 LATER = "(known after apply)"
 INVALID = "Provider produced invalid plan"
@@ -31,7 +32,7 @@ def case(verdict, before=None, **after):
 
 
 RULE = [{"port": "a"}]
-FICKLE = {
+INCONSISTENT = {
     "create": case("create", label="a", rule=RULE, names=["b", "a", "b"], token="t"),
     "converted": case("create", label=1, tags={"a": True}),
     "same": case("noop", {"label": "a"}, label="a"),
@@ -66,7 +67,7 @@ FICKLE = {
     "half_made": case("Cannot apply", trouble="partial"),
     "stuck": case("Cannot destroy", {"trouble": "destroy"}, name="other"),
 }
-WAYWARD = {
+BADRESULT = {
     "mixed": case(BUG, on_create={"map": {"a": 1, "b": "x"}}),
     "untyped": case(BUG, on_create={"lists": {"a": [1], "b": []}}),
     "colliding": case(BUG, on_create={"any": {SPLIT: 1, JOINED: 2}}),
@@ -127,7 +128,8 @@ def programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("both ways")
     for name, source in SOURCES.items():
         compile_program(folder / f"terraform-provider-{name}", [source], ["libstack-plugin"])
-        compile_program(folder / name, [source, HERE / "kit/driver.c"], ["libstack-plugin-test"])
+        compile_program(folder / name, [source, HERE / "test_library/driver.c"],
+                        ["libstack-plugin-test"])
     return folder
 
 
@@ -141,7 +143,7 @@ class Both:
 
     def complete(self, config):
         orders = {key: json.dumps(value) for key, value in config.items() if key.startswith("on_")}
-        return {**({"name": "it"} if self.name == "fickle" else {}), **config, **orders}
+        return {**({"name": "it"} if self.name == "inconsistent" else {}), **config, **orders}
 
     def simulate(self, *steps):
         """Each step is its name, an address, and any of a configuration, an id and an identity."""
@@ -251,26 +253,26 @@ def compare(both, cases):
 
 
 def test_verdicts_and_states_agree(tf, programs):
-    compare(Both(tf, programs, "fickle"), FICKLE)
+    compare(Both(tf, programs, "inconsistent"), INCONSISTENT)
 
 
 def test_they_agree_on_what_terraform_can_hold(tf, programs):
-    compare(Both(tf, programs, "wayward"), WAYWARD)
+    compare(Both(tf, programs, "badresult"), BADRESULT)
 
 
 @pytest.mark.slow
 def test_they_agree_on_random_misbehaviour(tf, programs):
     cases = random_cases(int(os.environ.get("STACK_TEST_SEED", 1)), 200)
-    seen = compare(Both(tf, programs, "fickle"), cases)
+    seen = compare(Both(tf, programs, "inconsistent"), cases)
     assert min(seen[verdict] for verdict in ("create", "update", INVALID, RESULT, UNSETTLED)) >= 3
 
 
 def test_handlers_run_in_terraforms_order_with_its_private_data(tf, programs):
-    both = Both(tf, programs, "fickle")
-    journal = {"provider": {"fickle": {"journal": True}}}
-    life = [{}, {"label": {LATER: "a"}}, {"name": "b"}, {"name": "c", "trouble": "partial"},
-            {"name": "c"}, None]
-    for config in life:
+    both = Both(tf, programs, "inconsistent")
+    journal = {"provider": {"inconsistent": {"journal": True}}}
+    realapi = [{}, {"label": {LATER: "a"}}, {"name": "b"}, {"name": "c", "trouble": "partial"},
+               {"name": "c"}, None]
+    for config in realapi:
         both.rounds += 1
         both.write({} if config is None else {"it": config}, **journal)
         failed = tf.apply(code=None).code
@@ -278,29 +280,29 @@ def test_handlers_run_in_terraforms_order_with_its_private_data(tf, programs):
             tf.assert_no_changes()
     real = take_journal(tf, "")
     steps = both.simulate(("configure", None, {"journal": True}),
-                          *(("apply", "fickle_it", config if config is None
-                             else both.complete(config)) for config in life))
+                          *(("apply", "inconsistent_it", config if config is None
+                             else both.complete(config)) for config in realapi))
     assert [OUTCOMES[step.outcome] for step in steps[1:]] == [
         "create", "update", "replace", "failed", "replace", "delete"]
     assert take_journal(tf, "")[1:] == real
 
 
 def test_imports_agree(tf, programs):
-    both = Both(tf, programs, "fickle")
+    both = Both(tf, programs, "inconsistent")
     by_id, differs, by_identity, missing = both.simulate(
-        ("import", "fickle_it.a", {"name": "a"}, "a"),
-        ("import", "fickle_it.b", {"name": "b", "label": "x"}, "b"),
-        ("import", "fickle_it.c", None, None, {"id": "a"}),
-        ("import", "fickle_it.d", None, "missing"))
+        ("import", "inconsistent_it.a", {"name": "a"}, "a"),
+        ("import", "inconsistent_it.b", {"name": "b", "label": "x"}, "b"),
+        ("import", "inconsistent_it.c", None, None, {"id": "a"}),
+        ("import", "inconsistent_it.d", None, "missing"))
     assert (by_id.outcome, by_identity.outcome, by_identity.state) == (1, 1, by_id.state)
     assert differs.messages == f'Error: {UNSETTLED}: `label` would change from null to "x".\n'
     assert (missing.outcome, missing.state) == (0, None)
 
     both.write({"a": {"name": "a"}, "b": {"name": "b", "label": "x"}, "d": {}})
     for name in "ab":
-        tf.run("import", f"fickle_it.{name}", name)
+        tf.run("import", f"inconsistent_it.{name}", name)
     assert (both.state("a"), both.state("b")) == (by_id.state, differs.state)
-    refused = tf.run("import", "fickle_it.d", "missing", code=1)
+    refused = tf.run("import", "inconsistent_it.d", "missing", code=1)
     assert missing.messages.split(": ")[1] in refused.text
     assert both.run("plan", {"a": {"name": "a"}, "b": {"name": "b", "label": "x"}})[1] == {
         "b": "update"}

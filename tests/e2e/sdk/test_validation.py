@@ -28,69 +28,69 @@ REFUSED = [
 
 
 @pytest.mark.parametrize("kind", ["resource", "data"])
-def test_each_refusal_points_at_its_cause(probe, kind):
-    probe.write("".join(block(f'{kind} "probe_checked" "case_{index}_"', case[0])
-                        for index, case in enumerate(REFUSED)))
-    found = diagnostics(probe, "validate")
+def test_each_refusal_points_at_its_cause(core, kind):
+    core.write("".join(block(f'{kind} "core_checked" "case_{index}_"', case[0])
+                       for index, case in enumerate(REFUSED)))
+    found = diagnostics(core, "validate")
     for index, (config, line, message) in enumerate(REFUSED):
         errors = [entry for entry in found if f"case_{index}_" in entry.owner]
         assert [entry.severity for entry in errors] == ["error"], config
         assert errors[0].text == message and line in (None, errors[0].code), config
 
 
-def test_a_refusal_does_not_quote_a_sensitive_value(probe):
-    probe.write(resource("probe_checked", "it", 'pin = "4711"'))
-    (error,) = diagnostics(probe, "validate")
+def test_a_refusal_does_not_quote_a_sensitive_value(core):
+    core.write(resource("core_checked", "it", 'pin = "4711"'))
+    (error,) = diagnostics(core, "validate")
     assert "4711" not in error.text
     assert error.text == "Invalid value: `pin` must be one of: 0000."
 
 
-def test_set_elements_that_a_default_makes_equal_are_refused(probe):
+def test_set_elements_that_a_default_makes_equal_are_refused(core):
     ports = 'ports = [{ number = 1 }, { number = 1, protocol = "tcp" }]'
-    probe.write(resource("probe_layered", "it", ports))
-    (error,) = diagnostics(probe, "plan")
+    core.write(resource("core_layered", "it", ports))
+    (error,) = diagnostics(core, "plan")
     assert error.code == ports
     assert error.text == ("Invalid value: `ports` has two elements that are the same with their"
                           " defaults; remove one.")
 
 
-def test_unknown_values_are_checked_once_they_are_known(probe):
+def test_unknown_values_are_checked_once_they_are_known(core):
     text, number = "terraform_data.text.output", "terraform_data.number.output"
-    probe.write(later("text", '"red"') + later("number", "0") + resource(
-        "probe_checked", "it", f"colour = {text}", f"port = {number}", f"labels = {{ a = {text} }}",
+    core.write(later("text", '"red"') + later("number", "0") + resource(
+        "core_checked", "it", f"colour = {text}", f"port = {number}", f"labels = {{ a = {text} }}",
         f'pair = ["red", "blue", {text}]', "low = -1", f"high = {number}"))
-    assert diagnostics(probe, "plan", code=0) == []
-    assert [entry.text for entry in diagnostics(probe, "apply")] == ["Bad port: 0 is below 1."]
-    assert probe.instances("probe_checked.it") == []
+    assert diagnostics(core, "plan", code=0) == []
+    assert [entry.text for entry in diagnostics(core, "apply")] == ["Bad port: 0 is below 1."]
+    assert core.instances("core_checked.it") == []
 
 
-def test_deprecated_things_warn_only_when_used(probe):
-    probe.write(resource("probe_checked", "modern", 'colour = "green"', 'pair = ["a", "b"]')
-                + resource("probe_checked", "attribute", 'color = "red"')
-                + resource("probe_checked", "block", block("old_rule", "port = 1"))
-                + resource("probe_retired", "whole", "port = 1"))
-    found = diagnostics(probe, "validate", code=0)
+def test_deprecated_things_warn_only_when_used(core):
+    core.write(resource("core_checked", "modern", 'colour = "green"', 'pair = ["a", "b"]')
+               + resource("core_checked", "attribute", 'color = "red"')
+               + resource("core_checked", "block", block("old_rule", "port = 1"))
+               + resource("core_retired", "whole", "port = 1"))
+    found = diagnostics(core, "validate", code=0)
     assert [entry.severity for entry in found] == ["warning"] * 3
     for name, advice in [("attribute", "Use colour."), ("block", "Use rule."),
-                         ("whole", "Use probe_checked.")]:
+                         ("whole", "Use core_checked.")]:
         assert any(name in entry.owner and advice in entry.text for entry in found), name
 
 
-def test_the_schema_carries_descriptions_and_flags(probe):
-    probe.write(resource("probe_planned", "it", 'name = "web"'))
-    printed = json.loads(probe.run("providers", "schema", "-json").stdout)
+def test_the_schema_carries_descriptions_and_flags(core):
+    core.write(resource("core_planned", "it", 'name = "web"'))
+    printed = json.loads(core.run("providers", "schema", "-json").stdout)
     (schema,) = printed["provider_schemas"].values()
     resources = {name: entry["block"] for name, entry in schema["resource_schemas"].items()}
-    planned, nested = resources["probe_planned"], resources["probe_nested"]
+    planned, nested = resources["core_planned"], resources["core_nested"]
     for described, text in [(schema["provider"]["block"], "Uses **every** feature."),
                             (planned, "Shows *planning*."),
                             (planned["attributes"]["name"], "What to call it, such as `web`.")]:
         assert (described["description"], described["description_kind"]) == (text, "markdown")
     assert planned["attributes"]["password"]["sensitive"]
     assert planned["attributes"]["disk"]["optional"] and planned["attributes"]["disk"]["computed"]
-    assert resources["probe_retired"]["deprecated"]
-    assert resources["probe_checked"]["attributes"]["color"]["deprecated"]
-    assert schema["resource_schemas"]["probe_versioned"]["version"] == 2
+    assert resources["core_retired"]["deprecated"]
+    assert resources["core_checked"]["attributes"]["color"]["deprecated"]
+    assert schema["resource_schemas"]["core_versioned"]["version"] == 2
     for mode in ["single", "list", "set", "map"]:
         assert nested["attributes"][mode]["nested_type"]["nesting_mode"] == mode
     for mode in ["single", "group", "list", "set", "map"]:

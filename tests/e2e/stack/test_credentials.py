@@ -102,11 +102,11 @@ def test_no_redirect_carries_a_secret_away_or_turns_a_report_into_a_get(tf, serv
     assert all(request.method == "POST" for request in server.sent_to("/elsewhere"))
 
 
-def test_the_stack_twin_gets_the_token_and_plain_http_elsewhere_does_not(tf, server):
+def test_the_stack_stack_gets_the_token_and_plain_http_elsewhere_does_not(tf, server):
     # Everything goes to `server` as a proxy, so these names are never looked up.
-    base, twin, vendor = (f"http://{label}.nuon.invalid" for label in ("runner", "stack", "vendor"))
-    server.on(twin + config_path("moved"), config_reply(cloud="gcp"))
-    server.on(twin + report_path("twin"), accept_report)
+    base, stack, vendor = (f"http://{host}.nuon.invalid" for host in ("runner", "stack", "vendor"))
+    server.on(stack + config_path("moved"), config_reply(cloud="gcp"))
+    server.on(stack + report_path("stack"), accept_report)
     server.on(base + config_path("plain"),
               config_reply(phone_home_url=vendor + report_path("plain")))
     tf.write(provider(api_url=base, api_token=TOKEN, proxy_url=server.url)
@@ -117,14 +117,14 @@ def test_the_stack_twin_gets_the_token_and_plain_http_elsewhere_does_not(tf, ser
 
     tf.write(provider(api_url=base, api_token=TOKEN, proxy_url=server.url, allow_http=True)
              + read("moved", install_id="moved")
-             + report("twin", phone_home_url=twin + report_path("twin"))
+             + report("stack", phone_home_url=stack + report_path("stack"))
              + report("plain", phone_home_url=vendor + report_path("plain")))
 
     (failure,) = diagnose(tf.apply, code=1).values()
     assert failure.name == "plain" and "HTTPS" in failure.detail
     assert [request.path for request in server.requests[:2]] == [
-        base + config_path("moved"), twin + config_path("moved")]
-    assert bearer(server, twin + report_path("twin")) == TOKEN
+        base + config_path("moved"), stack + config_path("moved")]
+    assert bearer(server, stack + report_path("stack")) == TOKEN
     assert not any(request.path.startswith(vendor) for request in server.requests)
 
 

@@ -1,7 +1,6 @@
 """The forms in which `stackctl diff` takes a config, and the files that it refuses."""
 import itertools
 import json
-import random
 
 import pytest
 
@@ -10,27 +9,25 @@ from support.diff import diff_json, printed, rows, run_diff, sample, save
 from support.paths import DATA
 
 CASES = ["gen1-aws", "gen1-gcp", "gen1-minimal", "gen2-aws", "gen2-azure", "gen2-gcp"]
-VARIABLES = ["env", "powershell"]
-FOR_TESTS = ["fixture", "tfmock"]
-EXACT = ["json", "tfvars-json", "tfvars", "pairs", *FOR_TESTS]
+FORMS = ["json", "tfvars-json", "fixture"]
 
 
 def known_rows(result):
     return [row for row in rows(result) if not row[2].startswith("unknown key")]
 
 
-@pytest.mark.parametrize("form", EXACT + VARIABLES)
+@pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_back_as_no_change(tmp_path, form):
     for case in CASES:
         answer = DATA / "config" / f"{case}.json"
-        for options in [[]] if form in FOR_TESTS else [[], ["--show-sensitive"]]:
+        for options in [[]] if form == "fixture" else [[], ["--show-sensitive"]]:
             text = printed(tmp_path, answer, form, *options)
             assert known_rows(diff_json(tmp_path, text, answer)) == [], case
             assert known_rows(diff_json(tmp_path, answer, text)) == [], case
             assert rows(diff_json(tmp_path, text, printed(tmp_path, answer, "json"))) == [], case
 
 
-@pytest.mark.parametrize("form", EXACT)
+@pytest.mark.parametrize("form", FORMS)
 def test_a_change_shows_through_every_form(tmp_path, form):
     odd = '$${a} %{b} $$ "\\\n\t\x1b\0 é🚀 = # //'
     old, new = sample("gen2-gcp"), sample("gen2-gcp")
@@ -60,45 +57,28 @@ def test_a_fixture_hides_only_the_secret_part_of_a_url(tmp_path):
         "https://b.invalid/init?sig=(sensitive)&v=1"]
 
 
-@pytest.mark.parametrize("form", ["json", "tfvars", "pairs", "tfmock", *VARIABLES])
-def test_files_as_editors_and_shells_save_them(tmp_path, form):
+def test_files_as_editors_and_shells_save_them(tmp_path):
     config = sample("gen2-gcp")
     config["install_inputs"]["motd"] = "two\nlines"
-    lines = printed(tmp_path, config, form).splitlines()
-    if form == "pairs":
-        random.Random(1).shuffle(lines)
-    if form != "json":
-        lines = ["# Approved.", "", *lines]
-    line_ends = ["\r\n"] if form == "env" else ["\r\n", "\r"]
-    for encoding, line_end in itertools.product(["utf-8-sig", "utf-16"], line_ends):
+    lines = printed(tmp_path, config, "json").splitlines()
+    for encoding, line_end in itertools.product(["utf-8-sig", "utf-16"], ["\r\n", "\r"]):
         done = stackctl("diff", "-", save(tmp_path / "new", config),
                         stdin=line_end.join(lines).encode(encoding))
         assert done.stdout.startswith(b"No changes.")
 
 
-def test_a_mock_has_its_custom_stacks_but_not_a_grant_that_was_commented_out(tmp_path):
-    old = {"install_id": "i", "stack_version_id": "v", "aws": {"provision_permissions": ["s3:*"]},
-           "custom_stacks": [{"name": "db", "parameters": {"Size": "]"}}]}
-    mock = printed(tmp_path, old, "tfmock").replace('"s3:*",', '# "s3:*",')
-    old["custom_stacks"][0]["parameters"]["Size"] = "2"
-    assert rows(diff_json(tmp_path, mock, old)) == [
-        ("gained", "aws.provision_permissions", "permission added", "s3:*"),
-        ("stacks", "custom_stacks.db.parameters.Size", "custom stack changed", "2")]
-
-
-@pytest.mark.parametrize("form", ["json", "tfvars", "pairs", *VARIABLES])
-def test_a_config_without_its_phone_home_url_is_still_of_generation_1(tmp_path, form):
+def test_a_config_without_its_phone_home_url_is_still_of_generation_1(tmp_path):
     old, new = ({"install_id": "i", "install_inputs": {"key": value},
                  "phone_home_url": "https://h.invalid/v1/installs/i/phone-home/ID"}
                 for value in ("OLD", "NEW"))
-    saved = printed(tmp_path, old, form)
+    saved = printed(tmp_path, old, "json")
     assert rows(diff_json(tmp_path, saved, old)) == []
-    kept = [printed(tmp_path, side, form, "--keep-input", "key") for side in (old, new)]
+    kept = [printed(tmp_path, side, "json", "--keep-input", "key") for side in (old, new)]
     assert rows(diff_json(tmp_path, *kept)) == [
         ("inputs", "install_inputs.key", "input changed", None)]
 
 
-@pytest.mark.parametrize("form", EXACT + VARIABLES)
+@pytest.mark.parametrize("form", FORMS)
 def test_a_grant_cannot_hide_behind_a_secret(tmp_path, form):
     def config(role):
         return {"install_id": "i", "stack_version_id": "v", "secrets": {"s": {"value": role}},
@@ -121,7 +101,7 @@ def test_a_fixtures_number_does_not_hide_another_account(tmp_path):
         ("changed", "aws.nuon_support_iam_role_arns", "withheld text changed", None)]
 
 
-@pytest.mark.parametrize("form", EXACT + VARIABLES)
+@pytest.mark.parametrize("form", FORMS)
 def test_text_with_a_gap_is_no_change_unless_the_rest_differs(tmp_path, form):
     def config(host):
         return {"install_id": "i", "sensitive_inputs": ["key"],
@@ -133,13 +113,15 @@ def test_text_with_a_gap_is_no_change_unless_the_rest_differs(tmp_path, form):
         ("inputs", "install_inputs.dsn", "input changed", "host=b password=(sensitive)")]
 
 
-@pytest.mark.parametrize("form", ["tfvars", "pairs", "tfmock"])
-def test_a_file_cut_off_at_any_line_is_refused(tmp_path, form):
-    config = {"install_id": "i", "aws": {"custom_roles": {"r": {"permissions": ["a"]}}}}
+@pytest.mark.parametrize("form", ["tfvars", "pairs", "tfmock", "env", "powershell"])
+def test_another_format_is_refused_whole_or_cut_with_the_way_to_save_it(tmp_path, form):
+    config = sample("gen2-gcp")
     lines = printed(tmp_path, config, form).splitlines(keepends=True)
-    for count in range(1, len(lines)):
-        failed = run_diff(tmp_path, config, "".join(lines[:count]), code=1)
-        assert "cut off" in failed.stderr or "ends too early" in failed.stderr
+    for count in 1, len(lines) // 2, len(lines):
+        text = "# Approved.\n" + "".join(lines[:count])
+        for sides in (text, config), (config, text):
+            failed = run_diff(tmp_path, *sides, "--fail-on", "access", code=1)
+            assert "`stackctl config --format json`" in failed.stderr and not failed.stdout
 
 
 @pytest.mark.parametrize("content", [
@@ -158,17 +140,6 @@ def test_bad_files_get_the_errors_that_config_gives(tmp_path, content):
 
 
 @pytest.mark.parametrize("text, phrase", [
-    ('a = "${SECRET}"', "line 1: a string is a template"),
-    ("a = 1\nb = var.SECRET\n", "line 2: expected a literal value"),
-    ('a = "SECRET\\q"', "unknown escape in a string"),
-    ('a = "SECRET\nb = 1', "a string does not end"),
-    ("a = " + "[" * 99, "nested more than 64 levels"),
-    ('a.b = "SECRET"\na.b = 1', "line 2: another line sets the same value"),
-    ('a.b = 1\na[0] = 1', "not the next item of its list"),
-    ('a[0] = 1\na[2] = "SECRET"', "line 2: it is not the next item of its list"),
-    ("a.b = 1\nSECRET", "line 2: expected PATH = VALUE"),
-    ('mock_data "region" { defaults = { a = "SECRET" } }', "line 1: expected one mock_data"),
-    ('mock_data "stack_config" { defaults = {} }\n"SECRET"', "line 2: more follows the block"),
     ('{"format_version": "1.0"}', "holds no stack_config"),
     ('{"format_version": "2.0"}', "use a newer stackctl"),
     ('{"format_version": "1.0", "values": {', "it is cut off"),

@@ -3,13 +3,13 @@ import json
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 
 from support.control_plane import stackctl
 from support.local_provider import use_local_provider
 from support.paths import BIN, TOOLS, clean_env, missing
+from support.waiting import wait_until
 
 BIG = 12345678901234567890123
 MODULE = """
@@ -359,8 +359,8 @@ def test_ctrl_c_lets_a_piped_apply_save_its_state_and_reports_nothing(tf, plane)
          "--install-id", install.id, "--phone-home-type", "gcp"],
         stdin=apply.stdout, env=clean_env(NUON_API_TOKEN=plane.token))
     apply.stdout.close()
-    while not ((tf.dir / "begun").exists() and defers_ctrl_c(reporter)) and apply.poll() is None:
-        time.sleep(0.05)
+    wait_until(lambda: apply.poll() is not None
+               or (tf.dir / "begun").exists() and defers_ctrl_c(reporter))
     reporter.send_signal(signal.SIGINT)
     os.killpg(apply.pid, signal.SIGINT)
     assert (apply.wait(120), reporter.wait(120)) == (1, -signal.SIGINT)

@@ -20,6 +20,7 @@ from support.control_plane import TIMEOUT_SECONDS, stackctl
 from support.mock_server import MockServer
 from support.paths import BIN, PREFIX, clean_env
 from support.stack_provider import Hcl, block, read, report
+from support.waiting import wait_until
 
 SERVE = ["serve", "--configs", "configs"]
 PRINT_VARIABLES = [sys.executable, "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
@@ -317,9 +318,8 @@ def test_an_interrupted_terraform_saves_its_state(start, tf, tmp_path, send):
         target_state=["true"], working_dir=".", depends_on=Hcl("[terraform_data.first]")))
     with start([BIN / "stackctl", *SERVE, "--", tf.program, f"-chdir={tf.dir}", "apply",
                 "-auto-approve"], tf.env) as job:
-        while not (tf.dir / "underway").exists():
-            assert job.poll() is None, job.stdout.read()
-            time.sleep(0.01)
+        wait_until(lambda: (tf.dir / "underway").exists() or job.poll() is not None)
+        assert job.poll() is None, job.stdout.read()
         send(job.pid, signal.SIGINT)
         printed = job.communicate(timeout=TIMEOUT_SECONDS)[0].decode()
     assert "Interrupt received" in printed and "Two interrupts" not in printed

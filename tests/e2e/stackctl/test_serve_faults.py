@@ -183,3 +183,16 @@ def test_mistakes_in_a_config_are_logged_and_served(tmp_path):
     assert "very.json: 102 wrong types in all" in plane.log()
     assert plane.log().count("warning: ") == 6 + 1 + 101
     assert "SECRET" not in plane.log() and "phi-secret" not in plane.log()
+
+
+@pytest.mark.parametrize("role, warning", [
+    ({"x": 1}, "unknown key"), ({"permissions": 1}, "must be an array"),
+    ({"x": 1, "permissions": 1}, "unknown key")])
+def test_a_secret_in_a_key_stays_out_of_the_warnings(tmp_path, role, warning):
+    plane = ControlPlane(tmp_path)
+    plane.add({"install_id": "inl", "sensitive_inputs": ["a"], "install_inputs": {"a": "FAKE-one"},
+               "secrets": {"s": {"value": "FAKE-two"}},
+               "gcp": {"custom_roles": {"r-FAKE-one": role, "r-FAKE-two": role}}})
+    with plane:
+        plane.call(CONFIG)
+    assert plane.log().count(warning) == 2 and "FAKE-" not in plane.log()

@@ -7,7 +7,6 @@ import socket
 import ssl
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import h2.config
@@ -36,13 +35,6 @@ def field(number, content):
 
 def framed(message):
     return b"\0" + len(message).to_bytes(4, "big") + message
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
 
 
 def make_identity(folder, name, *options, subject="/O=HashiCorp/CN=localhost", curve="P-521"):

@@ -1,5 +1,4 @@
 """Writes `script` resources whose commands record their calls."""
-import time
 from pathlib import Path
 
 from support.hcl import arguments
@@ -78,13 +77,6 @@ class Scripts:
 
     def text(self, name):
         return (self.tf.dir / name).read_bytes().decode()
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def is_running(pid):

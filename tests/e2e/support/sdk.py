@@ -1,6 +1,5 @@
-"""Reads what Terraform and the probe provider report in the SDK's tests."""
+"""Reads what Terraform and the core provider report in the SDK's tests."""
 import json
-import time
 from dataclasses import dataclass
 
 
@@ -43,13 +42,6 @@ def take_journal(tf, *prefixes):
     return [line for line in lines if line.startswith(prefixes)]
 
 
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-
-
 def later(name, value):
     """HCL for `terraform_data.NAME.output`, which is unknown until `value` has been applied."""
     return f'resource "terraform_data" "{name}" {{\n  input = {value}\n}}\n'
@@ -69,6 +61,6 @@ def outputs(**expressions):
 
 
 def actions(changes):
-    """What Terraform.changes found, as {"NAME": "delete create"}, for the probe's resources."""
+    """What Terraform.changes found, as {"NAME": "delete create"}, for the core's resources."""
     return {address.split(".", 1)[1]: " ".join(change["actions"])
-            for address, change in changes.items() if address.startswith("probe_")}
+            for address, change in changes.items() if address.startswith("core_")}

@@ -12,7 +12,7 @@ SOURCES = {"stack": "nuonco/stack", "script": "orgads/script", "cloudinit": "has
 TIMEOUT_SECONDS = 600
 # Where OpenTofu is the only CLI, its runs repeat nothing.
 CLIS = ["terraform",
-        pytest.param("tofu", marks=[pytest.mark.twin] if which_cli("terraform") else [])]
+        pytest.param("tofu", marks=[pytest.mark.tofu_repeat] if which_cli("terraform") else [])]
 
 
 @functools.cache

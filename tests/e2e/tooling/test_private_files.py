@@ -84,6 +84,7 @@ RULES = [
     ("/*\n!/main.tf\n!/.terraformignore\n!/modules", ["a", "d/a"], ["modules/x/a"]),
     ("!*\n!t/\n!t/.env.tftpl\n!.git", ["t/.env", "a.tfstate", ".git/config"], ["t/.env.tftpl"]),
     ("*a" * 30 + "b", [], ["a" * 200]),
+    ("a.b\n$x\n\\(y\\)\n[]z]", ["a.b", "$x", "(y)", "]", "new\nline/a.b"], ["aXb", "x", "y"]),
 ]
 
 

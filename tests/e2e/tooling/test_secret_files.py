@@ -161,14 +161,12 @@ def printed(case, *options):
 
 
 @pytest.mark.parametrize("case", ["gen1-gcp", "gen1-aws", "gen2-gcp", "gen2-azure"])
-def test_a_config_in_any_format_unless_its_secrets_are_gone(module, case):
-    formats = ["json", "tfvars", "pairs", "env", "powershell"]
+def test_a_config_in_json_unless_its_secrets_are_gone(module, case):
     answer = (CONFIGS / f"{case}.json").read_text()
     secret = {"answer": answer, "answer16": answer.encode("utf-16"),
-              **{f"shown-{name}": printed(case, "--format", name, "--show-sensitive")
-                 for name in formats}}
+              "shown": printed(case, "--show-sensitive")}
     write(module, secret)
-    for name in [*formats, "fixture", "tfmock"]:
+    for name in "json", "fixture", "tfmock":
         write(module, {name: printed(case, "--format", name)})
     found = refused(module)
     assert set(found) == set(secret)
@@ -176,6 +174,17 @@ def test_a_config_in_any_format_unless_its_secrets_are_gone(module, case):
     for name in secret:
         (module / name).unlink()
     assert_packs_all(module)
+
+
+@pytest.mark.parametrize("case", ["gen1-gcp", "gen2-azure"])
+def test_a_config_in_a_format_that_cannot_be_searched(module, case):
+    shown = {name: printed(case, "--format", name, "--show-sensitive")
+             for name in ["tfvars", "pairs", "env", "powershell"]}
+    write(module, shown)
+    write(module, {"init.sh": 'export PHONE_HOME_URL="${url}"\nexport RUNNER_API_URL="${api}"\n',
+                   "locals.tf": 'locals {\n  phone_home_url = "a"\n  runner_api_url = "b"\n}\n'})
+    assert refused(module) == dict.fromkeys(
+        shown, "it looks like a stack's config, and cannot be read to check it for secrets")
 
 
 def test_kept_inputs_pass_but_a_secret_that_was_put_back_does_not(module):

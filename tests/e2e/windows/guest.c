@@ -1,4 +1,4 @@
-/* An outside author's provider, on both DLLs. Its one function does what its argument says. */
+/* An outside author's provider, on libstack's DLL. Its one function does what its argument says. */
 #include <stack/plugin.h>
 #include <stack/stack.h>
 #include <stdlib.h>

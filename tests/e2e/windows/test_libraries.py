@@ -1,4 +1,4 @@
-"""libstack and the SDK as DLLs, under an outside author's provider."""
+"""libstack as a DLL and the SDK as an archive, under an outside author's provider."""
 import shlex
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pytest
 from support import wine
 from support.mock_server import MockServer
 from support.packaging import KITS, run
-from support.paths import ROOT
+from support.paths import ROOT, clean_env
 from support.stack_provider import config_path, config_reply
 from support.terraform import Terraform
 
@@ -20,16 +20,19 @@ def guest(tmp_path_factory):
         "--prefix", folder, "-Doptimization=0", "-Ddebug=false", "-Dstackctl=disabled",
         "-Dtests=disabled")
     run("meson", "install", "-C", folder / "build")
+    modules = f"{folder}/lib/pkgconfig:{KITS}/windows_amd64/lib/pkgconfig"
+    sdk_flags = run("pkg-config", "--libs", "libstack-plugin",
+                    env=clean_env(PKG_CONFIG_LIBDIR=modules))
     program = wine.compile_program(
         folder / "bin/guest.exe", Path(__file__).with_name("guest.c"), f"-I{folder}/include",
-        folder / "lib/libstack.dll.a", folder / "lib/libstack-plugin.dll.a", "-lws2_32")
+        folder / "lib/libstack.dll.a", *shlex.split(sdk_flags))
     script = folder / "terraform-provider-guest"
     script.write_text(f"#!/bin/sh\nexec {shlex.join(map(str, wine.command(program)))}\n")
     script.chmod(0o755)
     return folder
 
 
-def test_a_provider_on_the_dlls_fetches_is_cancelled_and_crashes_aloud(guest, tmp_path):
+def test_a_provider_on_the_dll_fetches_is_cancelled_and_crashes_aloud(guest, tmp_path):
     tf = Terraform("terraform", tmp_path)
     tf.override({"example/guest": guest})
     tf.require(guest="example/guest")

@@ -8,7 +8,8 @@ import pytest
 
 from support import wine
 from support.diagnostics import by_resource, diagnostics
-from support.script import ACTIONS, Scripts, wait_until
+from support.script import ACTIONS, Scripts
+from support.waiting import wait_until
 
 # Each with what Go puts on the command line for it.
 ARGUMENTS = {

@@ -1,7 +1,7 @@
 /* A script's stdout, with jansson as a second opinion. */
-#include "base/utf8.h"
 #include "output.h"
 #include "spelling.h"
+#include "util/base/utf8.h"
 
 #include <jansson.h>
 #include <stdbool.h>

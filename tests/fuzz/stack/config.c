@@ -1,7 +1,7 @@
 /* Any bytes either fail with a printable error, or give a config whose JSON is well formed and
  * whose paths lead back to their values. */
-#include "base/json.h"
-#include "base/utf8.h"
+#include "util/base/json.h"
+#include "util/base/utf8.h"
 
 #include <stack/stack.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Whatever two files hold, we write valid JSON or give a reason, and none differs from itself. A
  * form feed stands between the two. Text that is no config is tried as a policy document. */
-#include "tool/diff/diff.h"
-#include "tool/common/input.h"
-#include "tool/diff/render.h"
-#include "tool/diff/state.h"
+#include "stackctl/diff/diff.h"
+#include "stackctl/common/input.h"
+#include "stackctl/diff/render.h"
+#include "stackctl/diff/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     stack__diff diff, with_itself;
     if (read_side(&job, &sides[0], data, first) &&
         read_side(&job, &sides[1], middle + 1, size - first - 1) &&
-        stack__state_choose(&job, sides, NULL, NULL) && stack__sides_match_keys(&job, sides) &&
+        stack__state_choose(&job, sides, NULL, NULL) &&
         stack__diff_compare(&job, &diff, &sides[0], &sides[1], (stack__strings){0}) &&
         stack__diff_compare(&job, &with_itself, &sides[1], &sides[1], (stack__strings){0})) {
         stack__json root;

@@ -1,8 +1,8 @@
 /* Whatever Terraform's JSON holds, we write valid JSON or give a reason. */
-#include "tool/common/input.h"
-#include "tool/tfjson/changes.h"
-#include "tool/tfjson/payload.h"
-#include "tool/tfjson/recognize.h"
+#include "stackctl/changes/changes.h"
+#include "stackctl/common/input.h"
+#include "stackctl/common/terraform/recognize.h"
+#include "stackctl/phone_home/payload.h"
 
 #include <stdlib.h>
 
@@ -40,7 +40,9 @@ static void try_changes(const stack__tf_document *document)
 static void try_as_payload(stack__text text)
 {
     stack__job job = {0};
-    if (!stack__tf_refuse_own_json(&job, text, "it") && !stack__job_error(&job))
+    stack__json object;
+    stack__json_parse(&object, text.data, text.length, NULL);
+    if (!stack__tf_refuse_own_json(&job, text, object, "it") && !stack__job_error(&job))
         abort();
     stack__job_free(&job);
 }

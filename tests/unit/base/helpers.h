@@ -1,8 +1,8 @@
 #ifndef TESTS_BASE_HELPERS_H
 #define TESTS_BASE_HELPERS_H
 
-#include "base/json.h"
 #include "unit.h"
+#include "util/base/json.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-#include "base/arena.h"
 #include "helpers.h"
+#include "util/base/arena.h"
 
 static bool is_filled(const char *bytes, size_t size, char expected)
 {

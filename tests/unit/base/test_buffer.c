@@ -1,6 +1,6 @@
-#include "base/buffer.h"
-#include "base/wipe.h"
 #include "helpers.h"
+#include "util/base/buffer.h"
+#include "util/base/wipe.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
-#include "base/duration.h"
 #include "unit.h"
+#include "util/base/duration.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "base/encoding.h"
 #include "helpers.h"
 #include "support/system.h"
+#include "util/base/encoding.h"
 
 static stack__buffer convert(const char *encoding, const uint32_t *codes, size_t count)
 {

@@ -1,5 +1,5 @@
-#include "base/sha256.h"
 #include "unit.h"
+#include "util/base/sha256.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-#include "base/path.h"
 #include "helpers.h"
+#include "util/base/path.h"
 
 #define MARK "\xEF\xBB\xBF"
 

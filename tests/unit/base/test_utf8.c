@@ -1,5 +1,5 @@
-#include "base/utf8.h"
 #include "helpers.h"
+#include "util/base/utf8.h"
 
 #include <jansson.h>
 

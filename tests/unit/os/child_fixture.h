@@ -1,9 +1,9 @@
 #ifndef TESTS_OS_CHILD_FIXTURE_H
 #define TESTS_OS_CHILD_FIXTURE_H
 
-#include "os/child.h"
 #include "support/puppet.h"
 #include "support/scratch.h"
+#include "util/os/child.h"
 
 static stack__child_request request;
 static stack__child_result result;

@@ -9,6 +9,7 @@ watch_arg = '-DTEST_WATCHES_FOLDERS=@0@'.format(
 foreach folder, prefix : {'.': 'os-', test_system: 'os-' + test_system + '-'}
   foreach name : os_tests[folder]
     test(prefix + name, executable('test-' + prefix + name, folder / 'test_' + name + '.c',
-                                   c_args: watch_arg, dependencies: unit_dep), timeout: 300)
+                                   c_args: watch_arg, dependencies: unit_dep),
+         suite: 'os', timeout: 300)
   endforeach
 endforeach

@@ -1,13 +1,13 @@
 /* What Terraform cannot set up or see. The rest is in tests/e2e/script. */
-#include "base/text.h"
 #include "child_fixture.h"
-#include "os/clock.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/thread.h"
-#include "os/wait.h"
 #include "support/system.h"
+#include "util/base/text.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Variables and the calendar. */
-#include "os/clock.h"
-#include "os/environment.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "base/helpers.h"
 #include "child_fixture.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/thread.h"
-#include "os/wait.h"
 #include "support/system.h"
+#include "util/os/clock.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
-#include "base/attributes.h"
-#include "os/thread.h"
-#include "os/wait.h"
 #include "unit.h"
+#include "util/base/attributes.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 enum {
     THREADS = 4,

@@ -1,10 +1,10 @@
-#include "base/attributes.h"
-#include "os/clock.h"
-#include "os/socket.h"
-#include "os/thread.h"
-#include "os/wait.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/base/attributes.h"
+#include "util/os/clock.h"
+#include "util/os/socket.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <stdatomic.h>
 

@@ -10,7 +10,7 @@ static void *session;
 
 void host_start(const stack_tf_provider *provider)
 {
-    bool built = stack__model_build(&model, provider, STACK_TF_REVISION);
+    bool built = stack__model_build(&model, provider);
     ck_assert_msg(built, "%s", stack__buffer_text(&model.mistakes));
     service = stack__tfplugin6_service(&model);
     session = service.open_session(service.context);

@@ -1,7 +1,7 @@
 /* What no released Terraform sends or can cause: deferral, bad requests, failed allocations. */
-#include "base/text.h"
 #include "failing.h"
 #include "host.h"
+#include "util/base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "base/utf8.h"
 #include "output.h"
 #include "unit.h"
+#include "util/base/utf8.h"
 
 #include <stdio.h>
 #include <stdlib.h>

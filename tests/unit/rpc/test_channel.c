@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "os/clock.h"
 #include "peer.h"
 #include "support/system.h"
+#include "util/os/clock.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "os/clock.h"
 #include "peer.h"
+#include "util/os/clock.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "base/wipe.h"
-#include "os/thread.h"
 #include "plugin/rpc/workers.h"
+#include "util/base/wipe.h"
+#include "util/os/thread.h"
 
 enum {
     MOST_THREADS = 512

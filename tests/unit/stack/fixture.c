@@ -1,11 +1,11 @@
 #include "fixture.h"
 
-#include "base/arena.h"
-#include "base/utf8.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/thread.h"
+#include "util/base/arena.h"
+#include "util/base/utf8.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/thread.h"
 
 server *plane, *other;
 stack_client *client;

@@ -3,11 +3,11 @@
 #ifndef TESTS_STACK_FIXTURE_H
 #define TESTS_STACK_FIXTURE_H
 
-#include "base/buffer.h"
 #include "server.h"
 #include "support/scratch.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/base/buffer.h"
 
 #include <stack/stack.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "heap.h"
 
-#include "base/arena.h"
-#include "base/text.h"
 #include "support/system.h"
+#include "util/base/arena.h"
+#include "util/base/text.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

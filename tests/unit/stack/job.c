@@ -1,7 +1,7 @@
 #include "job.h"
 
 #include "fixture.h"
-#include "os/socket.h"
+#include "util/os/socket.h"
 
 static void work(void *context)
 {

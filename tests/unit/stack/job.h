@@ -2,7 +2,7 @@
 #ifndef TESTS_STACK_JOB_H
 #define TESTS_STACK_JOB_H
 
-#include "os/thread.h"
+#include "util/os/thread.h"
 
 #include <stack/stack.h>
 

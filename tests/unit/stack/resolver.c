@@ -12,7 +12,7 @@
 #endif
 
 #include "fixture.h"
-#include "os/wait.h"
+#include "util/os/wait.h"
 
 #include <stdlib.h>
 #include <string.h>

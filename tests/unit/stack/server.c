@@ -1,10 +1,11 @@
 #include "server.h"
 
-#include "base/buffer.h"
-#include "os/clock.h"
-#include "os/signals.h"
-#include "os/thread.h"
 #include "unit.h"
+#include "util/base/buffer.h"
+#include "util/os/clock.h"
+#include "util/os/listener.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -154,7 +155,7 @@ static void answer_requests(void *context)
 static void serve(void *context)
 {
     connection *peer = context;
-    stack__signals_guard_writes(answer_requests, peer);
+    stack__socket_guard_writes(answer_requests, peer);
     stack__socket_close(peer->fd);
     stack__buffer_free(&peer->unread);
 }

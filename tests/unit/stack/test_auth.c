@@ -1,7 +1,7 @@
 #include "fixture.h"
-#include "os/clock.h"
-#include "os/wait.h"
 #include "stack/auth/auth.h"
+#include "util/os/clock.h"
+#include "util/os/wait.h"
 
 #define EXCHANGE "POST /v1/oidc/token "
 #define EXPIRING(token, time)                                                                    \

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "os/file.h"
+#include "util/os/file.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Tokens from FIFOs, and signal masks, which Windows lacks. */
 #include "fixture.h"
 #include "job.h"
-#include "os/wait.h"
+#include "util/os/wait.h"
 
 #include <fcntl.h>
 #include <signal.h>

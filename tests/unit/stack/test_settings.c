@@ -152,9 +152,8 @@ START_TEST(no_proxy_follows_gos_rules)
         stack_client_use_environment(client);
         stack__url proxy;
         stack__fault fault;
-        ck_assert_int_eq(
-            stack__proxy_choose(&proxy, &client->arena, &client->proxies, &client->base, &fault),
-            0);
+        ck_assert_int_eq(stack__client_proxy(&proxy, &client->arena, client, &client->base, &fault),
+                         0);
         ck_assert_msg(exceptions[i].direct == !proxy.host, "row %d", i);
         if (proxy.host)
             ck_assert_str_eq(proxy.origin, stack__url_is_https(&client->base)

@@ -2,9 +2,9 @@
  * busy machine cannot be mistaken for one. */
 #include "fixture.h"
 #include "job.h"
-#include "os/clock.h"
-#include "os/socket.h"
-#include "os/wait.h"
+#include "util/os/clock.h"
+#include "util/os/socket.h"
+#include "util/os/wait.h"
 
 enum {
     MANY = 50

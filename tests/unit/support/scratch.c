@@ -1,11 +1,11 @@
 #include "support/scratch.h"
 
-#include "os/clock.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/wait.h"
 #include "support/system.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/wait.h"
 
 #include <string.h>
 

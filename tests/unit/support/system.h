@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SYSTEM_H
 #define TESTS_SUPPORT_SYSTEM_H
 
-#include "base/buffer.h"
+#include "util/base/buffer.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 #include "support/win32.h"
 
-#include "os/socket.h"
-#include "os/wait.h"
 #include "support/system.h"
+#include "util/os/listener.h"
+#include "util/os/wait.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,14 +1,14 @@
 /* A resource's life: refresh, create, update, destroy and import. */
 #include "plugin/engine/engine.h"
-#include "plugin/engine/meaning/local.h"
-#include "plugin/engine/meaning/result.h"
-#include "plugin/engine/meaning/same.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/equal.h"
+#include "plugin/engine/semantic/local.h"
+#include "plugin/engine/semantic/result.h"
 #include "plugin/engine/shape.h"
 #include "plugin/engine/time/deadline.h"
 #include "plugin/value/compare.h"
-#include "plugin/value/fault.h"
+#include "plugin/value/misuse.h"
 #include "plugin/value/nfc.h"
 
 /* Terraform normalises every string that it gets, so another spelling is no change. */
@@ -132,13 +132,21 @@ static void restore_write_only(stack__arena *arena, const stack__attribute *attr
     }
 }
 
+/* `handler` may be NULL. */
+static void run_change(stack_tf_call *call, stack__operation operation, stack_tf_handler *handler)
+{
+    if (!handler || stack_tf_failed(call))
+        return;
+    if (stack__require_provider(call))
+        run_and_restore(call, operation, handler);
+}
+
 static void destroy(stack_tf_call *call)
 {
     stack_tf_handler *handler = call->entity->resource.destroy;
     extras before = extras_of(call);
     keep_prior(call, before);
-    if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        run_and_restore(call, STACK__DESTROY, handler);
+    run_change(call, STACK__DESTROY, handler);
     if (stack_tf_failed(call)) {
         keep_prior(call, before);
     } else {
@@ -154,10 +162,10 @@ static bool changes_only_timeouts(stack_tf_call *call)
         return false;
     for (size_t i = 0; i < call->self->length; i++) {
         const stack_tf_value *member = call->self->children->at[i];
-        if (stack__value_equal(arena, member, call->prior->children->at[i]) == (member == block))
+        if (member != block && !stack__value_equal(arena, member, call->prior->children->at[i]))
             return false;
     }
-    return true;
+    return !stack__value_equal(arena, block, stack__timeouts_in(call, call->prior));
 }
 
 static void create_or_update(stack_tf_call *call)
@@ -172,15 +180,20 @@ static void create_or_update(stack_tf_call *call)
     extras before = extras_of(call);
 
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
-    if (handler && !stack_tf_failed(call) && stack__require_provider(call))
-        run_and_restore(call, creating ? STACK__CREATE : STACK__UPDATE, handler);
-    if (call->self->state != STACK__KNOWN && !stack_tf_failed(call))
-        stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
-    if (call->self->state != STACK__KNOWN || (stack_tf_failed(call) && !call->save_partial)) {
+    run_change(call, creating ? STACK__CREATE : STACK__UPDATE, handler);
+
+    if (call->self->state != STACK__KNOWN) {
+        if (!stack_tf_failed(call))
+            stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
         keep_prior(call, before);
         return;
     }
-    /* The object exists now, so it is stored whatever faults turn up below. */
+    if (stack_tf_failed(call) && !call->save_partial) {
+        keep_prior(call, before);
+        return;
+    }
+
+    /* The object exists now, so it is stored whatever errors turn up below. */
     stack__finish(call);
     stack__derive_identity(call);
     if (entity->identity && !call->identity && !stack_tf_failed(call))
@@ -189,9 +202,10 @@ static void create_or_update(stack_tf_call *call)
 
 void stack__apply_resource(stack_tf_call *call)
 {
-    stack__private_split(call, call->self->state == STACK__NULL);
+    bool destroying = call->self->state == STACK__NULL;
+    stack__private_split(call, destroying);
     bool imported = stack__private_take_import_mark(call);
-    if (call->self->state == STACK__NULL)
+    if (destroying)
         destroy(call);
     else
         create_or_update(call);

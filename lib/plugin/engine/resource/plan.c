@@ -1,15 +1,15 @@
 /* Plans a resource from its configuration and prior state.
  *
- * The plan starts as the configuration with its defaults, in which a computed attribute that is
- * null is "open": the provider decides it. A value is "settled" if it equals the prior one
- * everywhere but at open attributes. A settled resource plans exactly its prior state. In any
- * other, open attributes become unknown, but for those that are declared to be kept. */
+ * The plan starts as the configuration with its defaults. A computed attribute that is null there
+ * is left to the provider. A value counts as unchanged if it equals the prior one everywhere else.
+ * An unchanged resource plans exactly its prior state. In any other, the attributes that are left
+ * to the provider become unknown, except those that are declared to be kept. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
-#include "plugin/engine/meaning/local.h"
-#include "plugin/engine/meaning/respell.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/keep_prior.h"
+#include "plugin/engine/semantic/local.h"
 #include "plugin/engine/shape.h"
 #include "plugin/model/marks.h"
 #include "plugin/model/timeouts.h"
@@ -20,27 +20,27 @@ enum {
     MAX_FOLLOWS_CHAIN = 8
 };
 
-static bool is_open(const stack__attribute *attribute, const stack_tf_value *value)
+static bool is_left_to_provider(const stack__attribute *attribute, const stack_tf_value *value)
 {
     return stack__has(attribute, STACK_TF_COMPUTED) && value->state == STACK__NULL;
 }
 
-static bool is_settled(stack__arena *arena, const stack__attribute *attribute,
-                       const stack_tf_value *value, const stack_tf_value *prior);
+static bool is_unchanged(stack__arena *arena, const stack__attribute *attribute,
+                         const stack_tf_value *value, const stack_tf_value *prior);
 
-static bool is_object_settled(stack__arena *arena, const stack__attribute *attribute,
-                              const stack_tf_value *object, const stack_tf_value *prior)
+static bool is_object_unchanged(stack__arena *arena, const stack__attribute *attribute,
+                                const stack_tf_value *object, const stack_tf_value *prior)
 {
     if (!prior || object->state != STACK__KNOWN || prior->state != STACK__KNOWN)
         return stack__value_equal(arena, object, prior);
     for (size_t i = 0; i < attribute->count; i++)
-        if (!is_settled(arena, &attribute->children[i], object->children->at[i],
-                        prior->children->at[i]))
+        if (!is_unchanged(arena, &attribute->children[i], object->children->at[i],
+                          prior->children->at[i]))
             return false;
     return true;
 }
 
-/* Covers only members that cannot be open, so that settled objects hash alike. */
+/* Covers only members that are never left to the provider, so that unchanged objects hash alike. */
 static uint64_t hash_configured(const void *context, const stack_tf_value *object)
 {
     const stack__attribute *attribute = context;
@@ -58,11 +58,12 @@ static uint64_t hash_configured(const void *context, const stack_tf_value *objec
     return hash;
 }
 
-static size_t count_open(const stack__attribute *attribute, const stack_tf_value *object)
+static size_t count_left_to_provider(const stack__attribute *attribute,
+                                     const stack_tf_value *object)
 {
     size_t count = 0;
     for (size_t i = 0; i < stack__value_count(object); i++)
-        count += is_open(&attribute->children[i], object->children->at[i]);
+        count += is_left_to_provider(&attribute->children[i], object->children->at[i]);
     return count;
 }
 
@@ -72,55 +73,65 @@ static const stack_tf_value *take_match(stack__arena *arena, const stack__attrib
     uint64_t hash = hash_configured(attribute, element);
     for (stack__index_entry *entry = stack__index_seek(priors, hash);
          entry != priors.end && entry->hash == hash; entry++)
-        if (!entry->taken && is_object_settled(arena, attribute, element, entry->value)) {
+        if (!entry->taken && is_object_unchanged(arena, attribute, element, entry->value)) {
             entry->taken = true;
             return entry->value;
         }
     return NULL;
 }
 
-/* For each element of a set, the prior element against which it is settled, or NULL. */
+/* For each element of a set, the prior element from which it is unchanged, or NULL. */
 static const stack_tf_value **match_set(stack__arena *arena, const stack__attribute *attribute,
                                         const stack_tf_value *set, const stack_tf_value *prior)
 {
     const stack_tf_value **matches = stack__arena_array(arena, set->length, sizeof *matches);
     stack__index priors = stack__index_build(arena, prior, hash_configured, attribute);
-    /* Elements with few open members choose first: one with many would fit their match too. */
-    for (size_t open = 0, placed = 0; matches && placed < set->length; open++)
+    /* Elements that leave little to the provider choose first: others would fit their match too. */
+    for (size_t left = 0, placed = 0; matches && placed < set->length; left++)
         for (size_t i = 0; i < set->length; i++)
-            if (count_open(attribute, set->children->at[i]) == open) {
+            if (count_left_to_provider(attribute, set->children->at[i]) == left) {
                 matches[i] = take_match(arena, attribute, priors, set->children->at[i]);
                 placed++;
             }
     return matches;
 }
 
-static bool is_settled(stack__arena *arena, const stack__attribute *attribute,
-                       const stack_tf_value *value, const stack_tf_value *prior)
+static bool is_set_unchanged(stack__arena *arena, const stack__attribute *attribute,
+                             const stack_tf_value *set, const stack_tf_value *prior)
 {
-    if (is_open(attribute, value))
+    const stack_tf_value **matches = match_set(arena, attribute, set, prior);
+    for (size_t i = 0; i < set->length; i++)
+        if (!matches || !matches[i])
+            return false;
+    return true;
+}
+
+static bool is_unchanged(stack__arena *arena, const stack__attribute *attribute,
+                         const stack_tf_value *value, const stack_tf_value *prior)
+{
+    if (is_left_to_provider(attribute, value))
         return true;
     if (!attribute->object || !prior || value->state != STACK__KNOWN ||
         prior->state != STACK__KNOWN)
         return stack__value_equal(arena, value, prior);
     if (!attribute->type->element)
-        return is_object_settled(arena, attribute, value, prior);
+        return is_object_unchanged(arena, attribute, value, prior);
     if (value->length != prior->length)
         return false;
 
-    bool is_set = attribute->type->kind == STACK_TF_SET;
-    const stack_tf_value **matches = is_set ? match_set(arena, attribute, value, prior) : NULL;
+    if (attribute->type->kind == STACK_TF_SET)
+        return is_set_unchanged(arena, attribute, value, prior);
     for (size_t i = 0; i < value->length; i++) {
         const stack_tf_value *element = value->children->at[i];
-        const stack_tf_value *other =
-            is_set ? (matches ? matches[i] : NULL) : stack__value_counterpart(prior, element);
-        if (!other || (!is_set && !is_object_settled(arena, attribute, element, other)))
+        const stack_tf_value *other = stack__value_counterpart(prior, element);
+        if (!other || !is_object_unchanged(arena, attribute, element, other))
             return false;
     }
     return true;
 }
 
-/* Whether an open member keeps its prior value. Cycles among `follows` end with `depth_left`. */
+/* Whether a member that is left to the provider keeps its prior value. Cycles among `follows` end
+ * with `depth_left`. */
 static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t index,
                     const stack_tf_value *object, const stack_tf_value *prior, size_t depth_left)
 {
@@ -134,10 +145,12 @@ static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t 
             (size_t)(stack__type_member(parent->object, name, length) - parent->object->members);
         const stack__attribute *leader = &parent->children[other];
         const stack_tf_value *value = object->children->at[other];
-        if (is_open(leader, value)
-                ? !is_kept(arena, parent, other, object, prior, depth_left - 1)
-                : !is_settled(arena, leader, value, stack__member_at(prior, other)))
+        if (is_left_to_provider(leader, value)) {
+            if (!is_kept(arena, parent, other, object, prior, depth_left - 1))
+                return false;
+        } else if (!is_unchanged(arena, leader, value, stack__member_at(prior, other))) {
             return false;
+        }
     }
     return true;
 }
@@ -156,16 +169,16 @@ static void fill_object(stack__arena *arena, const stack__attribute *parent, sta
     for (size_t i = 0; i < count && stack__value_count(prior); i++) {
         const stack__attribute *attribute = &parent->children[i];
         const stack_tf_value *member = object->children->at[i];
-        kept[i] = is_open(attribute, member)
-                      ? is_kept(arena, parent, i, object, prior, MAX_FOLLOWS_CHAIN)
-                      : stack__has(attribute, STACK_TF_REPLACE) && attribute->object &&
-                            is_settled(arena, attribute, member, stack__member_at(prior, i));
+        if (is_left_to_provider(attribute, member))
+            kept[i] = is_kept(arena, parent, i, object, prior, MAX_FOLLOWS_CHAIN);
+        else if (stack__has(attribute, STACK_TF_REPLACE) && attribute->object)
+            kept[i] = is_unchanged(arena, attribute, member, stack__member_at(prior, i));
     }
     for (size_t i = 0; i < count; i++) {
         stack_tf_value *member = object->children->at[i];
         if (kept[i])
             stack__value_assign(arena, member, stack__member_at(prior, i));
-        else if (is_open(&parent->children[i], member))
+        else if (is_left_to_provider(&parent->children[i], member))
             stack_tf_set_unknown(member, NULL);
         else
             fill(arena, &parent->children[i], member, stack__member_at(prior, i));
@@ -181,9 +194,11 @@ static void fill(stack__arena *arena, const stack__attribute *attribute, stack_t
         is_set && count ? match_set(arena, attribute, value, prior) : NULL;
     for (size_t i = 0; i < count; i++) {
         stack_tf_value *object = stack__nested_at(attribute, value, i);
-        fill_object(arena, attribute, object,
-                    is_set ? (matches ? matches[i] : NULL)
-                           : stack__nested_counterpart(attribute, prior, object));
+        if (!is_set)
+            fill_object(arena, attribute, object,
+                        stack__nested_counterpart(attribute, prior, object));
+        else if (matches)
+            fill_object(arena, attribute, object, matches[i]);
     }
 }
 
@@ -198,19 +213,25 @@ static void refuse_infinity(stack_tf_call *call, const stack_tf_value *value)
         refuse_infinity(call, value->children->at[i]);
 }
 
-/* Without `update` no handler runs for a change to a local value, so it must not unsettle the
- * resource, or computed values would stay unknown. */
+static bool stores_locals_without_update(const stack_tf_call *call)
+{
+    return stack__has(&call->entity->root, STACK__HOLDS_LOCAL) && !call->entity->resource.update;
+}
+
+/* Without `update` no handler runs for a change to a local value. So that must not count as a
+ * change here, or computed values would stay unknown. */
 static void propose(stack_tf_call *call, bool imported)
 {
     stack__arena *arena = &call->scope.arena;
     const stack__attribute *root = &call->entity->root;
     stack__local_choice stored_only = imported ? STACK__ALL_LOCALS : STACK__LOCALS_WITHOUT_REPLACE;
     const stack_tf_value *configured = NULL;
-    if (stack__has(root, STACK__HOLDS_LOCAL) && !call->entity->resource.update &&
-        (configured = stack__value_clone(&call->scope, call->self)) != NULL)
+    if (stores_locals_without_update(call))
+        configured = stack__value_clone(&call->scope, call->self);
+    if (configured)
         stack__copy_locals(call, call->self, call->prior, stored_only);
 
-    if (is_settled(arena, root, call->self, call->prior))
+    if (is_unchanged(arena, root, call->self, call->prior))
         stack__value_assign(arena, call->self, call->prior);
     else
         fill(arena, root, call->self, call->prior);
@@ -250,7 +271,7 @@ static void find_replacements(stack_tf_call *call, bool imported)
         if (call->replacements)
             return;
     }
-    if (stack__has(&call->entity->root, STACK__HOLDS_LOCAL) && !call->entity->resource.update)
+    if (stores_locals_without_update(call))
         find_replacements_but(call, STACK__LOCALS_WITHOUT_REPLACE);
     else
         stack__find_replacements(call);
@@ -265,8 +286,11 @@ static void find_replacements(stack_tf_call *call, bool imported)
 void stack__plan_resource(stack_tf_call *call)
 {
     bool creating = call->prior->state == STACK__NULL;
-    if (call->config->state == STACK__NULL || !stack__start_from_config(call))
+    if (call->config->state == STACK__NULL) /* A destroy, which plans null. */
         return;
+    if (!stack__start_from_config(call))
+        return;
+
     size_t old_length;
     const char *old_private = stack_tf_private(call, &old_length);
     if (creating) {
@@ -283,12 +307,14 @@ void stack__plan_resource(stack_tf_call *call)
     propose(call, imported);
 
     stack_tf_handler *hook = call->entity->resource.plan;
-    if (!stack__defer_for_provider(call) && hook && !stack_tf_failed(call))
+    bool deferred = stack__defer_for_provider(call);
+    if (hook && !deferred && !stack_tf_failed(call))
         run_hook(call, hook);
     if (!stack_tf_failed(call))
         stack__settle_result(call);
     if (call->scope.holds_infinity)
         refuse_infinity(call, call->self);
+
     if (creating) {
         call->replacements = NULL;
         stack__private_join(call, old_private, old_length);

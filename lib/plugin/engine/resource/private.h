@@ -2,8 +2,8 @@
  *
  * Terraform hands the private data of the plan to create to both halves of a replacement: the
  * destroy and the create. So that plan carries the old object's data and the new one's together. */
-#ifndef STACK_PLUGIN_PRIVATE_H
-#define STACK_PLUGIN_PRIVATE_H
+#ifndef STACK_PLUGIN_ENGINE_RESOURCE_PRIVATE_H
+#define STACK_PLUGIN_ENGINE_RESOURCE_PRIVATE_H
 
 #include "plugin/engine/call.h"
 

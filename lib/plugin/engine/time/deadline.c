@@ -1,12 +1,12 @@
 #include "plugin/engine/time/deadline.h"
 
-#include "base/duration.h"
-#include "os/clock.h"
-#include "os/thread.h"
-#include "os/wait.h"
-#include "plugin/engine/meaning/local.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/local.h"
 #include "plugin/model/timeouts.h"
+#include "util/base/duration.h"
+#include "util/os/clock.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <string.h>
 

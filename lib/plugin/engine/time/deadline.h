@@ -1,6 +1,6 @@
 /* A handler's timeout, which cancels its call. */
-#ifndef STACK_PLUGIN_DEADLINE_H
-#define STACK_PLUGIN_DEADLINE_H
+#ifndef STACK_PLUGIN_ENGINE_TIME_DEADLINE_H
+#define STACK_PLUGIN_ENGINE_TIME_DEADLINE_H
 
 #include "plugin/engine/call.h"
 

@@ -1,7 +1,7 @@
 /* Waiting until an object is ready. */
-#include "os/clock.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/time/deadline.h"
+#include "util/os/clock.h"
 
 enum {
     FIRST_PAUSE_MS = 100,

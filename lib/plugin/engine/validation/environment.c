@@ -1,10 +1,10 @@
 #include "plugin/engine/validation/environment.h"
 
-#include "base/utf8.h"
-#include "os/environment.h"
 #include "plugin/engine/validation/relations.h"
 #include "plugin/rules/rules.h"
 #include "plugin/value/codec.h"
+#include "util/base/utf8.h"
+#include "util/os/environment.h"
 
 #include <string.h>
 

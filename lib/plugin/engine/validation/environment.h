@@ -1,6 +1,6 @@
 /* The provider's settings that come from environment variables. */
-#ifndef STACK_PLUGIN_ENVIRONMENT_H
-#define STACK_PLUGIN_ENVIRONMENT_H
+#ifndef STACK_PLUGIN_ENGINE_VALIDATION_ENVIRONMENT_H
+#define STACK_PLUGIN_ENGINE_VALIDATION_ENVIRONMENT_H
 
 #include "plugin/engine/validation/findings.h"
 

@@ -1,7 +1,7 @@
 #include "plugin/engine/validation/findings.h"
 
-#include "base/path.h"
 #include "plugin/engine/diagnostics.h"
+#include "util/base/path.h"
 
 typedef struct stack__suspect {
     struct stack__suspect *next;

@@ -1,6 +1,6 @@
 /* The errors of one validation, and the values that they are about. */
-#ifndef STACK_PLUGIN_FINDINGS_H
-#define STACK_PLUGIN_FINDINGS_H
+#ifndef STACK_PLUGIN_ENGINE_VALIDATION_FINDINGS_H
+#define STACK_PLUGIN_ENGINE_VALIDATION_FINDINGS_H
 
 #include "plugin/engine/call.h"
 

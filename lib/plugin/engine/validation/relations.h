@@ -1,6 +1,6 @@
 /* Which attributes of a configuration are set, and whether they may be set together. */
-#ifndef STACK_PLUGIN_RELATIONS_H
-#define STACK_PLUGIN_RELATIONS_H
+#ifndef STACK_PLUGIN_ENGINE_VALIDATION_RELATIONS_H
+#define STACK_PLUGIN_ENGINE_VALIDATION_RELATIONS_H
 
 #include "plugin/engine/validation/findings.h"
 

@@ -1,6 +1,6 @@
 /* Descriptors, signals and process groups. */
-#include "os/child.h"
 #include "unit.h"
+#include "util/os/child.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* FIFOs and symbolic links. */
-#include "base/text.h"
-#include "os/file.h"
-#include "os/folder.h"
 #include "support/scratch.h"
+#include "util/base/text.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
-#include "os/thread.h"
 #include "unit.h"
+#include "util/os/thread.h"
 
 static void do_nothing(void *context)
 {

@@ -1,8 +1,8 @@
-#include "os/clock.h"
-#include "os/socket.h"
-#include "os/wait.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/os/clock.h"
+#include "util/os/socket.h"
+#include "util/os/wait.h"
 
 #include <signal.h>
 #include <sys/time.h>

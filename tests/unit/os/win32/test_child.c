@@ -1,9 +1,9 @@
 /* Extensions, batch files and handles. */
 #include "os/child_fixture.h"
-#include "os/file.h"
-#include "os/folder.h"
 #include "support/system.h"
 #include "support/win32.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,13 +1,13 @@
 /* Access lists, named pipes, and names that mean more on Windows than elsewhere. */
-#include "os/clock.h"
-#include "os/environment.h"
-#include "os/file.h"
-#include "os/folder.h"
-#include "os/thread.h"
-#include "os/wait.h"
 #include "support/scratch.h"
 #include "support/system.h"
 #include "support/win32.h"
+#include "util/os/clock.h"
+#include "util/os/environment.h"
+#include "util/os/file.h"
+#include "util/os/folder.h"
+#include "util/os/thread.h"
+#include "util/os/wait.h"
 
 #include <aclapi.h>
 #include <errno.h>

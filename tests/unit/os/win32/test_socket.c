@@ -1,9 +1,9 @@
 /* The plugin's port. */
-#include "base/text.h"
-#include "os/socket.h"
-#include "os/wait.h"
 #include "support/system.h"
 #include "unit.h"
+#include "util/base/text.h"
+#include "util/os/listener.h"
+#include "util/os/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>

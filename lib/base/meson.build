@@ -1,6 +1,0 @@
-base_lib = static_library('stack-base',
-  files('arena.c', 'buffer.c', 'duration.c', 'encoding.c', 'json_read.c', 'json_scan.c',
-        'json_string.c', 'json_write.c', 'path.c', 'sha256.c', 'text.c', 'utf8.c', 'wipe.c'),
-  include_directories: private_include, c_args: strict_args, pic: true,
-  gnu_symbol_visibility: 'hidden')
-base_dep = declare_dependency(link_with: base_lib, include_directories: private_include)

@@ -1,9 +1,0 @@
-/* What a failure's number means. */
-#ifndef STACK_OS_PROBLEM_H
-#define STACK_OS_PROBLEM_H
-
-/* Takes what errno held, or what a function of this room returned. Unlike strerror, it knows
- * Windows's own reasons. */
-const char *stack__problem_text(int problem);
-
-#endif

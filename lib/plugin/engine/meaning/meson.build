@@ -1,1 +1,0 @@
-plugin_sources += files('local.c', 'pairing.c', 'respell.c', 'result.c', 'same.c')

@@ -1,1 +1,0 @@
-plugin_sources += files('lifecycle.c', 'plan.c', 'private.c', 'replace.c', 'stored.c')

@@ -1,1 +1,0 @@
-plugin_sources += files('deadline.c', 'wait.c')

@@ -1,1 +1,0 @@
-plugin_sources += files('environment.c', 'findings.c', 'relations.c', 'validate.c')

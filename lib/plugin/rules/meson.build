@@ -1,1 +1,0 @@
-plugin_sources += files('describe.c', 'pattern.c', 'relation.c', 'rules.c')

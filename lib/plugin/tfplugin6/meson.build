@@ -1,4 +1,0 @@
-plugin_sources += files(
-  'resource_methods.c', 'schema_methods.c', 'service.c', 'stateless_methods.c',
-  'stream_methods.c', 'wire.c',
-)

@@ -1,0 +1,48 @@
+/* A failure on its way to the caller. It has a fixed size, so describing one cannot fail too. */
+#ifndef STACK_FAILURE_H
+#define STACK_FAILURE_H
+
+#include "util/base/json.h"
+
+#include <stack/stack.h>
+
+enum {
+    /* The most that a config or a payload may take. */
+    STACK__MAX_DOCUMENT_MIB = 64,
+    STACK__MAX_DOCUMENT = STACK__MAX_DOCUMENT_MIB * 1024 * 1024
+};
+
+/* A zeroed struct is no failure. Text that does not fit is cut. */
+typedef struct stack__fault {
+    stack_status status;
+    int http_status;
+    stack__text headers; /* Of that answer, in the call's arena: each name and value, and a NUL. */
+    bool transient;      /* Another attempt may succeed. */
+    int64_t retry_after_ms;
+    char subject[256];
+    char message[2048];
+} stack__fault;
+
+/* Each replaces what `fault` held and returns its status. `subject` may be NULL. */
+stack_status stack__fail(stack__fault *fault, stack_status status, const char *subject,
+                         const char *format, ...) STACK__PRINTF(4, 5);
+stack_status stack__fail_memory(stack__fault *fault);
+stack_status stack__fail_cancelled(stack__fault *fault);
+stack_status stack__fail_file(stack__fault *fault, stack_status status, const char *subject,
+                              const char *path, int error_number);
+/* `what` starts the sentence: "The payload". Deep nesting is a limit, whatever `status` says. */
+stack_status stack__fail_json(stack__fault *fault, stack_status status, const char *subject,
+                              const char *what, const stack__json_error *problem);
+
+/* Adds to the message. */
+void stack__fault_append(stack__fault *fault, const char *format, ...) STACK__PRINTF(2, 3);
+
+/* Gives `fault` a copy of `headers` in `arena`, or none if memory runs out. */
+void stack__fault_keep_headers(stack__fault *fault, stack__arena *arena, stack__text headers);
+/* Appends a sentence with the answer's trace id, after a space, if it has one. */
+void stack__fault_write_trace(stack__buffer *out, const stack__fault *fault);
+
+/* Ends a public call: sets `*error`, to NULL if nothing failed, and returns the status. */
+stack_status stack__fault_export(const stack__fault *fault, stack_error **error);
+
+#endif

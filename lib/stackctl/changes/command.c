@@ -1,0 +1,147 @@
+#include "stackctl/changes/changes.h"
+#include "stackctl/cli/output.h"
+#include "stackctl/cli/table.h"
+#include "stackctl/commands.h"
+#include "stackctl/common/input.h"
+#include "util/os/file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void add_detail(stack__buffer *details, const char *label, const char *text)
+{
+    if (*text)
+        stack__buffer_format(details, "%s%s%s", details->length ? "; " : "", label, text);
+}
+
+static void add_row(table *rows, stack__tf_section section, const stack__tf_change *change)
+{
+    static const char *const kinds[STACK__TF_SECTION_COUNT] = {[STACK__TF_RESOURCES] = "resource",
+                                                               [STACK__TF_ACTIONS] = "action",
+                                                               [STACK__TF_DEFERRED] = "deferred",
+                                                               [STACK__TF_DRIFT] = "drift",
+                                                               [STACK__TF_OUTPUT_CHANGES] =
+                                                                   "output"};
+    stack__buffer details = {0};
+    add_detail(&details, "moved from ", change->previous_address);
+    add_detail(&details, "triggered by ", change->trigger);
+    add_detail(&details, "", change->reason);
+    for (size_t i = 0; i < change->replace_paths.count; i++) {
+        if (i == 0)
+            add_detail(&details, "forced by ", change->replace_paths.items[i]);
+        else
+            stack__buffer_format(&details, ", %s", change->replace_paths.items[i]);
+    }
+    add_detail(&details, "deposed object ", change->deposed_key);
+    add_detail(&details, "", change->create_before_destroy ? "creates before it destroys" : "");
+    add_detail(&details, "",
+               change->importing && strcmp(change->action, "import") != 0 ? "imported" : "");
+    add_detail(&details, "", change->sensitive ? "sensitive" : "");
+    table_cell(rows, "%s", kinds[section]);
+    table_cell(rows, "%s", change->action);
+    table_cell(rows, "%s", change->address);
+    table_cell(rows, "%s", stack__buffer_text(&details));
+    rows->cells.failed |= details.failed;
+    stack__buffer_free(&details);
+}
+
+static void print_summary(const stack__tf_changes *changes)
+{
+    printf("%d to add, %d to change, %d to destroy", changes->counts.add, changes->counts.change,
+           changes->counts.remove);
+    if (changes->counts.move)
+        printf(", %d to move", changes->counts.move);
+    if (changes->counts.import)
+        printf(", %d to import", changes->counts.import);
+    if (changes->counts.forget)
+        printf(", %d to forget", changes->counts.forget);
+    if (changes->counts.invoke)
+        printf(", %d to invoke", changes->counts.invoke);
+    if (changes->sections[STACK__TF_DEFERRED].count)
+        printf(", %zu deferred", changes->sections[STACK__TF_DEFERRED].count);
+    puts(".");
+}
+
+static bool print_table(stack__job *job, const stack__tf_changes *changes)
+{
+    bool has_rows = stack__tf_has_rows(changes);
+    if (has_rows) {
+        table rows = table_new("KIND ACTION ADDRESS DETAILS");
+        for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++)
+            for (size_t i = 0; i < changes->sections[section].count; i++)
+                add_row(&rows, section, &changes->sections[section].items[i]);
+        if (!table_print(job, &rows))
+            return false;
+        putchar('\n');
+    }
+    if (has_rows || (changes->notes.count && !changes->failure))
+        print_summary(changes);
+    else if (!changes->failure)
+        puts("No changes.");
+    for (size_t i = 0; i < changes->notes.count; i++)
+        puts(changes->notes.items[i]);
+    return true;
+}
+
+static bool print_changes(stack__job *job, const stack__tf_changes *changes, const char *format)
+{
+    if (strcmp(format, "table") == 0)
+        return print_table(job, changes);
+    stack__text json = stack__document_dump(job, stack__tf_changes_json(changes), 2);
+    return print_text(job, stack__job_printable_json(job, json));
+}
+
+static bool run(stack__job *job, const cli_args *args)
+{
+    if (!cli_given(args, "FILE") && stack__fs_is_terminal(STACK__STDIN))
+        return STACK__MISUSE(job, "name a file, or pipe Terraform's JSON in");
+    const char *path = cli_given(args, "FILE") ? cli_input(args, "FILE") : stack__standard_input;
+    stack__tf_document document;
+    stack__tf_changes changes;
+    if (!stack__tf_read_file(job, &document, path))
+        return false;
+    if (!stack__tf_changes_read(job, &changes, &document))
+        return stack__job_explain(job, "cannot use %s", path);
+    if (!print_changes(job, &changes, cli_value(args, "format")))
+        return false;
+    if (changes.failure)
+        return STACK__FAIL(job, "the list may be incomplete, because %s", changes.failure);
+    return true;
+}
+
+static const cli_option operands[] = {
+    {.name = "FILE",
+     .help = "Terraform's JSON. Without it, or with -, standard input.",
+     .flags = CLI_FILE},
+    {0},
+};
+
+static const cli_option options[] = {
+    {.name = "format",
+     .value = "FORMAT",
+     .help = "How to print them.",
+     .choices = "table json",
+     .fallback = "table"},
+    {0},
+};
+
+static const cli_example examples[] = {
+    {"Review a saved plan",
+     "terraform plan -out stack.tfplan\nterraform show -json stack.tfplan | stackctl changes"},
+    {"Feed a policy check", "terraform plan -json | stackctl changes --format json"},
+    {0},
+};
+
+const cli_command changes_command = {
+    .name = "changes",
+    .summary = "Show what a Terraform plan will do",
+    .description = "Lists changes and their reasons, moves, invoked actions, drift and output "
+                   "changes, and never a "
+                   "value. It reads what terraform or tofu prints for show -json PLAN, plan -json "
+                   "or apply -json. Only the first of those says which attributes force a "
+                   "replacement.",
+    .operands = operands,
+    .options = {options},
+    .examples = examples,
+    .run = run,
+};

@@ -1,0 +1,14 @@
+/* Keeping secrets out of an archive that others will read. */
+#ifndef STACK_STACKCTL_COMMON_PACKAGE_SECRETS_FILES_H
+#define STACK_STACKCTL_COMMON_PACKAGE_SECRETS_FILES_H
+
+#include "stackctl/common/package/tree.h"
+
+/* As stack__tree_add, but leaves out what a folder's .terraformignore lists, what Terraform never
+ * reads in a package and may hold secrets, and `own_folder`, which is resolved. Notes name each of
+ * those. It fails for any other file that holds a secret, since a module may depend on that file.
+ * A "!" rule that names a file keeps it in every case. */
+bool stack__tree_add_public(stack__job *job, stack__tree *tree, const char *name, const char *path,
+                            const char *own_folder);
+
+#endif

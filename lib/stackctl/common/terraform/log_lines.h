@@ -1,0 +1,11 @@
+/* Text that other programs mix into Terraform's JSON. */
+#ifndef STACK_STACKCTL_COMMON_TERRAFORM_LOG_LINES_H
+#define STACK_STACKCTL_COMMON_TERRAFORM_LOG_LINES_H
+
+#include "stackctl/common/job.h"
+
+/* For text that could not be read at `fault`. Fails the job, with the cause and the way out, if
+ * that line or else another is of a kind that we know. */
+bool stack__tf_check_noise(stack__job *job, const char *text, const char *end, const char *fault);
+
+#endif

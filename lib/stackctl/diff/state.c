@@ -1,0 +1,167 @@
+#include "stackctl/diff/state.h"
+
+#include "stackctl/common/input.h"
+#include "stackctl/diff/diff.h"
+
+#include <string.h>
+
+enum {
+    MAX_LISTED = 10
+};
+
+typedef struct resources {
+    stack__json *items;
+    size_t count;
+} resources;
+
+typedef struct inventory {
+    resources configs, reports;
+} inventory;
+
+static stack__json attribute(stack__json resource, const char *name)
+{
+    return stack__json_get(stack__json_get(resource, "values"), name);
+}
+
+static void add(stack__job *job, resources *list, stack__json resource)
+{
+    stack__json *items = stack__job_grow(job, list->items, list->count, sizeof resource);
+    if (!items)
+        return;
+    items[list->count++] = resource;
+    list->items = items;
+}
+
+static void search_module(stack__job *job, inventory *found, stack__json module)
+{
+    stack__json listed = stack__json_get(module, "resources");
+    for (stack__json resource = {0}; stack__json_next(listed, NULL, &resource);) {
+        stack__json type = stack__json_get(resource, "type");
+        if (stack__json_is(type, "stack_config"))
+            add(job, &found->configs, resource);
+        else if (stack__json_is(type, "stack_phone_home"))
+            add(job, &found->reports, resource);
+    }
+    stack__json children = stack__json_get(module, "child_modules");
+    for (stack__json child = {0}; stack__json_next(children, NULL, &child);)
+        search_module(job, found, child);
+}
+
+/* With for_each, an address may hold the phone-home id. */
+static const char *address_of(stack__job *job, stack__json resource)
+{
+    const char *address = stack__job_decode(job, stack__json_get(resource, "address"));
+    const char *id = stack__job_decode(job, attribute(resource, "phone_home_id"));
+    const char *found = *id ? strstr(address, id) : NULL;
+    return found ? stack__job_format(job, "%.*s...", (int)(found - address), address) : address;
+}
+
+static bool fail_to_choose(stack__job *job, const char *problem, const resources *configs)
+{
+    stack__strings addresses = {0};
+    for (size_t i = 0; i < configs->count && i <= MAX_LISTED; i++)
+        stack__strings_add(job, &addresses,
+                           i < MAX_LISTED ? address_of(job, configs->items[i]) : "and more");
+    return STACK__FAIL(job, "%s; choose with --resource from: %s", problem,
+                       stack__strings_join(job, &addresses, ", "));
+}
+
+/* The data source's attributes are a config, apart from its arguments. */
+static bool read_config(stack__job *job, stack__side *side, stack__json resource)
+{
+    stack__json values = stack__json_get(resource, "values");
+    if (stack__json_get(values, "install_inputs").kind != STACK__JSON_OBJECT)
+        return STACK__FAIL(job, "%s has not been read; run `terraform apply` first",
+                           address_of(job, resource));
+    stack__buffer json = {0};
+    stack__emit(&json, "{\"config\":{");
+    for (stack__json key, value = {0}; stack__json_next(values, &key, &value);)
+        if (!stack__json_is(key, "phone_home_id") && !stack__json_is(key, "include_secrets") &&
+            !stack__json_is(key, "keep_inputs"))
+            stack__emit_copy(&json, key, value);
+    stack__buffer_string(&json, "}}");
+    side->omits_secrets = stack__json_get(values, "include_secrets").kind == STACK__JSON_FALSE;
+    return stack__side_parse(job, side, stack__job_take(job, &json));
+}
+
+/* Keeps in `side` the one of the two that has more to compare. */
+static bool check_agreement(stack__job *job, stack__side *side, stack__json resource,
+                            const resources *configs)
+{
+    stack__side other = {.origin = side->origin};
+    stack__diff diff;
+    bool ok =
+        read_config(job, &other, resource) &&
+        stack__diff_compare(job, &diff, side, &other, (stack__strings){0}) &&
+        (diff.count == diff.gaps || fail_to_choose(job, "it holds configs that differ", configs));
+    if (ok && side->omits_secrets && !other.omits_secrets) {
+        stack__side_close(side);
+        *side = other;
+    } else {
+        stack__side_close(&other);
+    }
+    return ok;
+}
+
+/* A refresh, or an apply that failed, saves the newest config in the state without applying it. */
+static bool lags(stack__job *job, const resources *reports, const stack_config *config)
+{
+    const char *read = stack_config_string(config, "stack_version_id");
+    for (size_t i = 0; *read && i < reports->count; i++) {
+        stack__json report = reports->items[i];
+        const char *applied = stack__job_decode(job, attribute(report, "stack_version_id"));
+        if (*applied && strcmp(applied, read) != 0 &&
+            stack__json_is(attribute(report, "install_id"),
+                           stack_config_string(config, "install_id")))
+            return true;
+    }
+    return false;
+}
+
+static bool choose(stack__job *job, stack__side *side, const inventory *found, const char *address,
+                   const char *install_id)
+{
+    if (found->configs.count == 0)
+        return STACK__FAIL(job, "its state holds no stack_config data source; if the module has an "
+                                "ephemeral one, save the config with `stackctl config`");
+    resources chosen = {0};
+    for (size_t i = 0; i < found->configs.count; i++) {
+        stack__json resource = found->configs.items[i];
+        if (address ? stack__json_is(stack__json_get(resource, "address"), address)
+                    : !install_id || stack__json_is(attribute(resource, "install_id"), install_id))
+            add(job, &chosen, resource);
+    }
+    if (chosen.count == 0)
+        return fail_to_choose(job,
+                              address ? "it holds no stack_config at that address"
+                                      : "it holds no stack_config of that install",
+                              &found->configs);
+    if (!read_config(job, side, chosen.items[0]))
+        return false;
+    for (size_t i = 1; i < chosen.count; i++)
+        if (!check_agreement(job, side, chosen.items[i], &chosen))
+            return false;
+    side->is_not_applied = lags(job, &found->reports, side->config);
+    side->state = (stack__json){0};
+    return true;
+}
+
+bool stack__state_choose(stack__job *job, stack__side sides[2], const char *address,
+                         const char *install_id)
+{
+    inventory found[2] = {0};
+    for (size_t i = 0; i < 2; i++)
+        search_module(job, &found[i],
+                      stack__json_get(stack__json_get(sides[i].state, "values"), "root_module"));
+    /* The one with less to choose from goes first, since it can name the install for the other. */
+    size_t first = found[1].configs.count < found[0].configs.count;
+    for (size_t turn = 0; turn < 2; turn++) {
+        size_t i = first ^ turn;
+        const char *wanted = install_id || found[i].configs.count < 2
+                                 ? install_id
+                                 : stack_config_string(sides[!i].config, "install_id");
+        if (sides[i].state.kind && !choose(job, &sides[i], &found[i], address, wanted))
+            return stack__job_explain(job, "cannot use %s", sides[i].origin);
+    }
+    return !stack__job_error(job);
+}

@@ -1,0 +1,29 @@
+/* Where Terraform and OpenTofu keep a user's plugins and CLI config, and blocks for that config. */
+#ifndef STACK_STACKCTL_PROVIDER_INSTALL_CLI_CONFIG_H
+#define STACK_STACKCTL_PROVIDER_INSTALL_CLI_CONFIG_H
+
+#include "stackctl/common/strings.h"
+
+/* What the environment and the CLI configs of either program say. */
+typedef struct stack__cli_settings {
+    stack__strings with_block;     /* The files that have a provider_installation block. */
+    stack__strings hiding_default; /* Those of them that turn the default mirror's search off. */
+    stack__strings caches;         /* Plugin caches. A relative one starts at a module's folder. */
+    bool uses_data_mirror;         /* The default mirror is not the one in ~/.terraform.d. */
+} stack__cli_settings;
+
+/* A file that cannot be read draws a warning. */
+void stack__cli_settings_read(stack__job *job, stack__cli_settings *settings);
+
+/* A filesystem mirror that both programs search by themselves, and whose creation changes nothing
+ * else for them. */
+const char *stack__default_mirror(stack__job *job, const stack__cli_settings *settings);
+
+/* For messages: where this user should put a block. */
+const char *stack__cli_config_names(stack__job *job, const stack__cli_settings *settings);
+
+/* `source` is a provider's address as modules write it, and `folder` is absolute. */
+const char *stack__cli_config_mirror(stack__job *job, const char *source, const char *folder);
+const char *stack__cli_config_override(stack__job *job, const char *source, const char *folder);
+
+#endif

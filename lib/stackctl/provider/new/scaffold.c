@@ -1,0 +1,102 @@
+#include "stackctl/provider/new/scaffold.h"
+
+#include "stackctl/common/files.h"
+#include "stackctl/common/names.h"
+
+#include <string.h>
+
+typedef struct language {
+    const char *option, *name, *source, *header, *standard, *kits;
+} language;
+
+static const language languages[] = {
+    {"c", "C", "c", "h", "gnu11", ""},
+    /* Designated initialisers came with C++20. */
+    {"c++", "C++", "cpp", "hpp", "gnu++20",
+     "\nC++ also needs Debian's `g++`, `g++-aarch64-linux-gnu` and "
+     "`g++-mingw-w64-x86-64-posix`.\n"},
+};
+
+typedef struct project {
+    stack__provider_address address;
+    const language *language;
+} project;
+
+static stack__text expand(stack__job *job, const char *text, const project *made)
+{
+    const struct {
+        const char *marker, *value;
+    } variables[] = {
+        {"@ADDRESS@", made->address.source},  {"@TYPE@", made->address.type},
+        {"@LANGUAGE@", made->language->name}, {"@C@", made->language->source},
+        {"@H@", made->language->header},      {"@STANDARD@", made->language->standard},
+        {"@KITS@", made->language->kits},
+    };
+    const size_t count = STACK__COUNT(variables);
+
+    stack__buffer out = {0};
+    while (*text) {
+        size_t i = 0;
+        while (i < count && !stack__has_prefix(text, variables[i].marker))
+            i++;
+        if (i < count) {
+            stack__buffer_string(&out, variables[i].value);
+            text += strlen(variables[i].marker);
+        } else {
+            stack__buffer_byte(&out, *text++);
+        }
+    }
+    return stack__job_take(job, &out);
+}
+
+/* NULL for a file of another language. */
+static const char *path_of(stack__job *job, const stack__scaffold *scaffold,
+                           const stack__template *file, const project *made)
+{
+    if (file->only_for && strcmp(file->only_for, made->language->source) != 0)
+        return NULL;
+    return stack__job_path(job, scaffold->folder, expand(job, file->name, made).data);
+}
+
+static const language *find_language(const char *option)
+{
+    for (size_t i = 0; i < STACK__COUNT(languages); i++)
+        if (!option || strcmp(option, languages[i].option) == 0)
+            return &languages[i];
+    return NULL;
+}
+
+bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold)
+{
+    stack__provider_address address;
+    if (!stack__provider_address_parse(job, &address, scaffold->address))
+        return false;
+    if (address.type[0] < 'a' || strchr(address.type, '-'))
+        return STACK__MISUSE(job,
+                             "the type \"%s\" would start every resource's name; choose one of "
+                             "letters and digits that starts with a letter",
+                             address.type);
+    const project made = {address, find_language(scaffold->language)};
+    if (!made.language)
+        return STACK__MISUSE(job, "there is no project in \"%s\"; choose c or c++",
+                             scaffold->language);
+    if (!scaffold->folder)
+        scaffold->folder = stack__job_format(job, STACK__PROVIDER_PREFIX "%s", address.type);
+
+    for (const stack__template *file = stack__templates; file->name; file++) {
+        const char *path = path_of(job, scaffold, file, &made);
+        if (path && stack__fs_exists(path))
+            return STACK__FAIL(job, "%s already exists; move it away or choose another folder",
+                               path);
+    }
+    for (const stack__template *file = stack__templates; file->name; file++) {
+        const char *path = path_of(job, scaffold, file, &made);
+        if (!path)
+            continue;
+        stack__text text = expand(job, (const char *)file->text, &made);
+        if (!stack__folder_make(job, stack__parent_folder(job, path), 0777) ||
+            !stack__file_write(job, path, text, stack__has_prefix(text.data, "#!") ? 0777 : 0666))
+            return false;
+    }
+    return true;
+}

@@ -1,3 +1,0 @@
-tool_sources += files(
-  'docs.c', 'examples.c', 'page.c',
-)

@@ -1,3 +1,0 @@
-tool_sources += files(
-  'exchange.c', 'httpd.c',
-)

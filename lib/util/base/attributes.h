@@ -1,0 +1,10 @@
+#ifndef STACK_UTIL_BASE_ATTRIBUTES_H
+#define STACK_UTIL_BASE_ATTRIBUTES_H
+
+/* Has the compiler check a format against its arguments. The build names the dialect. */
+#define STACK__PRINTF(format_at, arguments_at) \
+    __attribute__((format(STACK_PRINTF_DIALECT, format_at, arguments_at)))
+
+#define STACK__COUNT(array) (sizeof(array) / sizeof *(array))
+
+#endif

@@ -1,0 +1,116 @@
+/* Stepping through a document that has been checked, and so is not checked again. */
+#include "util/base/json_lex.h"
+
+/* Passes white space, commas and colons. */
+static const char *skip_between(const char *at)
+{
+    while ((unsigned char)*at <= ' ' || *at == ',' || *at == ':')
+        at++;
+    return at;
+}
+
+static const char *skip_container(const char *at, const char *end)
+{
+    size_t depth = 0;
+    do {
+        depth += (size_t)(*at == '{' || *at == '[') - (size_t)(*at == '}' || *at == ']');
+        at = *at == '"' ? stack__json_skip_string(at, end) : at + 1;
+    } while (depth > 0);
+    return at;
+}
+
+/* The value that starts at `at`, inside a container that ends at `end`. */
+static inline stack__json slice(const char *at, const char *end, const stack__json_extent *extent)
+{
+    stack__json_kind kind = stack__json_kind_at(*at);
+    const char *past = at;
+    if (kind == STACK__JSON_STRING)
+        past = stack__json_skip_string(at, end);
+    else if (kind >= STACK__JSON_ARRAY)
+        past = extent ? at + extent->length : skip_container(at, end);
+    else
+        while (*past > ' ' && *past != ',' && *past != '}' && *past != ']')
+            past++;
+    return (stack__json){kind, at, (size_t)(past - at), extent};
+}
+
+bool stack__json_next(stack__json container, stack__json *key, stack__json *item)
+{
+    if (container.kind < STACK__JSON_ARRAY)
+        return false;
+    const char *end = container.text + container.length;
+    const char *at = skip_between(item->text ? item->text + item->length : container.text + 1);
+    if (at == end - 1)
+        return false;
+    const stack__json_extent *extent = item->text ? item->extent : container.extent;
+    if (extent && !item->text)
+        extent++;
+    else if (extent && item->kind >= STACK__JSON_ARRAY)
+        extent += 1 + extent->nested;
+
+    stack__json name = {0};
+    if (container.kind == STACK__JSON_OBJECT) {
+        name = slice(at, end, NULL);
+        at = skip_between(at + name.length);
+    }
+    if (key)
+        *key = name;
+    *item = slice(at, end, extent);
+    return true;
+}
+
+size_t stack__json_count(stack__json container)
+{
+    if (container.extent && container.kind >= STACK__JSON_ARRAY)
+        return container.extent->items;
+    size_t count = 0;
+    for (stack__json item = {0}; stack__json_next(container, NULL, &item);)
+        count++;
+    return count;
+}
+
+stack__json stack__json_get(stack__json object, const char *name)
+{
+    stack__json found = {0};
+    for (stack__json key, item = {0}; stack__json_next(object, &key, &item);)
+        if (stack__json_is(key, name))
+            found = item;
+    return found;
+}
+
+void stack__json_match(stack__json *found, stack__json object, const char *const *names,
+                       size_t count)
+{
+    memset(found, 0, count * sizeof *found);
+    for (stack__json key, item = {0}; stack__json_next(object, &key, &item);) {
+        for (size_t i = 0; i < count && item.kind != STACK__JSON_NULL; i++) {
+            if (stack__json_is_nocase(key, names[i])) {
+                found[i] = item;
+                break;
+            }
+        }
+    }
+}
+
+bool stack__json_integer(stack__json number, int64_t *result)
+{
+    if (number.kind != STACK__JSON_NUMBER)
+        return false;
+    bool negative = number.text[0] == '-';
+    int64_t value = 0;
+    for (size_t i = negative; i < number.length; i++) {
+        int digit = number.text[i] - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, negative ? -digit : digit, &value))
+            return false;
+    }
+    *result = value;
+    return true;
+}
+
+const char *stack__json_kind_name(stack__json_kind kind)
+{
+    static const char *const names[] = {"nothing",  "null",     "a boolean", "a boolean",
+                                        "a number", "a string", "an array",  "an object"};
+    return names[kind];
+}

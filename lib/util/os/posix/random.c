@@ -1,0 +1,10 @@
+#include "util/os/random.h"
+
+/* Systems differ on which of these declares getentropy. */
+#include <sys/random.h>
+#include <unistd.h>
+
+bool stack__random(void *bytes, size_t count)
+{
+    return getentropy(bytes, count) == 0;
+}

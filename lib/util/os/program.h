@@ -1,0 +1,17 @@
+/* The first and last steps of a program, which owns its process. */
+#ifndef STACK_UTIL_OS_PROGRAM_H
+#define STACK_UTIL_OS_PROGRAM_H
+
+/* Has the standard streams pass bytes unchanged, and a console show them as UTF-8. */
+void stack__program_prepare_streams(void);
+
+/* Replaces main's arguments with the same in UTF-8. Returns 0 or an errno value. */
+int stack__program_decode_arguments(int *count, char ***arguments);
+
+/* Writes "PROGRAM: TEXT" to standard error in one piece, after what a terminal is yet to show. */
+void stack__program_say(const char *program, const char *text);
+
+/* Returns 0, or why some of standard output was lost: EPIPE if its reader has gone. */
+int stack__program_flush_output(void);
+
+#endif

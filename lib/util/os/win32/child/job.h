@@ -1,0 +1,11 @@
+#ifndef STACK_UTIL_OS_WIN32_CHILD_JOB_H
+#define STACK_UTIL_OS_WIN32_CHILD_JOB_H
+
+#include "util/os/common/native.h"
+
+#include <windows.h>
+
+/* Takes over a suspended process and lets it run, or ends it and returns a problem. */
+int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *made, bool in_job);
+
+#endif
