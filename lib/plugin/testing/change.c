@@ -12,8 +12,9 @@ static bool plan_once(const stack__test_block *block, const stack_tf_value *conf
                       stack__instance *instance, bool *replaces)
 {
     const stack_tf_value *prior = instance->value;
-    return stack__test_call_plan(block, config, instance, replaces) &&
-           stack__test_check_plan(block, prior, config, instance->value);
+    if (!stack__test_call_plan(block, config, instance, replaces))
+        return false;
+    return stack__test_check_plan(block, prior, config, instance->value);
 }
 
 static change plan_from(const stack__test_block *block, const stack_tf_value *config,

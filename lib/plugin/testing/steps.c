@@ -57,8 +57,10 @@ static stack__scope *other_scope(stack_tf_test *test)
 static bool check_model(stack_tf_test *test)
 {
     const stack__buffer *mistakes = &test->model.mistakes;
-    return test->model_is_sound || stack__test_fail(test, "The provider cannot start", "%.*s",
-                                                    (int)mistakes->length - 1, mistakes->data);
+    if (!test->model_is_sound)
+        return stack__test_fail(test, "The provider cannot start", "%.*s",
+                                (int)mistakes->length - 1, mistakes->data);
+    return true;
 }
 
 static bool begin(stack_tf_test *test)
@@ -142,8 +144,11 @@ bool stack_tf_test_configure(stack_tf_test *test, const char *config)
 
 static bool validate(stack__test_block *block, const char *config)
 {
-    return read_config(block, config) && stack__test_restart(block->test, STACK__TEST_VALIDATING) &&
-           stack__test_call_validate(block, block->config);
+    if (!read_config(block, config))
+        return false;
+    if (!stack__test_restart(block->test, STACK__TEST_VALIDATING))
+        return false;
+    return stack__test_call_validate(block, block->config);
 }
 
 bool stack_tf_test_validate(stack_tf_test *test, const char *address, const char *config)
@@ -179,9 +184,15 @@ stack_tf_test_outcome stack_tf_test_apply(stack_tf_test *test, const char *addre
 static bool read_data(stack__test_block *block, const char *config)
 {
     stack__instance result = {0};
-    return validate(block, config) && stack__test_restart(block->test, STACK__TEST_APPLYING) &&
-           stack__test_call_validate(block, block->final_config) &&
-           stack__test_call_read_data(block, &result) && stack__test_store(block, result);
+    if (!validate(block, config))
+        return false;
+    if (!stack__test_restart(block->test, STACK__TEST_APPLYING))
+        return false;
+    if (!stack__test_call_validate(block, block->final_config))
+        return false;
+    if (!stack__test_call_read_data(block, &result))
+        return false;
+    return stack__test_store(block, result);
 }
 
 static bool refresh(const stack__test_block *block, const char *config)
@@ -195,8 +206,11 @@ static bool refresh(const stack__test_block *block, const char *config)
         return stack__test_fail(block->test, misuse,
                                 "%s has no state to refresh; apply or import it first.",
                                 block->address);
-    return stack__test_restart(block->test, STACK__TEST_APPLYING) &&
-           stack__test_call_read(block, &instance) && stack__test_store(block, instance);
+    if (!stack__test_restart(block->test, STACK__TEST_APPLYING))
+        return false;
+    if (!stack__test_call_read(block, &instance))
+        return false;
+    return stack__test_store(block, instance);
 }
 
 bool stack_tf_test_read(stack_tf_test *test, const char *address, const char *config)
@@ -227,15 +241,20 @@ static bool import(const stack__test_block *block, const char *id, const char *i
         return stack__test_fail(test, "Resource already managed by Terraform",
                                 "%s has state. Import to another name, such as %s.imported.",
                                 block->address, block->entity->name);
-    if ((identity && !(instance.identity = read_identity(block, identity))) ||
-        !stack__test_restart(test, STACK__TEST_APPLYING) ||
-        !stack__test_call_import(block, id, &instance) || !stack__test_call_read(block, &instance))
+    if (identity && !(instance.identity = read_identity(block, identity)))
+        return false;
+    if (!stack__test_restart(test, STACK__TEST_APPLYING))
+        return false;
+    if (!stack__test_call_import(block, id, &instance))
+        return false;
+    if (!stack__test_call_read(block, &instance))
         return false;
     if (!instance.value)
         return stack__test_fail(test, "Cannot import non-existent remote object",
                                 "The provider finds no object for %s.", block->address);
-    return stack__test_store(block, instance) &&
-           (!block->config || stack__test_expect_empty_plan(block));
+    if (!stack__test_store(block, instance))
+        return false;
+    return !block->config || stack__test_expect_empty_plan(block);
 }
 
 bool stack_tf_test_import(stack_tf_test *test, const char *address, const char *id,

@@ -93,9 +93,10 @@ static void read_outputs(stack__job *job, stack__tf_changes *changes, stack__jso
 
 static bool check_kind(stack__job *job, const char *name, stack__json part, stack__json_kind kind)
 {
-    return part.kind == kind || part.kind == STACK__JSON_NULL ||
-           STACK__FAIL(job, "its %s is %s, not %s; give Terraform's output unchanged", name,
-                       stack__json_kind_name(part.kind), stack__json_kind_name(kind));
+    if (part.kind != kind && part.kind != STACK__JSON_NULL)
+        return STACK__FAIL(job, "its %s is %s, not %s; give Terraform's output unchanged", name,
+                           stack__json_kind_name(part.kind), stack__json_kind_name(kind));
+    return true;
 }
 
 static bool read_part(stack__job *job, stack__tf_changes *changes, stack__json name,

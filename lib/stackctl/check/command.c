@@ -25,7 +25,9 @@ static bool judge(check *self, const char *step, bool failed, const char *otherw
     print_step(step, failed ? "FAILED" : otherwise);
     if (failed)
         remote_result(self->job, self->status, &self->error);
-    return !failed || stack__job_explain(self->job, "the %s step failed", step);
+    if (failed)
+        return stack__job_explain(self->job, "the %s step failed", step);
+    return true;
 }
 
 static bool has_subject(const check *self, const char *name)

@@ -173,8 +173,9 @@ static bool check_program(stack__job *job, const cli_args *args, const cli_optio
     if (!operand || !(operand->flags & CLI_PROGRAM))
         return true;
     const char *program = given_value(args, operand->name);
-    return (program && *program) ||
-           STACK__MISUSE(job, "-- needs a command after it; is a variable unset?");
+    if (!program || !*program)
+        return STACK__MISUSE(job, "-- needs a command after it; is a variable unset?");
+    return true;
 }
 
 static bool parse_arguments(stack__job *job, cli_args *args, char **words)

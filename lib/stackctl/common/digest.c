@@ -7,7 +7,9 @@
 
 static bool absorb(stack__job *job, void *context, const void *bytes, size_t length)
 {
-    return EVP_DigestUpdate(context, bytes, length) || STACK__FAIL(job, "SHA-256 failed");
+    if (!EVP_DigestUpdate(context, bytes, length))
+        return STACK__FAIL(job, "SHA-256 failed");
+    return true;
 }
 
 static bool digest(stack__job *job, unsigned char *result, stack__source *produce, void *source)
@@ -16,7 +18,9 @@ static bool digest(stack__job *job, unsigned char *result, stack__source *produc
     bool ok = context && EVP_DigestInit_ex(context, EVP_sha256(), NULL) &&
               produce(job, source, absorb, context) && EVP_DigestFinal_ex(context, result, NULL);
     EVP_MD_CTX_free(context);
-    return ok || STACK__FAIL(job, "SHA-256 failed");
+    if (!ok)
+        return STACK__FAIL(job, "SHA-256 failed");
+    return true;
 }
 
 const char *stack__hex(stack__job *job, const unsigned char *bytes, size_t length)

@@ -109,8 +109,9 @@ static bool draft_close(stack__job *job, const draft *file, bool keep)
 bool stack__file_write(stack__job *job, const char *path, stack__text text, unsigned mode)
 {
     draft file;
-    return draft_open(job, &file, path, mode) &&
-           draft_close(job, &file, draft_append(job, &file, text.data, text.length));
+    if (!draft_open(job, &file, path, mode))
+        return false;
+    return draft_close(job, &file, draft_append(job, &file, text.data, text.length));
 }
 
 bool stack__file_write_string(stack__job *job, const char *path, const char *text)
@@ -121,8 +122,9 @@ bool stack__file_write_string(stack__job *job, const char *path, const char *tex
 bool stack__file_copy(stack__job *job, const char *to, const char *from, unsigned mode)
 {
     draft file;
-    return draft_open(job, &file, to, mode) &&
-           draft_close(job, &file, stack__file_stream(job, from, draft_append, &file));
+    if (!draft_open(job, &file, to, mode))
+        return false;
+    return draft_close(job, &file, stack__file_stream(job, from, draft_append, &file));
 }
 
 bool stack__file_move(stack__job *job, const char *to, const char *from)
@@ -151,8 +153,9 @@ bool stack__folder_make(stack__job *job, const char *path, unsigned mode)
     if (stack__is_folder(path))
         return true;
     const char *parent = stack__parent_folder(job, path);
-    return (strlen(parent) >= strlen(path) || stack__folder_make(job, parent, mode)) &&
-           stack__job_check(job, stack__dir_make(path, mode), "cannot create %s", path);
+    if (strlen(parent) < strlen(path) && !stack__folder_make(job, parent, mode))
+        return false;
+    return stack__job_check(job, stack__dir_make(path, mode), "cannot create %s", path);
 }
 
 const char *stack__folder_make_temporary(stack__job *job, const char *parent)

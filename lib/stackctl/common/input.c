@@ -35,8 +35,11 @@ bool stack__text_take(stack__job *job, stack__text *text, stack__buffer *bytes, 
 {
     stack__encoding_error error;
     bool decoded = problem || stack__text_decode(bytes, &error);
-    return take(job, text, bytes, problem, origin) &&
-           (decoded || STACK__FAIL(job, "%s is %s", origin, error.reason));
+    if (!take(job, text, bytes, problem, origin))
+        return false;
+    if (!decoded)
+        return STACK__FAIL(job, "%s is %s", origin, error.reason);
+    return true;
 }
 
 bool stack__text_read(stack__job *job, stack__text *text, const char *path, size_t limit)

@@ -122,8 +122,9 @@ bool stack__provider_address_parse(stack__job *job, stack__provider_address *add
                              text);
     if (parts.count == 3)
         return stack__strings_add(job, &address->hosts, parts.items[0]);
-    return stack__strings_add(job, &address->hosts, STACK__TERRAFORM_HOST) &&
-           stack__strings_add(job, &address->hosts, STACK__OPENTOFU_HOST);
+    if (!stack__strings_add(job, &address->hosts, STACK__TERRAFORM_HOST))
+        return false;
+    return stack__strings_add(job, &address->hosts, STACK__OPENTOFU_HOST);
 }
 
 const char *stack__module_address_parse(stack__job *job, const char *text)

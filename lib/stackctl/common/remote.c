@@ -137,8 +137,9 @@ static bool refuse_blank(stack__job *job, const cli_args *args, const cli_option
 static bool open_client(stack__job *job, remote *self, const cli_args *args, int64_t retries)
 {
     int64_t seconds = 0;
-    if (!cli_integer(job, args, "timeout-seconds", 1, 3600, &seconds) ||
-        !cli_integer(job, args, "max-retries", 0, 100, &retries))
+    if (!cli_integer(job, args, "timeout-seconds", 1, 3600, &seconds))
+        return false;
+    if (!cli_integer(job, args, "max-retries", 0, 100, &retries))
         return false;
     stack_client *client = self->client = stack_client_new(cli_value(args, "api-url"));
     for (size_t i = 0; i < STACK__COUNT(text_settings); i++)
@@ -172,15 +173,20 @@ bool remote_open(stack__job *job, remote *self, const cli_args *args, int retrie
 {
     const char *install_id = cli_value(args, "install-id");
     *self = (remote){.install_id = install_id ? stack__job_trim(job, install_id) : NULL};
-    if (!refuse_blank(job, args, install_options) || !refuse_blank(job, args, network_options) ||
-        !open_client(job, self, args, retries))
+    if (!refuse_blank(job, args, install_options))
+        return false;
+    if (!refuse_blank(job, args, network_options))
+        return false;
+    if (!open_client(job, self, args, retries))
         return false;
     self->request = stack_request_new(self->client);
     stack_request_set_user_agent(self->request, USER_AGENT);
     stack_request_set_install_id(self->request, self->install_id);
-    return set_phone_home_id(job, self, args) &&
-           (self->install_id || self->has_phone_home_id ||
-            STACK__MISUSE(job, "give --install-id, or --phone-home-id for generation 1"));
+    if (!set_phone_home_id(job, self, args))
+        return false;
+    if (!self->install_id && !self->has_phone_home_id)
+        return STACK__MISUSE(job, "give --install-id, or --phone-home-id for generation 1");
+    return true;
 }
 
 void remote_close(remote *self)

@@ -50,12 +50,14 @@ static bool refuse_unknown_keys(stack__job *job, const stack_config *config, sta
                                 const char *origin)
 {
     stack__strings lines;
-    return stack__list_unknown_keys(job, &lines, json, config) &&
-           (!lines.count ||
-            STACK__FAIL(job,
-                        "%s has keys that this release does not know; correct them, look for a "
-                        "newer release, or leave out --strict:\n  %s",
-                        origin, stack__strings_join(job, &lines, "\n  ")));
+    if (!stack__list_unknown_keys(job, &lines, json, config))
+        return false;
+    if (lines.count)
+        return STACK__FAIL(job,
+                           "%s has keys that this release does not know; correct them, look for a "
+                           "newer release, or leave out --strict:\n  %s",
+                           origin, stack__strings_join(job, &lines, "\n  "));
+    return true;
 }
 
 static bool print_config(stack__job *job, const stack_config *config, const cli_args *args)

@@ -167,7 +167,9 @@ static bool redact(writer *self, stack_config **safe, const stack__fixture *fixt
     stack__fault fault = {0};
     stack__config_redact(safe, fixture->config, &how, &secrets, &fault);
     stack__redactor_free(&secrets);
-    return fault.status == STACK_OK || STACK__FAIL(self->job, "%s", fault.message);
+    if (fault.status != STACK_OK)
+        return STACK__FAIL(self->job, "%s", fault.message);
+    return true;
 }
 
 static void summarize(const writer *self, const stack__strings *unknown)

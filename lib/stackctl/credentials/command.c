@@ -64,8 +64,9 @@ static bool store(stack__job *job, const char *path, const char *host)
 {
     stack__text input;
     stack__json credentials;
-    if (!stack__text_read(job, &input, stack__standard_input, STACK__MAX_CREDENTIALS) ||
-        !stack__parse_json_object(job, &credentials, input,
+    if (!stack__text_read(job, &input, stack__standard_input, STACK__MAX_CREDENTIALS))
+        return false;
+    if (!stack__parse_json_object(job, &credentials, input,
                                   "the input, which should be {\"token\": \"...\"},"))
         return false;
     stack__json_kind token = stack__json_get(credentials, "token").kind;

@@ -30,8 +30,9 @@ static bool load(stack__job *job, stack__json *hosts, stack__encoding_error *not
         return !job->arena.failed;
     stack__json root;
     int64_t version;
-    if (!stack__job_check(job, problem, "cannot read %s", path) ||
-        !stack__parse_json_object(job, &root, text, path))
+    if (!stack__job_check(job, problem, "cannot read %s", path))
+        return false;
+    if (!stack__parse_json_object(job, &root, text, path))
         return false;
     if (!stack__json_integer(stack__json_get(root, "format_version"), &version) ||
         version != FORMAT_VERSION)
@@ -40,8 +41,9 @@ static bool load(stack__job *job, stack__json *hosts, stack__encoding_error *not
                            "program wrote it",
                            path, FORMAT_VERSION);
     *hosts = stack__json_get(root, "credentials");
-    return hosts->kind == STACK__JSON_OBJECT ||
-           STACK__FAIL(job, "%s has no \"credentials\" object; repair or delete it", path);
+    if (hosts->kind != STACK__JSON_OBJECT)
+        return STACK__FAIL(job, "%s has no \"credentials\" object; repair or delete it", path);
+    return true;
 }
 
 bool stack__credentials_get(stack__job *job, stack__json *credentials, const char *path,
@@ -66,8 +68,10 @@ bool stack__credentials_get(stack__job *job, stack__json *credentials, const cha
                     stack__platform.has_chmod
                         ? "run chmod 600 on it"
                         : "store a token again, which makes the file yours alone");
-    return credentials->kind == STACK__JSON_OBJECT ||
-           STACK__FAIL(job, "the entry for %s in %s is not an object; store it again", host, path);
+    if (credentials->kind != STACK__JSON_OBJECT)
+        return STACK__FAIL(job, "the entry for %s in %s is not an object; store it again", host,
+                           path);
+    return true;
 }
 
 /* One host to a line, and nothing between the parts of its entry, since `get` prints that. */

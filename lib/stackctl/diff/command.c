@@ -54,9 +54,11 @@ static bool read_files(stack__job *job, stack__side sides[2], const cli_args *ar
             return STACK__MISUSE(job, "give NEW or --%s, not both", option->name);
     if (paths[OLD] == stack__standard_input && paths[NEW] == stack__standard_input)
         return STACK__MISUSE(job, "only one of OLD and NEW can be standard input");
-    return stack__side_read_file(job, &sides[OLD], paths[OLD]) &&
-           stack__side_read_file(job, &sides[NEW], paths[NEW]) &&
-           stack__state_choose(job, sides, cli_value(args, "resource"), NULL);
+    if (!stack__side_read_file(job, &sides[OLD], paths[OLD]))
+        return false;
+    if (!stack__side_read_file(job, &sides[NEW], paths[NEW]))
+        return false;
+    return stack__state_choose(job, sides, cli_value(args, "resource"), NULL);
 }
 
 static bool print_tables(stack__job *job, const stack__diff *diff)

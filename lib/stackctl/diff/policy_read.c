@@ -268,8 +268,9 @@ static bool read_statement(reader *in, stack__json statement)
     if (!condition)
         return give_up(in, too_large);
     rule.condition = condition;
-    return read_condition(in, condition, found[CONDITION]) &&
-           add_rules(in, rule, axes, 0, RULE_SIZE + condition->key.length);
+    if (!read_condition(in, condition, found[CONDITION]))
+        return false;
+    return add_rules(in, rule, axes, 0, RULE_SIZE + condition->key.length);
 }
 
 static void set_aside(reader *in, const char *kind, stack__text text)

@@ -85,8 +85,9 @@ bool stack__side_read_file(stack__job *job, stack__side *side, const char *path)
         return STACK__FAIL(job, "cannot use %s: it is " PLAN, path);
     }
     stack__text text;
-    return stack__text_take(job, &text, &bytes, problem, path) &&
-           stack__side_read(job, side, text, path);
+    if (!stack__text_take(job, &text, &bytes, problem, path))
+        return false;
+    return stack__side_read(job, side, text, path);
 }
 
 void stack__side_close(stack__side *side)

@@ -68,9 +68,11 @@ static bool payload_from_terraform(stack__job *job, stack__text *payload, const 
         .revealed = cli_values(job, args, "include-sensitive"),
     };
     stack__tf_document document;
-    return stack__tf_read_file(job, &document, path) &&
-           (stack__tf_payload(job, payload, &document, &options) ||
-            stack__job_explain(job, "nothing was reported from %s", path));
+    if (!stack__tf_read_file(job, &document, path))
+        return false;
+    if (!stack__tf_payload(job, payload, &document, &options))
+        return stack__job_explain(job, "nothing was reported from %s", path);
+    return true;
 }
 
 /* `source` is what an error calls it. */
@@ -209,8 +211,9 @@ static bool add_inputs_file(report *self, const char *path)
     stack__job *job = self->job;
     stack__text text;
     stack__json inputs;
-    if (!stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT) ||
-        !stack__parse_json_object(job, &inputs, text, path))
+    if (!stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT))
+        return false;
+    if (!stack__parse_json_object(job, &inputs, text, path))
         return false;
     for (stack__json key, value = {0}; stack__json_next(inputs, &key, &value);) {
         size_t name_length = 0, length = 0;

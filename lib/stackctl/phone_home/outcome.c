@@ -68,9 +68,11 @@ static bool check_apply(stack__job *job, const stack__tf_document *document, boo
         return STACK__FAIL(job, "it applies a saved plan that changes no resource and leaves no "
                                 "output, so it does not show whether the stack exists; report "
                                 "without --from-terraform");
-    return is_delete ||
-           STACK__FAIL(job, "it shows no output or resource left, like a destroy; report it as "
-                            "delete, or without --from-terraform if the stack is still in place");
+    if (!is_delete)
+        return STACK__FAIL(job,
+                           "it shows no output or resource left, like a destroy; report it as "
+                           "delete, or without --from-terraform if the stack is still in place");
+    return true;
 }
 
 bool stack__tf_check_outcome(stack__job *job, const stack__tf_document *document, bool is_delete)

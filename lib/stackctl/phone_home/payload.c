@@ -249,8 +249,9 @@ static bool add_document(builder *self, const stack__tf_document *document)
         return add_outputs(self, top);
     self->has_schema_marks = marks_schema_secrets(
         stack__job_decode(self->job, stack__json_get(document->root, "terraform_version")));
-    return add_outputs(self, stack__json_get(top, "outputs")) &&
-           walk_module(self, stack__json_get(top, "root_module"));
+    if (!add_outputs(self, stack__json_get(top, "outputs")))
+        return false;
+    return walk_module(self, stack__json_get(top, "root_module"));
 }
 
 static bool check_found(stack__job *job, const stack__strings *names, const bool *found,

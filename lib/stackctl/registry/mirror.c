@@ -66,8 +66,9 @@ static bool note_version(const mirror *target, const char *host, const char *ver
     if (!json_object_get(target->versions_by_host, host))
         json_object_set_new(target->versions_by_host, host, json_object());
     json_t *versions = json_object_get(target->versions_by_host, host);
-    return json_object_set_new(versions, version, json_object()) == 0 ||
-           STACK__EXHAUST(target->job);
+    if (json_object_set_new(versions, version, json_object()) != 0)
+        return STACK__EXHAUST(target->job);
+    return true;
 }
 
 static bool add_version(const mirror *target, const char *source, const char *version,

@@ -61,7 +61,9 @@ bool stack__record_take(stack__job *job, stack__record *record, json_t *document
     for (size_t i = 0; ok && i < json_array_size(packages); i++)
         ok = read_package(job, record, json_array_get(packages, i));
     json_decref(document);
-    return ok || STACK__FAIL(job, "%s is damaged; restore it from a backup", origin);
+    if (!ok)
+        return STACK__FAIL(job, "%s is damaged; restore it from a backup", origin);
+    return true;
 }
 
 bool stack__record_read(stack__job *job, stack__record *record, const char *folder)

@@ -22,9 +22,10 @@ bool stack__registry_check(stack__job *job, const char *path)
     json_t *document = stack__document_read(job, marker);
     json_int_t version = json_integer_value(json_object_get(document, "format_version"));
     json_decref(document);
-    return version == FORMAT_VERSION ||
-           STACK__FAIL(job, "%s does not have format_version %d; use a newer stackctl", marker,
-                       FORMAT_VERSION);
+    if (version != FORMAT_VERSION)
+        return STACK__FAIL(job, "%s does not have format_version %d; use a newer stackctl", marker,
+                           FORMAT_VERSION);
+    return true;
 }
 
 /* What version control and a fresh file system leave there does not count. */
@@ -77,9 +78,10 @@ void stack__registry_close(stack__registry *registry)
 bool stack__registry_check_free(stack__job *job, const stack__registry *registry, const char *entry,
                                 const char *title)
 {
-    return !stack__fs_exists(stack__job_path(job, registry->path, entry)) ||
-           STACK__FAIL(job, "%s is already published and is never replaced; publish a new version",
-                       title);
+    if (stack__fs_exists(stack__job_path(job, registry->path, entry)))
+        return STACK__FAIL(
+            job, "%s is already published and is never replaced; publish a new version", title);
+    return true;
 }
 
 const char *stack__registry_imported(stack__job *job, const char *host, const char *provider,
@@ -91,6 +93,7 @@ const char *stack__registry_imported(stack__job *job, const char *host, const ch
 bool stack__registry_commit(stack__job *job, const stack__registry *registry, const char *entry)
 {
     const char *path = stack__job_path(job, registry->path, entry);
-    return stack__folder_make(job, stack__parent_folder(job, path), 0777) &&
-           stack__file_move(job, path, registry->staging);
+    if (!stack__folder_make(job, stack__parent_folder(job, path), 0777))
+        return false;
+    return stack__file_move(job, path, registry->staging);
 }

@@ -151,8 +151,10 @@ static bool parse_expected(stack__job *job, stack__strings *types, const char *t
         const char *type = types->items[i] = stack__job_trim(job, types->items[i]);
         ok = stack__has_word(REQUEST_TYPES, type, strlen(type));
     }
-    return ok || STACK__MISUSE(job, "--expect takes Create, Update and Delete with commas between "
-                                    "them, or none");
+    if (!ok)
+        return STACK__MISUSE(job, "--expect takes Create, Update and Delete with commas between "
+                                  "them, or none");
+    return true;
 }
 
 static const char *quote_types(stack__job *job, stack__strings types)
@@ -170,11 +172,12 @@ static bool check_types(stack__job *job, stack__strings expected, stack__strings
     size_t i = 0;
     while (i < expected.count && i < found.count && strcmp(expected.items[i], found.items[i]) == 0)
         i++;
-    return (i == expected.count && i == found.count) ||
-           STACK__FAIL(job, "expected %s but found %s: in place %zu there is %s instead of %s",
-                       quote_types(job, expected), quote_types(job, found), i + 1,
-                       i < found.count ? found.items[i] : "nothing",
-                       i < expected.count ? expected.items[i] : "nothing");
+    if (i != expected.count || i != found.count)
+        return STACK__FAIL(job, "expected %s but found %s: in place %zu there is %s instead of %s",
+                           quote_types(job, expected), quote_types(job, found), i + 1,
+                           i < found.count ? found.items[i] : "nothing",
+                           i < expected.count ? expected.items[i] : "nothing");
+    return true;
 }
 
 /* Without --expect it is only a listing, so the error is told and is not its own. */
@@ -206,7 +209,9 @@ static bool finish_listing(stack__job *job, listing *list, stack__store *store)
         return print_outputs(job, list, store);
     if (has_format(list, "json"))
         return puts(list->count ? "\n]" : "[]") != EOF;
-    return list->count || STACK__FAIL(job, "there is no such report, and so no body to print");
+    if (!list->count)
+        return STACK__FAIL(job, "there is no such report, and so no body to print");
+    return true;
 }
 
 static bool run(stack__job *job, const cli_args *args)
@@ -215,9 +220,11 @@ static bool run(stack__job *job, const cli_args *args)
     listing list = {.format = cli_value(args, "format"),
                     .filter = {cli_value(args, "install-id"), cli_value(args, "request-type"), 0},
                     .types = cli_given(args, "expect") ? &found : NULL};
-    if (!cli_integer(job, args, "id", 1, INT64_MAX, &list.filter.id) ||
-        !cli_integer(job, args, "last", 1, INT64_MAX, &list.last) ||
-        !parse_expected(job, &expected, cli_value(args, "expect")))
+    if (!cli_integer(job, args, "id", 1, INT64_MAX, &list.filter.id))
+        return false;
+    if (!cli_integer(job, args, "last", 1, INT64_MAX, &list.last))
+        return false;
+    if (!parse_expected(job, &expected, cli_value(args, "expect")))
         return false;
     if (has_format(&list, "body") && !list.filter.id && list.last != 1)
         return STACK__MISUSE(job, "--format body needs --id or --last 1");

@@ -54,10 +54,12 @@ static bool run(stack__job *job, const cli_args *args)
                   .cert_file = cli_input(args, "tls-cert-file"),
                   .key_file = cli_input(args, "tls-key-file")},
     };
-    return !stack__job_error(job) &&
-           cli_integer(job, args, "token-lifetime-seconds", 1, MAX_TOKEN_LIFETIME_SECONDS,
-                       &plane.token_lifetime_seconds) &&
-           (command.count ? serve_for(job, &plane, args, &command) : serve(job, &plane));
+    if (stack__job_error(job))
+        return false;
+    if (!cli_integer(job, args, "token-lifetime-seconds", 1, MAX_TOKEN_LIFETIME_SECONDS,
+                     &plane.token_lifetime_seconds))
+        return false;
+    return command.count ? serve_for(job, &plane, args, &command) : serve(job, &plane);
 }
 
 static const cli_option operands[] = {

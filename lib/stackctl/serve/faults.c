@@ -47,15 +47,17 @@ static bool parse_effect(stack__job *job, stack__mishap *mishap, const char *tex
         text += strlen(delay);
         mishap->delay_ms = read_number(text, "ms", MAX_DELAY_MS) +
                            read_number(text, "s", MAX_DELAY_MS / 1000) * 1000;
-        return mishap->delay_ms ||
-               STACK__MISUSE(job, "a delay is a whole number of s or ms, from 1ms to %ds",
-                             MAX_DELAY_MS / 1000);
+        if (!mishap->delay_ms)
+            return STACK__MISUSE(job, "a delay is a whole number of s or ms, from 1ms to %ds",
+                                 MAX_DELAY_MS / 1000);
+        return true;
     }
     mishap->loses_answer = strcmp(text, "lost") == 0;
     mishap->status = (unsigned)read_number(text, "", 599);
-    return mishap->loses_answer || mishap->status >= 400 ||
-           STACK__MISUSE(job, "the effect must be a status from 400 to 599, a delay such as "
-                              "delay=2s, or lost");
+    if (!mishap->loses_answer && mishap->status < 400)
+        return STACK__MISUSE(job, "the effect must be a status from 400 to 599, a delay such as "
+                                  "delay=2s, or lost");
+    return true;
 }
 
 /* `taken` is how many of each route's requests the faults before this one are for. */

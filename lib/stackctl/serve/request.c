@@ -54,9 +54,10 @@ bool stack__visit_authorize(stack__visit *visit)
 bool stack__visit_parse_body(stack__visit *visit, stack__json *body)
 {
     const stack__buffer *text = &visit->http->body;
-    return stack__parse_json_object(visit->job, body, (stack__text){text->data, text->length},
-                                    "the body") ||
-           stack__visit_refuse(visit, 400, "invalid request", stack__job_error(visit->job));
+    if (!stack__parse_json_object(visit->job, body, (stack__text){text->data, text->length},
+                                  "the body"))
+        return stack__visit_refuse(visit, 400, "invalid request", stack__job_error(visit->job));
+    return true;
 }
 
 bool stack__visit_find_install(stack__visit *visit)
@@ -70,9 +71,9 @@ bool stack__visit_find_install(stack__visit *visit)
         return stack__visit_refuse(visit, 409, "ambiguous install",
                                    stack__job_format(job, "%s and %s have the same id; remove one",
                                                      visit->install.name, twin));
-    return visit->install.name ||
-           stack__visit_refuse(
-               visit, 404, error,
-               stack__job_format(job, "%s (the server's log names any file that it skipped)",
-                                 error));
+    if (!visit->install.name)
+        return stack__visit_refuse(
+            visit, 404, error,
+            stack__job_format(job, "%s (the server's log names any file that it skipped)", error));
+    return true;
 }

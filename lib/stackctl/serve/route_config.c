@@ -57,7 +57,9 @@ static bool write_with_new_token(stack__visit *visit, stack__buffer *out, stack_
         if (!stack__json_is_nocase(key, "runner_api_token"))
             stack__emit_copy(out, key, value);
     stack__buffer_byte(out, '}');
-    return token || stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
+    if (!token)
+        return stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
+    return true;
 }
 
 static bool write_member(stack__visit *visit, stack__buffer *out, stack__json key,

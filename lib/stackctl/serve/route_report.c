@@ -17,8 +17,10 @@ static bool check_inputs_shape(stack__visit *visit, stack__json inputs)
               inputs.kind == STACK__JSON_OBJECT;
     for (stack__json value = {0}; ok && stack__json_next(inputs, NULL, &value);)
         ok = value.kind == STACK__JSON_STRING;
-    return ok ||
-           stack__visit_refuse(visit, 400, "invalid inputs", "inputs must be an object of strings");
+    if (!ok)
+        return stack__visit_refuse(visit, 400, "invalid inputs",
+                                   "inputs must be an object of strings");
+    return true;
 }
 
 static const char *request_type_of(stack__visit *visit, stack__json body)
@@ -50,9 +52,10 @@ static bool check_account(stack__visit *visit, stack__json body)
 /* A file that leaves the field out stands for a server that does not send it. */
 static bool check_version(stack__visit *visit)
 {
-    return !stack__json_is(stack__json_get(visit->install.config, "stack_version_id"), "") ||
-           stack__visit_refuse(visit, 404, "install stack version not found",
-                               "install stack version not found");
+    if (stack__json_is(stack__json_get(visit->install.config, "stack_version_id"), ""))
+        return stack__visit_refuse(visit, 404, "install stack version not found",
+                                   "install stack version not found");
+    return true;
 }
 
 static stack__json declared_inputs(const stack__visit *visit)
@@ -98,11 +101,11 @@ static bool check_input_names(stack__visit *visit, stack__json inputs)
         return stack__visit_refuse(visit, 400, "invalid inputs",
                                    "the app has no inputs, so none can be reported");
     const char *unknown = list_unknown(visit->job, inputs, declared);
-    return (!*unknown && !visit->job->arena.failed) ||
-           stack__visit_refuse(visit, 400, "invalid inputs",
-                               stack__job_format(visit->job,
-                                                 "these are not customer inputs of the app: %s",
-                                                 unknown));
+    if (*unknown || visit->job->arena.failed)
+        return stack__visit_refuse(
+            visit, 400, "invalid inputs",
+            stack__job_format(visit->job, "these are not customer inputs of the app: %s", unknown));
+    return true;
 }
 
 /* The inputs that a report sets. Those under the output install_inputs come last, and so win. There

@@ -98,10 +98,13 @@ bool stack__plane_start(stack__job *job, stack__plane *plane)
     plane->httpd.body_limit = (size_t)MAX_REQUEST_MIB << 20;
     plane->httpd.handle = handle;
     plane->httpd.context = plane;
-    if (!stack__httpd_prepare(job, &plane->httpd) ||
-        !stack__token_list_check(job, &plane->api_tokens) ||
-        !stack__token_list_check(job, &plane->oidc_tokens) ||
-        !(plane->installs = stack__installs_open(job, plane->configs_folder)))
+    if (!stack__httpd_prepare(job, &plane->httpd))
+        return false;
+    if (!stack__token_list_check(job, &plane->api_tokens))
+        return false;
+    if (!stack__token_list_check(job, &plane->oidc_tokens))
+        return false;
+    if (!(plane->installs = stack__installs_open(job, plane->configs_folder)))
         return false;
     if (!(plane->store = stack__store_open(job, plane->database, true)))
         return stack__job_explain(job, "cannot use the database %s", plane->database);

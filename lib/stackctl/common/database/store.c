@@ -61,7 +61,9 @@ struct stack__store {
 /* Passes `ok` on, and explains a failure while SQLite still knows the reason. */
 static bool check(stack__job *job, stack__store *store, bool ok)
 {
-    return ok || STACK__FAIL(job, "%s", sqlite3_errmsg(store->db));
+    if (!ok)
+        return STACK__FAIL(job, "%s", sqlite3_errmsg(store->db));
+    return true;
 }
 
 static bool run(stack__job *job, stack__store *store, const char *sql)
@@ -127,9 +129,10 @@ static bool check_format(stack__job *job, stack__store *store, bool *is_empty)
 
 static bool check_system(stack__job *job, int code)
 {
-    return !code ||
-           STACK__FAIL(job, "%s",
-                       code == EINVAL ? "it is not a regular file" : stack__problem_text(code));
+    if (code)
+        return STACK__FAIL(job, "%s",
+                           code == EINVAL ? "it is not a regular file" : stack__problem_text(code));
+    return true;
 }
 
 /* SQLite would create it readable by all. */
@@ -143,8 +146,9 @@ static bool touch_private(stack__job *job, const char *path, bool create)
 static bool prepare_for_writing(stack__job *job, stack__store *store, const char *path)
 {
     /* EXTRA also syncs the folder once the journal is gone, which is the moment of the commit. */
-    if (!check_system(job, stack__fs_make_private(path)) ||
-        !run(job, store, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE"))
+    if (!check_system(job, stack__fs_make_private(path)))
+        return false;
+    if (!run(job, store, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE"))
         return false;
     bool is_empty = false; /* Asked again under the lock: two servers may start at once. */
     bool ok = check_format(job, store, &is_empty) && (!is_empty || run(job, store, schema));
@@ -263,9 +267,11 @@ static bool merge_inputs(stack__job *job, stack__store *store, const char *insta
                       mark[] = "INSERT OR REPLACE INTO replaced_inputs VALUES (?1, ?2, NULL)",
                       fill_marked[] = "UPDATE replaced_inputs SET value = ?3"
                                       " WHERE install_id = ?1 AND name = ?2 AND value IS NULL";
-    return run_for_each(job, store, set, install_id, inputs) &&
-           run_for_each(job, store, mark, install_id, inputs) &&
-           run_for_each(job, store, fill_marked, install_id,
+    if (!run_for_each(job, store, set, install_id, inputs))
+        return false;
+    if (!run_for_each(job, store, mark, install_id, inputs))
+        return false;
+    return run_for_each(job, store, fill_marked, install_id,
                         stack__json_count(inputs) ? in_file : inputs);
 }
 

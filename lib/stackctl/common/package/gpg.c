@@ -59,9 +59,10 @@ static bool export_key(stack__job *job, stack__signer *signer, const char *home)
                                   "--export", signer->fingerprint, NULL}))
         return false;
     signer->public_key = process.output.data;
-    return (process.succeeded && process.output.length) ||
-           STACK__FAIL(job, "gpg could not export the key %s:\n%s", signer->fingerprint,
-                       process.errors);
+    if (!process.succeeded || !process.output.length)
+        return STACK__FAIL(job, "gpg could not export the key %s:\n%s", signer->fingerprint,
+                           process.errors);
+    return true;
 }
 
 /* gpg would take a byte-order mark or a carriage return for part of the passphrase. */

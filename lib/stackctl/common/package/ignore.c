@@ -140,9 +140,11 @@ bool stack__ignore_read(stack__job *job, stack__ignore_rules *rules, const char 
     stack__fs_info info;
     if (stack__fs_describe(&info, path) == 0 && info.kind != STACK__FS_REGULAR)
         return STACK__FAIL(job, "%s is not a regular file", path);
-    if (!stack__text_read(job, &text, path, MAX_FILE_SIZE) ||
-        !stack__strings_split(job, &lines, text.data, '\n') ||
-        !(rules->items = stack__arena_array(&job->arena, lines.count, sizeof *rules->items)))
+    if (!stack__text_read(job, &text, path, MAX_FILE_SIZE))
+        return false;
+    if (!stack__strings_split(job, &lines, text.data, '\n'))
+        return false;
+    if (!(rules->items = stack__arena_array(&job->arena, lines.count, sizeof *rules->items)))
         return false;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = stack__job_trim(job, lines.items[i]);

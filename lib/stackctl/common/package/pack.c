@@ -52,7 +52,9 @@ static const char *reason(struct archive *archive)
 
 static bool written(stack__job *job, const writer *out, la_ssize_t result)
 {
-    return result >= 0 || STACK__FAIL(job, "cannot write %s: %s", out->path, reason(out->archive));
+    if (result < 0)
+        return STACK__FAIL(job, "cannot write %s: %s", out->path, reason(out->archive));
+    return true;
 }
 
 static la_ssize_t write_block(struct archive *archive, void *context, const void *bytes,
@@ -97,9 +99,11 @@ static bool choose_format(stack__job *job, const writer *out, stack__pack_format
     struct archive *archive = out->archive;
     if (format == STACK__PACK_ZIP)
         return written(job, out, archive_write_set_format_zip(archive));
-    return written(job, out, archive_write_set_format_gnutar(archive)) &&
-           written(job, out, archive_write_add_filter_gzip(archive)) &&
-           written(job, out, archive_write_set_filter_option(archive, "gzip", "timestamp", NULL));
+    if (!written(job, out, archive_write_set_format_gnutar(archive)))
+        return false;
+    if (!written(job, out, archive_write_add_filter_gzip(archive)))
+        return false;
+    return written(job, out, archive_write_set_filter_option(archive, "gzip", "timestamp", NULL));
 }
 
 bool stack__pack(stack__job *job, const char *path, stack__pack_format format, stack__tree *tree)

@@ -89,10 +89,11 @@ static bool has(stack__json object, const char *name, stack__json_kind kind)
 /* A new major version may mark secrets or failures in ways that we would miss. */
 static bool check_version(stack__job *job, stack__json version)
 {
-    return version.kind != STACK__JSON_STRING ||
-           (version.length > 3 && (version.text[1] == '0' || version.text[1] == '1') &&
-            version.text[2] == '.') ||
-           STACK__FAIL(job, "its format is newer than version 1; use a newer stackctl");
+    if (version.kind != STACK__JSON_STRING)
+        return true;
+    if (!stack__has_prefix(version.text, "\"0.") && !stack__has_prefix(version.text, "\"1."))
+        return STACK__FAIL(job, "its format is newer than version 1; use a newer stackctl");
+    return true;
 }
 
 static bool classify(stack__job *job, stack__tf_document *document, const char *text)
@@ -203,17 +204,19 @@ bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text w
                 return false;
         } else if (document->kind != STACK__TF_STREAM ||
                    !has(value, "@level", STACK__JSON_STRING)) {
-            return stack__tf_check_noise(job, text, end, at) &&
-                   STACK__FAIL(job, "a second document starts on line %zu; give one at a time",
+            if (!stack__tf_check_noise(job, text, end, at))
+                return false;
+            return STACK__FAIL(job, "a second document starts on line %zu; give one at a time",
                                stack__line_number(text, at));
         }
         if (document->kind == STACK__TF_STREAM && !follow_run(job, document, value))
             return false;
     }
-    return document->root.kind != STACK__JSON_ABSENT ||
-           STACK__FAIL(job, document->skipped_lines
-                                ? "it holds no JSON object; run terraform with -json"
-                                : "it is empty; did the command that wrote it fail?");
+    if (document->root.kind == STACK__JSON_ABSENT)
+        return STACK__FAIL(job, document->skipped_lines
+                                    ? "it holds no JSON object; run terraform with -json"
+                                    : "it is empty; did the command that wrote it fail?");
+    return true;
 }
 
 const char *stack__tf_run_failure(stack__job *job, const stack__tf_document *document)

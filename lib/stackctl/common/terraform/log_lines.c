@@ -67,5 +67,7 @@ bool stack__tf_check_noise(stack__job *job, const char *text, const char *end, c
         const char *line_end = memchr(line, '\n', (size_t)(end - line));
         next = line_end ? line_end + 1 : end;
     }
-    return !cause || STACK__FAIL(job, "line %zu %s", stack__line_number(text, line), cause);
+    if (cause)
+        return STACK__FAIL(job, "line %zu %s", stack__line_number(text, line), cause);
+    return true;
 }

@@ -98,9 +98,11 @@ bool stack__tf_refuse_own_json(stack__job *job, stack__text text, stack__json ro
                            "%s is or holds a Terraform state file, which has sensitive values in "
                            "clear; give the output of `terraform show -json` to --from-terraform",
                            source);
-    return !found ||
-           STACK__FAIL(job,
-                       "%s is or holds Terraform's own JSON, which has sensitive values in clear; "
-                       "give it to --from-terraform, as Terraform printed it",
-                       source);
+    if (found)
+        return STACK__FAIL(
+            job,
+            "%s is or holds Terraform's own JSON, which has sensitive values in clear; "
+            "give it to --from-terraform, as Terraform printed it",
+            source);
+    return true;
 }

@@ -73,8 +73,9 @@ static bool read_schema(stack__job *job, stack__json *root, const char *input)
     stack__text text;
     stack__executable executable;
     if (is_program(job, input)) {
-        if (!stack__executable_inspect(job, &executable, input) ||
-            !stack__executable_schema(job, &text, &executable,
+        if (!stack__executable_inspect(job, &executable, input))
+            return false;
+        if (!stack__executable_schema(job, &text, &executable,
                                       "give a file with the output of " SCHEMA_COMMAND))
             return false;
     } else if (!stack__text_read(job, &text, input, STACK__LARGE_FILE_LIMIT)) {
@@ -96,9 +97,10 @@ static bool take_type(generator *work, const char *key)
         work->type = stack__job_lowercase(work->job, key);
         if (stack__has_prefix(work->type, STACK__PROVIDER_PREFIX))
             work->type += strlen(STACK__PROVIDER_PREFIX);
-        return stack__is_provider_name(work->type) ||
-               STACK__FAIL(work->job, "\"%s\" in %s is not a provider's name or address", key,
-                           work->docs->input);
+        if (!stack__is_provider_name(work->type))
+            return STACK__FAIL(work->job, "\"%s\" in %s is not a provider's name or address", key,
+                               work->docs->input);
+        return true;
     }
     if (!stack__provider_address_parse(work->job, &address, key))
         return false;
@@ -187,8 +189,11 @@ static bool keep_page(generator *work, const char *name, stack__page *page)
     const char *text = stack__job_take(job, &page->text).data;
     const char *path = stack__job_path(job, work->docs->output, name);
     stack__name_set_add(job, &work->wanted, path, strlen(path));
-    return !stack__job_error(job) && stack__strings_add(job, &work->paths, path) &&
-           stack__strings_add(job, &work->pages, text);
+    if (stack__job_error(job))
+        return false;
+    if (!stack__strings_add(job, &work->paths, path))
+        return false;
+    return stack__strings_add(job, &work->pages, text);
 }
 
 /* Registries expect a resource's page under its name without the provider's. */
@@ -334,9 +339,10 @@ static bool update_page(const generator *work, const char *path, const char *pag
         if (strcmp(present, page) == 0)
             return true;
     }
-    return stack__strings_add(job, &work->docs->changed, path) &&
-           (work->docs->check || (stack__folder_make(job, stack__parent_folder(job, path), 0777) &&
-                                  stack__file_write_string(job, path, page)));
+    if (!stack__strings_add(job, &work->docs->changed, path))
+        return false;
+    return work->docs->check || (stack__folder_make(job, stack__parent_folder(job, path), 0777) &&
+                                 stack__file_write_string(job, path, page));
 }
 
 static bool remove_obsolete(const generator *work, const section *kind)

@@ -47,9 +47,11 @@ static bool find_address(stack__job *job, stack__provider_address *address,
 static bool describe(stack__job *job, provider *built, const stack__install *install)
 {
     stack__executables *set = &built->executables;
-    if (!stack__executables_inspect(job, set, &install->executables) ||
-        !find_address(job, &built->address, install, stack__executables_native(set)) ||
-        (!install->version && !stack__executables_ask_version(job, set)))
+    if (!stack__executables_inspect(job, set, &install->executables))
+        return false;
+    if (!find_address(job, &built->address, install, stack__executables_native(set)))
+        return false;
+    if (!install->version && !stack__executables_ask_version(job, set))
         return false;
     if (stack__platform.has_drives && strchr(built->address.hosts.items[0], ':'))
         return STACK__MISUSE(job,
@@ -131,8 +133,9 @@ static bool check_cache(stack__job *job, const provider *built, const char *cach
 {
     stack__packages cached = {0};
     stack__strings own = {0};
-    if (!find_replaced(job, &cached, built, cache) ||
-        (cached.hashes.count && !find_own_hashes(job, &own, built)))
+    if (!find_replaced(job, &cached, built, cache))
+        return false;
+    if (cached.hashes.count && !find_own_hashes(job, &own, built))
         return false;
     bool differs = cached.has_unreadable;
     for (size_t i = 0; i < cached.hashes.count; i++)
@@ -232,8 +235,9 @@ static bool copy_to_host(stack__job *job, const provider *built,
             return false;
         *replaced |= strcmp(before, after) != 0;
     }
-    if (!stack__folder_make(job, folder, 0777) ||
-        !stack__file_copy(job, path, executable->path, 0777))
+    if (!stack__folder_make(job, folder, 0777))
+        return false;
+    if (!stack__file_copy(job, path, executable->path, 0777))
         return false;
     stack__job_note(job, "installed %s", path);
     return true;

@@ -65,6 +65,7 @@ bool stack__packages_find(stack__job *job, stack__packages *found, const char *f
 {
     const char *type = stack__path_base(folder);
     const char *zip_prefix = stack__job_format(job, STACK__PROVIDER_PREFIX "%s_%s_", type, version);
-    return add_named(job, found, stack__job_path(job, folder, version), type, "", "", only) &&
-           add_named(job, found, folder, type, zip_prefix, ".zip", only);
+    if (!add_named(job, found, stack__job_path(job, folder, version), type, "", "", only))
+        return false;
+    return add_named(job, found, folder, type, zip_prefix, ".zip", only);
 }

@@ -94,8 +94,9 @@ bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold)
         if (!path)
             continue;
         stack__text text = expand(job, (const char *)file->text, &made);
-        if (!stack__folder_make(job, stack__parent_folder(job, path), 0777) ||
-            !stack__file_write(job, path, text, stack__has_prefix(text.data, "#!") ? 0777 : 0666))
+        if (!stack__folder_make(job, stack__parent_folder(job, path), 0777))
+            return false;
+        if (!stack__file_write(job, path, text, stack__has_prefix(text.data, "#!") ? 0777 : 0666))
             return false;
     }
     return true;

@@ -35,8 +35,9 @@ static bool identify(builder *build)
     stack__job *job = build->job;
     stack__release *release = build->release;
     stack__executables *set = &build->executables;
-    if (!stack__executables_inspect(job, set, &release->executables) ||
-        !stack__executables_ask_version(job, set))
+    if (!stack__executables_inspect(job, set, &release->executables))
+        return false;
+    if (!stack__executables_ask_version(job, set))
         return false;
     for (size_t i = 0; i < set->count; i++)
         warn_of_libraries(job, &set->items[i]);

@@ -62,11 +62,13 @@ static bool check_zip(stack__job *job, stack__record_package *package, const imp
                        stack__strings_has(&zip->h1, hashes.with_folders);
     bool zip_matches =
         !zip->zh.count || stack__strings_has(&zip->zh, stack__job_format(job, "zh:%s", sha256));
-    return (files_match && zip_matches) ||
-           STACK__FAIL(job,
-                       "%s does not match its hash in %s.json: it is damaged or has been altered; "
-                       "download it again",
-                       zip->path, item->source->version);
+    if (!files_match || !zip_matches)
+        return STACK__FAIL(
+            job,
+            "%s does not match its hash in %s.json: it is damaged or has been altered; "
+            "download it again",
+            zip->path, item->source->version);
+    return true;
 }
 
 static const char *published_hash(const import *item, const char *file_name)
@@ -95,11 +97,15 @@ static bool stage_zip(stack__job *job, import *item, const stack__mirror_zip *zi
         return true;
     }
     const char *copy = stack__job_path(job, item->staging, name);
-    return stack__folder_make(job, item->staging, 0777) &&
-           stack__file_copy(job, copy, zip->path, 0666) &&
-           check_zip(job, &package, item, zip, copy) &&
-           stack__record_add_package(job, &item->record, &package) &&
-           stack__strings_add(job, &item->added, zip->platform);
+    if (!stack__folder_make(job, item->staging, 0777))
+        return false;
+    if (!stack__file_copy(job, copy, zip->path, 0666))
+        return false;
+    if (!check_zip(job, &package, item, zip, copy))
+        return false;
+    if (!stack__record_add_package(job, &item->record, &package))
+        return false;
+    return stack__strings_add(job, &item->added, zip->platform);
 }
 
 static bool stage(const importer *work, import *item, const stack__mirror_version *source,
@@ -169,8 +175,9 @@ bool stack__publish_mirror(stack__job *job, stack__mirror_publication *publicati
 {
     importer work = {.job = job, .publication = publication};
     stack__mirror_folder found;
-    if (!stack__mirror_folder_read(job, &found, publication->folder) ||
-        !stack__registry_open(job, &work.registry, publication->registry))
+    if (!stack__mirror_folder_read(job, &found, publication->folder))
+        return false;
+    if (!stack__registry_open(job, &work.registry, publication->registry))
         return false;
     bool ok = publish(&work, &found);
     stack__registry_close(&work.registry);

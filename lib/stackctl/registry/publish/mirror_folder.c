@@ -36,12 +36,14 @@ static bool read_listing(stack__job *job, stack__json *members, const char *path
         return STACK__FAIL(
             job, "%s is missing; give the whole folder that `terraform providers mirror` wrote",
             path);
-    if (!stack__text_read(job, &text, path, STACK__SMALL_FILE_LIMIT) ||
-        !stack__parse_json_object(job, &root, text, path))
+    if (!stack__text_read(job, &text, path, STACK__SMALL_FILE_LIMIT))
+        return false;
+    if (!stack__parse_json_object(job, &root, text, path))
         return false;
     *members = stack__json_get(root, name);
-    return (members->kind == STACK__JSON_OBJECT && stack__json_count(*members)) ||
-           STACK__FAIL(job, "%s lists no \"%s\"" REMAKE, path, name);
+    if (members->kind != STACK__JSON_OBJECT || !stack__json_count(*members))
+        return STACK__FAIL(job, "%s lists no \"%s\"" REMAKE, path, name);
+    return true;
 }
 
 static bool read_hashes(stack__job *job, stack__mirror_zip *zip, stack__json hashes)

@@ -21,17 +21,20 @@ static bool publish(stack__job *job, stack__module_publication *publication,
     const char *entry = stack__job_format(job, STACK__REGISTRY_MODULES "/%s/%s", address, version);
     const char *own_folder = stack__real_path(job, registry->path);
     stack__tree tree = {0};
-    if (!own_folder ||
-        !stack__registry_check_free(job, registry, entry,
-                                    stack__job_format(job, "%s %s", address, version)) ||
-        !stack__tree_add_public(job, &tree, "", publication->folder, own_folder))
+    if (!own_folder)
+        return false;
+    if (!stack__registry_check_free(job, registry, entry,
+                                    stack__job_format(job, "%s %s", address, version)))
+        return false;
+    if (!stack__tree_add_public(job, &tree, "", publication->folder, own_folder))
         return false;
     if (!holds_configuration(&tree))
         return STACK__FAIL(job, "%s is not a module: it holds no .tf file", publication->folder);
     publication->file_count = tree.count;
-    return stack__pack(job, stack__job_path(job, registry->staging, STACK__REGISTRY_MODULE_ARCHIVE),
-                       STACK__PACK_TAR_GZ, &tree) &&
-           stack__registry_commit(job, registry, entry);
+    if (!stack__pack(job, stack__job_path(job, registry->staging, STACK__REGISTRY_MODULE_ARCHIVE),
+                     STACK__PACK_TAR_GZ, &tree))
+        return false;
+    return stack__registry_commit(job, registry, entry);
 }
 
 bool stack__publish_module(stack__job *job, stack__module_publication *publication)

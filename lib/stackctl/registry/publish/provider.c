@@ -149,11 +149,13 @@ static bool check_same_key(const publisher *work, const char *provider)
                                   "cannot tell who signed %s %s, so restore its key or give "
                                   "--new-key FINGERPRINT",
                                   provider, latest);
-    return strcmp(key, known) == 0 ||
-           STACK__FAIL(job,
-                       "the release is signed by the key %s, but %s %s by another key, %s. If its "
-                       "publisher confirms the change, give --new-key %s",
-                       key, provider, latest, known, key);
+    if (strcmp(key, known) != 0)
+        return STACK__FAIL(
+            job,
+            "the release is signed by the key %s, but %s %s by another key, %s. If its "
+            "publisher confirms the change, give --new-key %s",
+            key, provider, latest, known, key);
+    return true;
 }
 
 static bool stage_checked(const publisher *work, const char *suffix, const char *expected)
@@ -186,8 +188,9 @@ static bool add_manifest(publisher *work, const char *sha256)
               (!versions || json_is_null(versions) ||
                stack__document_strings(job, &work->record.protocols, versions, stack__is_protocol));
     json_decref(manifest);
-    return ok ||
-           STACK__FAIL(job, "%s: protocol_versions must hold strings such as \"6.0\"", origin);
+    if (!ok)
+        return STACK__FAIL(job, "%s: protocol_versions must hold strings such as \"6.0\"", origin);
+    return true;
 }
 
 static bool add_zip(publisher *work, const char *suffix, const char *sha256)
@@ -208,8 +211,11 @@ static bool add_zip(publisher *work, const char *suffix, const char *sha256)
     const stack__record_package package = {
         parts.items[0], parts.items[1], stack__path_base(path), sha256,
         stack__zip_package_hash(job, path, work->address.type, platform)};
-    return package.h1 && stack__record_add_package(job, &work->record, &package) &&
-           stack__strings_add(job, &work->publication->platforms, platform);
+    if (!package.h1)
+        return false;
+    if (!stack__record_add_package(job, &work->record, &package))
+        return false;
+    return stack__strings_add(job, &work->publication->platforms, platform);
 }
 
 static bool add_listed_file(publisher *work, const char *line, size_t number)
@@ -334,15 +340,19 @@ static bool publish(publisher *work)
     if (!stack__record_save(job, stack__job_path(job, registry->staging, STACK__REGISTRY_RECORD),
                             &work->record))
         return false;
-    return stack__registry_commit(job, registry, entry) &&
-           stack__registry_update_mirror(job, registry, provider);
+    if (!stack__registry_commit(job, registry, entry))
+        return false;
+    return stack__registry_update_mirror(job, registry, provider);
 }
 
 bool stack__publish_provider(stack__job *job, stack__provider_publication *publication)
 {
     publisher work = {.job = job, .publication = publication};
-    if (!stack__provider_address_parse(job, &work.address, publication->address) ||
-        !find_release(&work) || !stack__registry_open(job, &work.registry, publication->registry))
+    if (!stack__provider_address_parse(job, &work.address, publication->address))
+        return false;
+    if (!find_release(&work))
+        return false;
+    if (!stack__registry_open(job, &work.registry, publication->registry))
         return false;
     bool ok = publish(&work);
     stack__registry_close(&work.registry);

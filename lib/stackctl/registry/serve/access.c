@@ -28,8 +28,9 @@ bool stack__access_require_token(stack__job *job, stack__access *access, const c
                            "`openssl rand -hex 32` makes one",
                            token_file, MAX_TOKEN);
     access->token = token;
-    return stack__random(access->key, sizeof access->key) ||
-           STACK__FAIL(job, "cannot get random bytes from the system");
+    if (!stack__random(access->key, sizeof access->key))
+        return STACK__FAIL(job, "cannot get random bytes from the system");
+    return true;
 }
 
 static const char *sign(stack__job *job, const stack__access *access, const char *text)

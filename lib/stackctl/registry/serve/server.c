@@ -86,16 +86,20 @@ static bool read_part(const exchange *call, stack__text *text, const char *folde
     stack__buffer buffer = {.limit = STACK__SMALL_FILE_LIMIT};
     int problem = stack__fs_read_fd(&buffer, fd);
     stack__fs_close(fd);
-    return stack__text_take(call->job, text, &buffer, problem, path) &&
-           (text->length || STACK__FAIL(call->job, "%s is empty; restore it from a backup", path));
+    if (!stack__text_take(call->job, text, &buffer, problem, path))
+        return false;
+    if (!text->length)
+        return STACK__FAIL(call->job, "%s is empty; restore it from a backup", path);
+    return true;
 }
 
 static bool read_record(const exchange *call, stack__record *record, const char *folder)
 {
     const char *path = stack__job_path(call->job, folder, STACK__REGISTRY_RECORD);
     stack__text text;
-    return read_part(call, &text, folder, STACK__REGISTRY_RECORD) &&
-           stack__record_take(call->job, record, stack__document_parse(call->job, text, path),
+    if (!read_part(call, &text, folder, STACK__REGISTRY_RECORD))
+        return false;
+    return stack__record_take(call->job, record, stack__document_parse(call->job, text, path),
                               path);
 }
 
@@ -405,8 +409,9 @@ bool stack__registry_server_start(stack__job *job, stack__registry_server *serve
     if (!stack__registry_check(job, server->folder))
         return false;
     int problem = stack__dir_open(&server->root, server->folder);
-    return stack__job_check(job, problem, "cannot read %s", server->folder) &&
-           stack__httpd_start(job, &server->httpd);
+    if (!stack__job_check(job, problem, "cannot read %s", server->folder))
+        return false;
+    return stack__httpd_start(job, &server->httpd);
 }
 
 void stack__registry_server_stop(stack__registry_server *server)
