@@ -8,7 +8,8 @@ cd "$(dirname "$0")/.."
 
 folder=build/${1:?} log=build/$1.log prefix=$PWD/build/$1-prefix
 [ "$1" != test ] || prefix=$PWD/build/prefix
-options=(--prefix "$prefix" -Dwerror=false -Dsdk=enabled -Dstackctl=enabled "${@:2}")
+options=(--prefix "$prefix" -Dwerror=false -Dsdk=enabled -Dstackctl=enabled
+    -Ddefault_library=both "${@:2}")
 [ -z "${CI:-}" ] || options[2]=-Dwerror=true
 [ ! -f "$folder/build.ninja" ] || options+=(--reconfigure)
 

@@ -9,7 +9,7 @@ typedef struct stack__call {
     stack_client *client;
     const stack_request *request;
     stack__arena arena; /* Its `failed` stands for any allocation that had no way to report. */
-    stack__fault fault;
+    stack__failure failure;
     struct stack__secret *secrets;
     stack_config *config; /* Read before a report, or NULL. */
     bool was_turned_away; /* A route itself, and not a sign-in, has answered 401, 403 or 404. */
@@ -20,12 +20,12 @@ stack_status stack__call_open(stack__call *call, const stack_request *request);
 /* Releases the call, and gives its outcome as a public function does. */
 stack_status stack__call_close(stack__call *call, stack_error **error);
 
-void stack__log(const stack__call *call, stack_log_level level, const char *format, ...)
+void stack__call_log(const stack__call *call, stack_log_level level, const char *format, ...)
     STACK__PRINTF(3, 4);
 
 /* Runs `attempt` until it succeeds, fails for good or has used up the client's retries. */
-typedef stack_status stack__attempt(stack__call *call, void *context);
-stack_status stack__retry(stack__call *call, stack__attempt *attempt, void *context);
+typedef stack_status stack__call_attempt(stack__call *call, void *context);
+stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, void *context);
 
 enum {
     STACK__EXCERPT_SIZE = 512
@@ -33,11 +33,11 @@ enum {
 
 /* Keeps `secret`, which may be NULL and must outlast the call, out of every later excerpt.
  * If memory runs out, excerpts are empty from then on. */
-void stack__hide(stack__call *call, const char *secret);
+void stack__excerpt_add_secret(stack__call *call, const char *secret);
 
 /* The start of text that someone else wrote, on one line, without the secrets given to
- * stack__hide and without the values that the request reports or sends as headers. */
-void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
-                    size_t length);
+ * stack__excerpt_add_secret and without the values that the request reports or sends as headers. */
+void stack__excerpt_write(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
+                          size_t length);
 
 #endif

@@ -66,35 +66,37 @@ void stack_client_free(stack_client *client)
 
 static bool reaches_into_routes(const char *path)
 {
-    return stack__has_suffix(path, "/v1") || strstr(path, "/v1/installs/") ||
+    return stack__text_has_suffix(path, "/v1") || strstr(path, "/v1/installs/") ||
            strstr(path, "/v1/stack-runs/") || strstr(path, "/v1/stacks/");
 }
 
 /* No message quotes the URL, which could hold a password or a phone-home id. */
 static stack_status parse_base(stack_client *client, const char *url, const char *name,
-                               stack__fault *fault)
+                               stack__failure *failure)
 {
     stack__url base;
     int problem = stack__url_parse(&base, &client->arena, url);
     if (problem == ENOMEM)
-        return stack__fail_memory(fault);
+        return stack__failure_no_memory(failure);
     if (problem || strpbrk(url, "?#"))
-        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
-                           "%s must be an http:// or https:// URL with a host and no query, such "
-                           "as https://runner.nuon.co.",
-                           name);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "api_url",
+            "%s must be an http:// or https:// URL with a host and no query, such "
+            "as https://runner.nuon.co.",
+            name);
     size_t length = strlen(base.path);
     while (length > 0 && base.path[length - 1] == '/')
         length--;
     base.path = stack__arena_copy(&client->arena, base.path, length);
     const char *shown = stack__url_without_user(&client->arena, url);
     if (!base.path || !shown)
-        return stack__fail_memory(fault);
+        return stack__failure_no_memory(failure);
     if (reaches_into_routes(base.path))
-        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
-                           "%s must stop before /v1, which is added to every route. Remove /v1 "
-                           "and anything after it.",
-                           name);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "api_url",
+            "%s must stop before /v1, which is added to every route. Remove /v1 "
+            "and anything after it.",
+            name);
     client->base = base;
     client->api_url = shown;
     return STACK_OK;
@@ -103,10 +105,10 @@ static stack_status parse_base(stack_client *client, const char *url, const char
 void stack__client_set_api_url(stack_client *client, const char *url, const char *name)
 {
     char *trimmed = NULL;
-    stack__set_text(&trimmed, "api_url", url, &client->fault);
-    stack__fault fault;
-    if (trimmed && parse_base(client, trimmed, name, &fault) != STACK_OK)
-        stack__remember(&client->fault, &fault);
+    stack__setting_store_text(&trimmed, "api_url", url, &client->failure);
+    stack__failure failure;
+    if (trimmed && parse_base(client, trimmed, name, &failure) != STACK_OK)
+        stack__failure_keep_first(&client->failure, &failure);
     stack__wipe_free_string(trimmed);
 }
 
@@ -118,31 +120,33 @@ const char *stack_client_api_url(const stack_client *client)
 void stack_client_set_api_token(stack_client *client, const char *token)
 {
     if (client)
-        stack__set_text(&client->api_token, "api_token", token, &client->fault);
+        stack__setting_store_text(&client->api_token, "api_token", token, &client->failure);
 }
 
 void stack_client_set_api_token_file(stack_client *client, const char *path)
 {
     if (client)
-        stack__set_text(&client->api_token_file, "api_token_file", path, &client->fault);
+        stack__setting_store_text(&client->api_token_file, "api_token_file", path,
+                                  &client->failure);
 }
 
 void stack_client_set_org_id(stack_client *client, const char *org_id)
 {
     if (client)
-        stack__set_text(&client->org_id, "org_id", org_id, &client->fault);
+        stack__setting_store_text(&client->org_id, "org_id", org_id, &client->failure);
 }
 
 void stack_client_set_oidc_token(stack_client *client, const char *id_token)
 {
     if (client)
-        stack__set_text(&client->oidc_token, "oidc_token", id_token, &client->fault);
+        stack__setting_store_text(&client->oidc_token, "oidc_token", id_token, &client->failure);
 }
 
 void stack_client_set_oidc_token_file(stack_client *client, const char *path)
 {
     if (client)
-        stack__set_text(&client->oidc_token_file, "oidc_token_file", path, &client->fault);
+        stack__setting_store_text(&client->oidc_token_file, "oidc_token_file", path,
+                                  &client->failure);
 }
 
 void stack_client_set_api_token_callback(stack_client *client, stack_token_callback *callback,
@@ -162,45 +166,48 @@ void stack_client_set_oidc_token_callback(stack_client *client, stack_token_call
 void stack_client_set_ca_file(stack_client *client, const char *path)
 {
     if (client)
-        stack__set_text(&client->ca_file, "ca_file", path, &client->fault);
+        stack__setting_store_text(&client->ca_file, "ca_file", path, &client->failure);
 }
 
 void stack_client_set_client_cert_file(stack_client *client, const char *path)
 {
     if (client)
-        stack__set_text(&client->client_cert_file, "client_cert_file", path, &client->fault);
+        stack__setting_store_text(&client->client_cert_file, "client_cert_file", path,
+                                  &client->failure);
 }
 
 void stack_client_set_client_key_file(stack_client *client, const char *path)
 {
     if (client)
-        stack__set_text(&client->client_key_file, "client_key_file", path, &client->fault);
+        stack__setting_store_text(&client->client_key_file, "client_key_file", path,
+                                  &client->failure);
 }
 
 void stack_client_set_ca_pem(stack_client *client, const char *pem, size_t length)
 {
     if (client)
-        stack__set_pem(&client->ca_pem, "ca_pem", (stack__text){pem, length}, &client->fault);
+        stack__setting_store_pem(&client->ca_pem, "ca_pem", (stack__text){pem, length},
+                                 &client->failure);
 }
 
 void stack_client_set_client_cert_pem(stack_client *client, const char *pem, size_t length)
 {
     if (client)
-        stack__set_pem(&client->client_cert_pem, "client_cert_pem", (stack__text){pem, length},
-                       &client->fault);
+        stack__setting_store_pem(&client->client_cert_pem, "client_cert_pem",
+                                 (stack__text){pem, length}, &client->failure);
 }
 
 void stack_client_set_client_key_pem(stack_client *client, const char *pem, size_t length)
 {
     if (client)
-        stack__set_pem(&client->client_key_pem, "client_key_pem", (stack__text){pem, length},
-                       &client->fault);
+        stack__setting_store_pem(&client->client_key_pem, "client_key_pem",
+                                 (stack__text){pem, length}, &client->failure);
 }
 
 void stack_client_set_proxy_url(stack_client *client, const char *url)
 {
     if (client)
-        stack__set_text(&client->proxies.always, "proxy_url", url, &client->fault);
+        stack__setting_store_text(&client->proxies.always, "proxy_url", url, &client->failure);
 }
 
 void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds)
@@ -210,9 +217,9 @@ void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds)
     client->timeout_is_set = true;
     if (milliseconds >= 1 && milliseconds <= STACK__MAX_TIMEOUT_MS)
         client->timeout_ms = client->report_timeout_ms = milliseconds;
-    else if (client->fault.status == STACK_OK)
-        stack__fail(&client->fault, STACK_ERROR_INVALID, "timeout_ms",
-                    "The timeout must be between 1 millisecond and 1 hour.");
+    else if (client->failure.status == STACK_OK)
+        stack__failure_set(&client->failure, STACK_ERROR_INVALID, "timeout_ms",
+                           "The timeout must be between 1 millisecond and 1 hour.");
 }
 
 void stack_client_set_max_retries(stack_client *client, int64_t retries)
@@ -222,9 +229,9 @@ void stack_client_set_max_retries(stack_client *client, int64_t retries)
     client->max_retries_is_set = true;
     if (retries >= 0 && retries <= STACK__MAX_RETRIES)
         client->max_retries = retries;
-    else if (client->fault.status == STACK_OK)
-        stack__fail(&client->fault, STACK_ERROR_INVALID, "max_retries",
-                    "max_retries must be between 0 and %d.", STACK__MAX_RETRIES);
+    else if (client->failure.status == STACK_OK)
+        stack__failure_set(&client->failure, STACK_ERROR_INVALID, "max_retries",
+                           "max_retries must be between 0 and %d.", STACK__MAX_RETRIES);
 }
 
 void stack_client_set_refuse_stale_reports(stack_client *client, bool refuse)
@@ -251,7 +258,7 @@ void stack_client_set_log(stack_client *client, stack_log_callback *log, void *c
     client->log_context = context;
 }
 
-static bool check_file(const char *name, const char *path, stack__fault *fault)
+static bool check_file(const char *name, const char *path, stack__failure *failure)
 {
     if (!path)
         return true;
@@ -260,10 +267,10 @@ static bool check_file(const char *name, const char *path, stack__fault *fault)
     if (!problem && !(problem = stack__fs_describe(&info, path)) && info.kind == STACK__FS_FOLDER)
         problem = EISDIR;
     if (strstr(path, "-----BEGIN"))
-        stack__fail(fault, STACK_ERROR_INVALID, name,
-                    "%s holds PEM text. Give the path of a file instead.", name);
+        stack__failure_set(failure, STACK_ERROR_INVALID, name,
+                           "%s holds PEM text. Give the path of a file instead.", name);
     else if (problem)
-        stack__fail_file(fault, STACK_ERROR_INVALID, name, path, problem);
+        stack__failure_file(failure, STACK_ERROR_INVALID, name, path, problem);
     else
         return true;
     return false;
@@ -271,47 +278,48 @@ static bool check_file(const char *name, const char *path, stack__fault *fault)
 
 /* A setting that is named `stem` and _file, or `stem` and _pem. */
 static bool check_one_form(const char *stem, const char *path, const stack__buffer *pem,
-                           stack__fault *fault)
+                           stack__failure *failure)
 {
     char name[sizeof "client_cert_file"];
     snprintf(name, sizeof name, "%s_file", stem);
     if (!path || pem->length == 0)
-        return check_file(name, path, fault);
-    stack__fail(fault, STACK_ERROR_INVALID, name, "%s and %s_pem are both set. Set only one.", name,
-                stem);
+        return check_file(name, path, failure);
+    stack__failure_set(failure, STACK_ERROR_INVALID, name,
+                       "%s and %s_pem are both set. Set only one.", name, stem);
     return false;
 }
 
 static stack_status parse_proxy(stack__url *proxy, stack__arena *arena, stack__proxy_choice choice,
-                                stack__fault *fault)
+                                stack__failure *failure)
 {
     *proxy = (stack__url){0};
     int problem = choice.url ? stack__url_parse_proxy(proxy, arena, choice.url) : 0;
     if (problem == ENOMEM)
-        return stack__fail_memory(fault);
+        return stack__failure_no_memory(failure);
     if (problem)
-        return stack__fail(fault, STACK_ERROR_INVALID, "proxy_url",
-                           "%s is not a proxy's URL. Write it as http://host:port; https and "
-                           "socks5 work too, and user:password@ may come before the host. In a "
-                           "password, write / as %%2F, ? as %%3F and # as %%23.",
-                           choice.setting);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "proxy_url",
+            "%s is not a proxy's URL. Write it as http://host:port; https and "
+            "socks5 work too, and user:password@ may come before the host. In a "
+            "password, write / as %%2F, ? as %%3F and # as %%23.",
+            choice.setting);
     return STACK_OK;
 }
 
-static stack_status check_proxy_url(const stack_client *client, stack__fault *fault)
+static stack_status check_proxy_url(const stack_client *client, stack__failure *failure)
 {
     stack__url proxy;
     stack__arena arena = {0};
     const stack__proxy_choice choice = {client->proxies.always, "proxy_url"};
-    stack_status status = parse_proxy(&proxy, &arena, choice, fault);
+    stack_status status = parse_proxy(&proxy, &arena, choice, failure);
     stack__arena_free(&arena);
     return status;
 }
 
 stack_status stack__client_proxy(stack__url *proxy, stack__arena *arena, const stack_client *client,
-                                 const stack__url *target, stack__fault *fault)
+                                 const stack__url *target, stack__failure *failure)
 {
-    return parse_proxy(proxy, arena, stack__proxy_choose(&client->proxies, target), fault);
+    return parse_proxy(proxy, arena, stack__proxy_choose(&client->proxies, target), failure);
 }
 
 bool stack__client_has_certificate(const stack_client *client)
@@ -319,34 +327,35 @@ bool stack__client_has_certificate(const stack_client *client)
     return client->client_cert_file || client->client_cert_pem.length;
 }
 
-stack_status stack__client_check(const stack_client *client, stack__fault *fault)
+stack_status stack__client_check(const stack_client *client, stack__failure *failure)
 {
     if (!client)
-        return stack__fail_memory(fault);
-    *fault = client->fault;
-    if (fault->status != STACK_OK)
-        return fault->status;
+        return stack__failure_no_memory(failure);
+    *failure = client->failure;
+    if (failure->status != STACK_OK)
+        return failure->status;
     if (!client->api_url)
-        return stack__fail(fault, STACK_ERROR_INVALID, "api_url",
-                           "api_url is not set. Give the control plane's base URL.");
+        return stack__failure_set(failure, STACK_ERROR_INVALID, "api_url",
+                                  "api_url is not set. Give the control plane's base URL.");
     if (client->client_key_file && !stack__client_has_certificate(client))
-        return stack__fail(fault, STACK_ERROR_INVALID, "client_key_file",
-                           "client_key_file is set without client_cert_file. Set both.");
+        return stack__failure_set(failure, STACK_ERROR_INVALID, "client_key_file",
+                                  "client_key_file is set without client_cert_file. Set both.");
     if (client->client_key_pem.length && !stack__client_has_certificate(client))
-        return stack__fail(fault, STACK_ERROR_INVALID, "client_key_pem",
-                           "client_key_pem is set without client_cert_pem. Set both.");
-    if (!check_one_form("ca", client->ca_file, &client->ca_pem, fault) ||
-        !check_one_form("client_cert", client->client_cert_file, &client->client_cert_pem, fault) ||
-        !check_one_form("client_key", client->client_key_file, &client->client_key_pem, fault))
-        return fault->status;
-    return check_proxy_url(client, fault);
+        return stack__failure_set(failure, STACK_ERROR_INVALID, "client_key_pem",
+                                  "client_key_pem is set without client_cert_pem. Set both.");
+    if (!check_one_form("ca", client->ca_file, &client->ca_pem, failure) ||
+        !check_one_form("client_cert", client->client_cert_file, &client->client_cert_pem,
+                        failure) ||
+        !check_one_form("client_key", client->client_key_file, &client->client_key_pem, failure))
+        return failure->status;
+    return check_proxy_url(client, failure);
 }
 
 stack_status stack_client_check(const stack_client *client, stack_error **error)
 {
-    stack__fault fault;
-    stack__client_check(client, &fault);
-    return stack__fault_export(&fault, error);
+    stack__failure failure;
+    stack__client_check(client, &failure);
+    return stack__failure_export(&failure, error);
 }
 
 const stack__trust *stack__client_trust(stack_client *client)

@@ -18,7 +18,7 @@ typedef struct stack__sign_in {
     int64_t renew_at_ms, expires_at_ms;
     bool exchanging;
     unsigned long exchanges;    /* How many have ended. */
-    stack__fault outcome;       /* Of the last one. */
+    stack__failure outcome;     /* Of the last one. */
     stack__arena outcome_arena; /* For its headers. */
     bool reading_pipe;
     stack__buffer piped; /* What the token file held, if it is a pipe. */
@@ -31,7 +31,7 @@ typedef struct stack__token_supplier {
 
 struct stack_client {
     /* Settings, which calls only read. Text is NULL when unset. */
-    stack__fault fault;
+    stack__failure failure;
     stack__arena arena;
     const char *api_url; /* As configured, less any user name and password. */
     stack__url base;     /* Its path has no trailing slash. */
@@ -61,11 +61,11 @@ void stack__client_set_api_url(stack_client *client, const char *url, const char
 
 bool stack__client_has_certificate(const stack_client *client);
 
-stack_status stack__client_check(const stack_client *client, stack__fault *fault);
+stack_status stack__client_check(const stack_client *client, stack__failure *failure);
 
 /* Leaves `proxy->host` NULL for a direct connection. */
 stack_status stack__client_proxy(stack__url *proxy, stack__arena *arena, const stack_client *client,
-                                 const stack__url *target, stack__fault *fault);
+                                 const stack__url *target, stack__failure *failure);
 /* Gathers the trusted certificates on first use; NULL when memory runs out. */
 const stack__trust *stack__client_trust(stack_client *client);
 

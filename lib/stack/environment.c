@@ -10,15 +10,15 @@
 static void fill(stack_client *client, char **setting, const char *variable)
 {
     if (!*setting)
-        stack__set_text(setting, variable, stack__env(variable), &client->fault);
+        stack__setting_store_text(setting, variable, stack__env_get(variable), &client->failure);
 }
 
 static void fill_api_url(stack_client *client)
 {
     /* An api_url that was refused must not give way to another. */
-    if (client->api_url || client->fault.status != STACK_OK)
+    if (client->api_url || client->failure.status != STACK_OK)
         return;
-    const char *url = stack__env("NUON_API_URL");
+    const char *url = stack__env_get("NUON_API_URL");
     stack__client_set_api_url(client, url ? url : HOSTED_API_URL, "NUON_API_URL");
 }
 
@@ -46,7 +46,7 @@ static void fill_tls(stack_client *client)
     fill(client, &client->ssl_cert_file, "SSL_CERT_FILE");
     fill(client, &client->ssl_cert_dir, "SSL_CERT_DIR");
     /* If the environment's certificate is overridden, its key is the wrong one. */
-    if (stack__client_has_certificate(client) && stack__env("NUON_CLIENT_CERT_FILE"))
+    if (stack__client_has_certificate(client) && stack__env_get("NUON_CLIENT_CERT_FILE"))
         return;
     fill(client, &client->client_cert_file, "NUON_CLIENT_CERT_FILE");
     if (!client->client_key_pem.length)
@@ -60,7 +60,7 @@ static void fill_proxies(stack_client *client)
     fill(client, &proxies->https, "HTTPS_PROXY");
     fill(client, &proxies->https, "https_proxy");
     /* Under CGI, whoever sends a Proxy header sets HTTP_PROXY. */
-    bool is_cgi = stack__env("REQUEST_METHOD");
+    bool is_cgi = stack__env_get("REQUEST_METHOD");
     if (!is_cgi)
         fill(client, &proxies->http, "HTTP_PROXY");
     if (!is_cgi || !stack__env_ignores_case)
@@ -73,7 +73,7 @@ static void fill_proxies(stack_client *client)
 static int64_t read_decimal(const char *text, int places)
 {
     size_t length = strlen(text);
-    text = stack__trim(text, &length);
+    text = stack__text_trim(text, &length);
     int64_t number = 0;
     bool in_fraction = false;
     for (size_t i = 0; i < length; i++) {
@@ -92,40 +92,41 @@ static int64_t read_decimal(const char *text, int places)
 
 static void fill_limits(stack_client *client)
 {
-    const char *timeout = stack__env("NUON_TIMEOUT_SECONDS"),
-               *retries = stack__env("NUON_MAX_RETRIES");
-    if (timeout && !client->timeout_is_set && client->fault.status == STACK_OK) {
+    const char *timeout = stack__env_get("NUON_TIMEOUT_SECONDS"),
+               *retries = stack__env_get("NUON_MAX_RETRIES");
+    if (timeout && !client->timeout_is_set && client->failure.status == STACK_OK) {
         stack_client_set_timeout_ms(client, read_decimal(timeout, 3));
-        if (client->fault.status != STACK_OK)
-            stack__fault_append(&client->fault, " Set NUON_TIMEOUT_SECONDS to a number of "
-                                                "seconds, such as 30 or 0.5.");
+        if (client->failure.status != STACK_OK)
+            stack__failure_append(&client->failure, " Set NUON_TIMEOUT_SECONDS to a number of "
+                                                    "seconds, such as 30 or 0.5.");
     }
-    if (retries && !client->max_retries_is_set && client->fault.status == STACK_OK) {
+    if (retries && !client->max_retries_is_set && client->failure.status == STACK_OK) {
         stack_client_set_max_retries(client, read_decimal(retries, 0));
-        if (client->fault.status != STACK_OK)
-            stack__fault_append(&client->fault, " Set NUON_MAX_RETRIES to such a whole number.");
+        if (client->failure.status != STACK_OK)
+            stack__failure_append(&client->failure,
+                                  " Set NUON_MAX_RETRIES to such a whole number.");
     }
 }
 
 static bool is_word(const char *text, const char *word)
 {
     size_t length = strlen(text);
-    text = stack__trim(text, &length);
-    return length == strlen(word) && stack__equal_nocase(text, word, length);
+    text = stack__text_trim(text, &length);
+    return length == strlen(word) && stack__text_equal_nocase(text, word, length);
 }
 
 static void fill_switch(stack_client *client, bool *setting, const char *name, const char *variable)
 {
-    const char *text = stack__env(variable);
-    if (!text || client->fault.status != STACK_OK)
+    const char *text = stack__env_get(variable);
+    if (!text || client->failure.status != STACK_OK)
         return;
     if (is_word(text, "1") || is_word(text, "true"))
         *setting = true;
     else if (is_word(text, "0") || is_word(text, "false"))
         *setting = false;
     else
-        stack__fail(&client->fault, STACK_ERROR_INVALID, name, "%s must be 1, true, 0 or false.",
-                    variable);
+        stack__failure_set(&client->failure, STACK_ERROR_INVALID, name,
+                           "%s must be 1, true, 0 or false.", variable);
 }
 
 static void fill_switches(stack_client *client)

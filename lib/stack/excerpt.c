@@ -35,7 +35,7 @@ static void add_secret(stack__call *call, const char *text)
     call->secrets = entry;
 }
 
-void stack__hide(stack__call *call, const char *secret)
+void stack__excerpt_add_secret(stack__call *call, const char *secret)
 {
     if (!secret)
         return;
@@ -45,8 +45,8 @@ void stack__hide(stack__call *call, const char *secret)
 
 static bool is_letter_at(const mask *over, size_t at)
 {
-    return at < over->length && stack__lower(over->text[at]) >= 'a' &&
-           stack__lower(over->text[at]) <= 'z';
+    return at < over->length && stack__ascii_lower(over->text[at]) >= 'a' &&
+           stack__ascii_lower(over->text[at]) <= 'z';
 }
 
 /* A stand-in token such as "t" also turns up inside ordinary words. */
@@ -59,7 +59,7 @@ static bool is_chance_match(const mask *over, size_t at, size_t length)
 static void cover(mask *over, const char *secret, size_t length)
 {
     for (size_t at = 0; at < sizeof over->hidden && at + length <= over->length; at++) {
-        if (!stack__equal_nocase(over->text + at, secret, length) ||
+        if (!stack__text_equal_nocase(over->text + at, secret, length) ||
             is_chance_match(over, at, length))
             continue;
         for (size_t i = at; i < at + length && i < sizeof over->hidden; i++)
@@ -97,7 +97,7 @@ static bool cover_secrets(mask *over, stack__call *call)
         if (input->value.length >= SHORTEST_HIDDEN_VALUE)
             cover_both_forms(over, input->value.data, input->value.length);
     for (size_t i = 0; i < call->request->header_count; i++) {
-        const char *value = stack__header_value(call->request->headers[i]);
+        const char *value = stack__request_header_value(call->request->headers[i]);
         if (strlen(value) >= SHORTEST_HIDDEN_VALUE)
             cover_both_forms(over, value, strlen(value));
     }
@@ -107,11 +107,11 @@ static bool cover_secrets(mask *over, stack__call *call)
     return !call->arena.failed;
 }
 
-void stack__excerpt(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
-                    size_t length)
+void stack__excerpt_write(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
+                          size_t length)
 {
     out[0] = '\0';
-    text = stack__trim(text, &length);
+    text = stack__text_trim(text, &length);
     mask over = {.text = text, .length = length};
     if (length == 0 || !cover_secrets(&over, call))
         return;

@@ -19,103 +19,103 @@ struct stack_error {
 /* Handed out when there is no room for another error. Never written to or freed. */
 static stack_error no_memory;
 
-stack_status stack__fail(stack__fault *fault, stack_status status, const char *subject,
-                         const char *format, ...)
+stack_status stack__failure_set(stack__failure *failure, stack_status status, const char *subject,
+                                const char *format, ...)
 {
-    *fault = (stack__fault){.status = status};
-    snprintf(fault->subject, sizeof fault->subject, "%s", subject ? subject : "");
+    *failure = (stack__failure){.status = status};
+    snprintf(failure->subject, sizeof failure->subject, "%s", subject ? subject : "");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fault->message, sizeof fault->message, format, arguments);
+    vsnprintf(failure->message, sizeof failure->message, format, arguments);
     va_end(arguments);
     return status;
 }
 
-stack_status stack__fail_memory(stack__fault *fault)
+stack_status stack__failure_no_memory(stack__failure *failure)
 {
-    return stack__fail(fault, STACK_ERROR_NO_MEMORY, NULL, NO_MEMORY_MESSAGE);
+    return stack__failure_set(failure, STACK_ERROR_NO_MEMORY, NULL, NO_MEMORY_MESSAGE);
 }
 
-stack_status stack__fail_cancelled(stack__fault *fault)
+stack_status stack__failure_cancelled(stack__failure *failure)
 {
-    return stack__fail(fault, STACK_ERROR_CANCELLED, NULL, "The request was cancelled.");
+    return stack__failure_set(failure, STACK_ERROR_CANCELLED, NULL, "The request was cancelled.");
 }
 
-stack_status stack__fail_file(stack__fault *fault, stack_status status, const char *subject,
-                              const char *path, int error_number)
+stack_status stack__failure_file(stack__failure *failure, stack_status status, const char *subject,
+                                 const char *path, int error_number)
 {
     if (error_number == ENOMEM)
-        return stack__fail_memory(fault);
-    return stack__fail(fault, status, subject,
-                       "Cannot read %s \"%.500s\": %s. Check the path and its permissions.",
-                       subject, path, stack__problem_text(error_number));
+        return stack__failure_no_memory(failure);
+    return stack__failure_set(failure, status, subject,
+                              "Cannot read %s \"%.500s\": %s. Check the path and its permissions.",
+                              subject, path, stack__problem_text(error_number));
 }
 
-stack_status stack__fail_json(stack__fault *fault, stack_status status, const char *subject,
-                              const char *what, const stack__json_error *problem)
+stack_status stack__failure_json(stack__failure *failure, stack_status status, const char *subject,
+                                 const char *what, const stack__json_error *problem)
 {
-    return stack__fail(fault, problem->too_deep ? STACK_ERROR_LIMIT : status, subject,
-                       "%s is not valid JSON: %s (line %zu, column %zu).", what, problem->reason,
-                       problem->line, problem->column);
+    return stack__failure_set(failure, problem->too_deep ? STACK_ERROR_LIMIT : status, subject,
+                              "%s is not valid JSON: %s (line %zu, column %zu).", what,
+                              problem->reason, problem->line, problem->column);
 }
 
-void stack__fault_append(stack__fault *fault, const char *format, ...)
+void stack__failure_append(stack__failure *failure, const char *format, ...)
 {
-    size_t used = strlen(fault->message);
+    size_t used = strlen(failure->message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fault->message + used, sizeof fault->message - used, format, arguments);
+    vsnprintf(failure->message + used, sizeof failure->message - used, format, arguments);
     va_end(arguments);
 }
 
-void stack__fault_keep_headers(stack__fault *fault, stack__arena *arena, stack__text headers)
+void stack__failure_keep_headers(stack__failure *failure, stack__arena *arena, stack__text headers)
 {
     const char *copy =
         headers.length ? stack__arena_copy(arena, headers.data, headers.length) : NULL;
-    fault->headers = (stack__text){copy, copy ? headers.length : 0};
+    failure->headers = (stack__text){copy, copy ? headers.length : 0};
 }
 
 static const char *find_header(stack__text headers, const char *name)
 {
     for (size_t at = 0; at < headers.length;) {
         const char *each = headers.data + at, *value = each + strlen(each) + 1;
-        if (stack__equal_nocase(each, name, strlen(name) + 1))
+        if (stack__text_equal_nocase(each, name, strlen(name) + 1))
             return value;
         at = (size_t)(value - headers.data) + strlen(value) + 1;
     }
     return NULL;
 }
 
-void stack__fault_write_trace(stack__buffer *out, const stack__fault *fault)
+void stack__failure_write_trace(stack__buffer *out, const stack__failure *failure)
 {
-    const char *id = find_header(fault->headers, TRACE_HEADER);
+    const char *id = find_header(failure->headers, TRACE_HEADER);
     if (id && *id)
         stack__buffer_format(out, " For a support case, quote " TRACE_HEADER ": %s.", id);
 }
 
-static stack_error *error_new(const stack__fault *fault)
+static stack_error *error_new(const stack__failure *failure)
 {
     stack_error *error = calloc(1, sizeof *error);
     if (!error)
         return &no_memory;
-    error->http_status = fault->http_status;
-    stack__utf8_append_printable(&error->message, fault->message, strlen(fault->message));
-    stack__fault_write_trace(&error->message, fault);
-    stack__utf8_append_printable(&error->subject, fault->subject, strlen(fault->subject));
-    if (fault->headers.length > 0)
-        stack__buffer_append(&error->headers, fault->headers.data, fault->headers.length);
+    error->http_status = failure->http_status;
+    stack__utf8_append_printable(&error->message, failure->message, strlen(failure->message));
+    stack__failure_write_trace(&error->message, failure);
+    stack__utf8_append_printable(&error->subject, failure->subject, strlen(failure->subject));
+    if (failure->headers.length > 0)
+        stack__buffer_append(&error->headers, failure->headers.data, failure->headers.length);
     if (!error->message.failed && !error->subject.failed && !error->headers.failed)
         return error;
     stack_error_free(error);
     return &no_memory;
 }
 
-stack_status stack__fault_export(const stack__fault *fault, stack_error **error)
+stack_status stack__failure_export(const stack__failure *failure, stack_error **error)
 {
     if (!error)
-        return fault->status;
-    *error = fault->status == STACK_OK ? NULL : error_new(fault);
-    return *error == &no_memory ? STACK_ERROR_NO_MEMORY : fault->status;
+        return failure->status;
+    *error = failure->status == STACK_OK ? NULL : error_new(failure);
+    return *error == &no_memory ? STACK_ERROR_NO_MEMORY : failure->status;
 }
 
 const char *stack_error_message(const stack_error *error)

@@ -22,9 +22,10 @@ static bool is_ours(const char *name)
         "Accept", "Accept-Encoding", "Authorization",     "Connection", "Expect",     "Host",
         "TE",     "Keep-Alive",      "Transfer-Encoding", "Trailer",    "User-Agent", "Upgrade"};
     for (size_t i = 0; i < STACK__COUNT(names); i++)
-        if (stack__equal_nocase(name, names[i], strlen(names[i]) + 1))
+        if (stack__text_equal_nocase(name, names[i], strlen(names[i]) + 1))
             return true;
-    return stack__has_prefix_nocase(name, "Content-") || stack__has_prefix_nocase(name, "Proxy-");
+    return stack__text_has_prefix_nocase(name, "Content-") ||
+           stack__text_has_prefix_nocase(name, "Proxy-");
 }
 
 static bool is_printable_ascii(stack__text text)
@@ -35,24 +36,27 @@ static bool is_printable_ascii(stack__text text)
     return true;
 }
 
-static stack_status check_header(stack__fault *fault, const char *name, stack__text value)
+static stack_status check_header(stack__failure *failure, const char *name, stack__text value)
 {
     /* A bad name is not quoted, since it may be a whole line with a secret in it. */
-    if (!name || !*name || strlen(name) > MAX_NAME || !stack__has_only(name, NAME_CHARACTERS))
-        return stack__fail(fault, STACK_ERROR_INVALID, "header",
-                           "A header's name must be 1 to %d letters, digits or dashes, such as "
-                           "X-Request-ID. Give its value apart, with no colon.",
-                           MAX_NAME);
+    if (!name || !*name || strlen(name) > MAX_NAME || !stack__text_has_only(name, NAME_CHARACTERS))
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "header",
+            "A header's name must be 1 to %d letters, digits or dashes, such as "
+            "X-Request-ID. Give its value apart, with no colon.",
+            MAX_NAME);
     if (is_ours(name))
-        return stack__fail(fault, STACK_ERROR_INVALID, "header",
-                           "The header %s is libstack's own and cannot be set. Tokens, the user "
-                           "agent and the proxy have setters; for the rest, use another name.",
-                           name);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "header",
+            "The header %s is libstack's own and cannot be set. Tokens, the user "
+            "agent and the proxy have setters; for the rest, use another name.",
+            name);
     if (value.length > MAX_VALUE || !is_printable_ascii(value))
-        return stack__fail(fault, STACK_ERROR_INVALID, "header",
-                           "The value of the header %s must be one line of printable ASCII, of at "
-                           "most %d KiB. Encode anything else, for example as base64.",
-                           name, MAX_VALUE / 1024);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "header",
+            "The value of the header %s must be one line of printable ASCII, of at "
+            "most %d KiB. Encode anything else, for example as base64.",
+            name, MAX_VALUE / 1024);
     return STACK_OK;
 }
 
@@ -61,7 +65,7 @@ static void remove_header(stack_request *request, const char *name)
     size_t kept = 0, length = strlen(name);
     for (size_t i = 0; i < request->header_count; i++) {
         char *line = request->headers[i];
-        if (stack__equal_nocase(line, name, length) && line[length] == ':')
+        if (stack__text_equal_nocase(line, name, length) && line[length] == ':')
             stack__wipe_free_string(line);
         else
             request->headers[kept++] = line;
@@ -72,14 +76,15 @@ static void remove_header(stack_request *request, const char *name)
 static void append_header(stack_request *request, const char *name, stack__text value)
 {
     if (request->header_count == STACK__MAX_HEADERS) {
-        stack__fail(&request->fault, STACK_ERROR_LIMIT, "header",
-                    "A request takes at most %d extra headers. Set fewer.", STACK__MAX_HEADERS);
+        stack__failure_set(&request->failure, STACK_ERROR_LIMIT, "header",
+                           "A request takes at most %d extra headers. Set fewer.",
+                           STACK__MAX_HEADERS);
         return;
     }
     size_t size = strlen(name) + strlen(SEPARATOR) + value.length + 1;
     char *line = malloc(size);
     if (!line) {
-        stack__fail_memory(&request->fault);
+        stack__failure_no_memory(&request->failure);
         return;
     }
     snprintf(line, size, "%s" SEPARATOR "%.*s", name, (int)value.length, value.data);
@@ -88,18 +93,18 @@ static void append_header(stack_request *request, const char *name, stack__text 
 
 void stack_request_set_header(stack_request *request, const char *name, const char *value)
 {
-    if (!request || request->fault.status != STACK_OK)
+    if (!request || request->failure.status != STACK_OK)
         return;
     stack__text trimmed = {.length = value ? strlen(value) : 0};
-    trimmed.data = stack__trim(value ? value : "", &trimmed.length);
-    if (check_header(&request->fault, name, trimmed) != STACK_OK)
+    trimmed.data = stack__text_trim(value ? value : "", &trimmed.length);
+    if (check_header(&request->failure, name, trimmed) != STACK_OK)
         return;
     remove_header(request, name);
     if (trimmed.length > 0)
         append_header(request, name, trimmed);
 }
 
-const char *stack__header_value(const char *line)
+const char *stack__request_header_value(const char *line)
 {
     return line + strcspn(line, ":") + strlen(SEPARATOR);
 }

@@ -32,8 +32,8 @@ stack__refusal stack__refusal_of(const stack__http_answer *answer)
 
 static void advise(stack__call *call, const char *subject, const char *advice)
 {
-    snprintf(call->fault.subject, sizeof call->fault.subject, "%s", subject);
-    stack__fault_append(&call->fault, " %s", advice);
+    snprintf(call->failure.subject, sizeof call->failure.subject, "%s", subject);
+    stack__failure_append(&call->failure, " %s", advice);
 }
 
 /* Appends the keys of the payload that name a cloud account, and counts them. */
@@ -43,21 +43,21 @@ static size_t name_account_keys(stack__call *call, const char *before)
     size_t count = 0;
     for (size_t i = 0; i < STACK__COUNT(keys); i++)
         if (stack__json_get(call->request->payload, keys[i]).kind != STACK__JSON_ABSENT)
-            stack__fault_append(&call->fault, "%s\"%s\"", count++ ? " or " : before, keys[i]);
+            stack__failure_append(&call->failure, "%s\"%s\"", count++ ? " or " : before, keys[i]);
     return count;
 }
 
 static void advise_on_account(stack__call *call)
 {
-    call->fault.status = STACK_ERROR_REFUSED;
+    call->failure.status = STACK_ERROR_REFUSED;
     advise(call, "payload", "The credential was accepted, but");
     if (name_account_keys(call, " the payload's ") == 0)
-        stack__fault_append(&call->fault, " the payload names no cloud account. Report it as "
-                                          "\"account_id\" (AWS), \"project_id\" (GCP) or "
-                                          "\"subscription_id\" (Azure).");
+        stack__failure_append(&call->failure, " the payload names no cloud account. Report it as "
+                                              "\"account_id\" (AWS), \"project_id\" (GCP) or "
+                                              "\"subscription_id\" (Azure).");
     else
-        stack__fault_append(&call->fault,
-                            " is not the cloud account that the install is pinned to, or on GCP a "
+        stack__failure_append(
+            &call->failure, " is not the cloud account that the install is pinned to, or on GCP a "
                             "service account is from another project. Apply the stack in the "
                             "install's account, or ask the vendor to correct the install.");
 }
@@ -77,11 +77,12 @@ void stack__refusal_advise_generation_1(stack__call *call, stack__refusal why, b
     } else {
         advise(call, "phone_home_id", "Check that install_id and phone_home_id belong together");
         /* This route gives one answer for a wrong id and for a wrong account. */
-        if (call->fault.http_status == 401 && name_account_keys(call, ", and that the payload's "))
-            stack__fault_append(&call->fault,
-                                " is the cloud account that the install is pinned to");
-        stack__fault_append(&call->fault, ". Newer control planes want phone_home_url with a "
-                                          "token (generation 2) instead.");
+        if (call->failure.http_status == 401 &&
+            name_account_keys(call, ", and that the payload's "))
+            stack__failure_append(&call->failure,
+                                  " is the cloud account that the install is pinned to");
+        stack__failure_append(&call->failure, ". Newer control planes want phone_home_url with a "
+                                              "token (generation 2) instead.");
     }
 }
 
@@ -118,7 +119,7 @@ void stack__refusal_advise_generation_2(stack__call *call, stack__refusal why, b
                "version for the install yet. Ask the vendor to generate one, then try again.");
         break;
     case STACK__REFUSAL_ORDINARY:
-        if (call->fault.status == STACK_ERROR_NOT_FOUND)
+        if (call->failure.status == STACK_ERROR_NOT_FOUND)
             advise(call, "install_id",
                    "Check install_id, and that the token belongs to the install's organisation "
                    "and has permission for it: a token without permission gets this 404 too.");

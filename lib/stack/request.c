@@ -39,16 +39,16 @@ void stack_request_free(stack_request *request)
 /* Once one of its lasting settings is bad, no later one can make the request usable. */
 static bool is_usable(const stack_request *request)
 {
-    return request && request->fault.status == STACK_OK;
+    return request && request->failure.status == STACK_OK;
 }
 
 static void set_id(stack_request *request, char **setting, const char *name, const char *id)
 {
-    stack__set_text(setting, name, id, &request->fault);
+    stack__setting_store_text(setting, name, id, &request->failure);
     /* Escaping leaves dots alone, and as a path segment these two would change the route. */
     if (*setting && (!strcmp(*setting, ".") || !strcmp(*setting, "..")))
-        stack__fail(&request->fault, STACK_ERROR_INVALID, name,
-                    "%s cannot be \".\" or \"..\". Copy it from the install's page.", name);
+        stack__failure_set(&request->failure, STACK_ERROR_INVALID, name,
+                           "%s cannot be \".\" or \"..\". Copy it from the install's page.", name);
 }
 
 void stack_request_set_phone_home_id(stack_request *request, const char *id)
@@ -66,7 +66,8 @@ void stack_request_set_install_id(stack_request *request, const char *id)
 void stack_request_set_phone_home_url(stack_request *request, const char *url)
 {
     if (is_usable(request))
-        stack__set_text(&request->phone_home_url, "phone_home_url", url, &request->fault);
+        stack__setting_store_text(&request->phone_home_url, "phone_home_url", url,
+                                  &request->failure);
 }
 
 void stack_request_set_phone_home_type(stack_request *request, const char *type)
@@ -75,7 +76,7 @@ void stack_request_set_phone_home_type(stack_request *request, const char *type)
         return;
     stack__buffer_free(&request->phone_home_type);
     if (type && !stack__buffer_string(&request->phone_home_type, type))
-        stack__fail_memory(&request->fault);
+        stack__failure_no_memory(&request->failure);
 }
 
 void stack_request_set_payload(stack_request *request, const char *json, size_t length)
@@ -85,14 +86,14 @@ void stack_request_set_payload(stack_request *request, const char *json, size_t 
     stack__json parsed;
     stack__buffer_free(&request->payload_text);
     request->payload = (stack__json){0};
-    request->payload_fault = (stack__fault){0};
+    request->payload_failure = (stack__failure){0};
     request->has_payload = true;
     request->payload_is_acknowledged = false;
-    if (stack__payload_parse(&parsed, json, length, &request->payload_fault) != STACK_OK ||
+    if (stack__payload_parse(&parsed, json, length, &request->payload_failure) != STACK_OK ||
         parsed.kind == STACK__JSON_ABSENT)
         return;
     if (!stack__buffer_append(&request->payload_text, parsed.text, parsed.length)) {
-        stack__fail_memory(&request->payload_fault);
+        stack__failure_no_memory(&request->payload_failure);
         return;
     }
     request->payload = parsed;
@@ -105,8 +106,8 @@ void stack_request_add_input(stack_request *request, const char *name, const cha
     if (!is_usable(request))
         return;
     if (!name || !*name || !stack__utf8_valid(name, strlen(name))) {
-        stack__fail(&request->fault, STACK_ERROR_INVALID, "inputs",
-                    "Every input needs a name, in UTF-8.");
+        stack__failure_set(&request->failure, STACK_ERROR_INVALID, "inputs",
+                           "Every input needs a name, in UTF-8.");
         return;
     }
     /* A bad value fails the report, unless a later one replaces it. */
@@ -114,7 +115,7 @@ void stack_request_add_input(stack_request *request, const char *name, const cha
     if (value && stack__utf8_valid(value, value_length))
         text = (stack__text){value, value_length};
     if (!stack__inputs_add(&request->inputs, stack__text_from(name), text))
-        stack__fail_memory(&request->fault);
+        stack__failure_no_memory(&request->failure);
 }
 
 void stack_request_set_stamp(stack_request *request, const char *stamp)
@@ -122,27 +123,28 @@ void stack_request_set_stamp(stack_request *request, const char *stamp)
     if (!is_usable(request))
         return;
     stack__stamp_free(&request->stamp);
-    request->stamp_fault = (stack__fault){0};
+    request->stamp_failure = (stack__failure){0};
     if (stamp)
-        stack__stamp_parse(&request->stamp, stamp, &request->stamp_fault);
+        stack__stamp_parse(&request->stamp, stamp, &request->stamp_failure);
 }
 
 void stack_request_set_stack_version_id(stack_request *request, const char *id)
 {
     if (!is_usable(request))
         return;
-    stack__set_text(&request->stamp.version, "stack_version_id", id, &request->fault);
+    stack__setting_store_text(&request->stamp.version, "stack_version_id", id, &request->failure);
     request->stamp.has_version = id != NULL;
 }
 
 /* False when memory runs out. */
 static bool stamp_report(stack__stamp *stamp, const stack_request *previous)
 {
-    if (previous->fault.status == STACK_ERROR_NO_MEMORY ||
-        previous->payload_fault.status == STACK_ERROR_NO_MEMORY)
+    if (previous->failure.status == STACK_ERROR_NO_MEMORY ||
+        previous->payload_failure.status == STACK_ERROR_NO_MEMORY)
         return false;
     /* A report that cannot be sent set no input. */
-    if (!is_usable(previous) || previous->payload_fault.status != STACK_OK || !previous->install_id)
+    if (!is_usable(previous) || previous->payload_failure.status != STACK_OK ||
+        !previous->install_id)
         return true;
     stack__arena arena = {0};
     stack__report report;
@@ -159,17 +161,18 @@ void stack_request_set_previous_report(stack_request *request, const stack_reque
         return;
     stack__stamp_clear_inputs(&request->stamp);
     if (!previous || !stamp_report(&request->stamp, previous))
-        stack__fail_memory(&request->fault);
+        stack__failure_no_memory(&request->failure);
 }
 
 void stack_request_set_user_agent(stack_request *request, const char *products)
 {
     if (!is_usable(request))
         return;
-    stack__set_text(&request->user_agent, "user_agent", products, &request->fault);
-    if (request->user_agent && stack__has_control(request->user_agent))
-        stack__fail(&request->fault, STACK_ERROR_INVALID, "user_agent",
-                    "The user agent holds a line break or another control character. Remove it.");
+    stack__setting_store_text(&request->user_agent, "user_agent", products, &request->failure);
+    if (request->user_agent && stack__text_has_control(request->user_agent))
+        stack__failure_set(
+            &request->failure, STACK_ERROR_INVALID, "user_agent",
+            "The user agent holds a line break or another control character. Remove it.");
 }
 
 void stack_request_set_cancel_fd(stack_request *request, int fd)

@@ -9,7 +9,7 @@ enum {
 
 /* Text is NULL when unset. */
 struct stack_request {
-    stack__fault fault;
+    stack__failure failure;
     stack_client *client;
     char *phone_home_id, *install_id, *phone_home_url, *user_agent;
     stack__buffer phone_home_type; /* Not trimmed; its data is NULL when unset. */
@@ -19,14 +19,15 @@ struct stack_request {
     bool payload_is_acknowledged; /* So the inputs in it have been set. */
     stack__added_inputs inputs;
     stack__stamp stamp;
-    stack__fault payload_fault, stamp_fault; /* Each lasts until its setter is called again. */
-    char *headers[STACK__MAX_HEADERS];       /* Each is "Name: value". */
+    stack__failure payload_failure,
+        stamp_failure;                 /* Each lasts until its setter is called again. */
+    char *headers[STACK__MAX_HEADERS]; /* Each is "Name: value". */
     size_t header_count;
     int cancel_fd;
     bool keeps_answer;
 };
 
 /* The value in one of a request's headers. */
-const char *stack__header_value(const char *line);
+const char *stack__request_header_value(const char *line);
 
 #endif

@@ -54,25 +54,25 @@ static stack_status attempt(stack__call *call, void *context)
 {
     route *to = context;
     stack__token token = {0};
-    stack__fault *fault = &call->fault;
+    stack__failure *failure = &call->failure;
     to->sent = false;
     if (!is_generation_1(call) && stack__auth_token(&token, call) != STACK_OK)
-        return fault->status;
+        return failure->status;
     send_with_token(call, to, &token);
-    if (token.text && fault->status == STACK_ERROR_AUTH && fault->http_status == 401) {
+    if (token.text && failure->status == STACK_ERROR_AUTH && failure->http_status == 401) {
         /* A new exchange replaces the failure, with its own if it has one. */
         to->sent = !token.reused;
         if (stack__auth_replace(&token, call))
             send_with_token(call, to, &token);
     }
-    if (fault->status == STACK_ERROR_DNS && to->is_guess && to->sent)
-        fault->transient = false;
-    return fault->status;
+    if (failure->status == STACK_ERROR_DNS && to->is_guess && to->sent)
+        failure->transient = false;
+    return failure->status;
 }
 
 static bool is_turned_away(const stack__call *call, const route *to)
 {
-    stack_status status = call->fault.status;
+    stack_status status = call->failure.status;
     return to->sent && (status == STACK_ERROR_AUTH || status == STACK_ERROR_NOT_FOUND);
 }
 
@@ -92,7 +92,7 @@ static bool may_be_on_stack_host(stack__refusal why)
 static bool find_stack_host(stack__url *found, stack__arena *arena, const stack__url *url)
 {
     static const char label[] = "runner.";
-    if (!stack__has_prefix(url->host, label) || url->host[strlen(label)] == '\0')
+    if (!stack__text_has_prefix(url->host, label) || url->host[strlen(label)] == '\0')
         return false;
     *found = *url;
     const char *host = stack__arena_format(arena, "stack.%s", url->host + strlen(label));
@@ -122,23 +122,23 @@ static stack__refusal try_stack_host(stack__call *call, route *to, stack__refusa
         return why;
     const char *reason =
         why == STACK__REFUSAL_NO_ROUTE ? "lacks the route" : "takes no stack's token";
-    stack__log(call, STACK_LOG_INFO, "%s %s; trying %s.", first_url.origin, reason,
-               stack_host.origin);
-    stack__fault first = call->fault;
+    stack__call_log(call, STACK_LOG_INFO, "%s %s; trying %s.", first_url.origin, reason,
+                    stack_host.origin);
+    stack__failure first = call->failure;
     to->request.url = stack_host;
     to->is_guess = true;
-    stack_status status = stack__retry(call, attempt, to);
+    stack_status status = stack__call_retry(call, attempt, to);
     stack__refusal second = refusal_of(call, to);
     if (second == STACK__REFUSAL_NO_ROUTE || (status == STACK_ERROR_DNS && to->sent)) {
-        call->fault = first;
-        stack__fault_append(&call->fault, " %.200s was tried too, but %s.", stack_host.origin,
-                            second == STACK__REFUSAL_NO_ROUTE ? "lacks the route"
-                                                              : "its name does not resolve");
+        call->failure = first;
+        stack__failure_append(&call->failure, " %.200s was tried too, but %s.", stack_host.origin,
+                              second == STACK__REFUSAL_NO_ROUTE ? "lacks the route"
+                                                                : "its name does not resolve");
         return why;
     }
     if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY)
-        stack__fault_append(&call->fault, " That host was tried because %.200s %s.",
-                            first_url.origin, reason);
+        stack__failure_append(&call->failure, " That host was tried because %.200s %s.",
+                              first_url.origin, reason);
     return second;
 }
 
@@ -146,14 +146,14 @@ static stack_status send_to(stack__call *call, route *to)
 {
     const stack__url *url = &to->request.url;
     if (!url->path || !to->request.shown_path)
-        return stack__fail_memory(&call->fault);
-    stack__retry(call, attempt, to);
+        return stack__failure_no_memory(&call->failure);
+    stack__call_retry(call, attempt, to);
     stack__refusal why = refusal_of(call, to);
     if (!is_generation_1(call) && may_be_on_stack_host(why))
         why = try_stack_host(call, to, why);
-    stack_status status = call->fault.status;
+    stack_status status = call->failure.status;
     if (status != STACK_OK && call->arena.failed)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     if (!is_turned_away(call, to))
         return status;
     call->was_turned_away = true;
@@ -161,7 +161,7 @@ static stack_status send_to(stack__call *call, route *to)
         stack__refusal_advise_generation_1(call, why, to->request.is_report);
     else
         stack__refusal_advise_generation_2(call, why, to->request.is_report);
-    return call->fault.status;
+    return call->failure.status;
 }
 
 /* The base's path, `before`, an escaped id and `after`. NULL if memory ran out. */
@@ -186,9 +186,10 @@ static stack_status address_config(stack__http_request *get, stack__call *call)
         return STACK_OK;
     }
     if (!request->install_id)
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, "install_id",
-                           "Reading a config needs install_id, or phone_home_id for a generation "
-                           "1 control plane. Neither is set.");
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, "install_id",
+            "Reading a config needs install_id, or phone_home_id for a generation "
+            "1 control plane. Neither is set.");
     get->url.path = make_path(call, "/v1/stacks/", request->install_id, "/config");
     get->shown_path = get->url.path;
     return STACK_OK;
@@ -198,13 +199,13 @@ static stack_status parse_answer(stack_config **config, stack__call *call, const
 {
     const stack__buffer *body = &to->answer.body;
     if (stack__config_parse(config, body->data, body->length, STACK__CONFIG_ANSWERED,
-                            &call->fault) == STACK_OK)
+                            &call->failure) == STACK_OK)
         return STACK_OK;
     stack__http_attribute(call, &to->answer);
-    if (call->fault.status == STACK_ERROR_BAD_RESPONSE)
-        stack__fault_append(&call->fault, " It came from %.200s; check that api_url is right.",
-                            to->request.url.origin);
-    return call->fault.status;
+    if (call->failure.status == STACK_ERROR_BAD_RESPONSE)
+        stack__failure_append(&call->failure, " It came from %.200s; check that api_url is right.",
+                              to->request.url.origin);
+    return call->failure.status;
 }
 
 static stack_status fetch(stack_config **config, stack__call *call)
@@ -223,7 +224,7 @@ static stack_status fetch(stack_config **config, stack__call *call)
 
 done:
     stack__buffer_free(&to.answer.body);
-    return call->fault.status;
+    return call->failure.status;
 }
 
 /* The config is read now, because applying a saved plan does not repeat an earlier read; and only
@@ -234,7 +235,7 @@ static stack_status read_before_report(stack__call *call, const char *purpose)
         return STACK_OK;
     stack_status status = fetch(&call->config, call);
     if (status != STACK_OK && status != STACK_ERROR_CANCELLED)
-        stack__fault_append(&call->fault, " The config was read %s.", purpose);
+        stack__failure_append(&call->failure, " The config was read %s.", purpose);
     return status;
 }
 
@@ -246,11 +247,12 @@ stack_status stack__route_read_if_allowed(stack__call *call)
     if (status == STACK_OK || status == STACK_ERROR_NO_MEMORY || !call->was_turned_away)
         return status;
     /* Reading and reporting are separate permissions, and generation 1 may lack the route. */
-    stack__log(call, STACK_LOG_WARNING,
-               "The config cannot be read with this credential (%d), so the report is not checked "
-               "for being out of date.",
-               call->fault.http_status);
-    call->fault = (stack__fault){0};
+    stack__call_log(
+        call, STACK_LOG_WARNING,
+        "The config cannot be read with this credential (%d), so the report is not checked "
+        "for being out of date.",
+        call->failure.http_status);
+    call->failure = (stack__failure){0};
     return STACK_OK;
 }
 
@@ -258,25 +260,27 @@ stack_status stack__route_read_if_allowed(stack__call *call)
 static stack_status confirm_foreign_url(stack__call *call, const stack__url *url)
 {
     if (!stack__url_is_https(url) && !stack__url_is_loopback(url))
-        return stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
-                           "phone_home_url is on %.200s, which is not the origin of api_url and "
-                           "does not use HTTPS, so the token is not sent there. Use an https:// "
-                           "URL.",
-                           url->origin);
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_REFUSED, "phone_home_url",
+            "phone_home_url is on %.200s, which is not the origin of api_url and "
+            "does not use HTTPS, so the token is not sent there. Use an https:// "
+            "URL.",
+            url->origin);
     if (read_before_report(call, "to confirm phone_home_url, which is on another origin than "
                                  "api_url") != STACK_OK)
-        return call->fault.status;
+        return call->failure.status;
     size_t length;
     const char *named =
         stack_value_string(stack_config_find(call->config, "phone_home_url"), &length);
     const char *given = call->request->phone_home_url;
     if (length == strlen(given) && memcmp(named, given, length) == 0)
         return STACK_OK;
-    return stack__fail(&call->fault, STACK_ERROR_REFUSED, "phone_home_url",
-                       "phone_home_url is on %.200s, which is not the origin of api_url, and the "
-                       "install's config does not give that URL, so the token is not sent there. "
-                       "Use the config's phone_home_url unchanged.",
-                       url->origin);
+    return stack__failure_set(
+        &call->failure, STACK_ERROR_REFUSED, "phone_home_url",
+        "phone_home_url is on %.200s, which is not the origin of api_url, and the "
+        "install's config does not give that URL, so the token is not sent there. "
+        "Use the config's phone_home_url unchanged.",
+        url->origin);
 }
 
 /* The URL is never quoted: the earliest servers put a phone-home id in it. */
@@ -286,24 +290,26 @@ static stack_status address_given_url(stack__http_request *post, stack__call *ca
     stack__url url;
     int problem = stack__url_parse(&url, arena, call->request->phone_home_url);
     if (problem == ENOMEM)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     if (problem || url.user)
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
-                           "phone_home_url must be an http:// or https:// URL with a host and no "
-                           "user name. Use the one in the install's config.");
-    if (stack__has_suffix(url.path, "/"))
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, "phone_home_url",
+            "phone_home_url must be an http:// or https:// URL with a host and no "
+            "user name. Use the one in the install's config.");
+    if (stack__text_has_suffix(url.path, "/"))
         url.path = stack__arena_copy(arena, url.path, strlen(url.path) - 1);
     const char *id = stack__url_escape(arena, call->request->install_id);
     const char *ending = id ? stack__arena_format(arena, "/v1/stacks/%s/phone-home", id) : NULL;
     bool is_trusted = is_control_plane(call, &url);
     if (!ending || !url.path || arena->failed)
-        return stack__fail_memory(&call->fault);
-    if (!stack__has_suffix(url.path, ending))
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, "phone_home_url",
-                           "phone_home_url must end with %.300s, the report route of install_id. "
-                           "Take both from the same config; if its URL ends with a phone-home id, "
-                           "report with phone_home_id instead.",
-                           ending);
+        return stack__failure_no_memory(&call->failure);
+    if (!stack__text_has_suffix(url.path, ending))
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, "phone_home_url",
+            "phone_home_url must end with %.300s, the report route of install_id. "
+            "Take both from the same config; if its URL ends with a phone-home id, "
+            "report with phone_home_id instead.",
+            ending);
     post->url = url;
     post->shown_path = url.path;
     if (is_trusted)
@@ -316,8 +322,8 @@ stack_status stack__route_address_report(stack__http_request *post, stack__call 
     const stack_request *request = call->request;
     *post = (stack__http_request){.url = call->client->base, .is_report = true};
     if (!request->install_id)
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, "install_id",
-                           "A report needs install_id, which is not set or is blank.");
+        return stack__failure_set(&call->failure, STACK_ERROR_INVALID, "install_id",
+                                  "A report needs install_id, which is not set or is blank.");
     if (!is_generation_1(call)) {
         if (request->phone_home_url)
             return address_given_url(post, call);
@@ -327,15 +333,16 @@ stack_status stack__route_address_report(stack__http_request *post, stack__call 
     }
     if (request->phone_home_url || request->inputs.last) {
         const char *name = request->phone_home_url ? "phone_home_url" : "inputs";
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, name,
-                           "%s belongs to generation 2 and phone_home_id to generation 1. Remove "
-                           "one of them.",
-                           name);
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, name,
+            "%s belongs to generation 2 and phone_home_id to generation 1. Remove "
+            "one of them.",
+            name);
     }
     const char *start = make_path(call, "/v1/installs/", request->install_id, "/phone-home/");
     const char *id = stack__url_escape(&call->arena, request->phone_home_id);
     if (!start || !id)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     post->url.path = stack__arena_format(&call->arena, "%s%s", start, id);
     post->shown_path = stack__arena_format(&call->arena, "%s" SHOWN_ID, start);
     return STACK_OK;
@@ -343,38 +350,41 @@ stack_status stack__route_address_report(stack__http_request *post, stack__call 
 
 static void tell_of_lost_attempts(stack__call *call, int lost)
 {
-    if (call->fault.status == STACK_OK)
-        stack__log(call, STACK_LOG_WARNING,
-                   "The report arrived. An earlier attempt may have been stored too, so it may "
-                   "have arrived more than once.");
-    else if (call->fault.status != STACK_ERROR_NO_MEMORY)
-        stack__fault_append(&call->fault,
-                            " The report may have arrived all the same: it was sent %d time%s with "
-                            "no answer that rules this out, and the control plane records each "
-                            "copy of a Create or an Update.",
-                            lost, lost == 1 ? "" : "s");
+    if (call->failure.status == STACK_OK)
+        stack__call_log(
+            call, STACK_LOG_WARNING,
+            "The report arrived. An earlier attempt may have been stored too, so it may "
+            "have arrived more than once.");
+    else if (call->failure.status != STACK_ERROR_NO_MEMORY)
+        stack__failure_append(
+            &call->failure,
+            " The report may have arrived all the same: it was sent %d time%s with "
+            "no answer that rules this out, and the control plane records each "
+            "copy of a Create or an Update.",
+            lost, lost == 1 ? "" : "s");
 }
 
 stack_status stack__route_send_report(stack__call *call, const stack__http_request *post)
 {
     route to = {.request = *post};
     send_to(call, &to);
-    if (to.sent && call->fault.http_status == 413)
-        stack__fault_append(&call->fault,
-                            " The report has %zu bytes, which is more than the server or a proxy "
-                            "takes. Report fewer or shorter outputs and inputs.",
-                            post->body->length);
+    if (to.sent && call->failure.http_status == 413)
+        stack__failure_append(&call->failure,
+                              " The report has %zu bytes, which is more than the server or a proxy "
+                              "takes. Report fewer or shorter outputs and inputs.",
+                              post->body->length);
     if (to.lost > 0)
         tell_of_lost_attempts(call, to.lost);
     stack__buffer_free(&to.answer.body);
-    return call->fault.status;
+    return call->failure.status;
 }
 
 stack_status stack_fetch_config(stack_config **config, stack_request *request, stack_error **error)
 {
     stack__call call = {0};
     if (!config) {
-        stack__fail(&call.fault, STACK_ERROR_INVALID, NULL, "The config out-parameter is NULL.");
+        stack__failure_set(&call.failure, STACK_ERROR_INVALID, NULL,
+                           "The config out-parameter is NULL.");
         return stack__call_close(&call, error);
     }
     *config = NULL;

@@ -10,16 +10,16 @@ enum {
     STACK__MAX_PEM_MIB = 16
 };
 
-/* Stores a trimmed copy of `value`, or NULL if it is blank, and wipes the old one. `first_fault`
+/* Stores a trimmed copy of `value`, or NULL if it is blank, and wipes the old one. `first_failure`
  * is written only if it holds no failure yet. */
-void stack__set_text(char **setting, const char *name, const char *value,
-                     stack__fault *first_fault);
+void stack__setting_store_text(char **setting, const char *name, const char *value,
+                               stack__failure *first_failure);
 
 /* Likewise for PEM text, which is not trimmed. Only NULL unsets it. */
-void stack__set_pem(stack__buffer *setting, const char *name, stack__text pem,
-                    stack__fault *first_fault);
+void stack__setting_store_pem(stack__buffer *setting, const char *name, stack__text pem,
+                              stack__failure *first_failure);
 
-/* Copies `fault` unless `first_fault` already holds a failure. */
-void stack__remember(stack__fault *first_fault, const stack__fault *fault);
+/* Copies `failure` unless `first_failure` already holds a failure. */
+void stack__failure_keep_first(stack__failure *first_failure, const stack__failure *failure);
 
 #endif

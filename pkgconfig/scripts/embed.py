@@ -7,7 +7,7 @@ from pathlib import Path
 def main(output: str, *arguments: str) -> None:
     split = arguments.index("--")
     lines = ['#include "stackctl/provider/new/scaffold.h"',
-             "const stack__template stack__templates[] = {"]
+             "const scaffold_template scaffold_templates[] = {"]
     for name, file in zip(arguments[:split], arguments[split + 1:]):
         values = ",".join(str(byte) for byte in Path(file).read_bytes() + b"\0")
         folder = Path(file).parent.name

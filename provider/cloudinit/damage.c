@@ -14,8 +14,8 @@ static bool holds_any(stack__text text, const char *characters)
 static bool holds_delimiter_line(stack__text content, stack__text boundary)
 {
     for (size_t from = 0; from < content.length;) {
-        const char *found =
-            stack__find(content.data + from, content.length - from, boundary.data, boundary.length);
+        const char *found = stack__text_find(content.data + from, content.length - from,
+                                             boundary.data, boundary.length);
         if (!found)
             break;
         size_t at = (size_t)(found - content.data);
@@ -66,7 +66,7 @@ const char *damage_to_filename(stack__text filename)
 bool part_is_composite(const struct part *part)
 {
     size_t length = part->content_type.length;
-    const char *type = stack__trim(part->content_type.data, &length);
-    return stack__has_prefix_nocase(type, "multipart/") ||
-           stack__has_prefix_nocase(type, "message/");
+    const char *type = stack__text_trim(part->content_type.data, &length);
+    return stack__text_has_prefix_nocase(type, "multipart/") ||
+           stack__text_has_prefix_nocase(type, "message/");
 }

@@ -39,7 +39,7 @@ void arguments_validate(stack_tf_call *call, const stack_tf_value *list)
 static const struct placeholder *placeholder_at(const struct expansion *expansion, const char *text)
 {
     for (const struct placeholder *one = expansion->placeholders; one->mark; one++)
-        if (stack__has_prefix(text, one->mark))
+        if (stack__text_has_prefix(text, one->mark))
             return one;
     return NULL;
 }

@@ -153,7 +153,7 @@ static const char *describe_end(stack_tf_call *call, const stack__child_result *
 static const char *stderr_note(stack_tf_call *call, const stack__buffer *err)
 {
     size_t length = err->length;
-    stack__trim(stack__buffer_text(err), &length);
+    stack__text_trim(stack__buffer_text(err), &length);
     if (length == 0)
         return "";
     const char *note = stack_tf_format(

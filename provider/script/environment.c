@@ -21,7 +21,8 @@ static const char *const handshake_names[] = {
 
 static bool same_start(const char *a, const char *b, size_t length)
 {
-    return stack__env_ignores_case ? stack__equal_nocase(a, b, length) : !strncmp(a, b, length);
+    return stack__env_ignores_case ? stack__text_equal_nocase(a, b, length)
+                                   : !strncmp(a, b, length);
 }
 
 static bool same_name(const char *a, const char *b)
@@ -61,10 +62,11 @@ static void check_letter_case(stack_tf_call *call, const stack_tf_value *config,
         const stack_tf_value *map = stack_tf_get(config, map_names[m]);
         for (size_t i = 0; i < stack_tf_length(map, NULL); i++) {
             const stack_tf_value *other = stack_tf_at(map, i);
-            const char *twin = stack_tf_key(other, NULL);
-            if (stack_tf_string(other, NULL) && strcmp(twin, name) < 0 && same_name(twin, name))
+            const char *other_name = stack_tf_key(other, NULL);
+            if (stack_tf_string(other, NULL) && strcmp(other_name, name) < 0 &&
+                same_name(other_name, name))
                 stack_tf_error(call, variable, "Variable set twice",
-                               "%s and %s are one variable on this system. Remove one.", twin,
+                               "%s and %s are one variable on this system. Remove one.", other_name,
                                name);
         }
     }

@@ -15,7 +15,7 @@ static bool has_only_other_keys(stack__json object)
 struct output_object output_parse(stack__text output)
 {
     size_t trimmed = output.length;
-    stack__trim(output.data, &trimmed);
+    stack__text_trim(output.data, &trimmed);
     if (trimmed == 0)
         return (struct output_object){.shape = OUTPUT_BLANK};
 

@@ -73,7 +73,7 @@ const char *secrets_mask(stack_tf_call *call, const stack__buffer *output, size_
 static stack__text value_of(const stack_tf_value *variable)
 {
     size_t length = stack_tf_length(variable, NULL);
-    const char *value = stack__trim(length ? stack_tf_string(variable, NULL) : "", &length);
+    const char *value = stack__text_trim(length ? stack_tf_string(variable, NULL) : "", &length);
     return (stack__text){value, length};
 }
 
@@ -120,7 +120,7 @@ static stack__text replace(stack_tf_call *call, stack__text text, stack__text ol
 
 static bool holds_reference(stack__text id)
 {
-    return stack__find(id.data, id.length, REFERENCE_START, strlen(REFERENCE_START)) != NULL;
+    return stack__text_find(id.data, id.length, REFERENCE_START, strlen(REFERENCE_START)) != NULL;
 }
 
 stack__text secrets_hide_in_id(stack_tf_call *call, stack__text id)

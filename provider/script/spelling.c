@@ -27,7 +27,7 @@ static bool take_hex(stack__text *rest, const char *mark, int digits, uint32_t n
         return false;
     char hex[sizeof "ffffffff"];
     snprintf(hex, sizeof hex, "%0*x", digits, (unsigned)number);
-    if (!stack__equal_nocase(after.data, hex, (size_t)digits))
+    if (!stack__text_equal_nocase(after.data, hex, (size_t)digits))
         return false;
     *rest = (stack__text){after.data + digits, after.length - (size_t)digits};
     return true;
@@ -162,7 +162,7 @@ static bool holds(stack__text text, stack__text wanted, bool only_as_word)
 
 static stack__text trimmed(stack__text text)
 {
-    text.data = stack__trim(text.data, &text.length);
+    text.data = stack__text_trim(text.data, &text.length);
     return text;
 }
 

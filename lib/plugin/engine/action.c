@@ -14,20 +14,20 @@ static bool is_blank(const stack_tf_value *value)
     for (size_t i = 0; i < stack__value_count(value); i++)
         if (!is_blank(value->children->at[i]))
             return false;
-    return value->state == STACK__NULL ||
-           (value->state == STACK__KNOWN && !stack__kind_is_primitive(value->type->kind));
+    return value->state == STACK__VALUE_NULL ||
+           (value->state == STACK__VALUE_KNOWN && !stack__kind_is_primitive(value->type->kind));
 }
 
 static bool is_valid(stack_tf_call *call)
 {
     call->write_only_allowed = true;
-    stack__validate(call);
+    stack__engine_validate(call);
     return !stack_tf_failed(call);
 }
 
 /* Terraform 1.15 crashes on a diagnostic about an action without a `config` block, unless it comes
  * from `invoke`. Here such an action looks like one whose block sets nothing. */
-void stack__validate_action(stack_tf_call *call)
+void stack__action_validate(stack_tf_call *call)
 {
     if (!is_blank(call->config))
         is_valid(call);
@@ -35,21 +35,21 @@ void stack__validate_action(stack_tf_call *call)
 
 /* Terraform asks for validation only while variables and references are unknown, so the next two
  * validate again. */
-void stack__plan_action(stack_tf_call *call)
+void stack__action_plan(stack_tf_call *call)
 {
-    if (call->config->state == STACK__NULL || is_valid(call))
-        stack__defer_for_provider(call);
+    if (call->config->state == STACK__VALUE_NULL || is_valid(call))
+        stack__provider_defer(call);
 }
 
-void stack__invoke_action(stack_tf_call *call)
+void stack__action_invoke(stack_tf_call *call)
 {
-    if (call->config->state == STACK__NULL) {
+    if (call->config->state == STACK__VALUE_NULL) {
         call->config = call->self = stack__call_new_object(call);
         if (!call->self || !stack__value_open(&call->scope.arena, call->self, 0))
             return;
-        stack__tidy(call);
+        stack__shape_normalize(call);
     }
-    if (is_valid(call) && stack__require_provider(call) && stack__start_from_config(call))
+    if (is_valid(call) && stack__provider_require(call) && stack__shape_start_from_config(call))
         stack__run_handler(call, "invoke", call->entity->action.invoke);
 }
 

@@ -4,9 +4,9 @@
 
 #include "plugin/engine/call.h"
 
-void stack__validate_action(stack_tf_call *call);
-void stack__plan_action(stack_tf_call *call);
+void stack__action_validate(stack_tf_call *call);
+void stack__action_plan(stack_tf_call *call);
 /* Progress goes to the call's `show_progress`. */
-void stack__invoke_action(stack_tf_call *call);
+void stack__action_invoke(stack_tf_call *call);
 
 #endif

@@ -5,18 +5,18 @@
 /* Bounds what one request can make the provider allocate. */
 #define CALL_MEMORY_LIMIT ((size_t)1 << 30)
 
-typedef struct stack__owned {
-    struct stack__owned *next;
+typedef struct stack__owned_pointer {
+    struct stack__owned_pointer *next;
     void *handle;
     void (*release)(void *handle);
-} stack__owned;
+} stack__owned_pointer;
 
 void stack__call_start(stack_tf_call *call, stack__session *session)
 {
     *call = (stack_tf_call){
         .scope = {.arena.limit = CALL_MEMORY_LIMIT,
-                  .fault = stack__report_fault,
-                  .invalid = stack__report_invalid},
+                  .misused = stack__diagnose_misuse,
+                  .invalid = stack__diagnose_invalid},
         .session = session,
         .configuration = atomic_load(&session->configuration),
         .entity = &session->model->provider,
@@ -27,7 +27,7 @@ void stack__call_start(stack_tf_call *call, stack__session *session)
 void stack__call_release(stack_tf_call *call)
 {
     while (call->owned) {
-        const stack__owned *latest = call->owned;
+        const stack__owned_pointer *latest = call->owned;
         call->owned = latest->next;
         stack__run_release(call, latest->release, latest->handle);
     }
@@ -61,7 +61,7 @@ const stack_tf_value *stack_tf_provider_config(stack_tf_call *call)
     if (copy && call->configuration)
         stack__value_assign(&call->scope.arena, copy, call->configuration->config);
     else if (copy)
-        stack__value_reset(copy, STACK__UNKNOWN);
+        stack__value_reset(copy, STACK__VALUE_UNKNOWN);
     call->provider_config = copy;
     return copy;
 }
@@ -171,12 +171,12 @@ void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *hand
                        "to the provider's author.");
         return NULL;
     }
-    stack__owned *added = stack__arena_alloc(&call->scope.arena, sizeof *added);
+    stack__owned_pointer *added = stack__arena_alloc(&call->scope.arena, sizeof *added);
     if (!added) {
         stack__run_release(call, release, handle);
         return NULL;
     }
-    *added = (stack__owned){.next = call->owned, .handle = handle, .release = release};
+    *added = (stack__owned_pointer){.next = call->owned, .handle = handle, .release = release};
     call->owned = added;
     return handle;
 }

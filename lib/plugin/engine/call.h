@@ -31,8 +31,8 @@ struct stack_tf_call {
     stack__arena *arena_heir; /* Takes the call's memory when it ends, if set. */
     int (*cancel_fd)(void *transport);
     void *transport;
-    struct stack__deadline *deadline; /* Set while a handler with a timeout runs. */
-    struct stack__owned *owned;       /* What stack_tf_own was given, the latest first. */
+    struct stack__deadline *deadline;   /* Set while a handler with a timeout runs. */
+    struct stack__owned_pointer *owned; /* What stack_tf_own was given, the latest first. */
     /* Set during an action's `invoke`: shows a line to the user. */
     void (*show_progress)(stack_tf_call *call, const char *line);
     struct stack__listing *listing; /* Set during a list's `find`. */
@@ -66,9 +66,9 @@ stack_tf_value *stack__call_new_object(stack_tf_call *call);
 
 /* Errors about one value; `reason` completes "The value at PATH ...". The first blames the
  * provider's author, the second the configuration. */
-void stack__report_fault(stack__scope *scope, const stack_tf_value *at, const char *reason);
-void stack__report_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason);
+void stack__diagnose_misuse(stack__scope *scope, const stack_tf_value *at, const char *reason);
+void stack__diagnose_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason);
 /* An error from the scope's latest misfit, followed by `advice`. */
-void stack__report_misfit(stack_tf_call *call, const char *summary, const char *advice);
+void stack__diagnose_misfit(stack_tf_call *call, const char *summary, const char *advice);
 
 #endif

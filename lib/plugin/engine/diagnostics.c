@@ -11,7 +11,7 @@ enum {
 static const char *printable(stack__arena *arena, const char *text)
 {
     stack__buffer clean = {0};
-    size_t length = text ? stack__length_within(text, MAX_TEXT) : 0;
+    size_t length = text ? stack__text_length_within(text, MAX_TEXT) : 0;
     const char *copy = NULL;
     if (stack__utf8_append_printable(&clean, text, length))
         copy = stack__arena_copy(arena, clean.data, clean.length);
@@ -95,18 +95,18 @@ static void report(stack_tf_call *call, const stack_tf_value *at, const char *su
 }
 
 /* The scope is a call's first member. */
-void stack__report_fault(stack__scope *scope, const stack_tf_value *at, const char *reason)
+void stack__diagnose_misuse(stack__scope *scope, const stack_tf_value *at, const char *reason)
 {
     report((stack_tf_call *)scope, at, "Bug in the provider", reason,
            " Report this to the provider's author.");
 }
 
-void stack__report_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason)
+void stack__diagnose_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason)
 {
     report((stack_tf_call *)scope, at, "Invalid value", reason, "");
 }
 
-void stack__report_misfit(stack_tf_call *call, const char *summary, const char *advice)
+void stack__diagnose_misfit(stack_tf_call *call, const char *summary, const char *advice)
 {
     if (!call->scope.arena.failed)
         report(call, call->scope.misfit_at, summary, call->scope.misfit_reason, advice);

@@ -17,9 +17,9 @@ const stack_tf_value *stack_tf_parse_json(stack_tf_call *call, const char *json)
                        call->entity->name, error.reason, error.offset);
         return NULL;
     }
-    stack_tf_value *document = stack__value_new(&call->scope, stack__type_simple(STACK__ANY));
+    stack_tf_value *document = stack__value_new(&call->scope, stack__type_simple(STACK__TYPE_ANY));
     if (!document || stack__value_from_json(document, parsed, STACK__JSON_PLAIN))
         return document;
-    stack__fault_misfit(document);
+    stack__misuse_misfit(document);
     return NULL;
 }

@@ -24,9 +24,9 @@ static stack__type *copy_members(stack__arena *arena, const stack__type *type)
  * they differ otherwise, or memory runs out. */
 static const stack__type *unify(stack__arena *arena, const stack__type *a, const stack__type *b)
 {
-    if (a == b || b->kind == STACK__ANY)
+    if (a == b || b->kind == STACK__TYPE_ANY)
         return a;
-    if (a->kind == STACK__ANY)
+    if (a->kind == STACK__TYPE_ANY)
         return b;
     if (a->kind != b->kind || a->count != b->count)
         return NULL;
@@ -36,9 +36,9 @@ static const stack__type *unify(stack__arena *arena, const stack__type *a, const
     }
     stack__type *copy = NULL;
     for (size_t i = 0; i < a->count; i++) {
-        const stack__member *left = &a->members[i], *right = &b->members[i];
+        const stack__type_field *left = &a->members[i], *right = &b->members[i];
         if (left->name &&
-            stack__compare_text(left->name, left->length, right->name, right->length) != 0)
+            stack__text_compare(left->name, left->length, right->name, right->length) != 0)
             return NULL;
         const stack__type *type = unify(arena, left->type, right->type);
         if (type == left->type)
@@ -84,7 +84,7 @@ static void clear_dynamic(stack_tf_value *value)
 static void report(const walk *in, const stack_tf_value *at, const char *reason)
 {
     if (!in->scope->arena.failed)
-        (in->is_result ? stack__report_fault : stack__report_invalid)(in->scope, at, reason);
+        (in->is_result ? stack__diagnose_misuse : stack__diagnose_invalid)(in->scope, at, reason);
 }
 
 /* False if two keys become the same. Terraform normalises the names in a type by itself. */
@@ -94,10 +94,10 @@ static bool normalise_keys(stack__arena *arena, stack_tf_value *value)
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
         stack_tf_value *child = value->children->at[i];
-        stack__text key = stack__nfc(arena, child->key, child->place);
-        if (key.data != child->key && key.length <= STACK__MAX_LENGTH) {
+        stack__text key = stack__nfc_normalize(arena, child->key, child->place);
+        if (key.data != child->key && key.length <= STACK__VALUE_MAX_LENGTH) {
             child->key = key.data;
-            child->place = key.length & STACK__MAX_LENGTH;
+            child->place = key.length & STACK__VALUE_MAX_LENGTH;
             changed = true;
         }
     }
@@ -112,13 +112,13 @@ static bool normalise_keys(stack__arena *arena, stack_tf_value *value)
     return stack__value_sort(arena, &sorted) && sorted.length == count;
 }
 
-static const stack__type *settle(const walk *in, stack_tf_value *value, bool inside_any);
+static const stack__type *conform(const walk *in, stack_tf_value *value, bool inside_any);
 
-static const stack__type *settle_members(const walk *in, stack_tf_value *value, bool inside_any)
+static const stack__type *conform_members(const walk *in, stack_tf_value *value, bool inside_any)
 {
     stack__type *copy = NULL;
     for (size_t i = 0; i < value->length; i++) {
-        const stack__type *type = settle(in, value->children->at[i], inside_any);
+        const stack__type *type = conform(in, value->children->at[i], inside_any);
         if (type != value->type->members[i].type &&
             (copy || (copy = copy_members(&in->scope->arena, value->type)) != NULL))
             copy->members[i].type = type;
@@ -126,12 +126,12 @@ static const stack__type *settle_members(const walk *in, stack_tf_value *value, 
     return copy ? copy : value->type;
 }
 
-static const stack__type *settle_elements(const walk *in, stack_tf_value *value, bool inside_any)
+static const stack__type *conform_elements(const walk *in, stack_tf_value *value, bool inside_any)
 {
     stack__arena *arena = &in->scope->arena;
     const stack__type *common = value->type->element;
     for (size_t i = 0; i < value->length; i++) {
-        const stack__type *type = settle(in, value->children->at[i], inside_any);
+        const stack__type *type = conform(in, value->children->at[i], inside_any);
         common = common ? unify(arena, common, type) : NULL;
     }
     if (common == value->type->element)
@@ -156,14 +156,14 @@ static const stack__type *settle_elements(const walk *in, stack_tf_value *value,
 }
 
 /* Returns the type that Terraform will find the value to have. */
-static const stack__type *settle(const walk *in, stack_tf_value *value, bool inside_any)
+static const stack__type *conform(const walk *in, stack_tf_value *value, bool inside_any)
 {
     inside_any |= value->dynamic;
     if ((value->dynamic && !stack__value_fix_type(&in->scope->arena, value)) ||
         stack__value_count(value) == 0 || !(inside_any || stack__type_contains_any(value->type)))
         return value->type;
-    const stack__type *type = value->type->element ? settle_elements(in, value, inside_any)
-                                                   : settle_members(in, value, inside_any);
+    const stack__type *type = value->type->element ? conform_elements(in, value, inside_any)
+                                                   : conform_members(in, value, inside_any);
     if (!in->is_result || !stack__kind_is_keyed(type->kind) ||
         normalise_keys(&in->scope->arena, value))
         return type;
@@ -172,12 +172,12 @@ static const stack__type *settle(const walk *in, stack_tf_value *value, bool ins
     return value->type;
 }
 
-void stack__settle_configured(stack_tf_call *call)
+void stack__dynamic_conform_config(stack_tf_call *call)
 {
-    settle(&(const walk){&call->scope, false}, call->self, false);
+    conform(&(const walk){&call->scope, false}, call->self, false);
 }
 
-void stack__settle_result(stack_tf_call *call)
+void stack__dynamic_conform_result(stack_tf_call *call)
 {
-    settle(&(const walk){&call->scope, true}, call->self, false);
+    conform(&(const walk){&call->scope, true}, call->self, false);
 }

@@ -8,8 +8,8 @@
 
 /* Both leave a `self` that Terraform can decode. What cannot be mended becomes null, with an error.
  * The first is for a `self` that no handler has touched, and blames the configuration. */
-void stack__settle_configured(stack_tf_call *call);
+void stack__dynamic_conform_config(stack_tf_call *call);
 /* Blames the provider's author. Keys may be out of order afterwards, so no handler may follow. */
-void stack__settle_result(stack_tf_call *call);
+void stack__dynamic_conform_result(stack_tf_call *call);
 
 #endif

@@ -17,20 +17,20 @@ static void drop_unwritable(stack_tf_call *call, const stack__attribute *attribu
                             stack_tf_value *value)
 {
     (void)call;
-    if (!stack__has(attribute, STACK_TF_BLOCK) &&
-        (!stack__has(attribute, STACK_TF_REQUIRED | STACK_TF_OPTIONAL) ||
+    if (!stack__attribute_has_flag(attribute, STACK_TF_BLOCK) &&
+        (!stack__attribute_has_flag(attribute, STACK_TF_REQUIRED | STACK_TF_OPTIONAL) ||
          attribute->declared.deprecated))
-        stack__value_reset(value, STACK__NULL);
+        stack__value_reset(value, STACK__VALUE_NULL);
 }
 
 /* Whether the plan is the same without it. */
 static bool is_spare(stack__arena *arena, const stack__attribute *attribute,
                      const stack_tf_value *value)
 {
-    if (value->state == STACK__NULL)
+    if (value->state == STACK__VALUE_NULL)
         return false;
     return attribute->fallback ? stack__value_equal(arena, value, attribute->fallback)
-                               : stack__has(attribute, STACK_TF_COMPUTED);
+                               : stack__attribute_has_flag(attribute, STACK_TF_COMPUTED);
 }
 
 static bool lies_in(const stack_tf_value *inner, const stack_tf_value *outer)
@@ -54,7 +54,7 @@ static bool drop_holder(stack__arena *arena, const stack__attribute *attribute,
     }
     if (!is_spare(arena, attribute, value))
         return false;
-    stack__value_reset(value, STACK__NULL);
+    stack__value_reset(value, STACK__VALUE_NULL);
     return true;
 }
 
@@ -67,7 +67,7 @@ static bool drop_refused(stack_tf_call *call, stack_tf_value *source)
     trial.entity = call->entity;
     trial.config = stack__value_clone(&trial.scope, call->self);
     if (!stack_tf_failed(&trial))
-        stack__validate(&trial);
+        stack__engine_validate(&trial);
     bool dropped = false;
     for (const stack__diagnostic *next = trial.diagnostics; next; next = next->next)
         if (next->is_error && next->at)
@@ -78,17 +78,17 @@ static bool drop_refused(stack_tf_call *call, stack_tf_value *source)
     return dropped;
 }
 
-void stack__generate_config(stack_tf_call *call)
+void stack__resource_generate_config(stack_tf_call *call)
 {
     stack_tf_value *source = stack__value_clone(&call->scope, call->prior);
     if (stack__value_count(source) == 0)
         return;
-    stack__visit_values(call, &call->entity->root, source, drop_unwritable);
+    stack__shape_visit(call, &call->entity->root, source, drop_unwritable);
     for (int round = 1; !stack_tf_failed(call); round++) {
         call->self = stack__value_clone(&call->scope, source);
-        stack__keep_relations(call);
+        stack__relations_enforce(call);
         if (round == MAX_ROUNDS || stack_tf_failed(call) || !drop_refused(call, source))
             break;
     }
-    stack__finish(call);
+    stack__shape_finish(call);
 }

@@ -5,6 +5,6 @@
 #include "plugin/engine/call.h"
 
 /* From the state in `prior`, which becomes a configuration in `self`. */
-void stack__generate_config(stack_tf_call *call);
+void stack__resource_generate_config(stack_tf_call *call);
 
 #endif

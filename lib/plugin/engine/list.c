@@ -26,7 +26,7 @@ typedef struct stack__listing {
 static const char *display_name_from(stack__arena *arena, const char *text)
 {
     stack__buffer clean = {0};
-    size_t length = text ? stack__length_within(text, MAX_DISPLAY_NAME) : 0;
+    size_t length = text ? stack__text_length_within(text, MAX_DISPLAY_NAME) : 0;
     arena->failed |= !stack__utf8_append_printable(&clean, text, length);
     const char *copy = stack__arena_copy(arena, clean.data, clean.length);
     stack__buffer_free(&clean);
@@ -70,14 +70,15 @@ static void check_identity(stack_tf_call *result)
     const stack__attribute *root = &result->entity->root;
     for (size_t i = 0; i < stack__value_count(result->self); i++) {
         const stack_tf_value *part = result->self->children->at[i];
-        if (stack__has(&root->children[i], STACK_TF_IDENTITY) &&
-            !stack__has(&root->children[i], STACK_TF_OPTIONAL) && part->state == STACK__NULL)
-            stack__value_fault(part, "is part of the identity, but `find` did not set it");
+        if (stack__attribute_has_flag(&root->children[i], STACK_TF_IDENTITY) &&
+            !stack__attribute_has_flag(&root->children[i], STACK_TF_OPTIONAL) &&
+            part->state == STACK__VALUE_NULL)
+            stack__value_misuse(part, "is part of the identity, but `find` did not set it");
     }
     if (!stack_tf_failed(result))
-        stack__derive_identity(result);
+        stack__identity_derive(result);
     if (!result->identity && !stack_tf_failed(result))
-        stack__value_fault(result->self, "has no identity: every IDENTITY attribute is null");
+        stack__value_misuse(result->self, "has no identity: every IDENTITY attribute is null");
 }
 
 /* As an import by identity does, so that a configuration made from it plans no change. */
@@ -86,11 +87,11 @@ static void read_whole(stack_tf_call *result)
     stack_tf_handler *import_state = result->entity->resource.import_state;
     if (import_state) {
         stack__run_handler(result, "import_state", import_state);
-        stack__finish(result);
+        stack__shape_finish(result);
     }
     result->prior = result->self;
     if (!stack_tf_failed(result))
-        stack__read_resource(result);
+        stack__resource_read(result);
 }
 
 /* Their paths lead into the resource, which the list block does not hold. */
@@ -112,8 +113,8 @@ static void deliver(stack_tf_call *call, const found *entry, bool whole, stack__
     result.transport = call->transport;
     result.entity = call->entity->listed;
     result.self = stack__value_clone(&result.scope, entry->object);
-    stack__finish(&result);
-    stack__apply_defaults(&result, &result.entity->root, result.self);
+    stack__shape_finish(&result);
+    stack__shape_apply_defaults(&result, &result.entity->root, result.self);
     if (!stack_tf_failed(&result))
         check_identity(&result);
     if (whole && !stack_tf_failed(&result))
@@ -134,7 +135,7 @@ void stack__list_resources(stack_tf_call *call, int64_t limit, bool whole_object
                            stack__list_sink *sink)
 {
     stack__listing listing = {.end = &listing.first, .room = limit};
-    if (!stack__start_from_config(call) || !stack__require_provider(call))
+    if (!stack__shape_start_from_config(call) || !stack__provider_require(call))
         return;
     call->listing = &listing;
     stack__run_handler(call, "find", call->entity->list.find);

@@ -16,7 +16,8 @@ typedef struct invocation {
     bool answer;
 } invocation;
 
-void stack__run(stack_tf_call *call, const char *name, void (*work)(void *context), void *context)
+void stack__run_guarded(stack_tf_call *call, const char *name, void (*work)(void *context),
+                        void *context)
 {
     const stack__entity *entity = call->entity;
     const char *const label[] = {
@@ -38,7 +39,7 @@ static void invoke_handler(void *context)
 
 void stack__run_handler(stack_tf_call *call, const char *name, stack_tf_handler *handler)
 {
-    stack__run(call, name, invoke_handler, &(invocation){.call = call, .handler = handler});
+    stack__run_guarded(call, name, invoke_handler, &(invocation){.call = call, .handler = handler});
 }
 
 static void invoke_validator(void *context)
@@ -50,8 +51,8 @@ static void invoke_validator(void *context)
 void stack__run_validator(stack_tf_call *call, stack_tf_validator *validator,
                           const stack_tf_value *value)
 {
-    stack__run(call, "validate", invoke_validator,
-               &(invocation){.call = call, .validator = validator, .value = value});
+    stack__run_guarded(call, "validate", invoke_validator,
+                       &(invocation){.call = call, .validator = validator, .value = value});
 }
 
 static void invoke_without_self(void *context)
@@ -63,8 +64,8 @@ static void invoke_without_self(void *context)
 void stack__run_without_self(stack_tf_call *call, const char *name,
                              void (*handler)(stack_tf_call *call))
 {
-    stack__run(call, name, invoke_without_self,
-               &(invocation){.call = call, .without_self = handler});
+    stack__run_guarded(call, name, invoke_without_self,
+                       &(invocation){.call = call, .without_self = handler});
 }
 
 static void invoke_configure(void *context)
@@ -76,7 +77,7 @@ static void invoke_configure(void *context)
 void *stack__run_configure(stack_tf_call *call)
 {
     invocation it = {.call = call};
-    stack__run(call, "configure", invoke_configure, &it);
+    stack__run_guarded(call, "configure", invoke_configure, &it);
     return it.data;
 }
 
@@ -90,7 +91,7 @@ bool stack__run_comparator(stack_tf_call *call, stack_tf_comparator *same, const
                            const stack_tf_value *b)
 {
     invocation it = {.call = call, .comparator = same, .value = a, .other = b};
-    stack__run(call, "same", invoke_comparator, &it);
+    stack__run_guarded(call, "same", invoke_comparator, &it);
     return it.answer;
 }
 
@@ -103,11 +104,11 @@ static void invoke_probe(void *context)
 bool stack__run_probe(stack_tf_call *call, stack_tf_probe *ready, void *context)
 {
     invocation it = {.call = call, .probe = ready, .data = context};
-    stack__run(call, "ready", invoke_probe, &it);
+    stack__run_guarded(call, "ready", invoke_probe, &it);
     return it.answer;
 }
 
 void stack__run_release(stack_tf_call *call, void (*release)(void *data), void *data)
 {
-    stack__run(call, "release", release, data);
+    stack__run_guarded(call, "release", release, data);
 }

@@ -6,7 +6,8 @@
 
 #include "plugin/engine/call.h"
 
-void stack__run(stack_tf_call *call, const char *name, void (*work)(void *context), void *context);
+void stack__run_guarded(stack_tf_call *call, const char *name, void (*work)(void *context),
+                        void *context);
 
 /* On the call's `self`. */
 void stack__run_handler(stack_tf_call *call, const char *name, stack_tf_handler *handler);

@@ -45,10 +45,10 @@ void stack__session_free(stack__session *session)
     free(session);
 }
 
-void stack__configure(stack_tf_call *call)
+void stack__engine_configure(stack_tf_call *call)
 {
     const stack__model *model = call->session->model;
-    if (!stack__start_from_settings(call))
+    if (!stack__settings_start(call))
         return;
     stack__configuration *made = calloc(1, sizeof *made);
     if (!made) {
@@ -80,7 +80,7 @@ bool stack__provider_is_ready(const stack_tf_call *call)
     return call->configuration && !call->configuration->unknown_path;
 }
 
-bool stack__defer_for_provider(stack_tf_call *call)
+bool stack__provider_defer(stack_tf_call *call)
 {
     if (stack__provider_is_ready(call) || !call->deferral_allowed)
         return false;
@@ -88,11 +88,11 @@ bool stack__defer_for_provider(stack_tf_call *call)
     return true;
 }
 
-bool stack__require_provider(stack_tf_call *call)
+bool stack__provider_require(stack_tf_call *call)
 {
     if (stack__provider_is_ready(call))
         return true;
-    if (stack__defer_for_provider(call))
+    if (stack__provider_defer(call))
         return false;
     if (!call->configuration)
         stack_tf_error(call, NULL, "Provider not configured",

@@ -5,7 +5,7 @@
 
 size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value)
 {
-    if (!attribute->object || !value || value->state != STACK__KNOWN)
+    if (!attribute->object || !value || value->state != STACK__VALUE_KNOWN)
         return 0;
     return attribute->type->element ? value->length : 1;
 }
@@ -23,13 +23,13 @@ const stack_tf_value *stack__nested_counterpart(const stack__attribute *attribut
     return attribute->type->element ? stack__value_counterpart(other, object) : other;
 }
 
-stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index)
+stack_tf_value *stack__shape_member(const stack_tf_value *object, size_t index)
 {
     return index < stack__value_count(object) ? object->children->at[index] : NULL;
 }
 
-void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
-                         stack_tf_value *value, stack__visitor *visit)
+void stack__shape_visit(stack_tf_call *call, const stack__attribute *attribute,
+                        stack_tf_value *value, stack__shape_visitor *visit)
 {
     for (size_t i = 0; i < stack__nested_count(attribute, value); i++) {
         const stack_tf_value *object = stack__nested_at(attribute, value, i);
@@ -38,7 +38,7 @@ void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
             return;
         for (size_t j = 0; j < stack__value_count(object); j++) {
             visit(call, &attribute->children[j], object->children->at[j]);
-            stack__visit_values(call, &attribute->children[j], object->children->at[j], visit);
+            stack__shape_visit(call, &attribute->children[j], object->children->at[j], visit);
         }
     }
 }
@@ -46,71 +46,74 @@ void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
 static void apply_default(stack_tf_call *call, const stack__attribute *attribute,
                           stack_tf_value *value)
 {
-    if (attribute->fallback && value->state == STACK__NULL)
+    if (attribute->fallback && value->state == STACK__VALUE_NULL)
         stack__value_assign(&call->scope.arena, value, attribute->fallback);
 }
 
-void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
-                           stack_tf_value *object)
+void stack__shape_apply_defaults(stack_tf_call *call, const stack__attribute *root,
+                                 stack_tf_value *object)
 {
-    stack__visit_values(call, root, object, apply_default);
+    stack__shape_visit(call, root, object, apply_default);
 }
 
-bool stack__start_from_config(stack_tf_call *call)
+bool stack__shape_start_from_config(stack_tf_call *call)
 {
     call->self = stack__value_clone(&call->scope, call->config);
-    if (call->self && call->self->state == STACK__NULL)
+    if (call->self && call->self->state == STACK__VALUE_NULL)
         stack__value_open(&call->scope.arena, call->self, 0);
-    stack__apply_defaults(call, &call->entity->root, call->self);
+    stack__shape_apply_defaults(call, &call->entity->root, call->self);
     return !stack_tf_failed(call);
 }
 
 static void tidy_value(stack_tf_call *call, const stack__attribute *attribute,
                        stack_tf_value *value)
 {
-    bool never_null = stack__has(attribute, STACK_TF_GROUP) ||
-                      (stack__has(attribute, STACK_TF_BLOCK) && attribute->type->element);
-    if (stack__has(attribute, STACK_TF_WRITE_ONLY))
+    bool never_null =
+        stack__attribute_has_flag(attribute, STACK_TF_GROUP) ||
+        (stack__attribute_has_flag(attribute, STACK_TF_BLOCK) && attribute->type->element);
+    if (stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY))
         stack_tf_set_null(value, NULL);
-    else if (never_null && value->state == STACK__NULL)
+    else if (never_null && value->state == STACK__VALUE_NULL)
         stack__value_open(&call->scope.arena, value, 0);
 }
 
-void stack__tidy(stack_tf_call *call)
+void stack__shape_normalize(stack_tf_call *call)
 {
-    stack__visit_values(call, &call->entity->root, call->self, tidy_value);
+    stack__shape_visit(call, &call->entity->root, call->self, tidy_value);
 }
 
-static void drop_unknown(stack_tf_value *value, bool is_fault)
+static void drop_unknown(stack_tf_value *value, bool is_misuse)
 {
-    if (value->state == STACK__UNKNOWN) {
-        if (is_fault)
-            stack__value_fault(value, "was left unknown; the handler must set it, if only to null");
-        stack__value_reset(value, STACK__NULL);
+    if (value->state == STACK__VALUE_UNKNOWN) {
+        if (is_misuse)
+            stack__value_misuse(value,
+                                "was left unknown; the handler must set it, if only to null");
+        stack__value_reset(value, STACK__VALUE_NULL);
     }
     for (size_t i = 0; i < stack__value_count(value); i++)
-        drop_unknown(value->children->at[i], is_fault);
+        drop_unknown(value->children->at[i], is_misuse);
 }
 
-void stack__finish(stack_tf_call *call)
+void stack__shape_finish(stack_tf_call *call)
 {
     if (!call->self)
         return;
     drop_unknown(call->self, !stack_tf_failed(call));
     if (call->entity->kind != STACK__FUNCTION)
-        stack__tidy(call);
-    stack__settle_result(call);
+        stack__shape_normalize(call);
+    stack__dynamic_conform_result(call);
 }
 
-const stack__attribute *stack__attribute_of(const stack_tf_call *call, const stack_tf_value *value)
+const stack__attribute *stack__shape_attribute_of(const stack_tf_call *call,
+                                                  const stack_tf_value *value)
 {
     if (!value->parent)
         return value == call->self ? &call->entity->root : NULL;
-    const stack__attribute *outer = stack__attribute_of(call, value->parent);
+    const stack__attribute *outer = stack__shape_attribute_of(call, value->parent);
     if (!outer || !outer->object)
         return NULL;
     if (value->parent->type != outer->object)
         return outer;
-    const stack__member *member = stack__type_member(outer->object, value->key, value->place);
+    const stack__type_field *member = stack__type_member(outer->object, value->key, value->place);
     return &outer->children[member - outer->object->members];
 }

@@ -14,28 +14,29 @@ const stack_tf_value *stack__nested_counterpart(const stack__attribute *attribut
                                                 const stack_tf_value *other,
                                                 const stack_tf_value *object);
 /* An object's member; NULL if the object is NULL, null or unknown. */
-stack_tf_value *stack__member_at(const stack_tf_value *object, size_t index);
+stack_tf_value *stack__shape_member(const stack_tf_value *object, size_t index);
 
-typedef void stack__visitor(stack_tf_call *call, const stack__attribute *attribute,
-                            stack_tf_value *value);
+typedef void stack__shape_visitor(stack_tf_call *call, const stack__attribute *attribute,
+                                  stack_tf_value *value);
 /* Visits each attribute under `value`, parents first. */
-void stack__visit_values(stack_tf_call *call, const stack__attribute *attribute,
-                         stack_tf_value *value, stack__visitor *visit);
+void stack__shape_visit(stack_tf_call *call, const stack__attribute *attribute,
+                        stack_tf_value *value, stack__shape_visitor *visit);
 
-void stack__apply_defaults(stack_tf_call *call, const stack__attribute *root,
-                           stack_tf_value *object);
+void stack__shape_apply_defaults(stack_tf_call *call, const stack__attribute *root,
+                                 stack_tf_value *object);
 
 /* Makes `self` a copy of the configuration with its defaults. False if the call has failed. */
-bool stack__start_from_config(stack_tf_call *call);
+bool stack__shape_start_from_config(stack_tf_call *call);
 
 /* Makes `self` acceptable to Terraform: no write-only values, and no null where blocks go. */
-void stack__tidy(stack_tf_call *call);
+void stack__shape_normalize(stack_tf_call *call);
 /* Tidies `self` and makes it decodable. What is unknown becomes null, which is an error unless the
  * call has failed. */
-void stack__finish(stack_tf_call *call);
+void stack__shape_finish(stack_tf_call *call);
 
 /* The attribute of which `value`, a part of `self`, is the value or one nested object; NULL for any
  * other part. */
-const stack__attribute *stack__attribute_of(const stack_tf_call *call, const stack_tf_value *value);
+const stack__attribute *stack__shape_attribute_of(const stack_tf_call *call,
+                                                  const stack_tf_value *value);
 
 #endif

@@ -10,36 +10,38 @@ static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
                          stack_tf_value *value)
 {
     (void)call;
-    if (stack__has(attribute, STACK_TF_COMPUTED) && value->state == STACK__NULL)
+    if (stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) &&
+        value->state == STACK__VALUE_NULL)
         stack_tf_set_unknown(value, NULL);
 }
 
 static void run_look_up(stack_tf_call *call)
 {
-    const stack_tf_value *before = stack__before_handler(call);
+    const stack_tf_value *before = stack__result_save_prior(call);
     if (stack_tf_failed(call))
         return;
     if (call->entity->kind == STACK__DATA_SOURCE)
-        stack__run_in_time(call, STACK__READ, call->entity->data_source.read);
+        stack__deadline_run(call, STACK__TIMEOUT_READ, call->entity->data_source.read);
     else
         stack__run_handler(call, "open", call->entity->ephemeral.open);
-    stack__after_handler(call, before);
+    stack__result_restore_prior(call, before);
 }
 
 static void look_up(stack_tf_call *call)
 {
-    if (stack__start_from_config(call))
-        stack__settle_configured(call);
-    if (!stack_tf_failed(call) && stack__require_provider(call))
+    if (stack__shape_start_from_config(call))
+        stack__dynamic_conform_config(call);
+    if (!stack_tf_failed(call) && stack__provider_require(call))
         run_look_up(call);
-    if (call->deferred && stack__start_from_config(call)) {
-        stack__visit_values(call, &call->entity->root, call->self, mark_unknown);
-        stack__settle_result(call);
+    if (call->deferred && stack__shape_start_from_config(call)) {
+        stack__shape_visit(call, &call->entity->root, call->self, mark_unknown);
+        stack__dynamic_conform_result(call);
         return;
     }
-    if (!stack_tf_failed(call) && call->self->state == STACK__NULL)
-        stack__report_fault(&call->scope, call->self, "was set to null; report an error instead");
-    stack__finish(call);
+    if (!stack_tf_failed(call) && call->self->state == STACK__VALUE_NULL)
+        stack__diagnose_misuse(&call->scope, call->self,
+                               "was set to null; report an error instead");
+    stack__shape_finish(call);
     if (stack_tf_failed(call))
         call->self = NULL;
 }
@@ -53,42 +55,42 @@ static void check_renewal(stack_tf_call *call)
                        call->entity->name);
 }
 
-void stack__read_data_source(stack_tf_call *call)
+void stack__engine_read_data_source(stack_tf_call *call)
 {
     look_up(call);
 }
 
-void stack__open_ephemeral(stack_tf_call *call)
+void stack__ephemeral_open(stack_tf_call *call)
 {
     look_up(call);
     check_renewal(call);
 }
 
-void stack__renew_ephemeral(stack_tf_call *call)
+void stack__ephemeral_renew(stack_tf_call *call)
 {
-    if (call->entity->ephemeral.renew && stack__require_provider(call))
+    if (call->entity->ephemeral.renew && stack__provider_require(call))
         stack__run_without_self(call, "renew", call->entity->ephemeral.renew);
 }
 
-void stack__close_ephemeral(stack_tf_call *call)
+void stack__ephemeral_close(stack_tf_call *call)
 {
     if (call->entity->ephemeral.close && stack__provider_is_ready(call))
         stack__run_without_self(call, "close", call->entity->ephemeral.close);
 }
 
-void stack__call_function(stack_tf_call *call)
+void stack__function_call(stack_tf_call *call)
 {
     /* Terraform calls functions on configured and unconfigured providers alike. */
     call->configuration = NULL;
-    stack__validate(call);
+    stack__engine_validate(call);
     call->config = call->self;
     call->self = stack__value_new(&call->scope, call->entity->result);
     if (!stack_tf_failed(call))
         stack__run_handler(call, "run", call->entity->function.run);
-    stack__finish(call);
+    stack__shape_finish(call);
 }
 
-int64_t stack__argument_position(const stack_tf_call *call, const stack_tf_value *value)
+int64_t stack__function_argument_position(const stack_tf_call *call, const stack_tf_value *value)
 {
     const stack__attribute *root = &call->entity->root;
     const stack_tf_value *inner = NULL;
@@ -96,8 +98,9 @@ int64_t stack__argument_position(const stack_tf_call *call, const stack_tf_value
         inner = value;
     if (!value || !value->parent || value->parent->type != root->type)
         return -1;
-    const stack__member *member = stack__type_member(root->type, value->key, value->place);
-    bool variadic = stack__has(&root->children[member - root->type->members], STACK_TF_VARIADIC);
+    const stack__type_field *member = stack__type_member(root->type, value->key, value->place);
+    bool variadic =
+        stack__attribute_has_flag(&root->children[member - root->type->members], STACK_TF_VARIADIC);
     if (variadic && !inner)
         return -1;
     return (int64_t)member->position + (variadic ? inner->place : 0);

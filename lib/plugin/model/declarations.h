@@ -5,14 +5,14 @@
 #include "plugin/model/model.h"
 #include "plugin/rules/rules.h"
 
-void stack__mistake(stack__model *model, const char *path, const char *format, ...)
+void stack__model_error(stack__model *model, const char *path, const char *format, ...)
     STACK__PRINTF(3, 4);
 
 /* Lower-case letters, digits and underscores. */
-bool stack__is_declared_name(const char *name);
+bool stack__model_is_valid_name(const char *name);
 
 /* Where an attribute stands. */
-typedef struct stack__site {
+typedef struct stack__model_site {
     stack__model *model;
     stack__entity_kind owner;
     const char *path;
@@ -21,19 +21,19 @@ typedef struct stack__site {
     bool in_attribute, in_set, in_computed;
     bool needs_fixed_type; /* Terraform cannot hold "any" here. */
     bool identity_may_change;
-} stack__site;
+} stack__model_site;
 
 /* Passes the rules' objections on as mistakes at the site, which must outlast the result. */
-stack__reviewer stack__reviewer_at(const stack__site *site);
+stack__declaration_checker stack__model_checker_at(const stack__model_site *site);
 
 /* Fills in the rest from attribute->declared. The type stays NULL if it cannot be had. */
-void stack__attribute_build(stack__site site, stack__attribute *attribute);
+void stack__attribute_build(stack__model_site site, stack__attribute *attribute);
 /* Reports the mistakes in an attribute's flags and options, given its type. */
-void stack__attribute_check(stack__site site, const stack__attribute *attribute);
+void stack__attribute_check(stack__model_site site, const stack__attribute *attribute);
 /* Reports relations among the children that no configuration could keep, or break. */
-void stack__relations_check(stack__site site, const stack__attribute *parent,
-                            const stack__relation *relations);
+void stack__relations_check_declared(stack__model_site site, const stack__attribute *parent,
+                                     const stack__relation *relations);
 /* Only the provider sets it. */
-bool stack__is_read_only(stack__site site, const stack__attribute *attribute);
+bool stack__attribute_is_read_only(stack__model_site site, const stack__attribute *attribute);
 
 #endif

@@ -1,15 +1,16 @@
 #include "plugin/model/marks.h"
 
-void stack__mark_attributes(stack__attribute *attribute)
+void stack__attribute_mark(stack__attribute *attribute)
 {
     unsigned *flags = &attribute->declared.flags;
-    if (stack__has(attribute, STACK_TF_JSON | STACK_TF_IGNORE_CASE) || attribute->declared.same)
-        *flags |= STACK__HOLDS_MEANING;
-    if (stack__has(attribute, STACK_TF_LOCAL))
+    if (stack__attribute_has_flag(attribute, STACK_TF_JSON | STACK_TF_IGNORE_CASE) ||
+        attribute->declared.same)
+        *flags |= STACK__HOLDS_SEMANTIC_EQUALITY;
+    if (stack__attribute_has_flag(attribute, STACK_TF_LOCAL))
         *flags |= STACK__HOLDS_LOCAL;
     for (size_t i = 0; i < attribute->count; i++) {
         stack__attribute *child = &attribute->children[i];
-        stack__mark_attributes(child);
-        *flags |= child->declared.flags & (STACK__HOLDS_MEANING | STACK__HOLDS_LOCAL);
+        stack__attribute_mark(child);
+        *flags |= child->declared.flags & (STACK__HOLDS_SEMANTIC_EQUALITY | STACK__HOLDS_LOCAL);
     }
 }

@@ -6,10 +6,10 @@
 #include "plugin/model/model.h"
 
 /* JSON, IGNORE_CASE or `same`. */
-#define STACK__HOLDS_MEANING 0x01000000U
+#define STACK__HOLDS_SEMANTIC_EQUALITY 0x01000000U
 #define STACK__HOLDS_LOCAL 0x02000000U
 
 /* Marks a built attribute and all those inside it. */
-void stack__mark_attributes(stack__attribute *attribute);
+void stack__attribute_mark(stack__attribute *attribute);
 
 #endif

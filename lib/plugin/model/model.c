@@ -31,35 +31,35 @@ const stack__attribute *stack__entity_parameter(const stack__entity *function, s
     return NULL;
 }
 
-static void require(stack__site site, bool kept, const char *rule)
+static void require(stack__model_site site, bool kept, const char *rule)
 {
     if (!kept)
-        stack__mistake(site.model, site.path, "%s", rule);
+        stack__model_error(site.model, site.path, "%s", rule);
 }
 
-static void require_text(stack__site site, const char *text)
+static void require_text(stack__model_site site, const char *text)
 {
     require(site, !text || stack__utf8_valid(text, strlen(text)),
             "descriptions and other text must be valid UTF-8");
 }
 
-static stack__site build_root(stack__model *model, stack__entity *entity, const char *name,
-                              stack_tf_attribute root)
+static stack__model_site build_root(stack__model *model, stack__entity *entity, const char *name,
+                                    stack_tf_attribute root)
 {
     entity->name = name ? name : "";
     entity->root.declared = root;
     const char *path = stack__arena_format(&model->scope.arena, "%s %s",
                                            stack__entity_kind_name(entity->kind), entity->name);
-    stack__site site = {.model = model, .owner = entity->kind, .path = path ? path : ""};
+    stack__model_site site = {.model = model, .owner = entity->kind, .path = path ? path : ""};
     /* With no way to update, every change replaces. */
     if (entity->kind == STACK__RESOURCE && !entity->resource.update)
         site.inherited = STACK_TF_REPLACE;
     site.identity_may_change =
         entity->kind == STACK__RESOURCE && entity->resource.identity_may_change;
     entity->root.declared.attributes =
-        stack__add_timeouts(model, entity, site.path, root.attributes);
+        stack__timeouts_add(model, entity, site.path, root.attributes);
     stack__attribute_build(site, &entity->root);
-    stack__mark_attributes(&entity->root);
+    stack__attribute_mark(&entity->root);
     require_text(site, root.description);
     require_text(site, root.deprecated);
     return site;
@@ -80,17 +80,17 @@ static const stack__type *build_identity(stack__arena *arena, const stack__attri
         return NULL;
     identity->count = 0;
     for (size_t i = 0; i < root->count; i++)
-        if (stack__has(&root->children[i], STACK_TF_IDENTITY)) {
+        if (stack__attribute_has_flag(&root->children[i], STACK_TF_IDENTITY)) {
             identity->members[identity->count] = root->object->members[i];
             identity->members[identity->count++].fallback = NULL;
         }
     return identity->count ? identity : NULL;
 }
 
-static stack__site build_resource(stack__model *model, stack__entity *entity)
+static stack__model_site build_resource(stack__model *model, stack__entity *entity)
 {
     const stack_tf_resource *resource = &entity->resource;
-    stack__site site = BUILD_ROOT(model, entity, *resource);
+    stack__model_site site = BUILD_ROOT(model, entity, *resource);
     require(site, resource->create, "needs a `create` handler");
     require(site, !resource->upgrade || resource->version, "`upgrade` needs a `version` above 0");
     require(site, !resource->move || resource->moves_from, "`move` needs `moves_from`");
@@ -101,14 +101,14 @@ static stack__site build_resource(stack__model *model, stack__entity *entity)
     require(site, !resource->identity_version || entity->identity,
             "`identity_version` needs an IDENTITY attribute");
     const char *name = resource->import_attribute;
-    const stack__member *member =
+    const stack__type_field *member =
         name ? stack__type_member(entity->root.type, name, strlen(name)) : NULL;
     require(site, !name || (member && member->type->kind == STACK_TF_STRING),
             "`import_attribute` must name a top-level string attribute");
     return site;
 }
 
-static void build_result(stack__site site, stack__entity *entity)
+static void build_result(stack__model_site site, stack__entity *entity)
 {
     stack__attribute result = {0};
     require(site, entity->function.result, "needs a `result`");
@@ -124,29 +124,29 @@ static void build_result(stack__site site, stack__entity *entity)
     entity->result = result.type;
 }
 
-static stack__site build_function(stack__model *model, stack__entity *entity)
+static stack__model_site build_function(stack__model *model, stack__entity *entity)
 {
     const stack_tf_function *function = &entity->function;
-    stack__site site = build_root(model, entity, function->name,
-                                  (stack_tf_attribute){.attributes = function->parameters,
-                                                       .description = function->description,
-                                                       .deprecated = function->deprecated});
+    stack__model_site site = build_root(model, entity, function->name,
+                                        (stack_tf_attribute){.attributes = function->parameters,
+                                                             .description = function->description,
+                                                             .deprecated = function->deprecated});
     require(site, function->run, "needs a `run` handler");
     require_text(site, function->summary);
     build_result(site, entity);
     for (size_t i = 0; entity->root.type && i < entity->root.count; i++) {
         stack__attribute *parameter = &entity->root.children[i];
-        if (stack__has(parameter, STACK_TF_VARIADIC) &&
+        if (stack__attribute_has_flag(parameter, STACK_TF_VARIADIC) &&
             entity->root.object->members[i].position + 1 != entity->root.count)
-            stack__mistake(model, site.path, "the VARIADIC parameter \"%s\" must be the last",
-                           parameter->declared.name);
+            stack__model_error(model, site.path, "the VARIADIC parameter \"%s\" must be the last",
+                               parameter->declared.name);
     }
     return site;
 }
 
-static stack__site build_list(stack__model *model, stack__entity *entity)
+static stack__model_site build_list(stack__model *model, stack__entity *entity)
 {
-    stack__site site = BUILD_ROOT(model, entity, entity->list);
+    stack__model_site site = BUILD_ROOT(model, entity, entity->list);
     require(site, entity->list.find, "needs a `find` handler");
     const stack__entity *listed = stack__model_find(model, STACK__RESOURCE, entity->name);
     require(site, listed, "must have the name of one of the provider's resources");
@@ -158,7 +158,7 @@ static stack__site build_list(stack__model *model, stack__entity *entity)
 
 static void build_entity(stack__model *model, stack__entity *entity, const void *declaration)
 {
-    stack__site site;
+    stack__model_site site;
     if (entity->kind == STACK__RESOURCE) {
         entity->resource = *(const stack_tf_resource *)declaration;
         site = build_resource(model, entity);
@@ -181,7 +181,7 @@ static void build_entity(stack__model *model, stack__entity *entity, const void 
         entity->function = *(const stack_tf_function *)declaration;
         site = build_function(model, entity);
     }
-    require(site, stack__is_declared_name(entity->name),
+    require(site, stack__model_is_valid_name(entity->name),
             "needs a name of lower-case letters, digits and underscores");
     require(site, !stack__model_find(model, entity->kind, entity->name), "is declared twice");
 }
@@ -241,10 +241,10 @@ bool stack__model_build(stack__model *model, const stack_tf_provider *provider)
 
     bool addressed = is_address(declared->address);
     model->type_name = addressed ? strrchr(declared->address, '/') + 1 : "";
-    stack__site site = build_root(model, &model->provider, model->type_name,
-                                  (stack_tf_attribute){.attributes = declared->attributes,
-                                                       .description = declared->description,
-                                                       .validate = declared->validate});
+    stack__model_site site = build_root(model, &model->provider, model->type_name,
+                                        (stack_tf_attribute){.attributes = declared->attributes,
+                                                             .description = declared->description,
+                                                             .validate = declared->validate});
     require(site, addressed, "`address` must be NAMESPACE/TYPE or HOST/NAMESPACE/TYPE");
     build_root(model, &model->meta, model->type_name,
                (stack_tf_attribute){.attributes = declared->meta_attributes});

@@ -77,7 +77,7 @@ const stack__attribute *stack__entity_parameter(const stack__entity *function, s
 /* Appends the schemas as `terraform providers schema -json` would show them. */
 bool stack__model_write_json(stack__buffer *out, const stack__model *model);
 
-static inline bool stack__has(const stack__attribute *attribute, unsigned flags)
+static inline bool stack__attribute_has_flag(const stack__attribute *attribute, unsigned flags)
 {
     return (attribute->declared.flags & flags) != 0;
 }

@@ -6,7 +6,7 @@
 
 static void key(stack__buffer *out, const char *name)
 {
-    stack__emit_key(out, name, strlen(name));
+    stack__json_emit_key(out, name, strlen(name));
 }
 
 static void open_object(stack__buffer *out, const char *name)
@@ -24,13 +24,13 @@ static void close_object(stack__buffer *out)
 static void flag(stack__buffer *out, const char *name, bool value)
 {
     if (value)
-        stack__emit(out, "\"%s\":true", name);
+        stack__json_emit(out, "\"%s\":true", name);
 }
 
 static void bound(stack__buffer *out, const char *name, unsigned value)
 {
     if (value)
-        stack__emit(out, "\"%s\":%u", name, value);
+        stack__json_emit(out, "\"%s\":%u", name, value);
 }
 
 static void type(stack__buffer *out, const char *name, const stack__type *value)
@@ -41,17 +41,18 @@ static void type(stack__buffer *out, const char *name, const stack__type *value)
 
 static void write_notes(stack__buffer *out, const stack_tf_attribute *declared)
 {
-    stack__emit_text(out, "description", declared->description);
-    stack__emit_text(out, "description_kind", "markdown");
+    stack__json_emit_text(out, "description", declared->description);
+    stack__json_emit_text(out, "description_kind", "markdown");
     flag(out, "deprecated", declared->deprecated);
-    stack__emit_text(out, "deprecation_message", declared->deprecated);
+    stack__json_emit_text(out, "deprecation_message", declared->deprecated);
 }
 
 static void write_nesting(stack__buffer *out, const stack__attribute *attribute)
 {
-    const char *lone = stack__has(attribute, STACK_TF_GROUP) ? "group" : "single";
-    stack__emit_text(out, "nesting_mode",
-                     attribute->type->element ? stack__kind_name(attribute->type->kind) : lone);
+    const char *lone = stack__attribute_has_flag(attribute, STACK_TF_GROUP) ? "group" : "single";
+    stack__json_emit_text(out, "nesting_mode",
+                          attribute->type->element ? stack__kind_name(attribute->type->kind)
+                                                   : lone);
     bound(out, "min_items", attribute->declared.min_items);
     bound(out, "max_items", attribute->declared.max_items);
 }
@@ -69,11 +70,11 @@ static void write_attribute(stack__buffer *out, const stack__attribute *attribut
         type(out, "type", attribute->type);
     }
     write_notes(out, &attribute->declared);
-    flag(out, "required", stack__has(attribute, STACK_TF_REQUIRED));
-    flag(out, "optional", stack__has(attribute, STACK_TF_OPTIONAL));
-    flag(out, "computed", stack__has(attribute, STACK_TF_COMPUTED));
-    flag(out, "sensitive", stack__has(attribute, STACK_TF_SENSITIVE));
-    flag(out, "write_only", stack__has(attribute, STACK_TF_WRITE_ONLY));
+    flag(out, "required", stack__attribute_has_flag(attribute, STACK_TF_REQUIRED));
+    flag(out, "optional", stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL));
+    flag(out, "computed", stack__attribute_has_flag(attribute, STACK_TF_COMPUTED));
+    flag(out, "sensitive", stack__attribute_has_flag(attribute, STACK_TF_SENSITIVE));
+    flag(out, "write_only", stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY));
     if (attribute->fallback) {
         key(out, "default");
         stack__value_to_json(out, attribute->fallback);
@@ -94,7 +95,7 @@ static void write_children(stack__buffer *out, const stack__attribute *parent, b
     bool opened = false;
     for (size_t i = 0; i < parent->count; i++) {
         const stack__attribute *child = &parent->children[i];
-        if (stack__has(child, STACK_TF_BLOCK) != blocks)
+        if (stack__attribute_has_flag(child, STACK_TF_BLOCK) != blocks)
             continue;
         if (!opened)
             open_object(out, blocks ? "block_types" : "attributes");
@@ -124,27 +125,28 @@ static void write_schema(stack__buffer *out, const char *name, const stack__enti
 
 static void write_parameter(stack__buffer *out, const stack__attribute *parameter)
 {
-    stack__emit(out, "{");
-    stack__emit_text(out, "name", parameter->declared.name);
-    stack__emit_text(out, "description", parameter->declared.description);
-    flag(out, "is_nullable", stack__has(parameter, STACK_TF_OPTIONAL));
+    stack__json_emit(out, "{");
+    stack__json_emit_text(out, "name", parameter->declared.name);
+    stack__json_emit_text(out, "description", parameter->declared.description);
+    flag(out, "is_nullable", stack__attribute_has_flag(parameter, STACK_TF_OPTIONAL));
     type(out, "type",
-         stack__has(parameter, STACK_TF_VARIADIC) ? parameter->type->element : parameter->type);
+         stack__attribute_has_flag(parameter, STACK_TF_VARIADIC) ? parameter->type->element
+                                                                 : parameter->type);
     close_object(out);
 }
 
 static void write_function(stack__buffer *out, const stack__entity *entity)
 {
     open_object(out, entity->name);
-    stack__emit_text(out, "description", entity->function.description);
-    stack__emit_text(out, "summary", entity->function.summary);
-    stack__emit_text(out, "deprecation_message", entity->function.deprecated);
+    stack__json_emit_text(out, "description", entity->function.description);
+    stack__json_emit_text(out, "summary", entity->function.summary);
+    stack__json_emit_text(out, "deprecation_message", entity->function.deprecated);
     type(out, "return_type", entity->result);
     key(out, "parameters");
     stack__buffer_byte(out, '[');
     const stack__attribute *parameter;
     for (size_t i = 0; (parameter = stack__entity_parameter(entity, i)) != NULL; i++) {
-        if (stack__has(parameter, STACK_TF_VARIADIC))
+        if (stack__attribute_has_flag(parameter, STACK_TF_VARIADIC))
             break;
         write_parameter(out, parameter);
     }
@@ -163,13 +165,13 @@ static void write_identity(stack__buffer *out, const stack__entity *entity)
     open_object(out, "attributes");
     for (size_t i = 0; i < entity->root.count; i++) {
         const stack__attribute *attribute = &entity->root.children[i];
-        if (!stack__has(attribute, STACK_TF_IDENTITY))
+        if (!stack__attribute_has_flag(attribute, STACK_TF_IDENTITY))
             continue;
         open_object(out, attribute->declared.name);
         type(out, "type", attribute->type);
-        stack__emit_text(out, "description", attribute->declared.description);
-        flag(out, "required_for_import", !stack__has(attribute, STACK_TF_OPTIONAL));
-        flag(out, "optional_for_import", stack__has(attribute, STACK_TF_OPTIONAL));
+        stack__json_emit_text(out, "description", attribute->declared.description);
+        flag(out, "required_for_import", !stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL));
+        flag(out, "optional_for_import", stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL));
         close_object(out);
     }
     stack__buffer_string(out, "}}");

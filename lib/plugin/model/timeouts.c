@@ -56,10 +56,11 @@ static const stack_tf_attribute *declare_arguments(stack__model *model, const st
         if (!it->limit)
             continue;
         if (!it->has_handler)
-            stack__mistake(model, path, "`timeouts.%s` needs a handler for `%s`", it->member,
-                           it->member);
+            stack__model_error(model, path, "`timeouts.%s` needs a handler for `%s`", it->member,
+                               it->member);
         if (!stack__duration_ms(it->limit, strlen(it->limit)))
-            stack__mistake(model, path, "`timeouts.%s` must be " STACK__DURATION_WORDS, it->member);
+            stack__model_error(model, path, "`timeouts.%s` must be " STACK__DURATION_WORDS,
+                               it->member);
         arguments[count++] = (stack_tf_attribute){
             .name = it->argument,
             .type = "string",
@@ -75,7 +76,7 @@ static const stack_tf_attribute *declare_arguments(stack__model *model, const st
     return arguments;
 }
 
-const stack_tf_attribute *stack__add_timeouts(stack__model *model, const stack__entity *entity,
+const stack_tf_attribute *stack__timeouts_add(stack__model *model, const stack__entity *entity,
                                               const char *path,
                                               const stack_tf_attribute *attributes)
 {

@@ -8,7 +8,7 @@
 
 /* `attributes`, which may be NULL, with the block added if the entity's declaration has timeouts.
  * Mistakes in those are reported under `path`. */
-const stack_tf_attribute *stack__add_timeouts(stack__model *model, const stack__entity *entity,
+const stack_tf_attribute *stack__timeouts_add(stack__model *model, const stack__entity *entity,
                                               const char *path,
                                               const stack_tf_attribute *attributes);
 

@@ -12,8 +12,8 @@
 bool stack__rpc_connection_open(stack__rpc_connection *connection, int fd, SSL_CTX *tls,
                                 stack__rpc_dispatcher *dispatcher)
 {
-    *connection =
-        (stack__rpc_connection){.fd = fd, .dispatcher = dispatcher, .accepted_ms = stack__now_ms()};
+    *connection = (stack__rpc_connection){
+        .fd = fd, .dispatcher = dispatcher, .accepted_ms = stack__clock_now_ms()};
     if (tls)
         connection->ssl = SSL_new(tls);
     else

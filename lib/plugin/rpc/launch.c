@@ -15,14 +15,14 @@
 
 bool stack__rpc_has_host(void)
 {
-    return stack__env(COOKIE) != NULL;
+    return stack__env_get(COOKIE) != NULL;
 }
 
 bool stack__rpc_launched_by_host(void)
 {
     static const char expected[] =
         "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-    const char *cookie = stack__env(COOKIE);
+    const char *cookie = stack__env_get(COOKIE);
     if (cookie && strcmp(cookie, expected) == 0)
         return true;
     fputs("This program is a provider plugin: Terraform or OpenTofu starts it when a\n"
@@ -76,12 +76,12 @@ static void append_entry(stack__buffer *json, const char *host, const char *addr
 {
     stack__buffer name = {0};
     json->failed |= !stack__buffer_format(&name, "%s%s", host, address);
-    stack__emit_key(json, stack__buffer_text(&name), name.length);
-    stack__emit(json,
-                "{\"Protocol\":\"grpc\",\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,\"Addr\":{",
-                stack__process_id());
-    stack__emit_text(json, "Network", listener->network);
-    stack__emit_text(json, "String", listener->address);
+    stack__json_emit_key(json, stack__buffer_text(&name), name.length);
+    stack__json_emit(
+        json, "{\"Protocol\":\"grpc\",\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,\"Addr\":{",
+        stack__process_id());
+    stack__json_emit_text(json, "Network", listener->network);
+    stack__json_emit_text(json, "String", listener->address);
     stack__buffer_string(json, "}}");
     stack__buffer_free(&name);
 }
@@ -89,7 +89,7 @@ static void append_entry(stack__buffer *json, const char *host, const char *addr
 bool stack__rpc_announce_reattach(const stack__local_listener *listener, const char *address)
 {
     stack__buffer json = {0}, text = {0};
-    stack__emit(&json, "{");
+    stack__json_emit(&json, "{");
     if (strchr(address, '/') != strrchr(address, '/')) {
         append_entry(&json, "", address, listener);
     } else {

@@ -20,11 +20,11 @@ static const char *const level_names[] = {"", "trace", "debug", "info", "warn", 
 
 static int read_threshold(void)
 {
-    const char *setting = stack__env("TF_LOG_PROVIDER");
-    if (!setting && !(setting = stack__env("TF_LOG")))
+    const char *setting = stack__env_get("TF_LOG_PROVIDER");
+    if (!setting && !(setting = stack__env_get("TF_LOG")))
         return LEVEL_OFF;
     for (int level = STACK__RPC_TRACE; level <= LEVEL_OFF; level++)
-        if (stack__equal_nocase(setting, level_names[level], strlen(level_names[level]) + 1))
+        if (stack__text_equal_nocase(setting, level_names[level], strlen(level_names[level]) + 1))
             return level;
     /* Like Terraform, take any other word, such as "json" or "1", for trace. */
     return STACK__RPC_TRACE;
@@ -40,21 +40,21 @@ bool stack__rpc_log_enabled(int level)
 
 static void emit_cut(stack__buffer *line, const char *name, const char *text, size_t limit)
 {
-    stack__emit_key(line, name, strlen(name));
-    stack__emit_string(line, text, stack__length_within(text, limit));
+    stack__json_emit_key(line, name, strlen(name));
+    stack__json_emit_string(line, text, stack__text_length_within(text, limit));
 }
 
 void stack__rpc_log(int level, const char *subject, const char *message)
 {
     if (!stack__rpc_log_enabled(level))
         return;
-    int64_t now = stack__calendar_us();
+    int64_t now = stack__clock_calendar_us();
     char seconds[STACK__UTC_TEXT_SIZE];
     stack__utc_text(seconds, now / 1000000);
 
     stack__buffer line = {0};
-    stack__emit(&line, "{\"@level\":\"%s\",\"@timestamp\":\"%s.%06dZ\"", level_names[level],
-                seconds, (int)(now % 1000000));
+    stack__json_emit(&line, "{\"@level\":\"%s\",\"@timestamp\":\"%s.%06dZ\"", level_names[level],
+                     seconds, (int)(now % 1000000));
     emit_cut(&line, "@message", message, MAX_MESSAGE);
     if (subject)
         emit_cut(&line, "subject", subject, MAX_SUBJECT);

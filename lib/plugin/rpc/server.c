@@ -16,7 +16,7 @@
 
 enum {
     MAX_CONNECTIONS = 256,
-    MAX_STRANGERS = 16, /* Connections that are not admitted yet. */
+    MAX_UNAUTHENTICATED = 16, /* Connections that are not admitted yet. */
     ADMISSION_MS = 10000,
     /* For cancelled calls to return: time enough to stop a child process politely, then kill it. */
     GRACE_MS = 10000,
@@ -42,12 +42,12 @@ typedef struct server {
     int64_t now, accept_after, give_up_at;
     size_t count;
     stack__rpc_connection connections[MAX_CONNECTIONS]; /* Oldest first. */
-    stack__watch watched[WATCH_CONNECTIONS + MAX_CONNECTIONS];
+    stack__wait_item watched[WATCH_CONNECTIONS + MAX_CONNECTIONS];
 } server;
 
 /* ---- Connections ---- */
 
-static size_t count_strangers(const server *self)
+static size_t count_unauthenticated(const server *self)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->count; i++)
@@ -56,7 +56,7 @@ static size_t count_strangers(const server *self)
 }
 
 /* Its index, or `count` if there is none. */
-static size_t oldest_stranger(const server *self)
+static size_t oldest_unauthenticated(const server *self)
 {
     size_t i = 0;
     while (i < self->count && stack__rpc_connection_admitted(&self->connections[i]))
@@ -66,7 +66,7 @@ static size_t oldest_stranger(const server *self)
 
 static int64_t admission_deadline(const server *self)
 {
-    size_t oldest = oldest_stranger(self);
+    size_t oldest = oldest_unauthenticated(self);
     return oldest < self->count ? self->connections[oldest].accepted_ms + ADMISSION_MS
                                 : STACK__FOREVER;
 }
@@ -78,7 +78,7 @@ static void drop(server *self, size_t index)
     stack__rpc_connection_close(connection);
     self->count--;
     memmove(connection, connection + 1, (self->count - index) * sizeof *connection);
-    if (was_host && count_strangers(self) == self->count)
+    if (was_host && count_unauthenticated(self) == self->count)
         self->dispatcher.stopping = true;
 }
 
@@ -90,9 +90,9 @@ static void accept_connection(server *self)
         self->accept_after = self->now + ACCEPT_PAUSE_MS;
         return;
     }
-    /* The oldest makes room, so that idle strangers cannot lock the host out. */
-    if (count_strangers(self) == MAX_STRANGERS)
-        drop(self, oldest_stranger(self));
+    /* The oldest makes room, so that idle unauthenticated peers cannot lock the host out. */
+    if (count_unauthenticated(self) == MAX_UNAUTHENTICATED)
+        drop(self, oldest_unauthenticated(self));
     if (stack__rpc_connection_open(&self->connections[self->count], fd, self->tls.context,
                                    &self->dispatcher))
         self->count++;
@@ -128,20 +128,20 @@ static void wait_for_events(server *self)
 {
     bool accepting = self->count < MAX_CONNECTIONS && self->now >= self->accept_after;
     bool hosted = !self->debugging && !self->dispatcher.stopping;
-    stack__watch *watched = self->watched;
-    watched[WATCH_WAKE] = (stack__watch){.fd = self->wake.fd};
-    watched[WATCH_LISTENER] = (stack__watch){.fd = accepting ? self->listener.fd : -1};
+    stack__wait_item *watched = self->watched;
+    watched[WATCH_WAKE] = (stack__wait_item){.fd = self->wake.fd};
+    watched[WATCH_LISTENER] = (stack__wait_item){.fd = accepting ? self->listener.fd : -1};
     /* The host holds the other end of standard output, even before it connects. */
     watched[WATCH_HOST] =
-        (stack__watch){hosted ? stack__output_reader_fd() : -1, STACK__HUNG_UP, false};
+        (stack__wait_item){hosted ? stack__output_reader_fd() : -1, STACK__WAIT_HUNG_UP, false};
     for (size_t i = 0; i < self->count; i++) {
         const stack__rpc_connection *connection = &self->connections[i];
-        watched[WATCH_CONNECTIONS + i] = (stack__watch){
-            connection->fd, connection->blocked ? STACK__READABLE_OR_WRITABLE : STACK__READABLE,
-            false};
+        watched[WATCH_CONNECTIONS + i] = (stack__wait_item){
+            connection->fd,
+            connection->blocked ? STACK__WAIT_READABLE_OR_WRITABLE : STACK__WAIT_READABLE, false};
     }
     stack__wait_any(watched, WATCH_CONNECTIONS + self->count, next_deadline(self));
-    self->now = stack__now_ms();
+    self->now = stack__clock_now_ms();
 }
 
 static void handle_events(server *self)
@@ -159,7 +159,7 @@ static void handle_events(server *self)
             drop(self, i);
     }
     while (admission_deadline(self) <= self->now)
-        drop(self, oldest_stranger(self));
+        drop(self, oldest_unauthenticated(self));
     if (self->watched[WATCH_LISTENER].ready)
         accept_connection(self);
     if (self->watched[WATCH_HOST].ready || stack__signals_stopping())
@@ -187,7 +187,7 @@ static bool has_work(const server *self)
 
 static void run(server *self)
 {
-    self->now = stack__now_ms();
+    self->now = stack__clock_now_ms();
     while (!self->dispatcher.stopping) {
         wait_for_events(self);
         handle_events(self);
@@ -206,7 +206,7 @@ static void run(server *self)
 
 static bool start(server *self, const char *debug_address)
 {
-    const char *host_certificate = debug_address ? NULL : stack__env("PLUGIN_CLIENT_CERT");
+    const char *host_certificate = debug_address ? NULL : stack__env_get("PLUGIN_CLIENT_CERT");
     bool secure = host_certificate != NULL;
     if (secure && !stack__rpc_tls_trust(&self->tls, host_certificate))
         return stack__rpc_refuse_launch("PLUGIN_CLIENT_CERT is not a certificate in PEM form", 0);

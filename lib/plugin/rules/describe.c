@@ -32,10 +32,10 @@ void stack__describe_separator(stack__buffer *out, size_t index, size_t count, c
 static void list_words(stack__buffer *out, const char *words)
 {
     size_t count = 0, length;
-    for (const char *rest = words; stack__next_word(&rest, &length);)
+    for (const char *rest = words; stack__words_next(&rest, &length);)
         count++;
     for (size_t i = 0; i < count; i++) {
-        const char *word = stack__next_word(&words, &length);
+        const char *word = stack__words_next(&words, &length);
         stack__describe_separator(out, i, count, " or ");
         code(out, word, length);
     }
@@ -140,15 +140,15 @@ static void describe_pairs(stack__buffer *out, const stack__relation *list,
     for (int pass = 0; pass < 2; pass++) {
         for (const stack__relation *pair = list; pair; pair = pair->next) {
             if (pair->kind != kind || !stack__relation_has(pair, index) ||
-                (kind == STACK__REQUIREMENT && pair->members[0] != index))
+                (kind == STACK__RELATION_REQUIREMENT && pair->members[0] != index))
                 continue;
             if (pass == 0) {
                 count++;
                 continue;
             }
             if (!written)
-                stack__buffer_string(out,
-                                     kind == STACK__CONFLICT ? " Conflicts with " : " Requires ");
+                stack__buffer_string(out, kind == STACK__RELATION_CONFLICT ? " Conflicts with "
+                                                                           : " Requires ");
             stack__describe_separator(out, written++, count, " and ");
             stack__buffer_format(out, "`%s`%s",
                                  object->members[pair->members[pair->members[0] == index]].name,
@@ -161,10 +161,10 @@ static void describe_groups(stack__buffer *out, const stack__relation *list,
                             const stack__type *object, size_t index)
 {
     for (const stack__relation *group = list; group; group = group->next) {
-        if (group->kind < STACK__EXACTLY_ONE || !stack__relation_has(group, index))
+        if (group->kind < STACK__RELATION_EXACTLY_ONE || !stack__relation_has(group, index))
             continue;
         stack__buffer_format(out, " %s one of ",
-                             group->kind == STACK__EXACTLY_ONE ? "Exactly" : "At least");
+                             group->kind == STACK__RELATION_EXACTLY_ONE ? "Exactly" : "At least");
         for (size_t i = 0; i < group->count; i++) {
             stack__describe_separator(out, i, group->count, " and ");
             stack__buffer_format(out, "`%s`", object->members[group->members[i]].name);
@@ -197,8 +197,8 @@ const char *stack__describe_attribute(stack__arena *arena, const stack_tf_attrib
 {
     stack__buffer added = {0};
     describe_values(&added, declared, rules);
-    describe_pairs(&added, relations, object, index, STACK__CONFLICT);
-    describe_pairs(&added, relations, object, index, STACK__REQUIREMENT);
+    describe_pairs(&added, relations, object, index, STACK__RELATION_CONFLICT);
+    describe_pairs(&added, relations, object, index, STACK__RELATION_REQUIREMENT);
     describe_groups(&added, relations, object, index);
     if (declared->environment)
         describe_environment(&added, declared->environment, rules && rules->demanded);
@@ -207,7 +207,7 @@ const char *stack__describe_attribute(stack__arena *arena, const stack_tf_attrib
     arena->failed |= added.failed;
     if (added.length) {
         size_t length = description ? strlen(description) : 0;
-        const char *text = description ? stack__trim(description, &length) : "";
+        const char *text = description ? stack__text_trim(description, &length) : "";
         description = stack__arena_format(arena, "%.*s%s%s", (int)length, text,
                                           joint_after(text, length), added.data + 1);
     }

@@ -49,7 +49,8 @@ const stack__pattern *stack__pattern_compile(stack__arena *arena, const char *te
     return NULL;
 }
 
-stack__match stack__pattern_match(const stack__pattern *pattern, const char *text, size_t length)
+stack__pattern_result stack__pattern_match(const stack__pattern *pattern, const char *text,
+                                           size_t length)
 {
     /* With no context these take memory from malloc, and not from the arena that threads share. */
     pcre2_match_context *limits = pcre2_match_context_create(NULL);
@@ -64,8 +65,9 @@ stack__match stack__pattern_match(const stack__pattern *pattern, const char *tex
     pcre2_match_data_free(data);
     pcre2_match_context_free(limits);
     if (result >= 0)
-        return STACK__MATCHES;
+        return STACK__PATTERN_MATCHES;
     if (result == PCRE2_ERROR_NOMATCH)
-        return STACK__MISMATCHES;
-    return result == PCRE2_ERROR_NOMEMORY ? STACK__MATCH_OUT_OF_MEMORY : STACK__MATCH_PAST_LIMITS;
+        return STACK__PATTERN_MISMATCHES;
+    return result == PCRE2_ERROR_NOMEMORY ? STACK__PATTERN_OUT_OF_MEMORY
+                                          : STACK__PATTERN_PAST_LIMITS;
 }

@@ -5,19 +5,20 @@
 #include "plugin/value/value.h"
 
 /* Hears of the mistakes in one attribute's declaration, and owns what is built from it. */
-typedef struct stack__reviewer {
+typedef struct stack__declaration_checker {
     stack__scope *scope;
     void (*mistake)(const void *context, const char *text);
     const void *context;
-} stack__reviewer;
+} stack__declaration_checker;
 
-void stack__object_to(const stack__reviewer *reviewer, const char *format, ...) STACK__PRINTF(2, 3);
+void stack__declaration_error(const stack__declaration_checker *checker, const char *format, ...)
+    STACK__PRINTF(2, 3);
 
 typedef enum stack__relation_kind {
-    STACK__CONFLICT,    /* Of two members. */
-    STACK__REQUIREMENT, /* The first of two members needs the second. */
-    STACK__EXACTLY_ONE,
-    STACK__AT_LEAST_ONE
+    STACK__RELATION_CONFLICT,    /* Of two members. */
+    STACK__RELATION_REQUIREMENT, /* The first of two members needs the second. */
+    STACK__RELATION_EXACTLY_ONE,
+    STACK__RELATION_AT_LEAST_ONE
 } stack__relation_kind;
 
 typedef struct stack__relation {
@@ -30,10 +31,10 @@ typedef struct stack__relation {
 
 /* The member of stack_tf_attribute that declares it, such as "conflicts_with". */
 const char *stack__relation_name(stack__relation_kind kind);
-bool stack__declares_relations(const stack_tf_attribute *declared);
+bool stack__relations_are_declared(const stack_tf_attribute *declared);
 
 /* Appends what the member at `index` declares, except what is in the list already. */
-void stack__relations_add(stack__relation **list, const stack__reviewer *reviewer,
+void stack__relations_add(stack__relation **list, const stack__declaration_checker *checker,
                           const stack__type *object, size_t index,
                           const stack_tf_attribute *declared);
 

@@ -11,10 +11,10 @@
 
 /* ---- Building ---- */
 
-static bool need(const stack__reviewer *reviewer, bool kept, const char *rule)
+static bool need(const stack__declaration_checker *checker, bool kept, const char *rule)
 {
     if (!kept)
-        stack__object_to(reviewer, "%s", rule);
+        stack__declaration_error(checker, "%s", rule);
     return kept;
 }
 
@@ -23,70 +23,71 @@ static bool is_bound(const char *text)
     return !text || stack__number_valid(text, strlen(text));
 }
 
-static bool check_range(const stack__reviewer *reviewer, const stack_tf_attribute *declared,
-                        stack_tf_kind kind)
+static bool check_range(const stack__declaration_checker *checker,
+                        const stack_tf_attribute *declared, stack_tf_kind kind)
 {
     const char *min = declared->min, *max = declared->max;
-    return need(reviewer, kind == STACK_TF_NUMBER || (!min && !max),
+    return need(checker, kind == STACK_TF_NUMBER || (!min && !max),
                 "`min` and `max` need a number, or a collection of numbers") &&
-           need(reviewer, is_bound(min) && is_bound(max),
+           need(checker, is_bound(min) && is_bound(max),
                 "`min` and `max` must be numbers as JSON writes them, such as \"-0.5\"") &&
-           need(reviewer, !min || !max || stack__number_compare(min, max) <= 0,
+           need(checker, !min || !max || stack__number_compare(min, max) <= 0,
                 "`min` is greater than `max`");
 }
 
-static bool check_length(const stack__reviewer *reviewer, const stack_tf_attribute *declared,
-                         stack_tf_kind kind)
+static bool check_length(const stack__declaration_checker *checker,
+                         const stack_tf_attribute *declared, stack_tf_kind kind)
 {
-    return need(reviewer,
+    return need(checker,
                 kind == STACK_TF_STRING || !stack__rule_is_declared(declared, STACK__RULE_LENGTH),
                 "`min_length` and `max_length` need a string, or a collection of strings") &&
-           need(reviewer, !declared->max_length || declared->min_length <= declared->max_length,
+           need(checker, !declared->max_length || declared->min_length <= declared->max_length,
                 "`min_length` is greater than `max_length`");
 }
 
-static bool build_pattern(stack__rules *rules, const stack__reviewer *reviewer, stack_tf_kind kind)
+static bool build_pattern(stack__rules *rules, const stack__declaration_checker *checker,
+                          stack_tf_kind kind)
 {
     const char *words = rules->declared->pattern_words, *problem;
     if (!rules->declared->pattern)
-        return need(reviewer, !words, "`pattern_words` needs a `pattern`");
-    if (!need(reviewer, kind == STACK_TF_STRING,
+        return need(checker, !words, "`pattern_words` needs a `pattern`");
+    if (!need(checker, kind == STACK_TF_STRING,
               "`pattern` needs a string, or a collection of strings") ||
-        !need(reviewer,
-              !words || (!stack__is_blank(words) && stack__utf8_valid(words, strlen(words))),
+        !need(checker,
+              !words || (!stack__text_is_blank(words) && stack__utf8_valid(words, strlen(words))),
               "`pattern_words` must be valid UTF-8, and not blank"))
         return false;
     rules->pattern =
-        stack__pattern_compile(&reviewer->scope->arena, rules->declared->pattern, &problem);
+        stack__pattern_compile(&checker->scope->arena, rules->declared->pattern, &problem);
     if (problem)
-        stack__object_to(reviewer, "`pattern` is not a regular expression: %s", problem);
+        stack__declaration_error(checker, "`pattern` is not a regular expression: %s", problem);
     return rules->pattern != NULL;
 }
 
-void stack__normalise_strings(stack__arena *arena, stack_tf_value *value)
+void stack__rules_normalise_strings(stack__arena *arena, stack_tf_value *value)
 {
-    if (value->state == STACK__KNOWN && value->type->kind == STACK_TF_STRING) {
-        stack__text text = stack__nfc(arena, value->text, value->length);
+    if (value->state == STACK__VALUE_KNOWN && value->type->kind == STACK_TF_STRING) {
+        stack__text text = stack__nfc_normalize(arena, value->text, value->length);
         stack__value_hold_text(value, text.data, text.length);
     }
     for (size_t i = 0; i < stack__value_count(value); i++)
-        stack__normalise_strings(arena, value->children->at[i]);
+        stack__rules_normalise_strings(arena, value->children->at[i]);
 }
 
-static bool build_allowed(stack__rules *rules, const stack__reviewer *reviewer,
+static bool build_allowed(stack__rules *rules, const stack__declaration_checker *checker,
                           const stack__type *type)
 {
     const stack_tf_attribute *declared = rules->declared;
-    stack__scope *scope = reviewer->scope;
+    stack__scope *scope = checker->scope;
     stack__json json;
     if (!declared->one_of_json)
-        return need(reviewer, !declared->one_of || type->kind == STACK_TF_STRING,
+        return need(checker, !declared->one_of || type->kind == STACK_TF_STRING,
                     "`one_of` needs a string, or a collection of strings");
-    if (!need(reviewer, !declared->one_of, "has both `one_of` and `one_of_json`; keep one") ||
-        !need(reviewer, !declared->attributes,
+    if (!need(checker, !declared->one_of, "has both `one_of` and `one_of_json`; keep one") ||
+        !need(checker, !declared->attributes,
               "`one_of_json` cannot go with `attributes`; give the rule to those") ||
         !need(
-            reviewer,
+            checker,
             stack__json_parse(&json, declared->one_of_json, strlen(declared->one_of_json), NULL) &&
                 json.kind == STACK__JSON_ARRAY && stack__json_count(json),
             "`one_of_json` must be a JSON array of at least one value"))
@@ -96,30 +97,30 @@ static bool build_allowed(stack__rules *rules, const stack__reviewer *reviewer,
     stack_tf_value *allowed = list ? stack__value_new(scope, list) : NULL;
     if (!allowed || !stack__value_from_json(allowed, json, STACK__JSON_PLAIN)) {
         if (!scope->arena.failed)
-            stack__object_to(reviewer, "`one_of_json` does not fit%s: a value %s",
-                             rules->depth ? " the elements" : "", scope->misfit_reason);
+            stack__declaration_error(checker, "`one_of_json` does not fit%s: a value %s",
+                                     rules->depth ? " the elements" : "", scope->misfit_reason);
         return false;
     }
     for (size_t i = 0; i < allowed->length; i++)
-        if (!need(reviewer, allowed->children->at[i]->state != STACK__NULL,
+        if (!need(checker, allowed->children->at[i]->state != STACK__VALUE_NULL,
                   "`one_of_json` holds null, which means that nothing is set; leave it out"))
             return false;
-    stack__normalise_strings(&scope->arena, allowed);
+    stack__rules_normalise_strings(&scope->arena, allowed);
     rules->allowed = allowed;
     return true;
 }
 
-bool stack__rules_build(stack__rules *rules, const stack__reviewer *reviewer,
+bool stack__rules_build(stack__rules *rules, const stack__declaration_checker *checker,
                         const stack_tf_attribute *declared, const stack__type *type)
 {
     rules->declared = declared;
     for (; type->element; type = type->element)
         rules->depth++;
-    bool sound = check_range(reviewer, declared, type->kind);
-    sound &= check_length(reviewer, declared, type->kind);
-    sound &= build_pattern(rules, reviewer, type->kind);
-    sound &= build_allowed(rules, reviewer, type);
-    sound &= need(reviewer,
+    bool sound = check_range(checker, declared, type->kind);
+    sound &= check_length(checker, declared, type->kind);
+    sound &= build_pattern(rules, checker, type->kind);
+    sound &= build_allowed(rules, checker, type);
+    sound &= need(checker,
                   type->kind == STACK_TF_STRING ||
                       !(declared->flags & (STACK_TF_JSON | STACK_TF_IGNORE_CASE)),
                   "JSON and IGNORE_CASE need a string, or a collection of strings");
@@ -147,7 +148,7 @@ static bool has_text(const stack__rules *rules, const stack_tf_value *value, con
                      size_t length)
 {
     return value->length == length && (rules->declared->flags & STACK_TF_IGNORE_CASE
-                                           ? stack__equal_nocase(value->text, text, length)
+                                           ? stack__text_equal_nocase(value->text, text, length)
                                            : memcmp(value->text, text, length) == 0);
 }
 
@@ -159,7 +160,7 @@ static bool is_alike(const stack__rules *rules, const stack_tf_value *value,
                      const stack_tf_value *choice)
 {
     stack_tf_kind kind = value->type->kind, other = choice->type->kind;
-    if (value->state != STACK__KNOWN || choice->state != STACK__KNOWN)
+    if (value->state != STACK__VALUE_KNOWN || choice->state != STACK__VALUE_KNOWN)
         return value->state == choice->state;
     if (kind == STACK_TF_STRING && other == kind)
         return has_text(rules, value, choice->text, choice->length);
@@ -170,9 +171,9 @@ static bool is_alike(const stack__rules *rules, const stack_tf_value *value,
         return false;
     for (size_t i = 0; i < value->length; i++) {
         const stack_tf_value *child = value->children->at[i];
-        const stack_tf_value *twin = stack__value_counterpart(choice, child);
+        const stack_tf_value *counterpart = stack__value_counterpart(choice, child);
         if (kind == STACK_TF_SET ? !is_among(rules, child, choice)
-                                 : !twin || !is_alike(rules, child, twin))
+                                 : !counterpart || !is_alike(rules, child, counterpart))
             return false;
     }
     return true;
@@ -202,12 +203,13 @@ static const char *must(const stack__rules *rules, stack__rule rule, stack__aren
 static const char *judge_pattern(const stack__rules *rules, const stack_tf_value *value,
                                  stack__arena *arena)
 {
-    stack__match match = stack__pattern_match(rules->pattern, value->text, value->length);
-    arena->failed |= match == STACK__MATCH_OUT_OF_MEMORY;
-    if (match == STACK__MATCH_PAST_LIMITS)
+    stack__pattern_result match = stack__pattern_match(rules->pattern, value->text, value->length);
+    arena->failed |= match == STACK__PATTERN_OUT_OF_MEMORY;
+    if (match == STACK__PATTERN_PAST_LIMITS)
         return must(rules, STACK__RULE_PATTERN, arena,
                     "takes too much work to check, so try a shorter value. It must ");
-    return match == STACK__MISMATCHES ? must(rules, STACK__RULE_PATTERN, arena, "must ") : NULL;
+    return match == STACK__PATTERN_MISMATCHES ? must(rules, STACK__RULE_PATTERN, arena, "must ")
+                                              : NULL;
 }
 
 static const char *judge_choice(const stack__rules *rules, const stack_tf_value *value,
@@ -219,7 +221,7 @@ static const char *judge_choice(const stack__rules *rules, const stack_tf_value 
                    : must(rules, STACK__RULE_CHOICE, arena, "must ");
     const char *words = rules->declared->one_of;
     size_t length;
-    for (const char *word; (word = stack__next_word(&words, &length)) != NULL;)
+    for (const char *word; (word = stack__words_next(&words, &length)) != NULL;)
         if (has_text(rules, value, word, length))
             return NULL;
     return stack__arena_format(arena, "must be one of: %s", rules->declared->one_of);
@@ -229,7 +231,7 @@ static const char *judge_json(const stack_tf_value *value, stack__arena *arena)
 {
     stack__json json;
     stack__json_error error;
-    if (stack__mark_length(value->text, value->length))
+    if (stack__text_bom_length(value->text, value->length))
         return "must be JSON, but starts with a byte-order mark";
     if (stack__json_parse_with(&json, value->text, value->length,
                                &(stack__json_options){.max_depth = STACK__JSON_DEEPEST}, &error))
@@ -256,12 +258,12 @@ static const char *judge(const stack__rules *rules, stack__rule rule, const stac
 }
 
 static bool check_inside(const stack__rules *rules, const stack_tf_value *value, unsigned depth,
-                         stack__breach_handler *handler, void *context)
+                         stack__rule_violation_handler *handler, void *context)
 {
     for (size_t i = 0; depth && i < stack__value_count(value); i++)
         if (!check_inside(rules, value->children->at[i], depth - 1, handler, context))
             return false;
-    if (depth || value->state != STACK__KNOWN || stack__value_first_unknown(value))
+    if (depth || value->state != STACK__VALUE_KNOWN || stack__value_first_unknown(value))
         return true;
     for (stack__rule rule = 0; rule < STACK__RULE_COUNT; rule++) {
         const char *reason =
@@ -273,7 +275,7 @@ static bool check_inside(const stack__rules *rules, const stack_tf_value *value,
 }
 
 void stack__rules_check(const stack__rules *rules, const stack_tf_value *value,
-                        stack__breach_handler *handler, void *context)
+                        stack__rule_violation_handler *handler, void *context)
 {
     if (rules && rules->declared)
         check_inside(rules, value, rules->depth, handler, context);

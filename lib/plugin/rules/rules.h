@@ -26,7 +26,7 @@ typedef struct stack__rules {
 } stack__rules;
 
 /* Brings the strings in a value to NFC, in which Terraform sends them. */
-void stack__normalise_strings(stack__arena *arena, stack_tf_value *value);
+void stack__rules_normalise_strings(stack__arena *arena, stack_tf_value *value);
 
 static inline bool stack__rule_is_declared(const stack_tf_attribute *declared, stack__rule rule)
 {
@@ -46,13 +46,14 @@ static inline bool stack__rule_is_declared(const stack_tf_attribute *declared, s
 
 /* Fills in the first four members, and reports mistakes. False unless the rules can be used.
  * `declared` must last as long as they do. */
-bool stack__rules_build(stack__rules *rules, const stack__reviewer *reviewer,
+bool stack__rules_build(stack__rules *rules, const stack__declaration_checker *checker,
                         const stack_tf_attribute *declared, const stack__type *type);
 
 /* `reason` completes "The value at PATH ...", and quotes no value. Returns whether to go on. */
-typedef bool stack__breach_handler(void *context, const stack_tf_value *at, const char *reason);
+typedef bool stack__rule_violation_handler(void *context, const stack_tf_value *at,
+                                           const char *reason);
 /* Judges whatever is known and not null. `rules` may be NULL. */
 void stack__rules_check(const stack__rules *rules, const stack_tf_value *value,
-                        stack__breach_handler *handler, void *context);
+                        stack__rule_violation_handler *handler, void *context);
 
 #endif

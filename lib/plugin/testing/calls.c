@@ -17,7 +17,7 @@ static stack_tf_value *give(stack_tf_call *call, const stack__type *type,
 
 /* False if memory has run out. End the call either way. */
 static bool start(stack_tf_call *call, const stack__test_block *block, const stack_tf_value *config,
-                  const stack__instance *prior)
+                  const stack__test_instance *prior)
 {
     const stack__entity *entity = block->entity;
     stack__call_start(call, block->test->session);
@@ -33,7 +33,7 @@ static bool start(stack_tf_call *call, const stack__test_block *block, const sta
     return !stack_tf_failed(call);
 }
 
-static bool end(stack_tf_call *call, stack_tf_test *test, stack__instance *result)
+static bool end(stack_tf_call *call, stack_tf_test *test, stack__test_instance *result)
 {
     if (result && !call->scope.arena.failed) {
         size_t length;
@@ -43,13 +43,13 @@ static bool end(stack_tf_call *call, stack_tf_test *test, stack__instance *resul
         bytes = stack__arena_copy(&test->scope->arena, bytes, length);
         result->private_data = (stack__text){bytes, bytes ? length : 0};
     }
-    bool succeeded = stack__test_hear(test, call);
+    bool succeeded = stack__test_collect_diagnostics(test, call);
     stack__call_end(call);
     return succeeded;
 }
 
 static bool call_with_config(const stack__test_block *block, const stack_tf_value *config,
-                             void (*operation)(stack_tf_call *call), stack__instance *result)
+                             void (*operation)(stack_tf_call *call), stack__test_instance *result)
 {
     stack_tf_call call;
     if (start(&call, block, config, NULL))
@@ -75,37 +75,37 @@ bool stack__test_restart(stack_tf_test *test, stack__test_phase phase)
         stack__test_read_config(test, &block.entity->root, stack__buffer_text(&test->settings),
                                 phase == STACK__TEST_APPLYING);
     return config && stack__test_call_validate(&block, config) &&
-           call_with_config(&block, config, stack__configure, NULL);
+           call_with_config(&block, config, stack__engine_configure, NULL);
 }
 
 bool stack__test_call_validate(const stack__test_block *block, const stack_tf_value *config)
 {
-    return call_with_config(block, config, stack__validate, NULL);
+    return call_with_config(block, config, stack__engine_validate, NULL);
 }
 
-bool stack__test_call_read_data(const stack__test_block *block, stack__instance *result)
+bool stack__test_call_read_data(const stack__test_block *block, stack__test_instance *result)
 {
-    return call_with_config(block, block->final_config, stack__read_data_source, result);
+    return call_with_config(block, block->final_config, stack__engine_read_data_source, result);
 }
 
-bool stack__test_call_read(const stack__test_block *block, stack__instance *instance)
+bool stack__test_call_read(const stack__test_block *block, stack__test_instance *instance)
 {
     if (!instance->value)
         return true;
     stack_tf_call call;
     if (start(&call, block, NULL, instance))
-        stack__read_resource(&call);
+        stack__resource_read(&call);
     return end(&call, block->test, instance);
 }
 
 bool stack__test_call_import(const stack__test_block *block, const char *id,
-                             stack__instance *instance)
+                             stack__test_instance *instance)
 {
     stack_tf_call call;
     if (start(&call, block, NULL, instance)) {
         call.prior = NULL;
         call.import_id = id ? id : "";
-        stack__import_resource(&call);
+        stack__resource_import(&call);
     }
     return end(&call, block->test, instance);
 }
@@ -115,8 +115,8 @@ bool stack__test_call_import(const stack__test_block *block, const char *id,
 static bool is_changed(stack_tf_call *call, const stack_tf_value *at, const stack_tf_value *prior,
                        const stack_tf_value *planned)
 {
-    const stack__attribute *attribute = stack__attribute_of(call, at);
-    if (attribute && stack__has(attribute, STACK_TF_WRITE_ONLY))
+    const stack__attribute *attribute = stack__shape_attribute_of(call, at);
+    if (attribute && stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY))
         return true;
     for (const stack_tf_value *outer = at; outer; outer = outer->parent)
         if (outer->type->kind == STACK_TF_SET)
@@ -126,11 +126,11 @@ static bool is_changed(stack_tf_call *call, const stack_tf_value *at, const stac
 }
 
 bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value *config,
-                           stack__instance *instance, bool *replaces)
+                           stack__test_instance *instance, bool *replaces)
 {
     stack_tf_call call;
     if (start(&call, block, config, instance))
-        stack__plan_resource(&call);
+        stack__resource_plan(&call);
     *replaces = false;
     if (call.replacements && !stack_tf_failed(&call)) {
         const stack_tf_value *planned =
@@ -141,15 +141,15 @@ bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value 
     return end(&call, block->test, stack_tf_failed(&call) ? NULL : instance);
 }
 
-bool stack__test_call_apply(const stack__test_block *block, stack__instance planned,
-                            stack__instance *instance)
+bool stack__test_call_apply(const stack__test_block *block, stack__test_instance planned,
+                            stack__test_instance *instance)
 {
-    stack__instance given = planned;
+    stack__test_instance given = planned;
     given.value = instance->value;
     stack_tf_call call;
     start(&call, block, planned.value ? block->final_config : NULL, &given);
     call.self = give(&call, block->entity->root.type, planned.value);
     if (!stack_tf_failed(&call))
-        stack__apply_resource(&call);
+        stack__resource_apply(&call);
     return end(&call, block->test, instance);
 }

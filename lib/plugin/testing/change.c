@@ -5,11 +5,11 @@
 
 typedef struct change {
     stack_tf_test_outcome action;
-    stack__instance prior, planned;
+    stack__test_instance prior, planned;
 } change;
 
 static bool plan_once(const stack__test_block *block, const stack_tf_value *config,
-                      stack__instance *instance, bool *replaces)
+                      stack__test_instance *instance, bool *replaces)
 {
     const stack_tf_value *prior = instance->value;
     if (!stack__test_call_plan(block, config, instance, replaces))
@@ -18,7 +18,7 @@ static bool plan_once(const stack__test_block *block, const stack_tf_value *conf
 }
 
 static change plan_from(const stack__test_block *block, const stack_tf_value *config,
-                        stack__instance prior)
+                        stack__test_instance prior)
 {
     change made = {.prior = prior};
     if (!config) {
@@ -55,7 +55,7 @@ static change run_plan(const stack__test_block *block, bool applied)
 {
     stack_tf_test *test = block->test;
     const stack_tf_value *config = applied ? block->final_config : block->config;
-    stack__instance prior = stack__test_load(block);
+    stack__test_instance prior = stack__test_load(block);
     if (stack__test_restart(test, STACK__TEST_VALIDATING) &&
         (!config || stack__test_call_validate(block, config)) &&
         stack__test_restart(test, applied ? STACK__TEST_APPLYING : STACK__TEST_PLANNING) &&
@@ -84,7 +84,7 @@ static size_t report_differences(const stack__test_block *block, const stack_tf_
 {
     size_t count = 0;
     for (size_t i = 0; i < before->length; i++) {
-        stack__difference found = stack__test_difference(
+        stack__test_mismatch found = stack__test_difference(
             &block->test->scope->arena, before->children->at[i], after->children->at[i]);
         const stack_tf_value *at = found.before ? found.before : found.after;
         if (!at || (known_only && stack_tf_kind_of(found.after, NULL) == STACK_TF_UNKNOWN))
@@ -99,7 +99,7 @@ static size_t report_differences(const stack__test_block *block, const stack_tf_
 }
 
 /* The apply starts with another plan, now that all is known, which may only fill in the first. */
-static change plan_again(const stack__test_block *block, change first, stack__instance prior)
+static change plan_again(const stack__test_block *block, change first, stack__test_instance prior)
 {
     static const char *const words[] = {"Provider produced inconsistent final plan",
                                         "was planned as", ", and during the apply as",
@@ -121,7 +121,7 @@ static bool apply_change(const stack__test_block *block, change planned)
     static const char *const words[] = {"Provider produced inconsistent result after apply",
                                         "was planned as", ", but is now",
                                         ". A handler may set only what is unknown."};
-    stack__instance result = planned.prior;
+    stack__test_instance result = planned.prior;
     bool applied = stack__test_call_apply(block, planned.planned, &result);
     if (applied && planned.planned.value)
         applied = !report_differences(block, planned.planned.value, result.value, false, words);
@@ -132,7 +132,7 @@ static bool apply_change(const stack__test_block *block, change planned)
 
 static bool run_apply(const stack__test_block *block, change first)
 {
-    stack__instance prior = first.prior;
+    stack__test_instance prior = first.prior;
     if (!stack__test_store(block, prior))
         return false;
     if (first.action == STACK_TF_TEST_NO_CHANGE)
@@ -140,11 +140,11 @@ static bool run_apply(const stack__test_block *block, change first)
     if (!stack__test_restart(block->test, STACK__TEST_APPLYING))
         return false;
     if (first.action == STACK_TF_TEST_DESTROY || first.action == STACK_TF_TEST_REPLACE) {
-        const stack__instance none = {.identity = prior.identity,
-                                      .private_data = first.planned.private_data};
+        const stack__test_instance none = {.identity = prior.identity,
+                                           .private_data = first.planned.private_data};
         if (!apply_change(block, (change){STACK_TF_TEST_DESTROY, prior, none}))
             return false;
-        prior = (stack__instance){0};
+        prior = (stack__test_instance){0};
     }
     if (first.action == STACK_TF_TEST_DESTROY)
         return true;
@@ -177,7 +177,7 @@ bool stack__test_expect_empty_plan(const stack__test_block *block)
 stack_tf_test_outcome stack__test_apply(const stack__test_block *block)
 {
     change first = show_plan(block);
-    bool settled = first.action && run_apply(block, first) &&
-                   (!block->config || stack__test_expect_empty_plan(block));
-    return settled ? first.action : STACK_TF_TEST_FAILED;
+    bool converged = first.action && run_apply(block, first) &&
+                     (!block->config || stack__test_expect_empty_plan(block));
+    return converged ? first.action : STACK_TF_TEST_FAILED;
 }

@@ -6,13 +6,13 @@
 
 static bool conforms(const stack__type *given, const stack__type *wanted)
 {
-    if (given == wanted || wanted->kind == STACK__ANY)
+    if (given == wanted || wanted->kind == STACK__TYPE_ANY)
         return true;
     if (given->kind != wanted->kind || given->count != wanted->count)
         return false;
     for (size_t i = 0; i < wanted->count; i++) {
-        const stack__member *a = &given->members[i], *b = &wanted->members[i];
-        if ((a->name && stack__compare_text(a->name, a->length, b->name, b->length) != 0) ||
+        const stack__type_field *a = &given->members[i], *b = &wanted->members[i];
+        if ((a->name && stack__text_compare(a->name, a->length, b->name, b->length) != 0) ||
             !conforms(a->type, b->type))
             return false;
     }
@@ -22,7 +22,7 @@ static bool conforms(const stack__type *given, const stack__type *wanted)
 static bool may_become(stack__arena *arena, const stack_tf_value *before,
                        const stack_tf_value *after)
 {
-    stack__difference found = stack__test_difference(arena, before, after);
+    stack__test_mismatch found = stack__test_difference(arena, before, after);
     return !found.before && !found.after;
 }
 
@@ -49,31 +49,31 @@ static bool set_may_become(stack__arena *arena, const stack_tf_value *before,
     return partners == after->length && after->length <= before->length;
 }
 
-stack__difference stack__test_difference(stack__arena *arena, const stack_tf_value *before,
-                                         const stack_tf_value *after)
+stack__test_mismatch stack__test_difference(stack__arena *arena, const stack_tf_value *before,
+                                            const stack_tf_value *after)
 {
-    const stack__difference here = {before, after}, none = {0};
+    const stack__test_mismatch here = {before, after}, none = {0};
     if (!before || !after)
         return here;
-    if (before->state == STACK__UNKNOWN)
+    if (before->state == STACK__VALUE_UNKNOWN)
         return conforms(after->type, before->type) ? none : here;
     stack_tf_kind kind = before->type->kind;
-    if (before->state == STACK__NULL || after->state != STACK__KNOWN || kind != after->type->kind ||
-        stack__kind_is_primitive(kind))
+    if (before->state == STACK__VALUE_NULL || after->state != STACK__VALUE_KNOWN ||
+        kind != after->type->kind || stack__kind_is_primitive(kind))
         return stack__value_equal(arena, before, after) ? none : here;
     if (kind == STACK_TF_SET)
         return set_may_become(arena, before, after) ? none : here;
 
     for (size_t i = 0; i < before->length; i++) {
         const stack_tf_value *child = before->children->at[i];
-        stack__difference found =
+        stack__test_mismatch found =
             stack__test_difference(arena, child, stack__value_counterpart(after, child));
         if (found.before || found.after)
             return found;
     }
     for (size_t i = 0; i < after->length; i++)
         if (!stack__value_counterpart(before, after->children->at[i]))
-            return (stack__difference){.after = after->children->at[i]};
+            return (stack__test_mismatch){.after = after->children->at[i]};
     return none;
 }
 
@@ -106,13 +106,14 @@ static const char keep_shape[] = "A plan must have the objects that the configur
 static bool check_object(const stack__test_block *block, const stack__attribute *attribute,
                          place at)
 {
-    if (!at.config || at.config->state != STACK__KNOWN || at.planned->state != STACK__KNOWN)
+    if (!at.config || at.config->state != STACK__VALUE_KNOWN ||
+        at.planned->state != STACK__VALUE_KNOWN)
         return is_identical(block, at.config, at.planned) || refuse(block, at, keep_shape);
     bool valid = true;
     for (size_t i = 0; i < attribute->count; i++)
         valid &= check_attribute(block, &attribute->children[i],
-                                 (place){stack__member_at(at.prior, i), at.config->children->at[i],
-                                         at.planned->children->at[i]});
+                                 (place){stack__shape_member(at.prior, i),
+                                         at.config->children->at[i], at.planned->children->at[i]});
     return valid;
 }
 
@@ -124,11 +125,11 @@ static size_t fewest_elements(const stack_tf_value *set)
 /* Terraform cannot pair a set's elements, so it hardly looks at them. */
 static bool set_is_plausible(const stack__attribute *attribute, place at)
 {
-    if (!stack__has(attribute, STACK_TF_BLOCK))
+    if (!stack__attribute_has_flag(attribute, STACK_TF_BLOCK))
         return fewest_elements(at.planned) <= at.config->length &&
                fewest_elements(at.config) <= at.planned->length;
     for (size_t i = 0; i < at.planned->length; i++)
-        if (at.planned->children->at[i]->state == STACK__UNKNOWN)
+        if (at.planned->children->at[i]->state == STACK__VALUE_UNKNOWN)
             return false;
     return true;
 }
@@ -138,7 +139,7 @@ static bool check_nested(const stack__test_block *block, const stack__attribute 
 {
     if (!attribute->type->element)
         return check_object(block, attribute, at);
-    if (at.config->state != STACK__KNOWN || at.planned->state != STACK__KNOWN)
+    if (at.config->state != STACK__VALUE_KNOWN || at.planned->state != STACK__VALUE_KNOWN)
         return refuse(block, at, keep_shape);
     if (attribute->type->kind == STACK_TF_SET)
         return set_is_plausible(attribute, at) || refuse(block, at, keep_shape);
@@ -157,12 +158,13 @@ static bool check_nested(const stack__test_block *block, const stack__attribute 
 static bool check_attribute(const stack__test_block *block, const stack__attribute *attribute,
                             place at)
 {
-    if (is_identical(block, at.config, at.planned) || stack__has(attribute, STACK_TF_WRITE_ONLY))
+    if (is_identical(block, at.config, at.planned) ||
+        stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY))
         return true;
-    if (stack__has(attribute, STACK_TF_BLOCK))
+    if (stack__attribute_has_flag(attribute, STACK_TF_BLOCK))
         return check_nested(block, attribute, at);
-    if (at.config->state == STACK__NULL)
-        return stack__has(attribute, STACK_TF_COMPUTED) ||
+    if (at.config->state == STACK__VALUE_NULL)
+        return stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) ||
                refuse(block, at, "A plan may fill in only a computed attribute.");
     /* This is how a provider says that the two mean the same. */
     if (!stack_tf_is_null(at.prior, NULL) && is_identical(block, at.prior, at.planned))

@@ -36,21 +36,21 @@ static bool is_later(stack__json json)
 
 /* The keys inside an "any" become part of its type, so they are put in NFC before it is read.
  * False for a value inside it that is known after apply. */
-static bool respell(stack__arena *arena, stack__buffer *out, stack__json json)
+static bool rewrite(stack__arena *arena, stack__buffer *out, stack__json json)
 {
     if (json.kind < STACK__JSON_ARRAY) {
-        stack__emit_copy(out, (stack__json){0}, json);
+        stack__json_emit_copy(out, (stack__json){0}, json);
         return true;
     }
     bool is_object = json.kind == STACK__JSON_OBJECT, plain = !is_later(json);
-    stack__emit(out, is_object ? "{" : "[");
+    stack__json_emit(out, is_object ? "{" : "[");
     for (stack__json key, item = {0}; plain && stack__json_next(json, &key, &item);) {
         stack__text name = {0};
         if (is_object && (name.data = stack__json_decode(arena, key, &name.length)) != NULL) {
-            name = stack__nfc(arena, name.data, name.length);
-            stack__emit_key(out, name.data, name.length);
+            name = stack__nfc_normalize(arena, name.data, name.length);
+            stack__json_emit_key(out, name.data, name.length);
         }
-        plain = respell(arena, out, item);
+        plain = rewrite(arena, out, item);
     }
     stack__buffer_byte(out, is_object ? '}' : ']');
     return plain;
@@ -59,7 +59,7 @@ static bool respell(stack__arena *arena, stack__buffer *out, stack__json json)
 static bool read_any(const reader *in, stack_tf_value *value, stack__json json)
 {
     stack__buffer text = {0};
-    bool read = respell(in->arena, &text, json) ||
+    bool read = rewrite(in->arena, &text, json) ||
                 refuse(in, value, "has the type any, so only all of it can be " LATER);
     in->arena->failed |= text.failed;
     read = read && !in->arena->failed && stack__json_parse(&json, text.data, text.length, NULL) &&
@@ -112,7 +112,7 @@ static bool read_elements(const reader *in, const stack__attribute *attribute,
                                       : stack__value_push(in->arena, value, name, length);
         if (!element)
             return report_misfit(in);
-        if (attribute && stack__has(attribute, STACK_TF_BLOCK) &&
+        if (attribute && stack__attribute_has_flag(attribute, STACK_TF_BLOCK) &&
             (item.kind == STACK__JSON_NULL || is_later(item)))
             return refuse(in, element, "is a block, so it must be an object of arguments");
         if (!read_value(in, attribute, element, item))
@@ -123,8 +123,9 @@ static bool read_elements(const reader *in, const stack__attribute *attribute,
 
 static bool is_never_null(const stack__attribute *attribute, const stack_tf_value *value)
 {
-    return attribute && (stack__has(attribute, STACK_TF_GROUP) ||
-                         (stack__has(attribute, STACK_TF_BLOCK) && value->type->element));
+    return attribute &&
+           (stack__attribute_has_flag(attribute, STACK_TF_GROUP) ||
+            (stack__attribute_has_flag(attribute, STACK_TF_BLOCK) && value->type->element));
 }
 
 static bool read_value(const reader *in, const stack__attribute *attribute, stack_tf_value *value,
@@ -133,7 +134,7 @@ static bool read_value(const reader *in, const stack__attribute *attribute, stac
     if (value->parent && is_later(json)) {
         if (in->final)
             return read_value(in, attribute, value, stack__json_get(json, LATER));
-        stack__value_reset(value, STACK__UNKNOWN);
+        stack__value_reset(value, STACK__VALUE_UNKNOWN);
         return true;
     }
     stack_tf_kind kind = value->type->kind;

@@ -29,7 +29,7 @@ bool stack__test_fail(stack_tf_test *test, const char *summary, const char *form
     return false;
 }
 
-bool stack__test_hear(stack_tf_test *test, stack_tf_call *call)
+bool stack__test_collect_diagnostics(stack_tf_test *test, stack_tf_call *call)
 {
     stack__arena *arena = &test->scope->arena;
     for (const stack__diagnostic *next = call->diagnostics; next; next = next->next) {
@@ -56,7 +56,7 @@ static bool holds_a_secret(const stack__attribute *attribute)
     for (size_t i = 0; i < attribute->count; i++)
         if (holds_a_secret(&attribute->children[i]))
             return true;
-    return stack__has(attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY);
+    return stack__attribute_has_flag(attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY);
 }
 
 static const stack__attribute *top_attribute(const stack__attribute *root,
@@ -66,20 +66,22 @@ static const stack__attribute *top_attribute(const stack__attribute *root,
         return root;
     while (value->parent->parent)
         value = value->parent;
-    const stack__member *member = stack__type_member(root->type, value->key, value->place);
+    const stack__type_field *member = stack__type_member(root->type, value->key, value->place);
     return &root->children[member - root->type->members];
 }
 
 const char *stack__test_show(const stack__test_block *block, const stack_tf_value *value)
 {
-    if (!value || value->state != STACK__KNOWN)
-        return !value ? "absent" : value->state == STACK__NULL ? "null" : "(known after apply)";
+    if (!value || value->state != STACK__VALUE_KNOWN)
+        return !value                              ? "absent"
+               : value->state == STACK__VALUE_NULL ? "null"
+                                                   : "(known after apply)";
     if (holds_a_secret(top_attribute(&block->entity->root, value)))
         return "(sensitive value)";
     stack__buffer json = {0};
     const char *shown = "(partly known after apply)";
     if (stack__value_to_json(&json, value)) {
-        size_t length = stack__length_within(json.data, MAX_SHOWN);
+        size_t length = stack__text_length_within(json.data, MAX_SHOWN);
         shown = stack__arena_format(&block->test->scope->arena, "%.*s%s", (int)length, json.data,
                                     length < json.length ? "..." : "");
     }

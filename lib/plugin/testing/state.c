@@ -32,13 +32,13 @@ static void forget(entry **link)
     stack__arena_free(&arena);
 }
 
-stack__instance stack__test_load(const stack__test_block *block)
+stack__test_instance stack__test_load(const stack__test_block *block)
 {
     const entry *found = *find(block);
     stack__scope *scope = block->test->scope;
     if (!found)
-        return (stack__instance){0};
-    return (stack__instance){
+        return (stack__test_instance){0};
+    return (stack__test_instance){
         .value = stack__test_unpack(scope, block->entity->root.type, found->value),
         .identity = stack__test_unpack(scope, block->entity->identity, found->identity),
         .private_data = copy_text(&scope->arena, found->private_data),
@@ -46,7 +46,7 @@ stack__instance stack__test_load(const stack__test_block *block)
     };
 }
 
-static entry *new_entry(const char *address, stack__instance instance)
+static entry *new_entry(const char *address, stack__test_instance instance)
 {
     stack__arena arena = {0};
     entry made = {
@@ -66,7 +66,7 @@ static entry *new_entry(const char *address, stack__instance instance)
     return added;
 }
 
-bool stack__test_store(const stack__test_block *block, stack__instance instance)
+bool stack__test_store(const stack__test_block *block, stack__test_instance instance)
 {
     stack__arena *arena = &block->test->scope->arena;
     /* What looks like no object may be one that did not fit in memory. */

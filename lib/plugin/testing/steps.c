@@ -24,7 +24,7 @@ stack_tf_test *stack_tf_test_new(const stack_tf_provider *provider)
         return NULL;
     for (size_t i = 0; i < STACK__COUNT(test->scopes); i++)
         test->scopes[i] = (stack__test_scope){.scope = {.arena.limit = STEP_MEMORY_LIMIT,
-                                                        .fault = report_misread,
+                                                        .misused = report_misread,
                                                         .invalid = report_misread},
                                               .test = test};
     test->scope = &test->scopes[0].scope;
@@ -91,7 +91,7 @@ static bool find_block(stack__test_block *block, stack_tf_test *test, const char
     *block = (stack__test_block){.test = test, .address = address ? address : ""};
     const char *type = block->address;
     stack__entity_kind kind = STACK__RESOURCE;
-    if (stack__has_prefix(type, "data.")) {
+    if (stack__text_has_prefix(type, "data.")) {
         kind = STACK__DATA_SOURCE;
         type += strlen("data.");
     }
@@ -183,7 +183,7 @@ stack_tf_test_outcome stack_tf_test_apply(stack_tf_test *test, const char *addre
 
 static bool read_data(stack__test_block *block, const char *config)
 {
-    stack__instance result = {0};
+    stack__test_instance result = {0};
     if (!validate(block, config))
         return false;
     if (!stack__test_restart(block->test, STACK__TEST_APPLYING))
@@ -197,7 +197,7 @@ static bool read_data(stack__test_block *block, const char *config)
 
 static bool refresh(const stack__test_block *block, const char *config)
 {
-    stack__instance instance = stack__test_load(block);
+    stack__test_instance instance = stack__test_load(block);
     if (config)
         return stack__test_fail(block->test, misuse,
                                 "A refresh takes no configuration; pass NULL. A data source's "
@@ -234,7 +234,7 @@ static const stack_tf_value *read_identity(const stack__test_block *block, const
 static bool import(const stack__test_block *block, const char *id, const char *identity)
 {
     stack_tf_test *test = block->test;
-    stack__instance instance = {0};
+    stack__test_instance instance = {0};
     if (!id == !identity)
         return stack__test_fail(test, misuse, "An import takes either an id or an identity.");
     if (stack__test_load(block).value)

@@ -29,11 +29,11 @@ struct stack_tf_test {
 };
 
 /* What Terraform holds of one object. A NULL value is no object. */
-typedef struct stack__instance {
+typedef struct stack__test_instance {
     const stack_tf_value *value, *identity;
     stack__text private_data;
     bool tainted;
-} stack__instance;
+} stack__test_instance;
 
 /* A resource or data source in the test's module. */
 typedef struct stack__test_block {
@@ -49,7 +49,7 @@ typedef struct stack__test_block {
 bool stack__test_fail(stack_tf_test *test, const char *summary, const char *format, ...)
     STACK__PRINTF(3, 4);
 /* Adds the call's diagnostics, and says whether it succeeded. */
-bool stack__test_hear(stack_tf_test *test, stack_tf_call *call);
+bool stack__test_collect_diagnostics(stack_tf_test *test, stack_tf_call *call);
 /* A value's path in backquotes, and the value itself unless it may be secret. The second takes a
  * part of one of the block's objects, or NULL. */
 const char *stack__test_path(stack_tf_test *test, const stack_tf_value *value);
@@ -75,8 +75,8 @@ const stack_tf_value *stack__test_read_config(stack_tf_test *test, const stack__
 
 /* ---- state.c ---- */
 
-stack__instance stack__test_load(const stack__test_block *block);
-bool stack__test_store(const stack__test_block *block, stack__instance instance);
+stack__test_instance stack__test_load(const stack__test_block *block);
+bool stack__test_store(const stack__test_block *block, stack__test_instance instance);
 void stack__test_forget_all(stack_tf_test *test);
 
 /* ---- calls.c: one request each, but for the first two ---- */
@@ -91,26 +91,26 @@ bool stack__test_restart(stack_tf_test *test, stack__test_phase phase);
 void stack__test_stop(stack_tf_test *test);
 
 bool stack__test_call_validate(const stack__test_block *block, const stack_tf_value *config);
-bool stack__test_call_read_data(const stack__test_block *block, stack__instance *result);
+bool stack__test_call_read_data(const stack__test_block *block, stack__test_instance *result);
 /* Does nothing if there is no object. */
-bool stack__test_call_read(const stack__test_block *block, stack__instance *instance);
+bool stack__test_call_read(const stack__test_block *block, stack__test_instance *instance);
 bool stack__test_call_import(const stack__test_block *block, const char *id,
-                             stack__instance *instance);
+                             stack__test_instance *instance);
 /* These turn `instance` from the prior object into the planned one, and into the new one. */
 bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value *config,
-                           stack__instance *instance, bool *replaces);
-bool stack__test_call_apply(const stack__test_block *block, stack__instance planned,
-                            stack__instance *instance);
+                           stack__test_instance *instance, bool *replaces);
+bool stack__test_call_apply(const stack__test_block *block, stack__test_instance planned,
+                            stack__test_instance *instance);
 
 /* ---- checks.c ---- */
 
-typedef struct stack__difference {
+typedef struct stack__test_mismatch {
     const stack_tf_value *before, *after; /* Both are NULL if there is none. */
-} stack__difference;
+} stack__test_mismatch;
 
 /* The first place where `after` is not what `before` may turn out to be. */
-stack__difference stack__test_difference(stack__arena *arena, const stack_tf_value *before,
-                                         const stack_tf_value *after);
+stack__test_mismatch stack__test_difference(stack__arena *arena, const stack_tf_value *before,
+                                            const stack_tf_value *after);
 /* Whether a plan keeps to the configuration. */
 bool stack__test_check_plan(const stack__test_block *block, const stack_tf_value *prior,
                             const stack_tf_value *config, const stack_tf_value *planned);

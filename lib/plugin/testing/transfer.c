@@ -26,7 +26,7 @@ stack_tf_value *stack__test_unpack(stack__scope *scope, const stack__type *type,
         scope->arena.failed = true;
         return NULL;
     }
-    return value->state == STACK__NULL ? NULL : value;
+    return value->state == STACK__VALUE_NULL ? NULL : value;
 }
 
 /* Terraform's order for strings, numbers and bools. Other elements stay as they came. */
@@ -36,10 +36,11 @@ static int compare_elements(const void *left, const void *right)
     if (a->state != b->state)
         return (int)b->state - (int)a->state;
     int order = 0;
-    stack_tf_kind kind =
-        a->state == STACK__KNOWN && a->type->kind == b->type->kind ? a->type->kind : STACK_TF_NULL;
+    stack_tf_kind kind = a->state == STACK__VALUE_KNOWN && a->type->kind == b->type->kind
+                             ? a->type->kind
+                             : STACK_TF_NULL;
     if (kind == STACK_TF_STRING)
-        order = stack__compare_text(a->text, a->length, b->text, b->length);
+        order = stack__text_compare(a->text, a->length, b->text, b->length);
     else if (kind == STACK_TF_NUMBER)
         order = (stack__value_double(a) > stack__value_double(b)) -
                 (stack__value_double(a) < stack__value_double(b));
@@ -77,23 +78,23 @@ static void normalise_set(stack__arena *arena, stack_tf_value *set)
     set->length = count;
     qsort(at, count, sizeof *at, compare_elements);
     for (uint32_t i = 0; i < count; i++)
-        at[i]->place = i & STACK__MAX_LENGTH;
+        at[i]->place = i & STACK__VALUE_MAX_LENGTH;
 }
 
 void stack__test_normalise(stack__arena *arena, stack_tf_value *value)
 {
     stack_tf_kind kind = stack_tf_kind_of(value, NULL);
     if (kind == STACK_TF_STRING) {
-        stack__text text = stack__nfc(arena, value->text, value->length);
+        stack__text text = stack__nfc_normalize(arena, value->text, value->length);
         stack__value_hold_text(value, text.data, text.length);
     }
     for (size_t i = 0; i < stack__value_count(value); i++) {
         stack_tf_value *child = value->children->at[i];
         stack__test_normalise(arena, child);
         if (kind == STACK_TF_MAP) {
-            stack__text key = stack__nfc(arena, child->key, child->place);
+            stack__text key = stack__nfc_normalize(arena, child->key, child->place);
             child->key = key.data;
-            child->place = key.length & STACK__MAX_LENGTH;
+            child->place = key.length & STACK__VALUE_MAX_LENGTH;
         }
     }
     if (kind == STACK_TF_MAP)
@@ -110,10 +111,10 @@ static const stack__type *with_normal_names(stack__arena *arena, const stack__ty
         return type;
     stack__type *copy = stack__type_with_members(arena, type->kind, type->count);
     for (size_t i = 0; copy && i < type->count; i++) {
-        stack__member *member = &copy->members[i];
+        stack__type_field *member = &copy->members[i];
         *member = type->members[i];
         if (member->name) {
-            stack__text name = stack__nfc(arena, member->name, member->length);
+            stack__text name = stack__nfc_normalize(arena, member->name, member->length);
             member->name = name.data;
             member->length = name.length;
         }

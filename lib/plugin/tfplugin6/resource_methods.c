@@ -9,33 +9,33 @@ static void read_stored(stack_tf_call *call, const Stack__Wire__Stored *stored, 
         read(call, stored ? (const char *)stored->json.data : NULL, stored ? stored->json.len : 0);
 }
 
-void stack__serve_upgrade_state(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_upgrade_state(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Upgrade *in = request;
     Stack__Wire__UpgradeStateReply *out = reply;
     call->prior_type = call->entity->name;
     call->prior_version = in->version;
-    read_stored(call, in->stored, stack__upgrade_resource);
+    read_stored(call, in->stored, stack__resource_upgrade);
     if (!stack_tf_failed(call))
         out->state = stack__wire_self(call);
 }
 
-void stack__serve_upgrade_identity(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_upgrade_identity(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Upgrade *in = request;
     Stack__Wire__UpgradeIdentityReply *out = reply;
-    read_stored(call, in->stored, stack__upgrade_identity);
+    read_stored(call, in->stored, stack__identity_upgrade);
     out->identity = stack__wire_identity(call);
 }
 
-void stack__serve_move(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_move(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Move *in = request;
     Stack__Wire__MoveReply *out = reply;
     call->prior_type = in->source_type;
     call->prior_version = in->source_version;
     stack__wire_read_private(call, in->private_data);
-    read_stored(call, in->stored, stack__move_resource);
+    read_stored(call, in->stored, stack__resource_move);
     if (stack_tf_failed(call))
         return;
     out->state = stack__wire_self(call);
@@ -43,7 +43,7 @@ void stack__serve_move(stack_tf_call *call, const void *request, void *reply)
     out->identity = stack__wire_identity(call);
 }
 
-void stack__serve_generate(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_generate(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Subject *in = request;
     Stack__Wire__GenerateReply *out = reply;
@@ -53,7 +53,7 @@ void stack__serve_generate(stack_tf_call *call, const void *request, void *reply
             "Terraform 1.14.0 does not send the object's state. Upgrade to 1.14.1 or later.");
     call->prior = stack__wire_read_object(call, in->value);
     if (!stack_tf_failed(call))
-        stack__generate_config(call);
+        stack__resource_generate_config(call);
     out->config = stack__wire_self(call);
 }
 
@@ -69,14 +69,14 @@ static bool read_existing(stack_tf_call *call, const Stack__Wire__Value *prior,
     return !stack_tf_failed(call);
 }
 
-void stack__serve_read(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_read(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Read *in = request;
     Stack__Wire__ReadReply *out = reply;
     stack__wire_read_capabilities(call, in->capabilities);
     if (!read_existing(call, in->state, in->private_data, in->provider_meta, in->identity))
         return;
-    stack__read_resource(call);
+    stack__resource_read(call);
     out->state = stack__wire_self(call);
     out->private_data = stack__wire_private(call);
     out->deferred = stack__wire_deferred(call);
@@ -102,7 +102,7 @@ static void write_replacements(stack_tf_call *call, Stack__Wire__PlanReply *out)
     }
 }
 
-void stack__serve_plan(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_plan(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Plan *in = request;
     Stack__Wire__PlanReply *out = reply;
@@ -110,7 +110,7 @@ void stack__serve_plan(stack_tf_call *call, const void *request, void *reply)
     call->config = stack__wire_read_object(call, in->config);
     if (!read_existing(call, in->prior, in->private_data, in->provider_meta, in->identity))
         return;
-    stack__plan_resource(call);
+    stack__resource_plan(call);
     if (stack_tf_failed(call))
         return;
     out->planned = stack__wire_self(call);
@@ -120,7 +120,7 @@ void stack__serve_plan(stack_tf_call *call, const void *request, void *reply)
     out->identity = stack__wire_identity(call);
 }
 
-void stack__serve_apply(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_apply(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Apply *in = request;
     Stack__Wire__ApplyReply *out = reply;
@@ -128,13 +128,13 @@ void stack__serve_apply(stack_tf_call *call, const void *request, void *reply)
     call->self = stack__wire_read_object(call, in->planned);
     if (!read_existing(call, in->prior, in->private_data, in->provider_meta, in->identity))
         return;
-    stack__apply_resource(call);
+    stack__resource_apply(call);
     out->state = stack__wire_self(call);
     out->private_data = stack__wire_private(call);
     out->identity = stack__wire_identity(call);
 }
 
-void stack__serve_import(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_import(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Import *in = request;
     Stack__Wire__ImportReply *out = reply;
@@ -142,7 +142,7 @@ void stack__serve_import(stack_tf_call *call, const void *request, void *reply)
     stack__wire_read_capabilities(call, in->capabilities);
     stack__wire_read_identity(call, in->identity);
     if (!stack_tf_failed(call))
-        stack__import_resource(call);
+        stack__resource_import(call);
 
     Stack__Wire__Imported *imported = STACK__WIRE_NEW(call, imported);
     out->resources = stack__wire_list(call, 1);

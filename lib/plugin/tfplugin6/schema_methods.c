@@ -11,8 +11,8 @@ static Stack__Wire__Nesting nesting_of(const stack__attribute *attribute)
     case STACK_TF_MAP:
         return STACK__WIRE__NESTING__MAP;
     default:
-        return stack__has(attribute, STACK_TF_GROUP) ? STACK__WIRE__NESTING__GROUP
-                                                     : STACK__WIRE__NESTING__SINGLE;
+        return stack__attribute_has_flag(attribute, STACK_TF_GROUP) ? STACK__WIRE__NESTING__GROUP
+                                                                    : STACK__WIRE__NESTING__SINGLE;
     }
 }
 
@@ -28,11 +28,11 @@ static Stack__Wire__Attribute *write_attribute(stack_tf_call *call,
     out->name = stack__wire_text(attribute->declared.name);
     out->description = stack__wire_text(attribute->declared.description);
     out->markup = STACK__WIRE__MARKUP__MARKDOWN;
-    out->required = stack__has(attribute, STACK_TF_REQUIRED);
-    out->optional = stack__has(attribute, STACK_TF_OPTIONAL);
-    out->computed = stack__has(attribute, STACK_TF_COMPUTED);
-    out->sensitive = stack__has(attribute, STACK_TF_SENSITIVE);
-    out->write_only = stack__has(attribute, STACK_TF_WRITE_ONLY);
+    out->required = stack__attribute_has_flag(attribute, STACK_TF_REQUIRED);
+    out->optional = stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL);
+    out->computed = stack__attribute_has_flag(attribute, STACK_TF_COMPUTED);
+    out->sensitive = stack__attribute_has_flag(attribute, STACK_TF_SENSITIVE);
+    out->write_only = stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY);
     out->deprecated = attribute->declared.deprecated != NULL;
     out->deprecation = stack__wire_text(attribute->declared.deprecated);
     if (!attribute->object) {
@@ -50,7 +50,7 @@ static Stack__Wire__Attribute **write_attributes(stack_tf_call *call,
 {
     Stack__Wire__Attribute **list = stack__wire_list(call, parent->count);
     for (size_t i = 0; list && i < parent->count; i++)
-        if (!stack__has(&parent->children[i], STACK_TF_BLOCK))
+        if (!stack__attribute_has_flag(&parent->children[i], STACK_TF_BLOCK))
             list[(*count)++] = write_attribute(call, &parent->children[i]);
     return list;
 }
@@ -67,8 +67,9 @@ static Stack__Wire__Block *write_block(stack_tf_call *call, const stack__attribu
     out->attributes = write_attributes(call, block, &out->n_attributes);
     for (size_t i = 0; i < block->count; i++) {
         const stack__attribute *child = &block->children[i];
-        Stack__Wire__NestedBlock *nested =
-            stack__has(child, STACK_TF_BLOCK) ? STACK__WIRE_NEW(call, nested_block) : NULL;
+        Stack__Wire__NestedBlock *nested = stack__attribute_has_flag(child, STACK_TF_BLOCK)
+                                               ? STACK__WIRE_NEW(call, nested_block)
+                                               : NULL;
         if (!nested)
             continue;
         nested->name = stack__wire_text(child->declared.name);
@@ -96,10 +97,10 @@ static Stack__Wire__Parameter *write_parameter(stack_tf_call *call,
     if (!out)
         return NULL;
     out->name = stack__wire_text(parameter->declared.name);
-    out->type =
-        stack__wire_type(call, stack__has(parameter, STACK_TF_VARIADIC) ? parameter->type->element
-                                                                        : parameter->type);
-    out->allow_null = stack__has(parameter, STACK_TF_OPTIONAL);
+    out->type = stack__wire_type(call, stack__attribute_has_flag(parameter, STACK_TF_VARIADIC)
+                                           ? parameter->type->element
+                                           : parameter->type);
+    out->allow_null = stack__attribute_has_flag(parameter, STACK_TF_OPTIONAL);
     out->description = stack__wire_text(parameter->declared.description);
     out->markup = STACK__WIRE__MARKUP__MARKDOWN;
     return out;
@@ -118,7 +119,7 @@ static Stack__Wire__Function *write_function(stack_tf_call *call, const stack__e
     out->deprecation = stack__wire_text(entity->function.deprecated);
     for (size_t i = 0; i < entity->root.count; i++) {
         const stack__attribute *parameter = stack__entity_parameter(entity, i);
-        if (stack__has(parameter, STACK_TF_VARIADIC))
+        if (stack__attribute_has_flag(parameter, STACK_TF_VARIADIC))
             out->variadic = write_parameter(call, parameter);
         else
             out->parameters[out->n_parameters++] = write_parameter(call, parameter);
@@ -134,14 +135,15 @@ static Stack__Wire__IdentitySchema *write_identity(stack_tf_call *call, const st
     out->version = entity->resource.identity_version;
     for (size_t i = 0; i < entity->root.count; i++) {
         const stack__attribute *attribute = &entity->root.children[i];
-        Stack__Wire__IdentityAttribute *part = stack__has(attribute, STACK_TF_IDENTITY)
-                                                   ? STACK__WIRE_NEW(call, identity_attribute)
-                                                   : NULL;
+        Stack__Wire__IdentityAttribute *part =
+            stack__attribute_has_flag(attribute, STACK_TF_IDENTITY)
+                ? STACK__WIRE_NEW(call, identity_attribute)
+                : NULL;
         if (!part)
             continue;
         part->name = stack__wire_text(attribute->declared.name);
         part->type = stack__wire_type(call, attribute->type);
-        part->optional_for_import = stack__has(attribute, STACK_TF_OPTIONAL);
+        part->optional_for_import = stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL);
         part->required_for_import = !part->optional_for_import;
         part->description = stack__wire_text(attribute->declared.description);
         out->attributes[out->n_attributes++] = part;
@@ -220,7 +222,7 @@ static Stack__Wire__ServerCapabilities *write_capabilities(stack_tf_call *call)
     return out;
 }
 
-void stack__get_metadata(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_get_metadata(stack_tf_call *call, const void *request, void *reply)
 {
     Stack__Wire__MetadataReply *out = reply;
     (void)request;
@@ -233,7 +235,7 @@ void stack__get_metadata(stack_tf_call *call, const void *request, void *reply)
     out->lists = write_list(call, STACK__LIST, name_entry, &out->n_lists);
 }
 
-void stack__get_schema(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_get_schema(stack_tf_call *call, const void *request, void *reply)
 {
     const stack__model *model = call->session->model;
     Stack__Wire__SchemaReply *out = reply;
@@ -250,14 +252,14 @@ void stack__get_schema(stack_tf_call *call, const void *request, void *reply)
     out->functions = write_list(call, STACK__FUNCTION, function_entry, &out->n_functions);
 }
 
-void stack__get_functions(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_get_functions(stack_tf_call *call, const void *request, void *reply)
 {
     Stack__Wire__FunctionsReply *out = reply;
     (void)request;
     out->functions = write_list(call, STACK__FUNCTION, function_entry, &out->n_functions);
 }
 
-void stack__get_identity_schemas(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_get_identity_schemas(stack_tf_call *call, const void *request, void *reply)
 {
     Stack__Wire__IdentitySchemasReply *out = reply;
     (void)request;

@@ -12,13 +12,13 @@ typedef struct method {
     const ProtobufCMessageDescriptor *request, *reply;
     /* Unless it is STACK__PROVIDER, the request's `type_name` names an entity of this kind. */
     stack__entity_kind subject;
-    stack__method *serve;
+    stack__wire_method *serve;
 } method;
 
 #define METHOD(name, request, reply, subject, serve)                                      \
     {                                                                                     \
         name, &stack__wire__##request##__descriptor, &stack__wire__##reply##__descriptor, \
-            STACK__##subject, stack__##serve                                              \
+            STACK__##subject, stack__tfplugin6_##serve                                    \
     }
 
 static const method methods[] = {
@@ -28,32 +28,29 @@ static const method methods[] = {
     METHOD("GetResourceIdentitySchemas", empty, identity_schemas_reply, PROVIDER,
            get_identity_schemas),
     METHOD("ValidateProviderConfig", validate_provider, validate_provider_reply, PROVIDER,
-           serve_validate_provider),
-    METHOD("ConfigureProvider", configure, diagnostics, PROVIDER, serve_configure),
-    METHOD("ValidateResourceConfig", configured_block, diagnostics, RESOURCE, serve_validate),
-    METHOD("UpgradeResourceState", upgrade, upgrade_state_reply, RESOURCE, serve_upgrade_state),
-    METHOD("UpgradeResourceIdentity", upgrade, upgrade_identity_reply, RESOURCE,
-           serve_upgrade_identity),
-    METHOD("ReadResource", read, read_reply, RESOURCE, serve_read),
-    METHOD("PlanResourceChange", plan, plan_reply, RESOURCE, serve_plan),
-    METHOD("ApplyResourceChange", apply, apply_reply, RESOURCE, serve_apply),
-    METHOD("ImportResourceState", import, import_reply, RESOURCE, serve_import),
-    METHOD("MoveResourceState", move, move_reply, RESOURCE, serve_move),
-    METHOD("GenerateResourceConfig", subject, generate_reply, RESOURCE, serve_generate),
-    METHOD("ValidateDataResourceConfig", configured_block, diagnostics, DATA_SOURCE,
-           serve_validate),
-    METHOD("ReadDataSource", read_data, read_data_reply, DATA_SOURCE, serve_read_data),
-    METHOD("ValidateEphemeralResourceConfig", configured_block, diagnostics, EPHEMERAL,
-           serve_validate),
-    METHOD("OpenEphemeralResource", configured_block, open_reply, EPHEMERAL, serve_open),
-    METHOD("RenewEphemeralResource", lease, renew_reply, EPHEMERAL, serve_renew),
-    METHOD("CloseEphemeralResource", lease, diagnostics, EPHEMERAL, serve_close),
-    METHOD("CallFunction", call, call_reply, FUNCTION, serve_function),
-    METHOD("ValidateActionConfig", subject, diagnostics, ACTION, serve_validate_subject),
-    METHOD("PlanAction", configured_block, plan_action_reply, ACTION, serve_plan_action),
-    METHOD("InvokeAction", subject, action_event, ACTION, serve_invoke),
-    METHOD("ValidateListResourceConfig", subject, diagnostics, LIST, serve_validate_subject),
-    METHOD("ListResource", list, list_event, LIST, serve_list),
+           validate_provider),
+    METHOD("ConfigureProvider", configure, diagnostics, PROVIDER, configure),
+    METHOD("ValidateResourceConfig", configured_block, diagnostics, RESOURCE, validate),
+    METHOD("UpgradeResourceState", upgrade, upgrade_state_reply, RESOURCE, upgrade_state),
+    METHOD("UpgradeResourceIdentity", upgrade, upgrade_identity_reply, RESOURCE, upgrade_identity),
+    METHOD("ReadResource", read, read_reply, RESOURCE, read),
+    METHOD("PlanResourceChange", plan, plan_reply, RESOURCE, plan),
+    METHOD("ApplyResourceChange", apply, apply_reply, RESOURCE, apply),
+    METHOD("ImportResourceState", import, import_reply, RESOURCE, import),
+    METHOD("MoveResourceState", move, move_reply, RESOURCE, move),
+    METHOD("GenerateResourceConfig", subject, generate_reply, RESOURCE, generate),
+    METHOD("ValidateDataResourceConfig", configured_block, diagnostics, DATA_SOURCE, validate),
+    METHOD("ReadDataSource", read_data, read_data_reply, DATA_SOURCE, read_data),
+    METHOD("ValidateEphemeralResourceConfig", configured_block, diagnostics, EPHEMERAL, validate),
+    METHOD("OpenEphemeralResource", configured_block, open_reply, EPHEMERAL, open),
+    METHOD("RenewEphemeralResource", lease, renew_reply, EPHEMERAL, renew),
+    METHOD("CloseEphemeralResource", lease, diagnostics, EPHEMERAL, close),
+    METHOD("CallFunction", call, call_reply, FUNCTION, function),
+    METHOD("ValidateActionConfig", subject, diagnostics, ACTION, validate_subject),
+    METHOD("PlanAction", configured_block, plan_action_reply, ACTION, plan_action),
+    METHOD("InvokeAction", subject, action_event, ACTION, invoke),
+    METHOD("ValidateListResourceConfig", subject, diagnostics, LIST, validate_subject),
+    METHOD("ListResource", list, list_event, LIST, list),
 };
 
 static const void *find_method(const char *path)
@@ -69,7 +66,7 @@ static const void *find_method(const char *path)
 static bool streams(const void *found)
 {
     const method *called = found;
-    return called->serve == stack__serve_invoke || called->serve == stack__serve_list;
+    return called->serve == stack__tfplugin6_invoke || called->serve == stack__tfplugin6_list;
 }
 
 static void *allocate(void *arena, size_t size)
@@ -119,7 +116,7 @@ static void attach_function_error(stack_tf_call *call, Stack__Wire__CallReply *r
     length -= length && first->detail[length - 1] == '.';
     error->text = stack__wire_text(stack_tf_format(call, "%s%s%.*s", first->summary,
                                                    length ? ": " : "", (int)length, first->detail));
-    error->argument = stack__argument_position(call, first->at);
+    error->argument = stack__function_argument_position(call, first->at);
     if (error->argument >= 0)
         error->culprit_case = STACK__WIRE__CALL_ERROR__CULPRIT_ARGUMENT;
     reply->error = error;

@@ -11,59 +11,59 @@ static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
     return !stack_tf_failed(call);
 }
 
-void stack__serve_validate_provider(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_validate_provider(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__ValidateProvider *in = request;
     (void)reply;
     if (read_config(call, in->config, NULL))
-        stack__validate(call);
+        stack__engine_validate(call);
 }
 
-void stack__serve_configure(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_configure(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Configure *in = request;
     (void)reply;
     if (read_config(call, in->config, NULL))
-        stack__configure(call);
+        stack__engine_configure(call);
 }
 
-void stack__serve_validate(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_validate(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__ConfiguredBlock *in = request;
     (void)reply;
     if (read_config(call, in->config, in->capabilities))
-        stack__validate(call);
+        stack__engine_validate(call);
 }
 
-void stack__serve_validate_subject(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_validate_subject(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Subject *in = request;
     (void)reply;
     if (!read_config(call, in->value, NULL))
         return;
     if (call->entity->kind == STACK__ACTION)
-        stack__validate_action(call);
+        stack__action_validate(call);
     else
-        stack__validate(call);
+        stack__engine_validate(call);
 }
 
-void stack__serve_plan_action(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_plan_action(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__ConfiguredBlock *in = request;
     Stack__Wire__PlanActionReply *out = reply;
     if (read_config(call, in->config, in->capabilities))
-        stack__plan_action(call);
+        stack__action_plan(call);
     out->deferred = stack__wire_deferred(call);
 }
 
-void stack__serve_read_data(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_read_data(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__ReadData *in = request;
     Stack__Wire__ReadDataReply *out = reply;
     stack__wire_read_meta(call, in->provider_meta);
     if (!read_config(call, in->config, in->capabilities))
         return;
-    stack__read_data_source(call);
+    stack__engine_read_data_source(call);
     out->state = stack__wire_self(call);
     out->deferred = stack__wire_deferred(call);
 }
@@ -72,44 +72,44 @@ static Stack__Wire__Timestamp *renewal_time(stack_tf_call *call)
 {
     Stack__Wire__Timestamp *when = call->renews ? STACK__WIRE_NEW(call, timestamp) : NULL;
     if (when) {
-        int64_t now = stack__calendar_us();
+        int64_t now = stack__clock_calendar_us();
         when->seconds = now / 1000000 + call->renew_seconds;
         when->nanos = (int32_t)(now % 1000000 * 1000);
     }
     return when;
 }
 
-void stack__serve_open(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_open(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__ConfiguredBlock *in = request;
     Stack__Wire__OpenReply *out = reply;
     if (!read_config(call, in->config, in->capabilities))
         return;
-    stack__open_ephemeral(call);
+    stack__ephemeral_open(call);
     out->result = stack__wire_self(call);
     out->renew_at = renewal_time(call);
     out->private_data = stack__wire_private(call);
     out->deferred = stack__wire_deferred(call);
 }
 
-void stack__serve_renew(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_renew(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Lease *in = request;
     Stack__Wire__RenewReply *out = reply;
     stack__wire_read_private(call, in->private_data);
     if (!stack_tf_failed(call))
-        stack__renew_ephemeral(call);
+        stack__ephemeral_renew(call);
     out->renew_at = renewal_time(call);
     out->private_data = stack__wire_private(call);
 }
 
-void stack__serve_close(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_close(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Lease *in = request;
     (void)reply;
     stack__wire_read_private(call, in->private_data);
     if (!stack_tf_failed(call))
-        stack__close_ephemeral(call);
+        stack__ephemeral_close(call);
 }
 
 /* Gathers the arguments into one object, by the names of the parameters. */
@@ -122,7 +122,7 @@ static void read_arguments(stack_tf_call *call, const Stack__Wire__Call *in)
     const stack__attribute *parameter;
     for (size_t i = 0; (parameter = stack__entity_parameter(call->entity, i)) != NULL; i++) {
         stack_tf_value *value = stack_tf_edit(arguments, parameter->declared.name);
-        if (stack__has(parameter, STACK_TF_VARIADIC)) {
+        if (stack__attribute_has_flag(parameter, STACK_TF_VARIADIC)) {
             stack_tf_set_empty(value, NULL);
             for (; used < in->n_arguments; used++)
                 stack__wire_read_into(call, stack_tf_append(value, NULL), in->arguments[used]);
@@ -135,12 +135,12 @@ static void read_arguments(stack_tf_call *call, const Stack__Wire__Call *in)
                        call->entity->name, used, in->n_arguments);
 }
 
-void stack__serve_function(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_function(stack_tf_call *call, const void *request, void *reply)
 {
     Stack__Wire__CallReply *out = reply;
     read_arguments(call, request);
     if (!stack_tf_failed(call))
-        stack__call_function(call);
+        stack__function_call(call);
     if (!stack_tf_failed(call))
         out->result = stack__wire_self(call);
 }

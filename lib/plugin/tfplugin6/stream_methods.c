@@ -24,14 +24,14 @@ static void send_progress(stack_tf_call *call, const char *line)
     send_message(call, &event.base);
 }
 
-void stack__serve_invoke(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_invoke(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Subject *in = request;
     (void)reply;
     call->config = stack__wire_read_object(call, in->value);
     call->show_progress = send_progress;
     if (!stack_tf_failed(call))
-        stack__invoke_action(call);
+        stack__action_invoke(call);
 }
 
 static bool send_result(stack_tf_call *call, stack_tf_call *result, const char *display_name)
@@ -51,7 +51,7 @@ static bool send_result(stack_tf_call *call, stack_tf_call *result, const char *
     return !call->scope.arena.failed && send_message(call, &event.base);
 }
 
-void stack__serve_list(stack_tf_call *call, const void *request, void *reply)
+void stack__tfplugin6_list(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__List *in = request;
     (void)reply;

@@ -54,7 +54,7 @@ bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,
     if (!message || message->msgpack.len == 0 ||
         stack__value_from_msgpack(value, message->msgpack.data, message->msgpack.len))
         return true;
-    stack__report_misfit(call, "Value cannot be read", "");
+    stack__diagnose_misfit(call, "Value cannot be read", "");
     return false;
 }
 
@@ -74,7 +74,7 @@ void stack__wire_read_meta(stack_tf_call *call, const Stack__Wire__Value *messag
 {
     const stack__attribute *root = &call->session->model->meta.root;
     stack_tf_value *meta = root->count ? read_value(call, root->type, message) : NULL;
-    stack__apply_defaults(call, root, meta);
+    stack__shape_apply_defaults(call, root, meta);
     call->meta = meta;
 }
 

@@ -38,18 +38,18 @@ Stack__Wire__Path *stack__wire_path(stack_tf_call *call, const stack_tf_value *v
 Stack__Wire__Diagnostic **stack__wire_diagnostics(stack_tf_call *call, size_t *count);
 
 /* The methods. Each gets the request and an empty reply, of the types in the service's table. */
-typedef void stack__method(stack_tf_call *call, const void *request, void *reply);
+typedef void stack__wire_method(stack_tf_call *call, const void *request, void *reply);
 
-stack__method stack__get_metadata, stack__get_schema, stack__get_functions,
-    stack__get_identity_schemas;
-stack__method stack__serve_validate_provider, stack__serve_configure, stack__serve_validate,
-    stack__serve_read_data, stack__serve_open, stack__serve_renew, stack__serve_close,
-    stack__serve_function;
-stack__method stack__serve_upgrade_state, stack__serve_upgrade_identity, stack__serve_read,
-    stack__serve_plan, stack__serve_apply, stack__serve_import, stack__serve_move,
-    stack__serve_generate;
-stack__method stack__serve_validate_subject, stack__serve_plan_action;
+stack__wire_method stack__tfplugin6_get_metadata, stack__tfplugin6_get_schema,
+    stack__tfplugin6_get_functions, stack__tfplugin6_get_identity_schemas;
+stack__wire_method stack__tfplugin6_validate_provider, stack__tfplugin6_configure,
+    stack__tfplugin6_validate, stack__tfplugin6_read_data, stack__tfplugin6_open,
+    stack__tfplugin6_renew, stack__tfplugin6_close, stack__tfplugin6_function;
+stack__wire_method stack__tfplugin6_upgrade_state, stack__tfplugin6_upgrade_identity,
+    stack__tfplugin6_read, stack__tfplugin6_plan, stack__tfplugin6_apply, stack__tfplugin6_import,
+    stack__tfplugin6_move, stack__tfplugin6_generate;
+stack__wire_method stack__tfplugin6_validate_subject, stack__tfplugin6_plan_action;
 /* These two send messages of their own before the reply. */
-stack__method stack__serve_invoke, stack__serve_list;
+stack__wire_method stack__tfplugin6_invoke, stack__tfplugin6_list;
 
 #endif

@@ -8,7 +8,7 @@
 
 static const char too_long[] = "is larger than the limit of 256 Mi bytes or elements";
 
-void stack__value_reset(stack_tf_value *value, stack__state state)
+void stack__value_reset(stack_tf_value *value, stack__value_state state)
 {
     value->state = state & 3U;
     value->text = NULL;
@@ -20,9 +20,9 @@ bool stack__value_hold_text(stack_tf_value *value, const char *text, size_t leng
 {
     if (!text)
         return false;
-    if (length > STACK__MAX_LENGTH)
+    if (length > STACK__VALUE_MAX_LENGTH)
         return stack__misfit(value, too_long);
-    stack__value_reset(value, STACK__KNOWN);
+    stack__value_reset(value, STACK__VALUE_KNOWN);
     value->text = text;
     value->length = (uint32_t)length;
     return true;
@@ -45,7 +45,7 @@ bool stack__value_hold_double(stack__arena *arena, stack_tf_value *value, double
 
 void stack__value_hold_bool(stack_tf_value *value, bool truth)
 {
-    stack__value_reset(value, STACK__KNOWN);
+    stack__value_reset(value, STACK__VALUE_KNOWN);
     value->length = truth;
 }
 
@@ -55,13 +55,13 @@ static void start_child(stack_tf_value *child, stack_tf_value *parent, const sta
     *child = (stack_tf_value){.type = type,
                               .parent = parent,
                               .key = key,
-                              .place = place & STACK__MAX_LENGTH,
-                              .dynamic = type->kind == STACK__ANY};
+                              .place = place & STACK__VALUE_MAX_LENGTH,
+                              .dynamic = type->kind == STACK__TYPE_ANY};
 }
 
-static stack__children *new_children(stack__arena *arena, size_t capacity)
+static stack__value_children *new_children(stack__arena *arena, size_t capacity)
 {
-    stack__children *children =
+    stack__value_children *children =
         stack__arena_alloc(arena, sizeof *children + capacity * sizeof children->at[0]);
     if (children)
         children->capacity = capacity;
@@ -73,21 +73,21 @@ bool stack__value_open(stack__arena *arena, stack_tf_value *value, size_t capaci
     const stack__type *type = value->type;
     if (!type->element)
         capacity = type->count;
-    if (capacity > STACK__MAX_LENGTH)
+    if (capacity > STACK__VALUE_MAX_LENGTH)
         return stack__misfit(value, too_long);
     if (stack__value_depth_left(value) <= 0)
         return stack__misfit(value, "is nested more than 100 levels deep");
-    stack__children *children = new_children(arena, capacity);
+    stack__value_children *children = new_children(arena, capacity);
     stack_tf_value *members = stack__arena_array(arena, type->count, sizeof *members);
     if (!children || !members)
         return false;
     for (size_t i = 0; i < type->count; i++) {
-        const stack__member *member = &type->members[i];
+        const stack__type_field *member = &type->members[i];
         start_child(&members[i], value, member->type, member->name,
                     member->name ? member->length : i);
         children->at[i] = &members[i];
     }
-    stack__value_reset(value, STACK__KNOWN);
+    stack__value_reset(value, STACK__VALUE_KNOWN);
     value->children = children;
     value->length = (uint32_t)type->count;
     return true;
@@ -95,7 +95,7 @@ bool stack__value_open(stack__arena *arena, stack_tf_value *value, size_t capaci
 
 static bool grow(stack__arena *arena, stack_tf_value *value, size_t capacity)
 {
-    stack__children *grown = new_children(arena, capacity);
+    stack__value_children *grown = new_children(arena, capacity);
     if (!grown)
         return false;
     memcpy(grown->at, value->children->at, value->length * sizeof grown->at[0]);
@@ -105,7 +105,7 @@ static bool grow(stack__arena *arena, stack_tf_value *value, size_t capacity)
 
 bool stack__value_reserve(stack__arena *arena, stack_tf_value *value, size_t capacity)
 {
-    if (capacity > STACK__MAX_LENGTH)
+    if (capacity > STACK__VALUE_MAX_LENGTH)
         return stack__misfit(value, too_long);
     return capacity <= value->children->capacity || grow(arena, value, capacity);
 }
@@ -114,7 +114,7 @@ stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, co
                                   size_t length)
 {
     size_t count = value->length;
-    if (count == STACK__MAX_LENGTH || length > STACK__MAX_LENGTH) {
+    if (count == STACK__VALUE_MAX_LENGTH || length > STACK__VALUE_MAX_LENGTH) {
         stack__misfit(value, too_long);
         return NULL;
     }
@@ -130,7 +130,7 @@ stack_tf_value *stack__value_push(stack__arena *arena, stack_tf_value *value, co
 
 static int compare_keys(const stack_tf_value *a, const stack_tf_value *b)
 {
-    return stack__compare_text(a->key, a->place, b->key, b->place);
+    return stack__text_compare(a->key, a->place, b->key, b->place);
 }
 
 typedef struct ranked_child {
@@ -173,7 +173,7 @@ static size_t lower_bound(const stack_tf_value *map, const char *key, size_t len
     size_t low = 0, high = map->length;
     for (size_t probe = high - 1; low < high; probe = low + (high - low) / 2) {
         const stack_tf_value *child = map->children->at[probe];
-        if (stack__compare_text(child->key, child->place, key, length) < 0)
+        if (stack__text_compare(child->key, child->place, key, length) < 0)
             low = probe + 1;
         else
             high = probe;
@@ -186,7 +186,7 @@ stack_tf_value *stack__value_insert(stack__arena *arena, stack_tf_value *map, co
 {
     size_t count = map->length, position = lower_bound(map, key, length);
     stack_tf_value *child = position < count ? map->children->at[position] : NULL;
-    if (child && stack__compare_text(child->key, child->place, key, length) == 0)
+    if (child && stack__text_compare(child->key, child->place, key, length) == 0)
         return child;
 
     const char *copy = stack__arena_copy(arena, key, length);
@@ -203,7 +203,7 @@ bool stack__value_let_grow(stack_tf_value *value)
 {
     if (stack__type_is_growing(value->type))
         return true;
-    if (value->type->kind < STACK_TF_OBJECT || value->state != STACK__KNOWN ||
+    if (value->type->kind < STACK_TF_OBJECT || value->state != STACK__VALUE_KNOWN ||
         !(value->dynamic || (value->parent && stack__value_let_grow(value->parent))))
         return false;
     value->type = stack__type_growing(value->type->kind);
@@ -221,7 +221,7 @@ bool stack__value_fix_type(stack__arena *arena, stack_tf_value *value)
         stack_tf_value *child = value->children->at[i];
         if (!stack__value_fix_type(arena, child))
             return false;
-        child->dynamic = child->type->kind == STACK__ANY;
+        child->dynamic = child->type->kind == STACK__TYPE_ANY;
         type->members[i].name = child->key;
         type->members[i].length = child->key ? child->place : 0;
         type->members[i].type = child->type;
@@ -277,11 +277,12 @@ bool stack__value_assign(stack__arena *arena, stack_tf_value *target, const stac
 {
     /* Taken first, since the source may be the target or lie inside it. */
     const stack_tf_value from =
-        source ? *source : (stack_tf_value){.type = stack__type_simple(STACK__ANY)};
+        source ? *source : (stack_tf_value){.type = stack__type_simple(STACK__TYPE_ANY)};
     if (target->dynamic)
         target->type = from.type;
-    stack__value_reset(target, from.state == STACK__UNKNOWN ? STACK__UNKNOWN : STACK__NULL);
-    if (from.state != STACK__KNOWN)
+    stack__value_reset(target, from.state == STACK__VALUE_UNKNOWN ? STACK__VALUE_UNKNOWN
+                                                                  : STACK__VALUE_NULL);
+    if (from.state != STACK__VALUE_KNOWN)
         return true;
 
     stack_tf_kind wanted = target->type->kind, given = from.type->kind;
@@ -292,7 +293,7 @@ bool stack__value_assign(stack__arena *arena, stack_tf_value *target, const stac
         return stack__misfit(target, stack__arena_format(arena, "has the type %s, not %s",
                                                          stack__kind_name(wanted),
                                                          stack__kind_name(given)));
-    target->state = STACK__KNOWN;
+    target->state = STACK__VALUE_KNOWN;
     target->text = from.text;
     target->length = from.length;
     target->binary = from.binary;

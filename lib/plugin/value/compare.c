@@ -25,7 +25,7 @@ static uint64_t hash_text(const char *text, size_t length)
 
 uint64_t stack__value_hash(const stack_tf_value *value)
 {
-    if (!value || value->state != STACK__KNOWN)
+    if (!value || value->state != STACK__VALUE_KNOWN)
         return value ? value->state : 0;
     stack_tf_kind kind = value->type->kind;
     if (kind == STACK_TF_STRING)
@@ -51,14 +51,14 @@ static int compare_entries(const void *left, const void *right)
 }
 
 stack__index stack__index_build(stack__arena *arena, const stack_tf_value *container,
-                                stack__hasher *hash, const void *context)
+                                stack__index_hasher *hash, const void *context)
 {
     size_t count = stack__value_count(container);
     return stack__index_of(arena, count ? container->children->at : NULL, count, hash, context);
 }
 
 stack__index stack__index_of(stack__arena *arena, stack_tf_value *const *values, size_t count,
-                             stack__hasher *hash, const void *context)
+                             stack__index_hasher *hash, const void *context)
 {
     stack__index_entry *entries = stack__arena_array(arena, count, sizeof *entries);
     if (!entries)
@@ -137,8 +137,8 @@ static bool sets_equal(stack__arena *arena, const stack_tf_value *a, const stack
 
 bool stack__value_equal(stack__arena *arena, const stack_tf_value *a, const stack_tf_value *b)
 {
-    if (!a || !b || a->state != STACK__KNOWN || b->state != STACK__KNOWN)
-        return (!a || a->state == STACK__NULL) && (!b || b->state == STACK__NULL);
+    if (!a || !b || a->state != STACK__VALUE_KNOWN || b->state != STACK__VALUE_KNOWN)
+        return (!a || a->state == STACK__VALUE_NULL) && (!b || b->state == STACK__VALUE_NULL);
     stack_tf_kind kind = a->type->kind;
     if (kind != b->type->kind)
         return false;
@@ -154,7 +154,7 @@ bool stack__value_equal(stack__arena *arena, const stack_tf_value *a, const stac
     for (size_t i = 0, count = stack__value_count(a); i < count; i++) {
         const stack_tf_value *left = a->children->at[i], *right = b->children->at[i];
         if (left->key != right->key &&
-            stack__compare_text(left->key, left->place, right->key, right->place) != 0)
+            stack__text_compare(left->key, left->place, right->key, right->place) != 0)
             return false;
         if (!stack__value_equal(arena, left, right))
             return false;

@@ -23,14 +23,15 @@ typedef struct stack__index {
     stack__index_entry *entries, *end;
 } stack__index;
 
-typedef uint64_t stack__hasher(const void *context, const stack_tf_value *value);
+typedef uint64_t stack__index_hasher(const void *context, const stack_tf_value *value);
 
 /* The index is empty if memory runs out. */
 stack__index stack__index_build(stack__arena *arena, const stack_tf_value *container,
-                                stack__hasher *hash, const void *context);
+                                stack__index_hasher *hash, const void *context);
 stack__index stack__index_of(stack__arena *arena, stack_tf_value *const *values, size_t count,
-                             stack__hasher *hash, const void *context);
-/* stack__value_hash as a stack__hasher, and whether an index made with it has an equal value. */
+                             stack__index_hasher *hash, const void *context);
+/* stack__value_hash as a stack__index_hasher, and whether an index made with it has an equal value.
+ */
 uint64_t stack__hash_bytes(const void *context, const stack_tf_value *value);
 bool stack__index_holds(stack__arena *arena, stack__index index, const stack_tf_value *value);
 /* The first entry whose hash is not below `hash`, or the end. */

@@ -16,20 +16,21 @@ const stack_tf_value *stack_tf_get(const stack_tf_value *value, const char *name
     if (child)
         return child;
 
-    const stack__type *child_type = type->element ? type->element : stack__type_simple(STACK__ANY);
+    const stack__type *child_type =
+        type->element ? type->element : stack__type_simple(STACK__TYPE_ANY);
     if (type->kind == STACK_TF_OBJECT && !type->element) {
-        const stack__member *member = stack__type_member(type, name, length);
+        const stack__type_field *member = stack__type_member(type, name, length);
         if (!member) {
             if (type->declared)
-                stack__fault_no_attribute(value, name);
+                stack__misuse_no_attribute(value, name);
             return NULL;
         }
         child_type = member->type;
-    } else if (!stack__kind_is_keyed(type->kind) && type->kind != STACK__ANY) {
-        stack__fault_wrong_type(value, "object or map");
+    } else if (!stack__kind_is_keyed(type->kind) && type->kind != STACK__TYPE_ANY) {
+        stack__misuse_wrong_type(value, "object or map");
         return NULL;
     }
-    if (value->state == STACK__KNOWN)
+    if (value->state == STACK__VALUE_KNOWN)
         return NULL;
     return stack__value_phantom(&stack__value_scope(value)->arena, value, child_type, name, length);
 }
@@ -39,21 +40,21 @@ static const stack_tf_value *get_known(const stack_tf_value *value, const char *
                                        stack_tf_kind kind)
 {
     value = stack_tf_get(value, name);
-    if (!value || value->type->kind == STACK__ANY)
+    if (!value || value->type->kind == STACK__TYPE_ANY)
         return NULL;
     if (value->type->kind != kind) {
-        stack__fault_wrong_type(value, stack__kind_name(kind));
+        stack__misuse_wrong_type(value, stack__kind_name(kind));
         return NULL;
     }
-    return value->state == STACK__KNOWN ? value : NULL;
+    return value->state == STACK__VALUE_KNOWN ? value : NULL;
 }
 
 stack_tf_kind stack_tf_kind_of(const stack_tf_value *value, const char *name)
 {
     value = stack_tf_get(value, name);
-    if (!value || value->state == STACK__NULL)
+    if (!value || value->state == STACK__VALUE_NULL)
         return STACK_TF_NULL;
-    return value->state == STACK__UNKNOWN ? STACK_TF_UNKNOWN : value->type->kind;
+    return value->state == STACK__VALUE_UNKNOWN ? STACK_TF_UNKNOWN : value->type->kind;
 }
 
 bool stack_tf_is_null(const stack_tf_value *value, const char *name)
@@ -79,7 +80,7 @@ size_t stack_tf_length(const stack_tf_value *value, const char *name)
         return 0;
     if (value->type->kind != STACK_TF_NUMBER && value->type->kind != STACK_TF_BOOL)
         return value->length;
-    stack__fault_wrong_type(value, "string or a collection");
+    stack__misuse_wrong_type(value, "string or a collection");
     return 0;
 }
 
@@ -124,7 +125,7 @@ const char *stack_tf_json(const stack_tf_value *value, const char *name)
     else if (json.failed)
         arena->failed = true;
     else
-        stack__fault_misfit(value);
+        stack__misuse_misfit(value);
     stack__buffer_free(&json);
     return text;
 }
@@ -133,12 +134,12 @@ const stack_tf_value *stack_tf_at(const stack_tf_value *value, size_t index)
 {
     if (index < stack__value_count(value))
         return value->children->at[index];
-    if (!value || value->state != STACK__KNOWN)
-        return value && value->state == STACK__UNKNOWN
+    if (!value || value->state != STACK__VALUE_KNOWN)
+        return value && value->state == STACK__VALUE_UNKNOWN
                    ? stack__value_phantom(&stack__value_scope(value)->arena, value,
-                                          stack__type_simple(STACK__ANY), "", 0)
+                                          stack__type_simple(STACK__TYPE_ANY), "", 0)
                    : NULL;
-    stack__value_fault(value, "has no element at position %zu", index);
+    stack__value_misuse(value, "has no element at position %zu", index);
     return NULL;
 }
 

@@ -54,7 +54,7 @@ static bool read_object(const reader *in, stack_tf_value *value, stack__json jso
         const char *name = stack__json_decode(in->arena, key, &length);
         if (!name)
             return false;
-        const stack__member *member = stack__type_member(type, name, length);
+        const stack__type_field *member = stack__type_member(type, name, length);
         if (member)
             found[member - type->members] = item;
     }
@@ -109,7 +109,7 @@ static bool read_type(const reader *in, stack_tf_value *value, stack__json *json
 
 static bool read_value(const reader *in, stack_tf_value *value, stack__json json)
 {
-    stack__value_reset(value, STACK__NULL);
+    stack__value_reset(value, STACK__VALUE_NULL);
     if (value->dynamic && !read_type(in, value, &json))
         return false;
     stack_tf_kind kind = value->type->kind;
@@ -117,7 +117,7 @@ static bool read_value(const reader *in, stack_tf_value *value, stack__json json
         return true;
     if (stack__kind_is_primitive(kind))
         return read_primitive(in, value, json);
-    if (kind == STACK__ANY ||
+    if (kind == STACK__TYPE_ANY ||
         json.kind != (stack__kind_is_keyed(kind) ? STACK__JSON_OBJECT : STACK__JSON_ARRAY))
         return wrong_kind(in, value, json);
     return kind == STACK_TF_OBJECT ? read_object(in, value, json) : read_elements(in, value, json);
@@ -132,24 +132,24 @@ bool stack__value_from_json(stack_tf_value *value, stack__json json, stack__json
 bool stack__value_to_json(stack__buffer *out, const stack_tf_value *value)
 {
     stack_tf_kind kind = value->type->kind;
-    if (value->state == STACK__UNKNOWN)
+    if (value->state == STACK__VALUE_UNKNOWN)
         return stack__misfit(value, "is unknown, which JSON cannot express");
-    if (value->state == STACK__NULL)
-        return stack__emit(out, "null");
+    if (value->state == STACK__VALUE_NULL)
+        return stack__json_emit(out, "null");
     if (kind == STACK_TF_STRING)
-        return stack__emit_string(out, value->text, value->length);
+        return stack__json_emit_string(out, value->text, value->length);
     if (kind == STACK_TF_BOOL)
-        return stack__emit(out, value->length ? "true" : "false");
+        return stack__json_emit(out, value->length ? "true" : "false");
     if (kind == STACK_TF_NUMBER)
         return stack__number_is_finite(value->text)
-                   ? stack__emit(out, "%s", value->text)
+                   ? stack__json_emit(out, "%s", value->text)
                    : stack__misfit(value, "is infinite, which JSON cannot express");
 
-    stack__emit(out, stack__kind_is_keyed(kind) ? "{" : "[");
+    stack__json_emit(out, stack__kind_is_keyed(kind) ? "{" : "[");
     for (size_t i = 0; i < value->length; i++) {
         const stack_tf_value *child = value->children->at[i];
         if (child->key)
-            stack__emit_key(out, child->key, child->place);
+            stack__json_emit_key(out, child->key, child->place);
         if (!stack__value_to_json(out, child))
             return false;
     }

@@ -1,6 +1,6 @@
 #include "plugin/value/misuse.h"
 
-void stack__value_fault(const stack_tf_value *at, const char *format, ...)
+void stack__value_misuse(const stack_tf_value *at, const char *format, ...)
 {
     stack__scope *scope = stack__value_scope(at);
     va_list arguments;
@@ -8,26 +8,27 @@ void stack__value_fault(const stack_tf_value *at, const char *format, ...)
     const char *reason = stack__arena_vformat(&scope->arena, format, arguments);
     va_end(arguments);
     if (reason)
-        scope->fault(scope, at, reason);
+        scope->misused(scope, at, reason);
 }
 
-void stack__fault_wrong_type(const stack_tf_value *at, const char *wanted)
+void stack__misuse_wrong_type(const stack_tf_value *at, const char *wanted)
 {
-    if (at->type->kind == STACK__ANY)
-        stack__value_fault(at,
-                           "has no type yet; for an empty one, give stack_tf_set_json {} or []");
+    if (at->type->kind == STACK__TYPE_ANY)
+        stack__value_misuse(at,
+                            "has no type yet; for an empty one, give stack_tf_set_json {} or []");
     else
-        stack__value_fault(at, "has the type %s, not %s", stack__kind_name(at->type->kind), wanted);
+        stack__value_misuse(at, "has the type %s, not %s", stack__kind_name(at->type->kind),
+                            wanted);
 }
 
-void stack__fault_no_attribute(const stack_tf_value *at, const char *name)
+void stack__misuse_no_attribute(const stack_tf_value *at, const char *name)
 {
-    stack__value_fault(at, "has no attribute \"%s\"", name);
+    stack__value_misuse(at, "has no attribute \"%s\"", name);
 }
 
-void stack__fault_misfit(const stack_tf_value *value)
+void stack__misuse_misfit(const stack_tf_value *value)
 {
     stack__scope *scope = stack__value_scope(value);
     if (!scope->arena.failed)
-        scope->fault(scope, scope->misfit_at, scope->misfit_reason);
+        scope->misused(scope, scope->misfit_at, scope->misfit_reason);
 }

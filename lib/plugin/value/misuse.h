@@ -5,11 +5,11 @@
 #include "plugin/value/value.h"
 
 /* The text completes "The value at PATH ...". */
-void stack__value_fault(const stack_tf_value *at, const char *format, ...) STACK__PRINTF(2, 3);
-void stack__fault_wrong_type(const stack_tf_value *at, const char *wanted);
-void stack__fault_no_attribute(const stack_tf_value *at, const char *name);
+void stack__value_misuse(const stack_tf_value *at, const char *format, ...) STACK__PRINTF(2, 3);
+void stack__misuse_wrong_type(const stack_tf_value *at, const char *wanted);
+void stack__misuse_no_attribute(const stack_tf_value *at, const char *name);
 
 /* Reports why a builder or codec failed in the scope of `value`. */
-void stack__fault_misfit(const stack_tf_value *value);
+void stack__misuse_misfit(const stack_tf_value *value);
 
 #endif

@@ -213,7 +213,7 @@ static bool read_value(cursor *in, stack_tf_value *value)
 {
     token head = read_token(in);
     if (value->dynamic) {
-        value->type = stack__type_simple(STACK__ANY);
+        value->type = stack__type_simple(STACK__TYPE_ANY);
         if (head.kind != TOKEN_NIL && head.kind != TOKEN_EXTENSION) {
             if (!read_typed(in, value, head))
                 return false;
@@ -221,7 +221,8 @@ static bool read_value(cursor *in, stack_tf_value *value)
         }
     }
     /* Refinements of an unknown value are only hints, and a plan may drop them. */
-    stack__value_reset(value, head.kind == TOKEN_EXTENSION ? STACK__UNKNOWN : STACK__NULL);
+    stack__value_reset(value,
+                       head.kind == TOKEN_EXTENSION ? STACK__VALUE_UNKNOWN : STACK__VALUE_NULL);
     if (head.kind == TOKEN_NIL || head.kind == TOKEN_EXTENSION)
         return true;
 
@@ -233,7 +234,7 @@ static bool read_value(cursor *in, stack_tf_value *value)
     case STACK_TF_BOOL:
         stack__value_hold_bool(value, head.number != 0);
         return head.kind == TOKEN_BOOL || stack__misfit(value, malformed);
-    case STACK__ANY:
+    case STACK__TYPE_ANY:
         return stack__misfit(value, malformed);
     default:
         return read_container(in, value, head);

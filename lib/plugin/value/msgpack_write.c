@@ -52,12 +52,12 @@ static void write_number(msgpack_packer *packer, const stack_tf_value *value)
 static void write_value(msgpack_packer *packer, const stack_tf_value *value)
 {
     stack_tf_kind kind = value->type->kind;
-    if (value->dynamic && kind != STACK__ANY)
+    if (value->dynamic && kind != STACK__TYPE_ANY)
         write_type(packer, value->type);
 
-    if (value->state == STACK__NULL) {
+    if (value->state == STACK__VALUE_NULL) {
         msgpack_pack_nil(packer);
-    } else if (value->state == STACK__UNKNOWN) {
+    } else if (value->state == STACK__VALUE_UNKNOWN) {
         msgpack_pack_ext(packer, 1, 0);
         msgpack_pack_ext_body(packer, "", 1);
     } else if (kind == STACK_TF_STRING) {

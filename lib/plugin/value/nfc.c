@@ -11,6 +11,8 @@ enum {
     FIRST_MARK_LEAD = 0xCC,
     MAX_MARKS = 30,
     JOINER = 0x34F,
+    HANGUL_O_YAE = 0x11A7,
+    SURROGATE = 0xD800,
     MAX_PARTS = 4 /* Of one character's canonical decomposition. */
 };
 
@@ -55,7 +57,25 @@ static size_t make_stream_safe(stack__buffer *out, const char *text, size_t leng
     return count;
 }
 
-stack__text stack__nfc(stack__arena *arena, const char *text, size_t length)
+static void replace_code(utf8proc_int32_t *codes, size_t count, utf8proc_int32_t from,
+                         utf8proc_int32_t to)
+{
+    for (size_t i = 0; i < count; i++)
+        if (codes[i] == from)
+            codes[i] = to;
+}
+
+/* Leaves UTF-8 in `codes`, and returns its size. utf8proc 2.8 drops U+11A7 after a Hangul syllable,
+ * so a surrogate, which no text holds, stands in for it. */
+static size_t compose(utf8proc_int32_t *codes, size_t count)
+{
+    replace_code(codes, count, HANGUL_O_YAE, SURROGATE);
+    utf8proc_ssize_t composed = utf8proc_normalize_utf32(codes, (utf8proc_ssize_t)count, nfc);
+    replace_code(codes, (size_t)composed, SURROGATE, HANGUL_O_YAE);
+    return (size_t)utf8proc_reencode(codes, composed, 0);
+}
+
+stack__text stack__nfc_normalize(stack__arena *arena, const char *text, size_t length)
 {
     stack__text result = {text, length};
     if (is_below_marks(text, length))
@@ -73,8 +93,8 @@ stack__text stack__nfc(stack__arena *arena, const char *text, size_t length)
 
     utf8proc_decompose((const utf8proc_uint8_t *)safe.data, (utf8proc_ssize_t)safe.length, codes,
                        (utf8proc_ssize_t)count, nfc);
-    size_t size = (size_t)utf8proc_reencode(codes, (utf8proc_ssize_t)count, nfc);
-    if (stack__compare_text((const char *)codes, size, text, length) == 0)
+    size_t size = compose(codes, count);
+    if (stack__text_compare((const char *)codes, size, text, length) == 0)
         goto done;
     const char *copy = stack__arena_copy(arena, (const char *)codes, size);
     if (copy)

@@ -6,6 +6,6 @@
 #include "util/base/text.h"
 
 /* Takes valid UTF-8. Returns `text` itself if it is in NFC already, or if memory runs out. */
-stack__text stack__nfc(stack__arena *arena, const char *text, size_t length);
+stack__text stack__nfc_normalize(stack__arena *arena, const char *text, size_t length);
 
 #endif

@@ -15,20 +15,20 @@ static stack__arena *arena_of(const stack_tf_value *value)
 static bool report_unless(bool succeeded, const stack_tf_value *value)
 {
     if (!succeeded)
-        stack__fault_misfit(value);
+        stack__misuse_misfit(value);
     return succeeded;
 }
 
 static bool make_known(stack_tf_value *container)
 {
-    return container->state == STACK__KNOWN ||
+    return container->state == STACK__VALUE_KNOWN ||
            report_unless(stack__value_open(arena_of(container), container, 0), container);
 }
 
 /* An "any" that holds nothing becomes an object or a tuple by being written in. */
 static void offer_type(stack_tf_value *value, bool fits, stack_tf_kind kind)
 {
-    if (!fits && value->dynamic && value->state != STACK__KNOWN)
+    if (!fits && value->dynamic && value->state != STACK__VALUE_KNOWN)
         value->type = stack__type_growing(kind);
 }
 
@@ -38,11 +38,11 @@ stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t
         return NULL;
     offer_type(value, stack__kind_is_keyed(value->type->kind), STACK_TF_OBJECT);
     if (!stack__kind_is_keyed(value->type->kind)) {
-        stack__fault_wrong_type(value, "object or map");
+        stack__misuse_wrong_type(value, "object or map");
         return NULL;
     }
     if (!key || !stack__utf8_valid(key, length)) {
-        stack__value_fault(value, "was given a key that is NULL or not valid UTF-8");
+        stack__value_misuse(value, "was given a key that is NULL or not valid UTF-8");
         return NULL;
     }
     if (!make_known(value))
@@ -56,7 +56,7 @@ stack_tf_value *stack_tf_edit_key(stack_tf_value *value, const char *key, size_t
         report_unless(child != NULL, value);
     } else {
         const char *name = stack__arena_copy(arena_of(value), key, length);
-        stack__fault_no_attribute(value, name ? name : "");
+        stack__misuse_no_attribute(value, name ? name : "");
     }
     return child;
 }
@@ -72,7 +72,7 @@ stack_tf_value *stack_tf_edit_at(stack_tf_value *value, size_t index)
         return NULL;
     if (index < stack__value_count(value))
         return value->children->at[index];
-    stack__value_fault(value, "has no element at position %zu", index);
+    stack__value_misuse(value, "has no element at position %zu", index);
     return NULL;
 }
 
@@ -84,7 +84,7 @@ stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name)
     bool is_collection = value->type->kind == STACK_TF_LIST || value->type->kind == STACK_TF_SET;
     offer_type(value, is_collection, STACK_TF_TUPLE);
     if (!is_collection && !(value->type->kind == STACK_TF_TUPLE && stack__value_let_grow(value))) {
-        stack__fault_wrong_type(value, "list or set");
+        stack__misuse_wrong_type(value, "list or set");
         return NULL;
     }
     if (!make_known(value))
@@ -101,10 +101,10 @@ static stack_tf_value *edit_primitive(stack_tf_value *value, const char *name, s
     if (!value)
         return NULL;
     if (!value->dynamic && value->type->kind != kind) {
-        stack__fault_wrong_type(value, stack__kind_name(kind));
+        stack__misuse_wrong_type(value, stack__kind_name(kind));
         return NULL;
     }
-    stack__value_reset(value, STACK__NULL);
+    stack__value_reset(value, STACK__VALUE_NULL);
     value->type = stack__type_simple(kind);
     return value;
 }
@@ -123,7 +123,7 @@ void stack_tf_set_text(stack_tf_value *value, const char *name, const char *text
     if (stack__utf8_valid(text, length))
         hold_copy(value, text, length);
     else
-        stack__value_fault(value, "was given text that is not valid UTF-8");
+        stack__value_misuse(value, "was given text that is not valid UTF-8");
 }
 
 void stack_tf_set_lossy_text(stack_tf_value *value, const char *name, const char *bytes,
@@ -181,7 +181,7 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
     if (!value)
         return;
     if (!stack__double_is_finite(number)) {
-        stack__value_fault(
+        stack__value_misuse(
             value, "was given NaN or an infinity, and Terraform stores only finite numbers");
         return;
     }
@@ -211,8 +211,8 @@ void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json
     stack__json parsed = {0};
     stack__json_error error;
     if (json && !stack__json_parse(&parsed, json, strlen(json), &error))
-        stack__value_fault(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
-                           error.offset);
+        stack__value_misuse(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
+                            error.offset);
     else
         end_refill(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value, &old);
 }
@@ -239,23 +239,23 @@ void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_
     end_refill(stack__value_assign(arena_of(value), value, source), value, &old);
 }
 
-static void set_state(stack_tf_value *value, stack__state state)
+static void set_state(stack_tf_value *value, stack__value_state state)
 {
     if (!value)
         return;
     stack__value_reset(value, state);
     if (value->dynamic)
-        value->type = stack__type_simple(STACK__ANY);
+        value->type = stack__type_simple(STACK__TYPE_ANY);
 }
 
 void stack_tf_set_null(stack_tf_value *value, const char *name)
 {
-    set_state(stack_tf_edit(value, name), STACK__NULL);
+    set_state(stack_tf_edit(value, name), STACK__VALUE_NULL);
 }
 
 void stack_tf_set_unknown(stack_tf_value *value, const char *name)
 {
-    set_state(stack_tf_edit(value, name), STACK__UNKNOWN);
+    set_state(stack_tf_edit(value, name), STACK__VALUE_UNKNOWN);
 }
 
 void stack_tf_set_empty(stack_tf_value *value, const char *name)
@@ -264,7 +264,7 @@ void stack_tf_set_empty(stack_tf_value *value, const char *name)
     if (!value)
         return;
     if (value->type->kind < STACK_TF_LIST)
-        stack__fault_wrong_type(value, "a collection, tuple or object");
+        stack__misuse_wrong_type(value, "a collection, tuple or object");
     else
         report_unless(stack__value_open(arena_of(value), value, 0), value);
 }
@@ -272,6 +272,6 @@ void stack_tf_set_empty(stack_tf_value *value, const char *name)
 void stack_tf_reserve(stack_tf_value *value, const char *name, size_t count)
 {
     value = stack_tf_edit(value, name);
-    if (value && value->state == STACK__KNOWN && value->type->element)
+    if (value && value->state == STACK__VALUE_KNOWN && value->type->element)
         report_unless(stack__value_reserve(arena_of(value), value, count), value);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const stack__type simple_types[] = {
-    [STACK__ANY] = {.kind = STACK__ANY},
+    [STACK__TYPE_ANY] = {.kind = STACK__TYPE_ANY},
     [STACK_TF_STRING] = {.kind = STACK_TF_STRING},
     [STACK_TF_NUMBER] = {.kind = STACK_TF_NUMBER},
     [STACK_TF_BOOL] = {.kind = STACK_TF_BOOL},
@@ -18,8 +18,9 @@ const stack__type *stack__type_simple(stack_tf_kind kind)
 const stack__type *stack__type_growing(stack_tf_kind kind)
 {
     static const stack__type object = {.kind = STACK_TF_OBJECT,
-                                       .element = &simple_types[STACK__ANY]};
-    static const stack__type tuple = {.kind = STACK_TF_TUPLE, .element = &simple_types[STACK__ANY]};
+                                       .element = &simple_types[STACK__TYPE_ANY]};
+    static const stack__type tuple = {.kind = STACK_TF_TUPLE,
+                                      .element = &simple_types[STACK__TYPE_ANY]};
     return kind == STACK_TF_OBJECT ? &object : &tuple;
 }
 
@@ -40,7 +41,7 @@ const stack__type *stack__type_collection(stack__arena *arena, stack_tf_kind kin
 stack__type *stack__type_with_members(stack__arena *arena, stack_tf_kind kind, size_t count)
 {
     stack__type *type = stack__arena_alloc(arena, sizeof *type);
-    stack__member *members = stack__arena_array(arena, count, sizeof *members);
+    stack__type_field *members = stack__arena_array(arena, count, sizeof *members);
     if (!type || !members)
         return NULL;
     for (size_t i = 0; i < count; i++)
@@ -51,20 +52,20 @@ stack__type *stack__type_with_members(stack__arena *arena, stack_tf_kind kind, s
 
 static int compare_names(const void *left, const void *right)
 {
-    const stack__member *a = left, *b = right;
-    return stack__compare_text(a->name, a->length, b->name, b->length);
+    const stack__type_field *a = left, *b = right;
+    return stack__text_compare(a->name, a->length, b->name, b->length);
 }
 
 static int compare_members(const void *left, const void *right)
 {
-    const stack__member *a = left, *b = right;
+    const stack__type_field *a = left, *b = right;
     int order = compare_names(a, b);
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
 bool stack__type_sort_members(stack__type *object)
 {
-    stack__member *members = object->members;
+    stack__type_field *members = object->members;
     size_t total = object->count;
     qsort(members, total, sizeof *members, compare_members);
     object->count = 0;
@@ -74,9 +75,10 @@ bool stack__type_sort_members(stack__type *object)
     return object->count == total;
 }
 
-const stack__member *stack__type_member(const stack__type *object, const char *name, size_t length)
+const stack__type_field *stack__type_member(const stack__type *object, const char *name,
+                                            size_t length)
 {
-    const stack__member wanted = {.name = name, .length = length};
+    const stack__type_field wanted = {.name = name, .length = length};
     return bsearch(&wanted, object->members, object->count, sizeof wanted, compare_names);
 }
 
@@ -85,7 +87,7 @@ bool stack__type_contains_any(const stack__type *type)
     for (size_t i = 0; i < type->count; i++)
         if (stack__type_contains_any(type->members[i].type))
             return true;
-    return type->element ? stack__type_contains_any(type->element) : type->kind == STACK__ANY;
+    return type->element ? stack__type_contains_any(type->element) : type->kind == STACK__TYPE_ANY;
 }
 
 bool stack__kind_is_primitive(stack_tf_kind kind)

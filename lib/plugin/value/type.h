@@ -7,28 +7,28 @@
 #include <stack/plugin.h>
 
 /* The kind of the type "any". */
-#define STACK__ANY STACK_TF_NULL
+#define STACK__TYPE_ANY STACK_TF_NULL
 
 enum {
     /* For types and values. Twice this, as type JSON, must fit STACK__JSON_MAX_DEPTH. */
-    STACK__MAX_DEPTH = 100
+    STACK__TYPE_MAX_DEPTH = 100
 };
 
 typedef struct stack__type stack__type;
 
-typedef struct stack__member {
+typedef struct stack__type_field {
     const char *name; /* NULL in a tuple. */
     size_t length;
     const stack__type *type;
     const stack_tf_value *fallback; /* The declared default, or NULL. */
     size_t position;                /* Where it stood before sorting. */
-} stack__member;
+} stack__type_field;
 
 struct stack__type {
     stack_tf_kind kind;
     bool declared; /* The author wrote this object type, so a name that it lacks is a mistake. */
     const stack__type *element;
-    stack__member *members; /* An object's are sorted by name. */
+    stack__type_field *members; /* An object's are sorted by name. */
     size_t count;
 };
 
@@ -45,7 +45,8 @@ stack__type *stack__type_with_members(stack__arena *arena, stack_tf_kind kind, s
 
 /* Of members with one name the last stays; returns false if there were any such. */
 bool stack__type_sort_members(stack__type *object);
-const stack__member *stack__type_member(const stack__type *object, const char *name, size_t length);
+const stack__type_field *stack__type_member(const stack__type *object, const char *name,
+                                            size_t length);
 
 bool stack__type_contains_any(const stack__type *type);
 bool stack__kind_is_primitive(stack_tf_kind kind);

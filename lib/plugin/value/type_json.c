@@ -5,7 +5,7 @@ typedef const stack__type *type_reader(stack__arena *arena, stack__json json, in
 
 static const char *json_name(stack_tf_kind kind)
 {
-    return kind == STACK__ANY ? "dynamic" : stack__kind_name(kind);
+    return kind == STACK__TYPE_ANY ? "dynamic" : stack__kind_name(kind);
 }
 
 /* An object type from a JSON object, or a tuple type from an array. */
@@ -19,7 +19,7 @@ static const stack__type *read_members(stack__arena *arena, stack__json json, in
                                                  stack__json_count(json));
     if (!type)
         return NULL;
-    stack__member *member = type->members;
+    stack__type_field *member = type->members;
     for (stack__json key, item = {0}; stack__json_next(json, &key, &item); member++) {
         member->name = named ? stack__json_decode(arena, key, &member->length) : NULL;
         member->type = read_type(arena, item, depth_left - 1);
@@ -33,7 +33,7 @@ static const stack__type *read_members(stack__arena *arena, stack__json json, in
 
 const stack__type *stack__type_from_json(stack__arena *arena, stack__json json, int depth_left)
 {
-    for (stack_tf_kind kind = STACK__ANY; kind <= STACK_TF_BOOL; kind++)
+    for (stack_tf_kind kind = STACK__TYPE_ANY; kind <= STACK_TF_BOOL; kind++)
         if (kind != STACK_TF_UNKNOWN && stack__json_is(json, json_name(kind)))
             return stack__type_simple(kind);
 
@@ -68,25 +68,25 @@ const stack__type *stack__type_infer(stack__arena *arena, stack__json json, int 
     case STACK__JSON_OBJECT:
         return read_members(arena, json, depth_left, stack__type_infer);
     default:
-        return stack__type_simple(STACK__ANY);
+        return stack__type_simple(STACK__TYPE_ANY);
     }
 }
 
 bool stack__type_write_json(stack__buffer *out, const stack__type *type)
 {
     if (type->kind <= STACK_TF_BOOL)
-        return stack__emit(out, "\"%s\"", json_name(type->kind));
-    stack__emit(out, "[\"%s\"", json_name(type->kind));
+        return stack__json_emit(out, "\"%s\"", json_name(type->kind));
+    stack__json_emit(out, "[\"%s\"", json_name(type->kind));
     if (type->element) {
         stack__type_write_json(out, type->element);
         return stack__buffer_byte(out, ']');
     }
     bool named = type->kind == STACK_TF_OBJECT;
-    stack__emit(out, named ? "{" : "[");
+    stack__json_emit(out, named ? "{" : "[");
     for (size_t i = 0; i < type->count; i++) {
-        const stack__member *member = &type->members[i];
+        const stack__type_field *member = &type->members[i];
         if (named)
-            stack__emit_key(out, member->name, member->length);
+            stack__json_emit_key(out, member->name, member->length);
         stack__type_write_json(out, member->type);
     }
     return stack__buffer_string(out, named ? "}]" : "]]");

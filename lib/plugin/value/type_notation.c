@@ -33,7 +33,7 @@ static const char *take_word(parser *in, size_t *length)
     return word;
 }
 
-static bool parse_member(parser *in, stack__member *member, bool named, int depth_left)
+static bool parse_member(parser *in, stack__type_field *member, bool named, int depth_left)
 {
     if (named) {
         const char *word = take_word(in, &member->length);
@@ -68,9 +68,9 @@ static const stack__type *parse_type(parser *in, int depth_left)
 {
     size_t length;
     const char *word = take_word(in, &length);
-    for (stack_tf_kind kind = STACK__ANY; kind <= STACK_TF_TUPLE; kind++) {
+    for (stack_tf_kind kind = STACK__TYPE_ANY; kind <= STACK_TF_TUPLE; kind++) {
         const char *name = stack__kind_name(kind);
-        if (kind == STACK_TF_UNKNOWN || stack__compare_text(word, length, name, strlen(name)) != 0)
+        if (kind == STACK_TF_UNKNOWN || stack__text_compare(word, length, name, strlen(name)) != 0)
             continue;
         if (kind <= STACK_TF_BOOL)
             return stack__type_simple(kind);
@@ -88,6 +88,6 @@ static const stack__type *parse_type(parser *in, int depth_left)
 const stack__type *stack__type_parse(stack__arena *arena, const char *text)
 {
     parser in = {.arena = arena, .at = text};
-    const stack__type *type = parse_type(&in, STACK__MAX_DEPTH / 4);
+    const stack__type *type = parse_type(&in, STACK__TYPE_MAX_DEPTH / 4);
     return take(&in, '\0') ? type : NULL;
 }

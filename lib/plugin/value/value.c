@@ -18,7 +18,7 @@ stack_tf_value *stack__value_new(stack__scope *scope, const stack__type *type)
     if (!root)
         return NULL;
     root->scope = scope;
-    root->value = (stack_tf_value){.type = type, .dynamic = type->kind == STACK__ANY};
+    root->value = (stack_tf_value){.type = type, .dynamic = type->kind == STACK__TYPE_ANY};
     return &root->value;
 }
 
@@ -44,7 +44,7 @@ bool stack__misfit(const stack_tf_value *at, const char *reason)
 
 int stack__value_depth_left(const stack_tf_value *value)
 {
-    int left = STACK__MAX_DEPTH;
+    int left = STACK__TYPE_MAX_DEPTH;
     for (; value->parent; value = value->parent)
         left--;
     return left;
@@ -74,16 +74,16 @@ const char *stack__value_path(stack__arena *arena, const stack_tf_value *value)
 
 static int compare_with_child(const void *wanted, const void *slot)
 {
-    const stack__member *name = wanted;
+    const stack__type_field *name = wanted;
     const stack_tf_value *child = *(stack_tf_value *const *)slot;
-    return stack__compare_text(name->name, name->length, child->key, child->place);
+    return stack__text_compare(name->name, name->length, child->key, child->place);
 }
 
 stack_tf_value *stack__value_find(const stack_tf_value *value, const char *key, size_t length)
 {
     if (stack__value_count(value) == 0 || !stack__kind_is_keyed(value->type->kind))
         return NULL;
-    const stack__member wanted = {.name = key, .length = length};
+    const stack__type_field wanted = {.name = key, .length = length};
     stack_tf_value *const *slot =
         bsearch(&wanted, value->children->at, value->length, sizeof *slot, compare_with_child);
     return slot ? *slot : NULL;
@@ -108,7 +108,7 @@ const stack_tf_value *stack__value_first_unknown(const stack_tf_value *value)
 {
     if (!value)
         return NULL;
-    const stack_tf_value *found = value->state == STACK__UNKNOWN ? value : NULL;
+    const stack_tf_value *found = value->state == STACK__VALUE_UNKNOWN ? value : NULL;
     for (size_t i = 0, count = stack__value_count(value); !found && i < count; i++)
         found = stack__value_first_unknown(value->children->at[i]);
     return found;

@@ -5,14 +5,14 @@
 #include "plugin/value/type.h"
 
 /* The most bytes in a string or key, and the most children of a value. */
-#define STACK__MAX_LENGTH ((1U << 28) - 1)
+#define STACK__VALUE_MAX_LENGTH ((1U << 28) - 1)
 
 /* Owns trees, and hears of what goes wrong in them. */
 typedef struct stack__scope {
     stack__arena arena;
     /* Told by the public accessors of an author's mistake, and of a user's. `reason` completes
      * "The value at PATH ...". */
-    void (*fault)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
+    void (*misused)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
     void (*invalid)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
     /* If set, told after a public setter has replaced all of `value`; `old` is what it was. */
     void (*refilled)(struct stack__scope *scope, stack_tf_value *value, const stack_tf_value *old);
@@ -22,16 +22,16 @@ typedef struct stack__scope {
     bool holds_infinity; /* Spares the search for one. */
 } stack__scope;
 
-typedef enum stack__state {
-    STACK__NULL,
-    STACK__UNKNOWN,
-    STACK__KNOWN
-} stack__state;
+typedef enum stack__value_state {
+    STACK__VALUE_NULL,
+    STACK__VALUE_UNKNOWN,
+    STACK__VALUE_KNOWN
+} stack__value_state;
 
-typedef struct stack__children {
+typedef struct stack__value_children {
     size_t capacity;
     stack_tf_value *at[];
-} stack__children;
+} stack__value_children;
 
 /* 40 bytes: a large map has one for each key. Text is never changed, so copies share it. */
 struct stack_tf_value {
@@ -40,11 +40,11 @@ struct stack_tf_value {
     const char *key; /* In a map or object. */
     union {
         const char *text; /* A string or number. */
-        stack__children *children;
+        stack__value_children *children;
     };
     uint32_t length;      /* Bytes, children, or a bool's truth; 0 unless known. */
     unsigned place : 28;  /* The key's length, or else the position among its siblings. */
-    unsigned state : 2;   /* A stack__state. */
+    unsigned state : 2;   /* A stack__value_state. */
     unsigned dynamic : 1; /* Declared "any", so `type` is that of the present value. */
     unsigned binary : 1;  /* A number sent as a float64, which follows its text's NUL. */
 };
@@ -81,7 +81,7 @@ double stack__value_double(const stack_tf_value *value);
 
 /* Building. What returns false or NULL has recorded a misfit, or run out of memory. */
 bool stack__misfit(const stack_tf_value *at, const char *reason);
-void stack__value_reset(stack_tf_value *value, stack__state state);
+void stack__value_reset(stack_tf_value *value, stack__value_state state);
 /* `text` must last as long as the tree. NULL text counts as out of memory. */
 bool stack__value_hold_text(stack_tf_value *value, const char *text, size_t length);
 /* A number that Terraform gets as a float64; not NaN. */

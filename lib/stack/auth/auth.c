@@ -18,17 +18,18 @@ static stack_status copy_session_token(stack__token *token, stack__call *call)
 
 static bool is_good_until(const stack__sign_in *session, int64_t time_ms)
 {
-    return session->token.length > 0 && stack__now_ms() < time_ms;
+    return session->token.length > 0 && stack__clock_now_ms() < time_ms;
 }
 
 static stack_status keep(stack__sign_in *session, const char *token, int64_t lifetime_ms,
-                         stack__fault *fault)
+                         stack__failure *failure)
 {
     int64_t margin = lifetime_ms / 2 < RENEW_EARLY_MS ? lifetime_ms / 2 : RENEW_EARLY_MS;
-    session->expires_at_ms = stack__now_ms() + lifetime_ms;
+    session->expires_at_ms = stack__clock_now_ms() + lifetime_ms;
     session->renew_at_ms = session->expires_at_ms - margin;
     stack__buffer_free(&session->token);
-    return stack__buffer_string(&session->token, token) ? STACK_OK : stack__fail_memory(fault);
+    return stack__buffer_string(&session->token, token) ? STACK_OK
+                                                        : stack__failure_no_memory(failure);
 }
 
 static stack_status exchange(stack__token *token, stack__call *call)
@@ -41,16 +42,16 @@ static stack_status exchange(stack__token *token, stack__call *call)
     stack__monitor_enter(session->monitor);
 
     if (status == STACK_OK) {
-        status = keep(session, token->text, lifetime_ms, &call->fault);
+        status = keep(session, token->text, lifetime_ms, &call->failure);
     } else if (status != STACK_ERROR_CANCELLED && is_good_until(session, session->expires_at_ms)) {
         /* Some servers take an ID token only once; what it bought is good to the end. */
         session->renew_at_ms = session->expires_at_ms;
-        call->fault = (stack__fault){0};
+        call->failure = (stack__failure){0};
         status = copy_session_token(token, call);
     }
-    session->outcome = call->fault;
+    session->outcome = call->failure;
     stack__arena_free(&session->outcome_arena);
-    stack__fault_keep_headers(&session->outcome, &session->outcome_arena, call->fault.headers);
+    stack__failure_keep_headers(&session->outcome, &session->outcome_arena, call->failure.headers);
     session->exchanging = false;
     session->exchanges++;
     stack__monitor_wake_all(session->monitor);
@@ -68,8 +69,8 @@ static stack_status session_token(stack__token *token, stack__call *call)
             if (outcome == STACK_OK && session->token.length > 0)
                 return copy_session_token(token, call);
             if (outcome != STACK_OK && outcome != STACK_ERROR_CANCELLED) {
-                call->fault = session->outcome;
-                stack__fault_keep_headers(&call->fault, &call->arena, session->outcome.headers);
+                call->failure = session->outcome;
+                stack__failure_keep_headers(&call->failure, &call->arena, session->outcome.headers);
                 return outcome;
             }
         }
@@ -80,14 +81,14 @@ static stack_status session_token(stack__token *token, stack__call *call)
         if (!session->exchanging)
             return exchange(token, call);
         if (!stack__monitor_wait_unless(session->monitor, call->request->cancel_fd))
-            return stack__fail_cancelled(&call->fault);
+            return stack__failure_cancelled(&call->failure);
     }
 }
 
 static stack_status no_credentials(stack__call *call)
 {
-    return stack__fail(
-        &call->fault, STACK_ERROR_AUTH, "api_token",
+    return stack__failure_set(
+        &call->failure, STACK_ERROR_AUTH, "api_token",
         "There are no credentials, and a request by install_id needs some. %s",
         call->client->uses_environment
             ? "Set api_token (NUON_API_TOKEN) or api_token_file (NUON_API_TOKEN_FILE). For OIDC, "
@@ -131,9 +132,10 @@ stack_status stack__auth_token(stack__token *token, stack__call *call)
     if (!stack_client_credential_source(client))
         return no_credentials(call);
     if (!client->org_id)
-        return stack__fail(&call->fault, STACK_ERROR_AUTH, "org_id",
-                           "Signing in with an OIDC ID token needs the organisation's id. Set "
-                           "org_id (NUON_ORG_ID), or use api_token (NUON_API_TOKEN).");
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_AUTH, "org_id",
+            "Signing in with an OIDC ID token needs the organisation's id. Set "
+            "org_id (NUON_ORG_ID), or use api_token (NUON_API_TOKEN).");
     stack__monitor_enter(client->session.monitor);
     stack_status status = session_token(token, call);
     stack__monitor_leave(client->session.monitor);
@@ -162,6 +164,6 @@ bool stack__auth_replace(stack__token *token, stack__call *call)
     if (!token->reused)
         return false;
     forget(client, token->text);
-    call->fault = (stack__fault){0};
+    call->failure = (stack__failure){0};
     return stack__auth_token(token, call) == STACK_OK;
 }

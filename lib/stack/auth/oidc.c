@@ -33,8 +33,8 @@ static stack_status read_token(const char **token, stack__call *call,
     size_t length;
     const char *text =
         stack__json_decode(&call->arena, stack__json_get(read_object(answer), key), &length);
-    stack_status status =
-        text ? stack__token_take(token, call, key, text, length) : stack__fail_memory(&call->fault);
+    stack_status status = text ? stack__token_take(token, call, key, text, length)
+                               : stack__failure_no_memory(&call->failure);
     if (status == STACK_OK || status == STACK_ERROR_NO_MEMORY)
         return status;
     stack__http_fail(call, request, STACK_ERROR_BAD_RESPONSE, NULL,
@@ -51,7 +51,7 @@ static const char *with_audience(stack__arena *arena, const char *query, const c
     while (*query) {
         const char *parameter = query + 1;
         size_t length = strcspn(parameter, "&");
-        if (length > 0 && !stack__has_prefix(parameter, name))
+        if (length > 0 && !stack__text_has_prefix(parameter, name))
             stack__buffer_format(&kept, "%.*s&", (int)length, parameter);
         query = parameter + length;
     }
@@ -70,15 +70,16 @@ static stack_status prepare_github_request(stack__http_request *request, stack__
     *request = (stack__http_request){.shown_path = "", .limit = MAX_ANSWER, .third_party = true};
     int problem = stack__url_parse(&request->url, &call->arena, client->github_url);
     if (problem == ENOMEM)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     if (problem)
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, NULL,
-                           "ACTIONS_ID_TOKEN_REQUEST_URL is not an http:// or https:// URL. Leave "
-                           "it as GitHub Actions sets it.");
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, NULL,
+            "ACTIONS_ID_TOKEN_REQUEST_URL is not an http:// or https:// URL. Leave "
+            "it as GitHub Actions sets it.");
     const char *audience = client->oidc_audience ? client->oidc_audience : client->api_url;
     request->url.query = with_audience(&call->arena, request->url.query, audience);
     if (!request->url.query)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     return stack__token_take(&request->token, call, "ACTIONS_ID_TOKEN_REQUEST_TOKEN",
                              client->github_token, strlen(client->github_token));
 }
@@ -87,20 +88,20 @@ static stack_status ask_github(const char **id_token, stack__call *call)
 {
     stack__http_request request;
     if (prepare_github_request(&request, call) != STACK_OK)
-        return call->fault.status;
+        return call->failure.status;
     stack__http_answer answer = {0};
     stack_status status = stack__http_send(&answer, call, &request);
     if (status == STACK_OK)
         status = read_token(id_token, call, &request, &answer, "value");
     stack__buffer_free(&answer.body);
     if (status == STACK_ERROR_NOT_FOUND)
-        status = call->fault.status = STACK_ERROR_AUTH;
+        status = call->failure.status = STACK_ERROR_AUTH;
     if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY)
-        stack__fault_append(&call->fault,
-                            " This was the request to GitHub Actions for an ID token%s",
-                            answer.status && !answer.proxy_advice
-                                ? "; the job needs the permission id-token: write."
-                                : ".");
+        stack__failure_append(&call->failure,
+                              " This was the request to GitHub Actions for an ID token%s",
+                              answer.status && !answer.proxy_advice
+                                  ? "; the job needs the permission id-token: write."
+                                  : ".");
     return status;
 }
 
@@ -133,10 +134,11 @@ static stack_status write_body(stack__buffer *body, stack__call *call, const cha
     json_t *document =
         json_pack_ex(&problem, 0, "{s:s, s:s}", "org_id", call->client->org_id, "token", id_token);
     if (!document && json_error_code(&problem) == json_error_invalid_utf8)
-        return stack__fail(&call->fault, STACK_ERROR_INVALID, "org_id",
-                           "org_id is not valid UTF-8. Copy it from the organisation's page.");
+        return stack__failure_set(
+            &call->failure, STACK_ERROR_INVALID, "org_id",
+            "org_id is not valid UTF-8. Copy it from the organisation's page.");
     if (!document)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     /* jansson overlooks some failed writes; the buffer does not. */
     bool written = json_dump_callback(document, stack__buffer_callback, body, JSON_COMPACT) == 0;
     const json_t *token = json_object_get(document, "token");
@@ -146,7 +148,7 @@ static stack_status write_body(stack__buffer *body, stack__call *call, const cha
     } copy = {.lent = json_string_value(token)};
     stack__wipe(copy.bytes, json_string_length(token));
     json_decref(document);
-    return written && !body->failed ? STACK_OK : stack__fail_memory(&call->fault);
+    return written && !body->failed ? STACK_OK : stack__failure_no_memory(&call->failure);
 }
 
 static int64_t read_lifetime_ms(stack__call *call, stack__json object)
@@ -155,9 +157,9 @@ static int64_t read_lifetime_ms(stack__call *call, stack__json object)
         stack__json_decode(&call->arena, stack__json_get(object, "expires_at"), NULL);
     int64_t expiry;
     /* Go writes a time that was never set as year 1. */
-    if (!text || !stack__parse_timestamp(&expiry, text) || expiry <= 0)
+    if (!text || !stack__timestamp_parse(&expiry, text) || expiry <= 0)
         return INT32_MAX;
-    int64_t left = expiry * 1000 - stack__calendar_us() / 1000;
+    int64_t left = expiry * 1000 - stack__clock_calendar_us() / 1000;
     return left < 0 ? 0 : left < INT32_MAX ? left : INT32_MAX;
 }
 
@@ -181,20 +183,21 @@ static stack_status post_id_token(grant *granted, stack__call *call, const stack
     request.url.path = stack__arena_format(&call->arena, "%s/v1/oidc/token", request.url.path);
     request.shown_path = request.url.path;
     if (!request.url.path)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     stack__http_answer answer = {0};
     stack_status status = stack__http_send(&answer, call, &request);
     if (status == STACK_OK)
         status = read_grant(granted, call, &request, &answer);
     stack__buffer_free(&answer.body);
     if (status == STACK_ERROR_AUTH)
-        stack__fault_append(&call->fault,
-                            " The OIDC ID token was refused. Check org_id, that exactly one trust "
+        stack__failure_append(
+            &call->failure, " The OIDC ID token was refused. Check org_id, that exactly one trust "
                             "policy matches the token and its audience, and that it has not "
                             "expired or been used already.");
     else if (status == STACK_ERROR_NOT_FOUND)
-        stack__fault_append(&call->fault, " This server may not offer OIDC; check api_url, or use "
-                                          "api_token.");
+        stack__failure_append(&call->failure,
+                              " This server may not offer OIDC; check api_url, or use "
+                              "api_token.");
     return status;
 }
 
@@ -211,24 +214,24 @@ static stack_status attempt_exchange(stack__call *call, void *granted)
 {
     const char *id_token = NULL;
     if (get_id_token(&id_token, call) != STACK_OK)
-        return call->fault.status;
+        return call->failure.status;
     offer_id_token(granted, call, id_token);
     if (get_other_id_token(&id_token, call))
         offer_id_token(granted, call, id_token);
-    return call->fault.status;
+    return call->failure.status;
 }
 
 stack_status stack__oidc_exchange(const char **token, int64_t *lifetime_ms, stack__call *call)
 {
     grant granted = {0};
-    stack_status status = stack__retry(call, attempt_exchange, &granted);
+    stack_status status = stack__call_retry(call, attempt_exchange, &granted);
     /* So that a caller can tell a failed sign-in from a failed request. */
     if (status != STACK_OK && status != STACK_ERROR_CANCELLED && status != STACK_ERROR_NO_MEMORY &&
-        !*call->fault.subject)
-        snprintf(call->fault.subject, sizeof call->fault.subject, "oidc_token");
+        !*call->failure.subject)
+        snprintf(call->failure.subject, sizeof call->failure.subject, "oidc_token");
     if (status != STACK_OK)
         return status;
-    stack__log(call, STACK_LOG_INFO, "Exchanged an OIDC ID token for an API token.");
+    stack__call_log(call, STACK_LOG_INFO, "Exchanged an OIDC ID token for an API token.");
     *token = granted.token;
     *lifetime_ms = granted.lifetime_ms;
     return STACK_OK;

@@ -8,7 +8,7 @@
 static bool starts_like(const char *text, const char *pattern)
 {
     for (; *pattern; text++, pattern++)
-        if (*pattern == '0' ? *text < '0' || *text > '9' : stack__lower(*text) != *pattern)
+        if (*pattern == '0' ? *text < '0' || *text > '9' : stack__ascii_lower(*text) != *pattern)
             return false;
     return true;
 }
@@ -18,7 +18,7 @@ static int two_digits(const char *text)
     return (text[0] - '0') * 10 + (text[1] - '0');
 }
 
-bool stack__parse_timestamp(int64_t *seconds, const char *text)
+bool stack__timestamp_parse(int64_t *seconds, const char *text)
 {
     static const char pattern[] = "0000-00-00t00:00:00";
     if (!starts_like(text, pattern))

@@ -32,23 +32,23 @@ struct stack_config {
 };
 
 /* A sensitive value with this very text, which is empty, has been withheld. */
-extern const char stack__withheld_text[];
+extern const char stack__config_withheld_text[];
 
 static inline bool stack__value_lacks_secret(const stack_value *value)
 {
-    return value->sensitive && value->text == stack__withheld_text;
+    return value->sensitive && value->text == stack__config_withheld_text;
 }
 
 /* Whether STACK_WITHHELD stands in the text, which may be NULL. */
 bool stack__text_has_gap(const char *text, size_t length);
 
 /* A value, and the way to it. */
-typedef struct stack__place {
-    const struct stack__place *parent;
+typedef struct stack__config_place {
+    const struct stack__config_place *parent;
     const stack_field *field;
     stack_value *value;
     size_t index;
-} stack__place;
+} stack__config_place;
 
 typedef enum stack__config_source {
     STACK__CONFIG_ANSWERED, /* By a server: only {"config": {...}}. */
@@ -59,17 +59,17 @@ typedef enum stack__config_source {
  * NULL. `index` is an empty buffer that outlasts both. */
 stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
                                   const char *json, size_t length, stack__config_source source,
-                                  stack__fault *fault);
+                                  stack__failure *failure);
 
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
-                                 stack__config_source source, stack__fault *fault);
+                                 stack__config_source source, stack__failure *failure);
 
 /* Marks the text that is secret because of what the config holds, and not because of its field. */
 void stack__config_mark_sensitive(stack_config *config);
 
 /* Takes that mark off these inputs, and off the parameters that are bound to them. */
 stack_status stack__config_keep_inputs(stack_config *config, const char *const *names, size_t count,
-                                       stack__fault *fault);
+                                       stack__failure *failure);
 
 /* Sorts a map's entries by key, and keeps the order of equal ones. False if memory runs out. */
 bool stack__value_sort_entries(stack_value *entries, size_t count);
@@ -79,6 +79,6 @@ stack_value *stack__value_child(const stack_value *parent, const char *key, size
 
 /* Appends the step from a value to its child, the one at `index`. */
 void stack__value_step(stack__buffer *path, const stack_value *child, size_t index);
-void stack__place_write_path(stack__buffer *path, const stack__place *at);
+void stack__place_write_path(stack__buffer *path, const stack__config_place *at);
 
 #endif

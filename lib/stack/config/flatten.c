@@ -8,27 +8,27 @@
 static void write_value(stack__buffer *out, const stack_value *value)
 {
     if (value->key)
-        stack__emit_key(out, value->key, value->key_length);
+        stack__json_emit_key(out, value->key, value->key_length);
     if (value->kind == STACK_KIND_NULL || stack__value_lacks_secret(value)) {
-        stack__emit(out, "null");
+        stack__json_emit(out, "null");
     } else if (value->kind == STACK_KIND_STRING) {
-        stack__emit_string(out, value->text, value->length);
+        stack__json_emit_string(out, value->text, value->length);
     } else if (value->kind == STACK_KIND_BOOL) {
-        stack__emit(out, value->number ? "true" : "false");
+        stack__json_emit(out, value->number ? "true" : "false");
     } else if (value->kind == STACK_KIND_INTEGER) {
-        stack__emit(out, "%" PRId64, value->number);
+        stack__json_emit(out, "%" PRId64, value->number);
     } else {
-        stack__emit(out, value->kind == STACK_KIND_LIST ? "[" : "{");
+        stack__json_emit(out, value->kind == STACK_KIND_LIST ? "[" : "{");
         for (size_t i = 0; i < value->length; i++)
             write_value(out, &value->children[i]);
         stack__buffer_byte(out, value->kind == STACK_KIND_LIST ? ']' : '}');
     }
 }
 
-static void write_redacted(stack__buffer *out, const stack_config *config, stack__fault *fault)
+static void write_redacted(stack__buffer *out, const stack_config *config, stack__failure *failure)
 {
     stack_config *safe;
-    if (stack__config_withhold(&safe, config, NULL, 0, fault) == STACK_OK)
+    if (stack__config_withhold(&safe, config, NULL, 0, failure) == STACK_OK)
         write_value(out, &safe->root);
     stack_config_free(safe);
 }
@@ -36,24 +36,25 @@ static void write_redacted(stack__buffer *out, const stack_config *config, stack
 stack_status stack_config_to_json(char **json, const stack_config *config, unsigned flags,
                                   stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     stack__buffer out = {0};
     if (!json || !config)
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config or the out-parameter is NULL.");
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "The config or the out-parameter is NULL.");
     else if (flags & ~STACK_SHOW_SENSITIVE)
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL,
-                    "This release of libstack does not know the flags %#x.", flags);
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "This release of libstack does not know the flags %#x.", flags);
     else if ((flags & STACK_SHOW_SENSITIVE) || config->is_redacted)
         write_value(&out, &config->root);
     else
-        write_redacted(&out, config, &fault);
+        write_redacted(&out, config, &failure);
     if (out.failed) {
-        stack__fail_memory(&fault);
+        stack__failure_no_memory(&failure);
         stack__buffer_free(&out);
     }
     if (json)
         *json = out.data;
-    return stack__fault_export(&fault, error);
+    return stack__failure_export(&failure, error);
 }
 
 void stack_string_free(char *text)
@@ -79,14 +80,15 @@ static bool visit_pairs(const stack_value *value, stack__buffer *path, stack_pai
 stack_status stack_config_pairs(const stack_config *config, stack_pair_callback *visit,
                                 void *context, stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     stack__buffer path = {0};
     if (config && visit)
         visit_pairs(&config->root, &path, visit, context);
     else
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config or the callback is NULL.");
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "The config or the callback is NULL.");
     if (path.failed)
-        stack__fail_memory(&fault);
+        stack__failure_no_memory(&failure);
     stack__buffer_free(&path);
-    return stack__fault_export(&fault, error);
+    return stack__failure_export(&failure, error);
 }

@@ -12,20 +12,20 @@ enum {
 
 typedef struct parser {
     stack__arena *arena;
-    stack__fault *fault;
+    stack__failure *failure;
     size_t values;
     bool is_our_output; /* There, null stands for text that was withheld. */
 } parser;
 
-static bool read_value(parser *in, const stack__place *at, stack__json json);
+static bool read_value(parser *in, const stack__config_place *at, stack__json json);
 
 static bool out_of_memory(parser *in)
 {
-    stack__fail_memory(in->fault);
+    stack__failure_no_memory(in->failure);
     return false;
 }
 
-static bool wrong_type(parser *in, const stack__place *at, const stack_field *field,
+static bool wrong_type(parser *in, const stack__config_place *at, const stack_field *field,
                        stack__json json)
 {
     static const char *const expected[] = {
@@ -42,10 +42,11 @@ static bool wrong_type(parser *in, const stack__place *at, const stack_field *fi
     if (path.failed)
         out_of_memory(in);
     else
-        stack__fail(in->fault, STACK_ERROR_BAD_RESPONSE, name,
-                    "The config field %.500s must be %s, but it is %s. Correct the config at its "
-                    "source, or check for a newer release of this software.",
-                    name, expected[field->kind], found);
+        stack__failure_set(
+            in->failure, STACK_ERROR_BAD_RESPONSE, name,
+            "The config field %.500s must be %s, but it is %s. Correct the config at its "
+            "source, or check for a newer release of this software.",
+            name, expected[field->kind], found);
     stack__buffer_free(&path);
     return false;
 }
@@ -54,8 +55,8 @@ static bool make_children(parser *in, stack_value *parent, size_t count)
 {
     in->values += count;
     if (in->values > MAX_VALUES) {
-        stack__fail(in->fault, STACK_ERROR_LIMIT, NULL,
-                    "The config holds more than %d values, which is the limit.", MAX_VALUES);
+        stack__failure_set(in->failure, STACK_ERROR_LIMIT, NULL,
+                           "The config holds more than %d values, which is the limit.", MAX_VALUES);
         return false;
     }
     parent->length = (uint32_t)count;
@@ -71,7 +72,7 @@ static bool read_string(parser *in, stack_value *value, stack__json json)
     return value->text || out_of_memory(in);
 }
 
-static bool read_list(parser *in, const stack__place *at, const stack_field *field,
+static bool read_list(parser *in, const stack__config_place *at, const stack_field *field,
                       stack__json json)
 {
     size_t count = stack__json_count(json);
@@ -79,7 +80,8 @@ static bool read_list(parser *in, const stack__place *at, const stack_field *fie
         return false;
     stack__json item = {0};
     for (size_t i = 0; i < count && stack__json_next(json, NULL, &item); i++)
-        if (!read_value(in, &(stack__place){at, field->children, &at->value->children[i], i}, item))
+        if (!read_value(in, &(stack__config_place){at, field->children, &at->value->children[i], i},
+                        item))
             return false;
     return true;
 }
@@ -99,7 +101,7 @@ static stack__json parked(const stack_value *entry)
 
 static int compare_keys(const stack_value *a, const stack_value *b)
 {
-    return stack__compare_text(a->key, a->key_length, b->key, b->key_length);
+    return stack__text_compare(a->key, a->key_length, b->key, b->key_length);
 }
 
 /* Equal keys keep the order of the source. */
@@ -138,7 +140,8 @@ bool stack__value_sort_entries(stack_value *entries, size_t count)
     return true;
 }
 
-static bool read_map(parser *in, const stack__place *at, const stack_field *field, stack__json json)
+static bool read_map(parser *in, const stack__config_place *at, const stack_field *field,
+                     stack__json json)
 {
     size_t count = stack__json_count(json);
     if (!make_children(in, at->value, count))
@@ -160,7 +163,7 @@ static bool read_map(parser *in, const stack__place *at, const stack_field *fiel
             continue;
         stack_value *entry = &entries[kept++];
         *entry = entries[i];
-        if (!read_value(in, &(stack__place){at, field->children, entry, 0}, parked(entry)))
+        if (!read_value(in, &(stack__config_place){at, field->children, entry, 0}, parked(entry)))
             return false;
     }
     at->value->length = (uint32_t)kept;
@@ -201,7 +204,7 @@ static void find_members(stack__json *found, const stack_field *field, stack__js
             found[i] = found[wire - 1];
 }
 
-static bool read_object(parser *in, const stack__place *at, const stack_field *field,
+static bool read_object(parser *in, const stack__config_place *at, const stack_field *field,
                         stack__json json)
 {
     stack__json found[2 * STACK__MAX_MEMBERS];
@@ -216,14 +219,14 @@ static bool read_object(parser *in, const stack__place *at, const stack_field *f
         /* Matching passes over null. */
         if (in->is_our_output && !found[i].kind && (member->sensitive || member->may_be_sensitive))
             found[i] = stack__json_get(json, member->name);
-        if (!read_value(in, &(stack__place){at, member, child, i}, found[i]) ||
+        if (!read_value(in, &(stack__config_place){at, member, child, i}, found[i]) ||
             (member->widens_previous && !widen(in, child, child - 1)))
             return false;
     }
     return true;
 }
 
-static bool read_value(parser *in, const stack__place *at, stack__json json)
+static bool read_value(parser *in, const stack__config_place *at, stack__json json)
 {
     const stack_field *field = at->field;
     bool is_withheld = in->is_our_output && json.kind == STACK__JSON_NULL;
@@ -241,7 +244,7 @@ static bool read_value(parser *in, const stack__place *at, stack__json json)
         return true;
     case STACK_KIND_STRING:
         if (is_withheld) {
-            value->text = stack__withheld_text;
+            value->text = stack__config_withheld_text;
             return true;
         }
         if (absent || json.kind == STACK__JSON_STRING)
@@ -274,20 +277,20 @@ static bool read_value(parser *in, const stack__place *at, stack__json json)
 
 stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
                                   const char *json, size_t length, stack__config_source source,
-                                  stack__fault *fault)
+                                  stack__failure *failure)
 {
     if (length > STACK__MAX_DOCUMENT)
-        return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
-                           "The config is larger than %d MiB, which is the limit.",
-                           STACK__MAX_DOCUMENT_MIB);
+        return stack__failure_set(failure, STACK_ERROR_LIMIT, NULL,
+                                  "The config is larger than %d MiB, which is the limit.",
+                                  STACK__MAX_DOCUMENT_MIB);
     if (length == 0)
-        return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, NULL,
-                           "The config is empty; expected {\"config\": {...}}.");
+        return stack__failure_set(failure, STACK_ERROR_BAD_RESPONSE, NULL,
+                                  "The config is empty; expected {\"config\": {...}}.");
     stack__json document;
     stack__json_error problem;
     if (!stack__json_parse_with(&document, json, length, &(stack__json_options){.index = index},
                                 &problem))
-        return stack__fail_json(fault, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
+        return stack__failure_json(failure, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
     /* Any object would pass for a config of defaults, so our own is known by two of its keys. */
     stack__json found[4];
     stack__json_match(
@@ -300,27 +303,29 @@ stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__bu
     bool is_our_output = found[1].kind == STACK__JSON_STRING && found[2].kind == STACK__JSON_ARRAY;
     *inner = found[0].kind == STACK__JSON_ABSENT && is_saved && is_our_output ? document : found[0];
     if (inner->kind == STACK__JSON_ABSENT)
-        return stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
-                           "The JSON holds no config; expected {\"config\": {...}}%s.",
-                           is_saved ? ", or all of the JSON that stackctl config prints" : "");
+        return stack__failure_set(failure, STACK_ERROR_BAD_RESPONSE, "config",
+                                  "The JSON holds no config; expected {\"config\": {...}}%s.",
+                                  is_saved ? ", or all of the JSON that stackctl config prints"
+                                           : "");
     return STACK_OK;
 }
 
 static stack_status build(stack_config **config, stack__json inner, stack__json id,
-                          stack__config_source source, stack__fault *fault)
+                          stack__config_source source, stack__failure *failure)
 {
     stack_config *parsed = calloc(1, sizeof *parsed);
     if (!parsed)
-        return stack__fail_memory(fault);
-    parser in = {.arena = &parsed->arena, .fault = fault};
+        return stack__failure_no_memory(failure);
+    parser in = {.arena = &parsed->arena, .failure = failure};
     in.is_our_output = source == STACK__CONFIG_SAVED &&
                        stack__json_get(inner, "sensitive_input_names").kind == STACK__JSON_ARRAY;
     stack_value id_text = {0};
     if ((id.kind == STACK__JSON_STRING && !read_string(&in, &id_text, id)) ||
-        !read_value(&in, &(stack__place){.field = stack_field_root(), .value = &parsed->root},
+        !read_value(&in,
+                    &(stack__config_place){.field = stack_field_root(), .value = &parsed->root},
                     inner)) {
         stack_config_free(parsed);
-        return fault->status;
+        return failure->status;
     }
     parsed->phone_home_id = (stack__text){id_text.text, id_text.length};
     stack__config_mark_sensitive(parsed);
@@ -329,15 +334,15 @@ static stack_status build(stack_config **config, stack__json inner, stack__json 
 }
 
 stack_status stack__config_parse(stack_config **config, const char *json, size_t length,
-                                 stack__config_source source, stack__fault *fault)
+                                 stack__config_source source, stack__failure *failure)
 {
     *config = NULL;
     stack__json inner = {0}, id = {0};
     stack__buffer index = {0};
-    stack_status status = stack__config_unwrap(&inner, &id, &index, json, length, source, fault);
+    stack_status status = stack__config_unwrap(&inner, &id, &index, json, length, source, failure);
     if (status == STACK_OK)
-        status = index.failed && !index.too_large ? stack__fail_memory(fault)
-                                                  : build(config, inner, id, source, fault);
+        status = index.failed && !index.too_large ? stack__failure_no_memory(failure)
+                                                  : build(config, inner, id, source, failure);
     stack__buffer_free(&index);
     return status;
 }
@@ -345,12 +350,13 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
 stack_status stack_config_parse(stack_config **config, const char *json, size_t length,
                                 stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     if (config)
-        stack__config_parse(config, json, json ? length : 0, STACK__CONFIG_SAVED, &fault);
+        stack__config_parse(config, json, json ? length : 0, STACK__CONFIG_SAVED, &failure);
     else
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config out-parameter is NULL.");
-    return stack__fault_export(&fault, error);
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "The config out-parameter is NULL.");
+    return stack__failure_export(&failure, error);
 }
 
 void stack_config_free(stack_config *config)

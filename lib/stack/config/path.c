@@ -12,7 +12,7 @@ void stack__value_step(stack__buffer *path, const stack_value *child, size_t ind
         stack__path_index(path, index);
 }
 
-void stack__place_write_path(stack__buffer *path, const stack__place *at)
+void stack__place_write_path(stack__buffer *path, const stack__config_place *at)
 {
     if (!at->parent)
         return;

@@ -18,17 +18,18 @@ typedef struct editor {
     const stack_value *inputs; /* The original's. */
 } editor;
 
-static stack__place child_at(const stack__place *at, size_t index)
+static stack__config_place child_at(const stack__config_place *at, size_t index)
 {
     const stack_field *members = at->field->children;
-    return (stack__place){at, at->field->kind == STACK_KIND_OBJECT ? &members[index] : members,
-                          &at->value->children[index], index};
+    return (stack__config_place){at,
+                                 at->field->kind == STACK_KIND_OBJECT ? &members[index] : members,
+                                 &at->value->children[index], index};
 }
 
-static bool is_field(const stack__place *at, const char *names)
+static bool is_field(const stack__config_place *at, const char *names)
 {
     return at && *at->field->name &&
-           stack__has_word(names, at->field->name, strlen(at->field->name));
+           stack__words_have(names, at->field->name, strlen(at->field->name));
 }
 
 static stack__text text_of(const stack_value *value)
@@ -44,7 +45,7 @@ static stack__text key_of(const stack_value *value)
 /* ---- Collecting ---- */
 
 /* The input that supplies a custom stack's parameter, or NULL. */
-static const stack_value *bound_input(const editor *self, const stack__place *parameter)
+static const stack_value *bound_input(const editor *self, const stack__config_place *parameter)
 {
     const stack_value *name =
         stack__value_child(stack_value_get(parameter->parent->parent->value, "input_parameters"),
@@ -53,7 +54,7 @@ static const stack_value *bound_input(const editor *self, const stack__place *pa
 }
 
 /* For a sensitive value. NULL if it is to be withheld. */
-static const char *placeholder_at(const editor *self, const stack__place *at)
+static const char *placeholder_at(const editor *self, const stack__config_place *at)
 {
     const stack__redaction *how = self->how;
     if (!how->placeholder)
@@ -67,10 +68,10 @@ static const char *placeholder_at(const editor *self, const stack__place *at)
     return how->placeholder(how->context, key_of(named), at->value, parent);
 }
 
-static void collect_below(const editor *self, const stack__place *at)
+static void collect_below(const editor *self, const stack__config_place *at)
 {
     for (size_t i = 0, count = stack_value_count(at->value); i < count; i++) {
-        stack__place child = child_at(at, i);
+        stack__config_place child = child_at(at, i);
         if (child.value->kind != STACK_KIND_STRING) {
             collect_below(self, &child);
             continue;
@@ -84,7 +85,7 @@ static void collect_below(const editor *self, const stack__place *at)
 
 static void collect(const editor *self, stack_value root, stack__text phone_home_id)
 {
-    collect_below(self, &(stack__place){.field = stack_field_root(), .value = &root});
+    collect_below(self, &(stack__config_place){.field = stack_field_root(), .value = &root});
     if (phone_home_id.length)
         stack__redactor_add(self->secrets, phone_home_id, NULL);
 }
@@ -97,10 +98,11 @@ void stack__redactor_add_config(stack__redactor *self, const stack_config *confi
 
 /* ---- Replacing ---- */
 
-static void note_copy(const editor *self, const stack__place *at)
+static void note_copy(const editor *self, const stack__config_place *at)
 {
     /* After a failure, the keys in the path may still hold a secret. */
-    if (!self->how->on_copy || stack__redactor_check(self->secrets, &(stack__fault){0}) != STACK_OK)
+    if (!self->how->on_copy ||
+        stack__redactor_check(self->secrets, &(stack__failure){0}) != STACK_OK)
         return;
     stack__buffer path = {0};
     stack__place_write_path(&path, at);
@@ -127,53 +129,53 @@ static void set_key(stack_value *value, stack__text key)
     value->key_length = key.length & STACK__LENGTH_MASK;
 }
 
-static void replace_sensitive(const editor *self, const stack__place *at)
+static void replace_sensitive(const editor *self, const stack__config_place *at)
 {
     for (size_t i = 0; i < stack_value_count(at->value); i++) {
-        stack__place child = child_at(at, i);
+        stack__config_place child = child_at(at, i);
         replace_sensitive(self, &child);
     }
     if (!at->value->sensitive)
         return;
     const char *placeholder = placeholder_at(self, at);
-    stack__text text = {stack__withheld_text, 0};
+    stack__text text = {stack__config_withheld_text, 0};
     if (placeholder)
-        text =
-            own(self, stack__redact(self->secrets, stack__text_from(placeholder), STACK__USE_NAME));
+        text = own(self, stack__redactor_apply(self->secrets, stack__text_from(placeholder),
+                                               STACK__USE_NAME));
     set_text(at->value, text);
 }
 
-static stack__text_use use_of_text(const stack__place *at)
+static stack__text_use use_of_text(const stack__config_place *at)
 {
     if (is_field(at->parent, "required_input_names sensitive_input_names auto_generate_secrets "
                              "input_parameters"))
         return STACK__USE_NAME;
-    for (const stack__place *above = at->parent; above; above = above->parent)
+    for (const stack__config_place *above = at->parent; above; above = above->parent)
         if (is_field(above, "aws gcp azure"))
             return STACK__USE_GRANT;
     /* On AWS a parameter and its binding have different names, so only the value shows a copy. */
     return is_field(at->parent, "parameters") ? STACK__USE_PARAMETER : STACK__USE_TEXT;
 }
 
-static void replace_in_text(const editor *self, const stack__place *at)
+static void replace_in_text(const editor *self, const stack__config_place *at)
 {
     stack__text real = text_of(at->value), safe = real;
     /* Callers find the install by its id. */
     if (!is_field(at, "install_id"))
-        safe = stack__redact(self->secrets, real, use_of_text(at));
+        safe = stack__redactor_apply(self->secrets, real, use_of_text(at));
     set_text(at->value, own(self, safe));
     if (stack__text_order(safe, real) != 0)
         note_copy(self, at);
 }
 
 /* Says whether the key changed. */
-static bool replace_in_key(const editor *self, const stack__place *at)
+static bool replace_in_key(const editor *self, const stack__config_place *at)
 {
     /* The server makes a role's name from a template. */
     bool is_role = is_field(at->parent, "break_glass_roles custom_roles");
     stack__text real = key_of(at->value);
     stack__text safe =
-        stack__redact(self->secrets, real, is_role ? STACK__USE_TEXT : STACK__USE_NAME);
+        stack__redactor_apply(self->secrets, real, is_role ? STACK__USE_TEXT : STACK__USE_NAME);
     set_key(at->value, own(self, safe));
     if (stack__text_order(safe, real) == 0)
         return false;
@@ -205,13 +207,13 @@ static void restore_order(const editor *self, stack_value *map)
     self->secrets->is_over_limit |= renamed;
 }
 
-static void replace_copies(const editor *self, const stack__place *at)
+static void replace_copies(const editor *self, const stack__config_place *at)
 {
     if (at->value->kind == STACK_KIND_STRING && !at->value->sensitive)
         replace_in_text(self, at);
     bool renamed = false;
     for (size_t i = 0; i < stack_value_count(at->value); i++) {
-        stack__place child = child_at(at, i);
+        stack__config_place child = child_at(at, i);
         if (at->value->kind == STACK_KIND_MAP)
             renamed |= replace_in_key(self, &child);
         replace_copies(self, &child);
@@ -239,33 +241,35 @@ static bool copy_children(stack__arena *arena, stack_value *value)
 }
 
 static stack_status edit(stack_config *copy, const stack_config *config,
-                         const stack__redaction *how, stack__redactor *secrets, stack__fault *fault)
+                         const stack__redaction *how, stack__redactor *secrets,
+                         stack__failure *failure)
 {
     copy->root = config->root;
     if (!copy_children(&copy->arena, &copy->root))
-        return stack__fail_memory(fault);
-    if (stack__config_keep_inputs(copy, how->kept_inputs, how->kept_count, fault) != STACK_OK)
-        return fault->status;
+        return stack__failure_no_memory(failure);
+    if (stack__config_keep_inputs(copy, how->kept_inputs, how->kept_count, failure) != STACK_OK)
+        return failure->status;
 
     const editor self = {how, secrets, &copy->arena,
                          stack_value_get(&config->root, "install_inputs")};
     collect(&self, copy->root, config->phone_home_id);
     stack__redactor_sort(secrets);
-    const stack__place root = {.field = stack_field_root(), .value = &copy->root};
+    const stack__config_place root = {.field = stack_field_root(), .value = &copy->root};
     replace_sensitive(&self, &root);
     replace_copies(&self, &root);
     copy->is_redacted = true;
-    return copy->arena.failed ? stack__fail_memory(fault) : stack__redactor_check(secrets, fault);
+    return copy->arena.failed ? stack__failure_no_memory(failure)
+                              : stack__redactor_check(secrets, failure);
 }
 
 stack_status stack__config_redact(stack_config **redacted, const stack_config *config,
                                   const stack__redaction *how, stack__redactor *secrets,
-                                  stack__fault *fault)
+                                  stack__failure *failure)
 {
     *redacted = calloc(1, sizeof **redacted);
     if (!*redacted)
-        return stack__fail_memory(fault);
-    stack_status status = edit(*redacted, config, how, secrets, fault);
+        return stack__failure_no_memory(failure);
+    stack_status status = edit(*redacted, config, how, secrets, failure);
     if (status != STACK_OK) {
         stack_config_free(*redacted);
         *redacted = NULL;
@@ -275,11 +279,11 @@ stack_status stack__config_redact(stack_config **redacted, const stack_config *c
 
 stack_status stack__config_withhold(stack_config **redacted, const stack_config *config,
                                     const char *const *kept_inputs, size_t count,
-                                    stack__fault *fault)
+                                    stack__failure *failure)
 {
     stack__redactor secrets = {.placeholder = STACK_WITHHELD};
     const stack__redaction how = {.kept_inputs = kept_inputs, .kept_count = count};
-    stack_status status = stack__config_redact(redacted, config, &how, &secrets, fault);
+    stack_status status = stack__config_redact(redacted, config, &how, &secrets, failure);
     stack__redactor_free(&secrets);
     return status;
 }
@@ -287,13 +291,13 @@ stack_status stack__config_withhold(stack_config **redacted, const stack_config 
 stack_status stack_config_redact(stack_config **redacted, const stack_config *config,
                                  const char *const *kept_inputs, size_t count, stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     if (redacted)
         *redacted = NULL;
     if (redacted && config && (kept_inputs || count == 0))
-        stack__config_withhold(redacted, config, kept_inputs, count, &fault);
+        stack__config_withhold(redacted, config, kept_inputs, count, &failure);
     else
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL,
-                    "The config, the names of the inputs or the out-parameter is NULL.");
-    return stack__fault_export(&fault, error);
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "The config, the names of the inputs or the out-parameter is NULL.");
+    return stack__failure_export(&failure, error);
 }

@@ -37,12 +37,12 @@ void stack__redactor_add_config(stack__redactor *self, const stack_config *confi
 /* What stack_config_redact does. */
 stack_status stack__config_withhold(stack_config **redacted, const stack_config *config,
                                     const char *const *kept_inputs, size_t count,
-                                    stack__fault *fault);
+                                    stack__failure *failure);
 
 /* The same, with the caller's placeholders. It leaves `secrets` sorted and with those of `config`,
  * for other text. */
 stack_status stack__config_redact(stack_config **redacted, const stack_config *config,
                                   const stack__redaction *how, stack__redactor *secrets,
-                                  stack__fault *fault);
+                                  stack__failure *failure);
 
 #endif

@@ -172,7 +172,7 @@ void stack__redactor_add(stack__redactor *self, stack__text secret, const char *
 {
     if (!may_occur_in_any_form(self, secret))
         return;
-    secret.data = stack__trim(secret.data, &secret.length);
+    secret.data = stack__text_trim(secret.data, &secret.length);
     if (!secret.length)
         return;
     if (!placeholder)
@@ -266,7 +266,7 @@ static bool replace_copies(stack__redactor *self, stack__text text, stack__text_
     return done > 0;
 }
 
-stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_use use)
+stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use)
 {
     if (!self->entries.length)
         return text;
@@ -283,16 +283,17 @@ stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_u
     return safe.data ? safe : (stack__text){"", 0};
 }
 
-stack_status stack__redactor_check(const stack__redactor *self, stack__fault *fault)
+stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure)
 {
     if (self->arena.failed || self->entries.failed || self->scratch.failed)
-        return stack__fail_memory(fault);
+        return stack__failure_no_memory(failure);
     if (self->is_over_limit)
-        return stack__fail(fault, STACK_ERROR_LIMIT, NULL,
-                           "The config's secrets cannot be withheld: its text repeats them so "
-                           "often that the search passes its limit of %d steps for each byte, or "
-                           "of %d MiB for one value. Shorten the repetitive value at its source.",
-                           STEPS_PER_BYTE, MAX_RESULT >> 20);
+        return stack__failure_set(
+            failure, STACK_ERROR_LIMIT, NULL,
+            "The config's secrets cannot be withheld: its text repeats them so "
+            "often that the search passes its limit of %d steps for each byte, or "
+            "of %d MiB for one value. Shorten the repetitive value at its source.",
+            STEPS_PER_BYTE, MAX_RESULT >> 20);
     return STACK_OK;
 }
 

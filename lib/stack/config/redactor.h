@@ -38,10 +38,10 @@ typedef enum stack__text_use {
 } stack__text_use;
 
 /* Gives `text` itself if it holds no secret. */
-stack__text stack__redact(stack__redactor *self, stack__text text, stack__text_use use);
+stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use);
 
 /* Fails if memory ran out or a limit was reached, since a secret may then have been missed. */
-stack_status stack__redactor_check(const stack__redactor *self, stack__fault *fault);
+stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure);
 void stack__redactor_free(stack__redactor *self);
 
 #endif

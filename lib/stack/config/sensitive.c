@@ -31,7 +31,7 @@ bool stack__config_names_sensitive_inputs(const stack_config *config)
     const char *url = member(&config->root, "phone_home_url")->text;
     return member(&config->root, "sensitive_input_names")->length ||
            member(&config->root, "stack_version_id")->length ||
-           (strstr(url, "/v1/stacks/") && stack__has_suffix(url, "/phone-home"));
+           (strstr(url, "/v1/stacks/") && stack__text_has_suffix(url, "/phone-home"));
 }
 
 static void mark_inputs(stack_config *config)
@@ -74,7 +74,7 @@ void stack__config_mark_sensitive(stack_config *config)
     mark_inputs(config);
     mark_parameters(config);
     stack_value *url = member(&config->root, "phone_home_url");
-    if (holds_phone_home_id(url->text) || url->text == stack__withheld_text)
+    if (holds_phone_home_id(url->text) || url->text == stack__config_withheld_text)
         mark(url);
 }
 
@@ -91,7 +91,7 @@ static const char *obstacle_to_keeping(const stack_config *config, const stack_v
 }
 
 stack_status stack__config_keep_inputs(stack_config *config, const char *const *names, size_t count,
-                                       stack__fault *fault)
+                                       stack__failure *failure)
 {
     const stack_value *inputs = member(&config->root, "install_inputs");
     for (size_t i = 0; i < count; i++) {
@@ -99,10 +99,11 @@ stack_status stack__config_keep_inputs(stack_config *config, const char *const *
         stack_value *input = member(inputs, name);
         const char *obstacle = obstacle_to_keeping(config, input);
         if (obstacle)
-            return stack__fail(fault, STACK_ERROR_INVALID, "keep_inputs",
-                               "The input \"%.*s\" cannot be kept: the config %s. Leave it out of "
-                               "the inputs to keep.",
-                               (int)stack__length_within(name, MAX_QUOTED_NAME), name, obstacle);
+            return stack__failure_set(
+                failure, STACK_ERROR_INVALID, "keep_inputs",
+                "The input \"%.*s\" cannot be kept: the config %s. Leave it out of "
+                "the inputs to keep.",
+                (int)stack__text_length_within(name, MAX_QUOTED_NAME), name, obstacle);
         input->sensitive = false;
     }
     if (count)

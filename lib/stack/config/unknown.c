@@ -76,33 +76,34 @@ static bool search_value(search *self, const stack_field *field, stack__json jso
     return more;
 }
 
-static void search_config(search *self, stack__json config, stack__fault *fault)
+static void search_config(search *self, stack__json config, stack__failure *failure)
 {
     if (config.kind == STACK__JSON_OBJECT)
         search_value(self, stack_field_root(), config);
     else
-        stack__fail(fault, STACK_ERROR_BAD_RESPONSE, "config",
-                    "The config must be an object, but it is %s; expected {\"config\": {...}}.",
-                    stack__json_kind_name(config.kind));
+        stack__failure_set(
+            failure, STACK_ERROR_BAD_RESPONSE, "config",
+            "The config must be an object, but it is %s; expected {\"config\": {...}}.",
+            stack__json_kind_name(config.kind));
 }
 
 stack_status stack_config_unknown_keys(const char *json, size_t length,
                                        stack_unknown_key_callback *visit, void *context,
                                        stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     stack__json inner = {0};
     stack__buffer index = {0};
     search self = {.visit = visit, .context = context};
     if (!visit)
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
     else if (stack__config_unwrap(&inner, NULL, &index, json, json ? length : 0,
-                                  STACK__CONFIG_SAVED, &fault) == STACK_OK)
-        search_config(&self, inner, &fault);
+                                  STACK__CONFIG_SAVED, &failure) == STACK_OK)
+        search_config(&self, inner, &failure);
     if (self.path.failed || self.key.failed || (index.failed && !index.too_large))
-        stack__fail_memory(&fault);
+        stack__failure_no_memory(&failure);
     stack__buffer_free(&self.path);
     stack__buffer_free(&self.key);
     stack__buffer_free(&index);
-    return stack__fault_export(&fault, error);
+    return stack__failure_export(&failure, error);
 }

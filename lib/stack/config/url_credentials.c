@@ -88,7 +88,7 @@ static void add_login(stack__redactor *self, const char *host, const char *end)
 static void add_phone_home_ids(stack__redactor *self, const char *at, const char *end)
 {
     static const char route[] = "/phone-home/";
-    while ((at = stack__find(at, (size_t)(end - at), route, strlen(route)))) {
+    while ((at = stack__text_find(at, (size_t)(end - at), route, strlen(route)))) {
         at += strlen(route);
         add_span(self, at, find_any(at, end, "/?#"));
     }
@@ -101,7 +101,7 @@ static bool names_credential(const char *name, const char *end)
     for (; name < end; name++)
         for (size_t i = 0; i < STACK__COUNT(words); i++)
             if ((size_t)(end - name) >= strlen(words[i]) &&
-                stack__equal_nocase(name, words[i], strlen(words[i])))
+                stack__text_equal_nocase(name, words[i], strlen(words[i])))
                 return true;
     return false;
 }

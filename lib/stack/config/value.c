@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-const char stack__withheld_text[] = "";
+const char stack__config_withheld_text[] = "";
 
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length)
 {
@@ -14,7 +14,7 @@ stack_value *stack__value_child(const stack_value *parent, const char *key, size
     for (size_t low = 0, high = parent->length; low < high;) {
         size_t probe = kind == STACK_KIND_MAP ? low + (high - low) / 2 : low;
         stack_value *child = &parent->children[probe];
-        int order = stack__compare_text(child->key, child->key_length, key, length);
+        int order = stack__text_compare(child->key, child->key_length, key, length);
         if (order == 0)
             return child;
         if (order > 0 && kind == STACK_KIND_MAP)
@@ -90,7 +90,7 @@ bool stack_value_is_sensitive(const stack_value *value)
 
 bool stack__text_has_gap(const char *text, size_t length)
 {
-    return text && stack__find(text, length, STACK_WITHHELD, strlen(STACK_WITHHELD));
+    return text && stack__text_find(text, length, STACK_WITHHELD, strlen(STACK_WITHHELD));
 }
 
 bool stack_value_is_withheld(const stack_value *value)

@@ -32,7 +32,7 @@ static bool is_gzip(CURL *easy)
     struct curl_header *label;
     if (curl_easy_header(easy, "Content-Encoding", 0, CURLH_HEADER, -1, &label) != CURLHE_OK)
         return false;
-    return stack__equal_nocase(label->value, "gzip", sizeof "gzip");
+    return stack__text_equal_nocase(label->value, "gzip", sizeof "gzip");
 }
 
 static bool append(stack__transfer_state *transfer, const char *bytes, size_t length)
@@ -65,7 +65,7 @@ size_t stack__transfer_take_body(char *bytes, size_t size, size_t count, void *c
     if (!append(transfer, bytes, length))
         return 0;
     /* The start of an acknowledgement is enough to tell it from a sign-in page. */
-    return success && !wanted && !stack__is_blank(body->data) ? 0 : length;
+    return success && !wanted && !stack__text_is_blank(body->data) ? 0 : length;
 }
 
 void stack__transfer_end_body(stack__transfer_state *transfer)

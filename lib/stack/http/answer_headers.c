@@ -22,7 +22,7 @@ size_t stack__transfer_take_header(char *line, size_t size, size_t count, void *
     if (length >= strlen("HTTP/") && memcmp(line, "HTTP/", strlen("HTTP/")) == 0) {
         stack__buffer_truncate(lines, 0);
     } else if (length > 0 && lines->length + length < MAX_HEADER_BYTES) {
-        const char *text = stack__trim(line, &length);
+        const char *text = stack__text_trim(line, &length);
         stack__buffer_byte(lines, is_folded(line) ? ' ' : '\n');
         stack__buffer_append(lines, text, length);
     }
@@ -32,7 +32,7 @@ size_t stack__transfer_take_header(char *line, size_t size, size_t count, void *
 /* A cookie is a credential, and one that the call cannot know to hide. */
 static bool is_withheld(const char *name, size_t length)
 {
-    return length == strlen("set-cookie") && stack__equal_nocase(name, "set-cookie", length);
+    return length == strlen("set-cookie") && stack__text_equal_nocase(name, "set-cookie", length);
 }
 
 static void add_header(stack__buffer *out, stack__call *call, const char *line, size_t length)
@@ -42,7 +42,7 @@ static void add_header(stack__buffer *out, stack__call *call, const char *line, 
     if (name_length == 0 || memchr(line, '\0', name_length) || is_withheld(line, name_length))
         return;
     char value[STACK__EXCERPT_SIZE];
-    stack__excerpt(value, call, colon + 1, length - name_length - 1);
+    stack__excerpt_write(value, call, colon + 1, length - name_length - 1);
     stack__buffer_append(out, line, name_length);
     stack__buffer_byte(out, '\0');
     stack__utf8_append_printable(out, value, strlen(value));
@@ -62,9 +62,9 @@ stack_status stack__http_attribute(stack__call *call, const stack__http_answer *
         left -= length;
     }
     call->arena.failed |= pairs.failed;
-    call->fault.http_status = answer->status;
-    stack__fault_keep_headers(&call->fault, &call->arena,
-                              (stack__text){pairs.data, pairs.failed ? 0 : pairs.length});
+    call->failure.http_status = answer->status;
+    stack__failure_keep_headers(&call->failure, &call->arena,
+                                (stack__text){pairs.data, pairs.failed ? 0 : pairs.length});
     stack__buffer_free(&pairs);
-    return call->fault.status;
+    return call->failure.status;
 }

@@ -37,7 +37,7 @@ bool stack__http_error_says(const stack__http_answer *answer, const char *words)
     for (size_t i = 0; i < STACK__COUNT(error_keys); i++) {
         stack__json text = stack__json_get(body, error_keys[i]);
         if (text.kind == STACK__JSON_STRING &&
-            stack__find(text.text, text.length, words, strlen(words)))
+            stack__text_find(text.text, text.length, words, strlen(words)))
             return true;
     }
     return false;
@@ -46,7 +46,7 @@ bool stack__http_error_says(const stack__http_answer *answer, const char *words)
 static char first_character(const stack__http_answer *answer)
 {
     size_t length = answer->body.length;
-    return *stack__trim(stack__buffer_text(&answer->body), &length);
+    return *stack__text_trim(stack__buffer_text(&answer->body), &length);
 }
 
 /* The label alone is not enough: some servers put it on JSON, on "ok" and on no body at all. */
@@ -80,9 +80,9 @@ static void quote_body(char out[STACK__EXCERPT_SIZE], stack__call *call,
     char first = first_character(answer);
     out[0] = '\0';
     if (text.kind == STACK__JSON_STRING && stack__json_append_decoded(&decoded, text))
-        stack__excerpt(out, call, decoded.data, decoded.length);
+        stack__excerpt_write(out, call, decoded.data, decoded.length);
     else if (first != '{' && first != '[')
-        stack__excerpt(out, call, stack__buffer_text(&answer->body), answer->body.length);
+        stack__excerpt_write(out, call, stack__buffer_text(&answer->body), answer->body.length);
     call->arena.failed |= decoded.failed;
     stack__buffer_free(&decoded);
 }
@@ -112,10 +112,10 @@ static stack_status explain_refusal(stack__call *call, const stack__http_request
         char said[STACK__EXCERPT_SIZE];
         quote_body(said, call, answer);
         stack__http_fail(call, request, status, NULL, "answered %d%s%s%s", answer->status,
-                         *said ? ": " : "", said, stack__has_suffix(said, ".") ? "" : ".");
+                         *said ? ": " : "", said, stack__text_has_suffix(said, ".") ? "" : ".");
     }
-    call->fault.transient = status == STACK_ERROR_SERVER;
-    call->fault.retry_after_ms = answer->retry_after_ms;
+    call->failure.transient = status == STACK_ERROR_SERVER;
+    call->failure.retry_after_ms = answer->retry_after_ms;
     return status;
 }
 
@@ -135,8 +135,8 @@ static stack_status check_success(stack__call *call, const stack__http_request *
         return STACK_OK;
     stack__http_fail(call, request, STACK_ERROR_NETWORK, NULL,
                      "failed: the answer was cut off. Check the network and any proxy.");
-    call->fault.transient = true;
-    return call->fault.status;
+    call->failure.transient = true;
+    return call->failure.status;
 }
 
 static bool is_redirect(const stack__http_answer *answer)
@@ -152,11 +152,11 @@ static stack_status follow(stack__call *call, stack__http_request *request,
     stack__url target;
     int problem = stack__url_parse(&target, &call->arena, answer->location);
     if (problem == ENOMEM)
-        return stack__fail_memory(&call->fault);
+        return stack__failure_no_memory(&call->failure);
     if (problem || !stack__url_same_origin(&target, &request->url)) {
         char origin[STACK__EXCERPT_SIZE] = "not an HTTP URL";
         if (!problem)
-            stack__excerpt(origin, call, target.origin, strlen(target.origin));
+            stack__excerpt_write(origin, call, target.origin, strlen(target.origin));
         return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
                                 "answered %d, a redirect to another origin (%s), where credentials "
                                 "are not sent. If that is the control plane, set api_url to it.",
@@ -180,7 +180,7 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
                               const stack__http_request *request)
 {
     stack__http_request hop = *request;
-    int64_t started = stack__now_ms();
+    int64_t started = stack__clock_now_ms();
     int64_t timeout =
         request->is_report ? call->client->report_timeout_ms : call->client->timeout_ms;
     stack_status status;
@@ -188,9 +188,9 @@ stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
         status = stack__http_transfer(answer, call, &hop, started + timeout);
         if (status != STACK_OK)
             return status;
-        stack__log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",
-                   hop.body ? "POST" : "GET", hop.url.origin, hop.shown_path, answer->status,
-                   (int)(stack__now_ms() - started));
+        stack__call_log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",
+                        hop.body ? "POST" : "GET", hop.url.origin, hop.shown_path, answer->status,
+                        (int)(stack__clock_now_ms() - started));
         if (!is_redirect(answer)) {
             status = answer->status / 100 == 2 ? check_success(call, &hop, answer)
                                                : explain_refusal(call, &hop, answer);

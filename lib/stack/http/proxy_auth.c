@@ -52,7 +52,7 @@ static const char *advise_on_schemes(const stack__transfer_state *transfer)
                              -1, &header) == CURLHE_OK)
             add_schemes(&names, &count, header->value);
     char shown[STACK__EXCERPT_SIZE];
-    stack__excerpt(shown, transfer->call, stack__buffer_text(&names), names.length);
+    stack__excerpt_write(shown, transfer->call, stack__buffer_text(&names), names.length);
     transfer->call->arena.failed |= names.failed;
     stack__buffer_free(&names);
     if (count == 0)
@@ -71,7 +71,7 @@ static const char *advise_on_407(const stack__transfer_state *transfer)
     if (!proxy->host)
         return "A proxy is in the way, though none is set for this host. Set proxy_url, with the "
                "proxy's user name and password in it.";
-    if (transfer->tunnel_status / 100 == 2 || stack__has_prefix(proxy->scheme, "socks"))
+    if (transfer->tunnel_status / 100 == 2 || stack__text_has_prefix(proxy->scheme, "socks"))
         return "That came from a second proxy, behind the one that is set, and no password can be "
                "sent to it. Set proxy_url to that proxy, or ask its administrator.";
     return has_credentials(proxy) ? WRONG_PASSWORD : GIVE_PASSWORD;

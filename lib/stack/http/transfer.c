@@ -56,7 +56,7 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
 
 static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
 {
-    int64_t left = deadline_ms - stack__now_ms();
+    int64_t left = deadline_ms - stack__clock_now_ms();
     SET(transfer, CURLOPT_TIMEOUT_MS, (long)(left > 0 ? left : 1));
     SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)transfer->call->client->timeout_ms);
     /* Leaves a stuck name lookup to end by itself instead of waiting for it. The shared library
@@ -285,7 +285,7 @@ static void read_answer(stack__transfer_state *transfer)
         answer->location = stack__arena_copy(&transfer->call->arena, location, strlen(location));
     char *type = NULL;
     curl_easy_getinfo(easy, CURLINFO_CONTENT_TYPE, &type);
-    answer->labelled_html = type && stack__has_prefix_nocase(type, "text/html");
+    answer->labelled_html = type && stack__text_has_prefix_nocase(type, "text/html");
     answer->proxy_advice = stack__transfer_advise_on_proxy_auth(transfer);
     stack__transfer_end_body(transfer);
     answer->unfinished = transfer->result != CURLE_OK;
@@ -360,11 +360,11 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
     stack__transfer_state transfer = {.call = call, .request = request, .answer = answer};
     clear(answer);
     if (stack__client_proxy(&transfer.proxy, &call->arena, call->client, &request->url,
-                            &call->fault) != STACK_OK)
-        return call->fault.status;
+                            &call->failure) != STACK_OK)
+        return call->failure.status;
     if (refuse_clear_text(&transfer) != STACK_OK)
-        return call->fault.status;
-    stack__hide(call, transfer.proxy.password);
+        return call->failure.status;
+    stack__excerpt_add_secret(call, transfer.proxy.password);
     run(&transfer, deadline_ms);
     /* OpenSSL does not look in the folders for a name that the PEM text has, though its key may
      * differ, and libcurl before 8.3 reads no file once it has read the Windows store. A handshake

@@ -6,13 +6,13 @@
 
 /* Leaves `payload` absent if there are no bytes. */
 stack_status stack__payload_parse(stack__json *payload, const char *json, size_t length,
-                                  stack__fault *fault);
+                                  stack__failure *failure);
 
-stack_status stack__payload_fail_too_large(stack__fault *fault);
+stack_status stack__payload_fail_too_large(stack__failure *failure);
 
 /* Whether the control plane would read the array back, once it is joined by commas. */
 bool stack__payload_can_join(stack__json array);
 /* Fails, and names the keys, if an array directly under a key cannot be joined. */
-stack_status stack__payload_check_arrays(stack__json payload, stack__fault *fault);
+stack_status stack__payload_check_arrays(stack__json payload, stack__failure *failure);
 
 #endif

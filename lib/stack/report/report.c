@@ -77,67 +77,70 @@ static void drop_nulls(stack__inputs *inputs)
     inputs->count = kept;
 }
 
-static stack_status refuse_withheld(const stack__inputs *inputs, stack__fault *fault)
+static stack_status refuse_withheld(const stack__inputs *inputs, stack__failure *failure)
 {
     for (size_t i = 0; i < inputs->count; i++) {
         const stack__text value = inputs->items[i].value;
         if (stack__text_has_gap(value.data, value.length))
-            return stack__fail(fault, STACK_ERROR_INVALID, "inputs",
-                               "The input \"%.200s\" has " STACK_WITHHELD " in place of a secret, "
-                               "and would overwrite the real value. Leave it out of the report, or "
-                               "take it from a config that has its secrets.",
-                               inputs->items[i].name.data);
+            return stack__failure_set(
+                failure, STACK_ERROR_INVALID, "inputs",
+                "The input \"%.200s\" has " STACK_WITHHELD " in place of a secret, "
+                "and would overwrite the real value. Leave it out of the report, or "
+                "take it from a config that has its secrets.",
+                inputs->items[i].name.data);
     }
     return STACK_OK;
 }
 
-static stack_status check_added_inputs(const stack__report *report, stack__fault *fault)
+static stack_status check_added_inputs(const stack__report *report, stack__failure *failure)
 {
     for (size_t i = 0; report->request->inputs.last && i < report->inputs.count; i++)
         if (!report->inputs.items[i].value.data)
-            return stack__fail(fault, STACK_ERROR_INVALID, "inputs",
-                               "The input \"%.200s\" needs a value in UTF-8. Encode binary data, "
-                               "for example as base64.",
-                               report->inputs.items[i].name.data);
+            return stack__failure_set(
+                failure, STACK_ERROR_INVALID, "inputs",
+                "The input \"%.200s\" needs a value in UTF-8. Encode binary data, "
+                "for example as base64.",
+                report->inputs.items[i].name.data);
     return STACK_OK;
 }
 
 /* ---- The whole ---- */
 
 static stack_status check_request(const stack_request *request, stack_report kind,
-                                  stack__fault *fault)
+                                  stack__failure *failure)
 {
     if (kind < STACK_REPORT_CREATE || kind > STACK_REPORT_DELETE)
-        return stack__fail(fault, STACK_ERROR_INVALID, NULL,
-                           "A report is a Create, an Update or a Delete; %d is none of them.",
-                           (int)kind);
-    *fault = request->payload_fault;
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, NULL,
+            "A report is a Create, an Update or a Delete; %d is none of them.", (int)kind);
+    *failure = request->payload_failure;
     /* The control plane stores nothing of a Delete, so nothing else may hold one up. */
-    if (fault->status != STACK_OK || kind == STACK_REPORT_DELETE)
-        return fault->status;
+    if (failure->status != STACK_OK || kind == STACK_REPORT_DELETE)
+        return failure->status;
     if (!request->has_payload)
-        return stack__fail(fault, STACK_ERROR_INVALID, "payload",
-                           "A Create or an Update replaces all of the stack's outputs, so one "
-                           "without a payload would erase them. Set the payload, to {} if the "
-                           "stack has none.");
-    *fault = request->stamp_fault;
-    if (fault->status != STACK_OK)
-        return fault->status;
-    return stack__payload_check_arrays(request->payload, fault);
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "payload",
+            "A Create or an Update replaces all of the stack's outputs, so one "
+            "without a payload would erase them. Set the payload, to {} if the "
+            "stack has none.");
+    *failure = request->stamp_failure;
+    if (failure->status != STACK_OK)
+        return failure->status;
+    return stack__payload_check_arrays(request->payload, failure);
 }
 
 stack_status stack__report_make(stack__report *report, stack__arena *arena,
                                 const stack_request *request, stack_report kind,
-                                stack__fault *fault)
+                                stack__failure *failure)
 {
     *report = (stack__report){.request = request};
-    if (check_request(request, kind, fault) != STACK_OK)
-        return fault->status;
+    if (check_request(request, kind, failure) != STACK_OK)
+        return failure->status;
     if (!stack__report_gather(report, arena, request))
-        return stack__fail_memory(fault);
+        return stack__failure_no_memory(failure);
     report->kind = kind;
-    if (check_added_inputs(report, fault) != STACK_OK)
-        return fault->status;
+    if (check_added_inputs(report, failure) != STACK_OK)
+        return failure->status;
     /* While a payload stays, so does what an input has replaced in it. */
     if (request->payload_is_acknowledged)
         prefer_inputs(report);
@@ -147,9 +150,9 @@ stack_status stack__report_make(stack__report *report, stack__arena *arena,
     drop_nulls(&report->install_inputs);
     if (kind == STACK_REPORT_DELETE)
         return STACK_OK;
-    if (refuse_withheld(&report->inputs, fault) != STACK_OK)
-        return fault->status;
-    return refuse_withheld(&report->install_inputs, fault);
+    if (refuse_withheld(&report->inputs, failure) != STACK_OK)
+        return failure->status;
+    return refuse_withheld(&report->install_inputs, failure);
 }
 
 /* ---- Writing ---- */
@@ -165,7 +168,7 @@ static bool is_replaced(const stack__report *report, stack__json key)
 static void write_joined(stack__buffer *body, stack__json key, stack__json array)
 {
     const char *separator = "";
-    stack__emit_copy(body, key, (stack__json){0});
+    stack__json_emit_copy(body, key, (stack__json){0});
     stack__buffer_byte(body, '"');
     for (stack__json item = {0}; stack__json_next(array, NULL, &item); separator = ",") {
         size_t quote = item.kind == STACK__JSON_STRING ? 1 : 0;
@@ -183,7 +186,7 @@ static void write_outputs(stack__buffer *body, const stack__report *report)
         if (item.kind == STACK__JSON_ARRAY && stack__payload_can_join(item))
             write_joined(body, key, item);
         else
-            stack__emit_copy(body, key, item);
+            stack__json_emit_copy(body, key, item);
     }
 }
 
@@ -191,56 +194,57 @@ static void write_inputs(stack__buffer *body, const char *key, const stack__inpu
 {
     if (!inputs->replace_key || inputs->count == 0)
         return;
-    stack__emit(body, "\"%s\":{", key);
+    stack__json_emit(body, "\"%s\":{", key);
     for (size_t i = 0; i < inputs->count; i++) {
         const stack__input *input = &inputs->items[i];
-        stack__emit_key(body, input->name.data, input->name.length);
+        stack__json_emit_key(body, input->name.data, input->name.length);
         if (input->written.kind == STACK__JSON_ABSENT)
-            stack__emit_string(body, input->value.data, input->value.length);
+            stack__json_emit_string(body, input->value.data, input->value.length);
         else
-            stack__emit_copy(body, (stack__json){0}, input->written);
+            stack__json_emit_copy(body, (stack__json){0}, input->written);
     }
     stack__buffer_byte(body, '}');
 }
 
 stack_status stack__report_write(stack__buffer *body, const stack__report *report,
-                                 stack__fault *fault)
+                                 stack__failure *failure)
 {
     static const char *const names[] = {[STACK_REPORT_CREATE] = "Create",
                                         [STACK_REPORT_UPDATE] = "Update",
                                         [STACK_REPORT_DELETE] = "Delete"};
     body->limit = STACK__MAX_DOCUMENT;
-    stack__emit(body, "{");
-    stack__emit_text(body, "request_type", names[report->kind]);
-    stack__emit_text(body, "phone_home_type", report->request->phone_home_type.data);
+    stack__json_emit(body, "{");
+    stack__json_emit_text(body, "request_type", names[report->kind]);
+    stack__json_emit_text(body, "phone_home_type", report->request->phone_home_type.data);
     write_outputs(body, report);
     write_inputs(body, "install_inputs", &report->install_inputs);
     write_inputs(body, "inputs", &report->inputs);
     if (!stack__buffer_byte(body, '}'))
-        return body->too_large ? stack__payload_fail_too_large(fault) : stack__fail_memory(fault);
+        return body->too_large ? stack__payload_fail_too_large(failure)
+                               : stack__failure_no_memory(failure);
     return STACK_OK;
 }
 
 stack_status stack_report_body(char **json, const stack_request *request, stack_report kind,
                                stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     stack__arena arena = {0};
     stack__buffer body = {0};
     stack__report report;
     if (!json) {
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The out-parameter is NULL.");
-        return stack__fault_export(&fault, error);
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL, "The out-parameter is NULL.");
+        return stack__failure_export(&failure, error);
     }
     if (!request)
-        stack__fail_memory(&fault);
-    else if (request->fault.status != STACK_OK)
-        fault = request->fault;
-    else if (stack__report_make(&report, &arena, request, kind, &fault) == STACK_OK)
-        stack__report_write(&body, &report, &fault);
-    if (fault.status != STACK_OK)
+        stack__failure_no_memory(&failure);
+    else if (request->failure.status != STACK_OK)
+        failure = request->failure;
+    else if (stack__report_make(&report, &arena, request, kind, &failure) == STACK_OK)
+        stack__report_write(&body, &report, &failure);
+    if (failure.status != STACK_OK)
         stack__buffer_free(&body);
     stack__arena_free(&arena);
     *json = body.data;
-    return stack__fault_export(&fault, error);
+    return stack__failure_export(&failure, error);
 }

@@ -18,14 +18,14 @@ bool stack__report_gather(stack__report *report, stack__arena *arena, const stac
 /* Fails if the request does not describe a report that can be sent. */
 stack_status stack__report_make(stack__report *report, stack__arena *arena,
                                 const stack_request *request, stack_report kind,
-                                stack__fault *fault);
+                                stack__failure *failure);
 
 /* Writes the body into an empty buffer. */
 stack_status stack__report_write(stack__buffer *body, const stack__report *report,
-                                 stack__fault *fault);
+                                 stack__failure *failure);
 
 /* Fails if the request has the stamp of another install's config. */
-stack_status stack__report_check_stamp(const stack_request *request, stack__fault *fault);
+stack_status stack__report_check_stamp(const stack_request *request, stack__failure *failure);
 /* Whether any config could make a Create or an Update stale. */
 bool stack__report_may_be_stale(const stack__report *report);
 /* Fails the call if the report is stale. Otherwise it takes out the inputs that must not be sent

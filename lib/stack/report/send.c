@@ -6,12 +6,12 @@ static stack_status refuse_stale(stack__call *call, stack__report *report)
 {
     if (!call->client->refuses_stale_reports || report->kind == STACK_REPORT_DELETE)
         return STACK_OK;
-    if (stack__report_check_stamp(call->request, &call->fault) != STACK_OK)
-        return call->fault.status;
+    if (stack__report_check_stamp(call->request, &call->failure) != STACK_OK)
+        return call->failure.status;
     if (!stack__report_may_be_stale(report))
         return STACK_OK;
     if (stack__route_read_if_allowed(call) != STACK_OK)
-        return call->fault.status;
+        return call->failure.status;
     if (!call->config) /* This credential may only report. */
         return STACK_OK;
     return stack__report_refuse_stale(call, report, call->config);
@@ -29,7 +29,7 @@ static void phone_home(stack__call *call, stack_request *request, stack_report k
 {
     stack__report report;
     stack__http_request post;
-    if (stack__report_make(&report, &call->arena, request, kind, &call->fault) != STACK_OK)
+    if (stack__report_make(&report, &call->arena, request, kind, &call->failure) != STACK_OK)
         return;
     if (stack__route_address_report(&post, call) != STACK_OK)
         return;
@@ -38,11 +38,11 @@ static void phone_home(stack__call *call, stack_request *request, stack_report k
 
     stack__buffer body = {0};
     post.body = &body;
-    if (stack__report_write(&body, &report, &call->fault) == STACK_OK)
+    if (stack__report_write(&body, &report, &call->failure) == STACK_OK)
         stack__route_send_report(call, &post);
     stack__buffer_free(&body);
     /* The control plane takes no input from a Delete. */
-    if (call->fault.status == STACK_OK && kind != STACK_REPORT_DELETE)
+    if (call->failure.status == STACK_OK && kind != STACK_REPORT_DELETE)
         acknowledge(request, &report);
 }
 

@@ -26,14 +26,15 @@ static bool is_stamp_of_install(const stack_request *request)
     return !stamped || !*stamped || strcmp(stamped, request->install_id) == 0;
 }
 
-stack_status stack__report_check_stamp(const stack_request *request, stack__fault *fault)
+stack_status stack__report_check_stamp(const stack_request *request, stack__failure *failure)
 {
     if (!request->stamp.is_from_config || is_stamp_of_install(request))
         return STACK_OK;
-    return stack__fail(fault, STACK_ERROR_INVALID, "stamp",
-                       "The stamp is of install %.200s, and the report is for %.200s. Take both "
-                       "from the same config.",
-                       request->stamp.install_id, request->install_id);
+    return stack__failure_set(
+        failure, STACK_ERROR_INVALID, "stamp",
+        "The stamp is of install %.200s, and the report is for %.200s. Take both "
+        "from the same config.",
+        request->stamp.install_id, request->install_id);
 }
 
 static bool compares_version(const stack_request *request)
@@ -76,11 +77,12 @@ static stack_status check_version(stack__call *call, const stack_config *config)
     const char *newest = stack_config_string(config, "stack_version_id");
     if (!compares_version(request) || strcmp(stamped, newest) == 0)
         return STACK_OK;
-    return stack__fail(&call->fault, STACK_ERROR_STALE, "stack_version_id",
-                       NOT_SENT "it was made for stack version \"%.200s\", but the install's "
-                                "newest is \"%.200s\", and a report marks the newest as applied. "
-                                "Apply the newest, and report that.",
-                       stamped, newest);
+    return stack__failure_set(&call->failure, STACK_ERROR_STALE, "stack_version_id",
+                              NOT_SENT
+                              "it was made for stack version \"%.200s\", but the install's "
+                              "newest is \"%.200s\", and a report marks the newest as applied. "
+                              "Apply the newest, and report that.",
+                              stamped, newest);
 }
 
 /* How the value on the control plane compares with the one that the report was made from. */
@@ -103,12 +105,12 @@ static stack__stamp_match compare_input(const check *self, const stack__input *i
 
 static void name_input(check *self, const stack__input *input)
 {
-    stack__fault *fault = &self->call->fault;
+    stack__failure *failure = &self->call->failure;
     if (self->undone == 0)
-        stack__fail(fault, STACK_ERROR_STALE, "inputs",
-                    NOT_SENT "it would undo a change made on the control plane to ");
+        stack__failure_set(failure, STACK_ERROR_STALE, "inputs",
+                           NOT_SENT "it would undo a change made on the control plane to ");
     if (self->undone < MAX_NAMED_INPUTS)
-        stack__fault_append(fault, "%s\"%.100s\"", self->undone ? ", " : "", input->name.data);
+        stack__failure_append(failure, "%s\"%.100s\"", self->undone ? ", " : "", input->name.data);
     self->undone++;
 }
 
@@ -122,10 +124,11 @@ static void check_inputs(check *self, stack__inputs *inputs, const stack__inputs
         /* The app's default cannot be told from someone's change. Inputs are merged, so leaving
          * this one out is right in both cases. */
         if (match == STACK__STAMP_EMPTIED && input->value.length == 0) {
-            stack__log(self->call, STACK_LOG_INFO,
-                       "The input \"%.100s\" is empty, as it was before, and has a value on the "
-                       "control plane, so the report leaves it out.",
-                       input->name.data);
+            stack__call_log(
+                self->call, STACK_LOG_INFO,
+                "The input \"%.100s\" is empty, as it was before, and has a value on the "
+                "control plane, so the report leaves it out.",
+                input->name.data);
             inputs->replace_key = true;
             continue;
         }
@@ -140,13 +143,14 @@ stack_status stack__report_refuse_stale(stack__call *call, stack__report *report
                                         const stack_config *config)
 {
     if (check_version(call, config) != STACK_OK)
-        return call->fault.status;
+        return call->failure.status;
     check self = {call, report, stack_config_find(config, "install_inputs"), 0};
     check_inputs(&self, &report->install_inputs, &(stack__inputs){0});
     check_inputs(&self, &report->inputs, &report->install_inputs);
     if (self.undone > MAX_NAMED_INPUTS)
-        stack__fault_append(&call->fault, " and %zu more", self.undone - MAX_NAMED_INPUTS);
+        stack__failure_append(&call->failure, " and %zu more", self.undone - MAX_NAMED_INPUTS);
     if (self.undone > 0)
-        stack__fault_append(&call->fault, ". Make the report again from the config as it is now.");
-    return call->fault.status;
+        stack__failure_append(&call->failure,
+                              ". Make the report again from the config as it is now.");
+    return call->failure.status;
 }

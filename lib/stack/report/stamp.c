@@ -103,10 +103,10 @@ static void write_stamp(stack__buffer *out, const stack_config *config, const st
 {
     const char *install_id = stack_config_string(config, "install_id");
     const stack_value *inputs = stack_config_find(shown, "install_inputs");
-    stack__emit(out, "{\"stamp\":%d", FORMAT);
-    stack__emit_text(out, "install_id", install_id);
-    stack__emit_text(out, "stack_version_id", stack_config_string(config, "stack_version_id"));
-    stack__emit(out, "\"inputs\":\"");
+    stack__json_emit(out, "{\"stamp\":%d", FORMAT);
+    stack__json_emit_text(out, "install_id", install_id);
+    stack__json_emit_text(out, "stack_version_id", stack_config_string(config, "stack_version_id"));
+    stack__json_emit(out, "\"inputs\":\"");
     stack__buffer_reserve(out, stack_value_count(inputs) * ENTRY_DIGITS + strlen("\"}"));
     for (size_t i = 0; i < stack_value_count(inputs); i++) {
         const stack_value *input = stack_value_at(inputs, i);
@@ -123,10 +123,10 @@ static void write_stamp(stack__buffer *out, const stack_config *config, const st
 
 /* An input that is not sensitive itself may hold a copy of one that is. */
 static void write_redacted_stamp(stack__buffer *out, const stack_config *config,
-                                 stack__fault *fault)
+                                 stack__failure *failure)
 {
     stack_config *safe;
-    if (stack__config_withhold(&safe, config, NULL, 0, fault) == STACK_OK)
+    if (stack__config_withhold(&safe, config, NULL, 0, failure) == STACK_OK)
         write_stamp(out, config, safe);
     stack_config_free(safe);
 }
@@ -134,24 +134,25 @@ static void write_redacted_stamp(stack__buffer *out, const stack_config *config,
 stack_status stack_config_stamp(char **stamp, const stack_config *config, unsigned flags,
                                 stack_error **error)
 {
-    stack__fault fault = {0};
+    stack__failure failure = {0};
     stack__buffer out = {0};
     if (!stamp || !config)
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL, "The config or the out-parameter is NULL.");
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "The config or the out-parameter is NULL.");
     else if (flags & ~STACK_STAMP_SENSITIVE)
-        stack__fail(&fault, STACK_ERROR_INVALID, NULL,
-                    "This release of libstack does not know the flags %#x.", flags);
+        stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
+                           "This release of libstack does not know the flags %#x.", flags);
     else if ((flags & STACK_STAMP_SENSITIVE) || config->is_redacted)
         write_stamp(&out, config, config);
     else
-        write_redacted_stamp(&out, config, &fault);
+        write_redacted_stamp(&out, config, &failure);
     if (out.failed) {
-        stack__fail_memory(&fault);
+        stack__failure_no_memory(&failure);
         stack__buffer_free(&out);
     }
     if (stamp)
         *stamp = out.data;
-    return stack__fault_export(&fault, error);
+    return stack__failure_export(&failure, error);
 }
 
 /* ---- Reading ---- */
@@ -195,30 +196,32 @@ static bool read_string(char **out, stack__json string)
     return true;
 }
 
-stack_status stack__stamp_parse(stack__stamp *stamp, const char *text, stack__fault *fault)
+stack_status stack__stamp_parse(stack__stamp *stamp, const char *text, stack__failure *failure)
 {
     stack__json root = {0};
     int64_t format = 0;
     if (stack__json_parse(&root, text, strlen(text), NULL))
         stack__json_integer(stack__json_get(root, "stamp"), &format);
     if (format > FORMAT)
-        return stack__fail(fault, STACK_ERROR_INVALID, "stamp",
-                           "The stamp was made by a later release of libstack. Read the config "
-                           "again, and use its stamp.");
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "stamp",
+            "The stamp was made by a later release of libstack. Read the config "
+            "again, and use its stamp.");
     stack__json install_id = stack__json_get(root, "install_id");
     stack__json version = stack__json_get(root, "stack_version_id");
     stack__json inputs = stack__json_get(root, "inputs");
     if (format != FORMAT || install_id.kind != STACK__JSON_STRING ||
         version.kind != STACK__JSON_STRING || !is_entries(inputs))
-        return stack__fail(fault, STACK_ERROR_INVALID, "stamp",
-                           "The stamp is damaged. Give the whole text that stack_config_stamp "
-                           "wrote, or read the config again.");
+        return stack__failure_set(
+            failure, STACK_ERROR_INVALID, "stamp",
+            "The stamp is damaged. Give the whole text that stack_config_stamp "
+            "wrote, or read the config again.");
     stamp->has_version = stamp->is_from_config = true;
     if (read_string(&stamp->install_id, install_id) && read_string(&stamp->version, version) &&
         read_entries(stamp, inputs))
         return STACK_OK;
     stack__stamp_free(stamp);
-    return stack__fail_memory(fault);
+    return stack__failure_no_memory(failure);
 }
 
 /* ---- Reported inputs ---- */

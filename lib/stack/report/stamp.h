@@ -24,7 +24,7 @@ typedef enum stack__stamp_match {
 } stack__stamp_match;
 
 /* Reads what stack_config_stamp wrote into a zeroed struct, which stays so after a failure. */
-stack_status stack__stamp_parse(stack__stamp *stamp, const char *text, stack__fault *fault);
+stack_status stack__stamp_parse(stack__stamp *stamp, const char *text, stack__failure *failure);
 
 /* Forgets the inputs, and keeps the version. */
 void stack__stamp_clear_inputs(stack__stamp *stamp);

@@ -5,43 +5,42 @@
 #include "stackctl/common/document.h"
 #include "stackctl/common/terraform/document.h"
 
-typedef enum stack__tf_section {
-    STACK__TF_RESOURCES,
-    STACK__TF_ACTIONS,
-    STACK__TF_DEFERRED,
-    STACK__TF_DRIFT,
-    STACK__TF_OUTPUT_CHANGES,
-    STACK__TF_SECTION_COUNT
-} stack__tf_section;
+typedef enum changes_section {
+    CHANGES_RESOURCES,
+    CHANGES_ACTIONS,
+    CHANGES_DEFERRED,
+    CHANGES_DRIFT,
+    CHANGES_OUTPUTS,
+    CHANGES_SECTION_COUNT
+} changes_section;
 
 /* Text that a change lacks is "". */
-typedef struct stack__tf_change {
+typedef struct change_row {
     const char *address; /* An output's is its name. */
     const char *action;
     const char *previous_address, *reason, *deposed_key;
     const char *trigger; /* The resource whose change invokes an action. */
-    stack__strings replace_paths;
+    string_list replace_paths;
     bool importing, create_before_destroy, sensitive;
-} stack__tf_change;
+} change_row;
 
-typedef struct stack__tf_changes {
+typedef struct change_summary {
     struct {
-        stack__tf_change *items; /* Sorted by address. */
+        change_row *items; /* Sorted by address. */
         size_t count;
-    } sections[STACK__TF_SECTION_COUNT];
+    } sections[CHANGES_SECTION_COUNT];
     struct {
         int add, change, remove, move, import, forget, invoke;
     } counts;
-    stack__strings notes; /* Sentences on what the rows leave out. */
-    const char *failure;  /* If not NULL, why the rows cannot be relied on. */
-} stack__tf_changes;
+    string_list notes;   /* Sentences on what the rows leave out. */
+    const char *failure; /* If not NULL, why the rows cannot be relied on. */
+} change_summary;
 
-bool stack__tf_changes_read(stack__job *job, stack__tf_changes *changes,
-                            const stack__tf_document *document);
+bool changes_read(job_context *job, change_summary *changes, const terraform_document *document);
 
-bool stack__tf_has_rows(const stack__tf_changes *changes);
+bool changes_have_rows(const change_summary *changes);
 
 /* A new reference, or NULL when memory runs out. */
-json_t *stack__tf_changes_json(const stack__tf_changes *changes);
+json_t *changes_json(const change_summary *changes);
 
 #endif

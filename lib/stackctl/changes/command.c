@@ -14,14 +14,13 @@ static void add_detail(stack__buffer *details, const char *label, const char *te
         stack__buffer_format(details, "%s%s%s", details->length ? "; " : "", label, text);
 }
 
-static void add_row(table *rows, stack__tf_section section, const stack__tf_change *change)
+static void add_row(table *rows, changes_section section, const change_row *change)
 {
-    static const char *const kinds[STACK__TF_SECTION_COUNT] = {[STACK__TF_RESOURCES] = "resource",
-                                                               [STACK__TF_ACTIONS] = "action",
-                                                               [STACK__TF_DEFERRED] = "deferred",
-                                                               [STACK__TF_DRIFT] = "drift",
-                                                               [STACK__TF_OUTPUT_CHANGES] =
-                                                                   "output"};
+    static const char *const kinds[CHANGES_SECTION_COUNT] = {[CHANGES_RESOURCES] = "resource",
+                                                             [CHANGES_ACTIONS] = "action",
+                                                             [CHANGES_DEFERRED] = "deferred",
+                                                             [CHANGES_DRIFT] = "drift",
+                                                             [CHANGES_OUTPUTS] = "output"};
     stack__buffer details = {0};
     add_detail(&details, "moved from ", change->previous_address);
     add_detail(&details, "triggered by ", change->trigger);
@@ -45,7 +44,7 @@ static void add_row(table *rows, stack__tf_section section, const stack__tf_chan
     stack__buffer_free(&details);
 }
 
-static void print_summary(const stack__tf_changes *changes)
+static void print_summary(const change_summary *changes)
 {
     printf("%d to add, %d to change, %d to destroy", changes->counts.add, changes->counts.change,
            changes->counts.remove);
@@ -57,17 +56,17 @@ static void print_summary(const stack__tf_changes *changes)
         printf(", %d to forget", changes->counts.forget);
     if (changes->counts.invoke)
         printf(", %d to invoke", changes->counts.invoke);
-    if (changes->sections[STACK__TF_DEFERRED].count)
-        printf(", %zu deferred", changes->sections[STACK__TF_DEFERRED].count);
+    if (changes->sections[CHANGES_DEFERRED].count)
+        printf(", %zu deferred", changes->sections[CHANGES_DEFERRED].count);
     puts(".");
 }
 
-static bool print_table(stack__job *job, const stack__tf_changes *changes)
+static bool print_table(job_context *job, const change_summary *changes)
 {
-    bool has_rows = stack__tf_has_rows(changes);
+    bool has_rows = changes_have_rows(changes);
     if (has_rows) {
         table rows = table_new("KIND ACTION ADDRESS DETAILS");
-        for (stack__tf_section section = 0; section < STACK__TF_SECTION_COUNT; section++)
+        for (changes_section section = 0; section < CHANGES_SECTION_COUNT; section++)
             for (size_t i = 0; i < changes->sections[section].count; i++)
                 add_row(&rows, section, &changes->sections[section].items[i]);
         if (!table_print(job, &rows))
@@ -83,29 +82,29 @@ static bool print_table(stack__job *job, const stack__tf_changes *changes)
     return true;
 }
 
-static bool print_changes(stack__job *job, const stack__tf_changes *changes, const char *format)
+static bool print_changes(job_context *job, const change_summary *changes, const char *format)
 {
     if (strcmp(format, "table") == 0)
         return print_table(job, changes);
-    stack__text json = stack__document_dump(job, stack__tf_changes_json(changes), 2);
-    return print_text(job, stack__job_printable_json(job, json));
+    stack__text json = document_dump(job, changes_json(changes), 2);
+    return print_text(job, job_printable_json(job, json));
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     if (!cli_given(args, "FILE") && stack__fs_is_terminal(STACK__STDIN))
-        return STACK__MISUSE(job, "name a file, or pipe Terraform's JSON in");
-    const char *path = cli_given(args, "FILE") ? cli_input(args, "FILE") : stack__standard_input;
-    stack__tf_document document;
-    stack__tf_changes changes;
-    if (!stack__tf_read_file(job, &document, path))
+        return JOB_MISUSE(job, "name a file, or pipe Terraform's JSON in");
+    const char *path = cli_given(args, "FILE") ? cli_input(args, "FILE") : standard_input;
+    terraform_document document;
+    change_summary changes;
+    if (!terraform_read_file(job, &document, path))
         return false;
-    if (!stack__tf_changes_read(job, &changes, &document))
-        return stack__job_explain(job, "cannot use %s", path);
+    if (!changes_read(job, &changes, &document))
+        return job_explain(job, "cannot use %s", path);
     if (!print_changes(job, &changes, cli_value(args, "format")))
         return false;
     if (changes.failure)
-        return STACK__FAIL(job, "the list may be incomplete, because %s", changes.failure);
+        return JOB_FAIL(job, "the list may be incomplete, because %s", changes.failure);
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void read_actions(stack__job *job, stack__tf_change *change, stack__json detail)
+static void read_actions(job_context *job, change_row *change, stack__json detail)
 {
     stack__buffer joined = {0};
     stack__json actions = stack__json_get(detail, "actions");
@@ -12,55 +12,55 @@ static void read_actions(stack__job *job, stack__tf_change *change, stack__json 
         stack__buffer_string(&joined, joined.length ? "+" : "");
         stack__json_append_decoded(&joined, action);
     }
-    change->action = stack__job_take(job, &joined).data;
+    change->action = job_take(job, &joined).data;
     change->create_before_destroy = strcmp(change->action, "create+delete") == 0;
     if (change->create_before_destroy || strcmp(change->action, "delete+create") == 0)
         change->action = "replace";
 }
 
-static void read_replace_paths(stack__job *job, stack__tf_change *change, stack__json paths)
+static void read_replace_paths(job_context *job, change_row *change, stack__json paths)
 {
     for (stack__json steps = {0}; stack__json_next(paths, NULL, &steps);) {
         stack__buffer path = {0};
         for (stack__json step = {0}; stack__json_next(steps, NULL, &step);)
-            stack__tf_path_append(&path, step);
-        stack__strings_add(job, &change->replace_paths, stack__job_take(job, &path).data);
+            terraform_path_append(&path, step);
+        strings_add(job, &change->replace_paths, job_take(job, &path).data);
     }
 }
 
-static stack__tf_change read_resource(stack__job *job, stack__json entry)
+static change_row read_resource(job_context *job, stack__json entry)
 {
     stack__json detail = stack__json_get(entry, "change");
-    stack__tf_change change = stack__tf_new_row(stack__tf_member(job, entry, "address"));
-    change.previous_address = stack__tf_member(job, entry, "previous_address");
-    change.reason = stack__tf_member(job, entry, "action_reason");
-    change.deposed_key = stack__tf_member(job, entry, "deposed");
+    change_row change = changes_new_row(changes_member(job, entry, "address"));
+    change.previous_address = changes_member(job, entry, "previous_address");
+    change.reason = changes_member(job, entry, "action_reason");
+    change.deposed_key = changes_member(job, entry, "deposed");
     change.importing = stack__json_get(detail, "importing").kind == STACK__JSON_OBJECT;
     read_actions(job, &change, detail);
     read_replace_paths(job, &change, stack__json_get(detail, "replace_paths"));
     return change;
 }
 
-static stack__tf_change read_invocation(stack__job *job, stack__json entry)
+static change_row read_invocation(job_context *job, stack__json entry)
 {
-    stack__tf_change change = stack__tf_new_row(stack__tf_member(job, entry, "address"));
+    change_row change = changes_new_row(changes_member(job, entry, "address"));
     change.action = "invoke";
-    change.trigger = stack__tf_member(job, stack__json_get(entry, "lifecycle_action_trigger"),
-                                      "triggering_resource_address");
+    change.trigger = changes_member(job, stack__json_get(entry, "lifecycle_action_trigger"),
+                                    "triggering_resource_address");
     return change;
 }
 
 static const struct change_list {
     const char *name;
-    stack__tf_section section;
-    stack__tf_change (*read)(stack__job *job, stack__json entry);
+    changes_section section;
+    change_row (*read)(job_context *job, stack__json entry);
     const char *inner; /* A deferred entry has a reason, and the change under this name. */
 } lists[] = {
-    {"resource_changes", STACK__TF_RESOURCES, read_resource, NULL},
-    {"resource_drift", STACK__TF_DRIFT, read_resource, NULL},
-    {"action_invocations", STACK__TF_ACTIONS, read_invocation, NULL},
-    {"deferred_changes", STACK__TF_DEFERRED, read_resource, "resource_change"},
-    {"deferred_action_invocations", STACK__TF_DEFERRED, read_invocation, "action_invocation"},
+    {"resource_changes", CHANGES_RESOURCES, read_resource, NULL},
+    {"resource_drift", CHANGES_DRIFT, read_resource, NULL},
+    {"action_invocations", CHANGES_ACTIONS, read_invocation, NULL},
+    {"deferred_changes", CHANGES_DEFERRED, read_resource, "resource_change"},
+    {"deferred_action_invocations", CHANGES_DEFERRED, read_invocation, "action_invocation"},
 };
 
 static const char *const parts_without_changes[] = {
@@ -68,39 +68,38 @@ static const char *const parts_without_changes[] = {
     "checks",    "relevant_attributes", "condition_results",
 };
 
-static void read_list(stack__job *job, stack__tf_changes *changes, const struct change_list *list,
+static void read_list(job_context *job, change_summary *changes, const struct change_list *list,
                       stack__json entries)
 {
     for (stack__json entry = {0}; stack__json_next(entries, NULL, &entry);) {
-        stack__tf_change change =
+        change_row change =
             list->read(job, list->inner ? stack__json_get(entry, list->inner) : entry);
         if (list->inner)
-            change.reason = stack__tf_member(job, entry, "reason");
-        stack__tf_add_row(job, changes, list->section, change);
+            change.reason = changes_member(job, entry, "reason");
+        changes_add_row(job, changes, list->section, change);
     }
 }
 
-static void read_outputs(stack__job *job, stack__tf_changes *changes, stack__json outputs)
+static void read_outputs(job_context *job, change_summary *changes, stack__json outputs)
 {
     for (stack__json name = {0}, detail = {0}; stack__json_next(outputs, &name, &detail);) {
-        stack__tf_change change = stack__tf_new_row(stack__job_decode(job, name));
+        change_row change = changes_new_row(job_decode(job, name));
         read_actions(job, &change, detail);
         change.sensitive = stack__json_get(detail, "before_sensitive").kind == STACK__JSON_TRUE ||
                            stack__json_get(detail, "after_sensitive").kind == STACK__JSON_TRUE;
-        stack__tf_add_row(job, changes, STACK__TF_OUTPUT_CHANGES, change);
+        changes_add_row(job, changes, CHANGES_OUTPUTS, change);
     }
 }
 
-static bool check_kind(stack__job *job, const char *name, stack__json part, stack__json_kind kind)
+static bool check_kind(job_context *job, const char *name, stack__json part, stack__json_kind kind)
 {
     if (part.kind != kind && part.kind != STACK__JSON_NULL)
-        return STACK__FAIL(job, "its %s is %s, not %s; give Terraform's output unchanged", name,
-                           stack__json_kind_name(part.kind), stack__json_kind_name(kind));
+        return JOB_FAIL(job, "its %s is %s, not %s; give Terraform's output unchanged", name,
+                        stack__json_kind_name(part.kind), stack__json_kind_name(kind));
     return true;
 }
 
-static bool read_part(stack__job *job, stack__tf_changes *changes, stack__json name,
-                      stack__json part)
+static bool read_part(job_context *job, change_summary *changes, stack__json name, stack__json part)
 {
     for (size_t i = 0; i < STACK__COUNT(lists); i++) {
         if (stack__json_is(name, lists[i].name)) {
@@ -112,9 +111,9 @@ static bool read_part(stack__job *job, stack__tf_changes *changes, stack__json n
         read_outputs(job, changes, part);
         return check_kind(job, "output_changes", part, STACK__JSON_OBJECT);
     }
-    if (!stack__tf_is_any(name, parts_without_changes, STACK__COUNT(parts_without_changes)) &&
+    if (!changes_is_any(name, parts_without_changes, STACK__COUNT(parts_without_changes)) &&
         stack__json_count(part) > 0)
-        stack__tf_note_unknown(job, changes, "The plan has a part", name);
+        changes_note_unknown(job, changes, "The plan has a part", name);
     return true;
 }
 
@@ -125,22 +124,22 @@ static bool is_absent_or(stack__json plan, const char *name, stack__json_kind us
     return kind == STACK__JSON_ABSENT || kind == usual;
 }
 
-bool stack__tf_read_plan(stack__job *job, stack__tf_changes *changes, stack__json plan)
+bool changes_read_plan(job_context *job, change_summary *changes, stack__json plan)
 {
     for (stack__json name = {0}, part = {0}; stack__json_next(plan, &name, &part);)
         if (!read_part(job, changes, name, part))
             return false;
-    stack__tf_count_rows(changes);
+    changes_count_rows(changes);
     if (!is_absent_or(plan, "errored", STACK__JSON_FALSE))
         changes->failure = "planning failed";
     else if (!is_absent_or(plan, "complete", STACK__JSON_TRUE) ||
-             changes->sections[STACK__TF_DEFERRED].count)
-        stack__strings_add(job, &changes->notes,
-                           "The plan is incomplete: it was made with -target, or defers changes. "
-                           "Another plan is needed after it.");
-    if (!stack__tf_has_rows(changes) && !is_absent_or(plan, "applyable", STACK__JSON_FALSE))
-        stack__strings_add(job, &changes->notes,
-                           "Terraform says that the plan has something to apply, but lists "
-                           "nothing. See `terraform show PLAN`.");
+             changes->sections[CHANGES_DEFERRED].count)
+        strings_add(job, &changes->notes,
+                    "The plan is incomplete: it was made with -target, or defers changes. "
+                    "Another plan is needed after it.");
+    if (!changes_have_rows(changes) && !is_absent_or(plan, "applyable", STACK__JSON_FALSE))
+        strings_add(job, &changes->notes,
+                    "Terraform says that the plan has something to apply, but lists "
+                    "nothing. See `terraform show PLAN`.");
     return true;
 }

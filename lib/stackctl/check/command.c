@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct check {
-    stack__job *job;
+    job_context *job;
     remote plane;
     stack_status status;
     stack_error *error;
@@ -26,7 +26,7 @@ static bool judge(check *self, const char *step, bool failed, const char *otherw
     if (failed)
         remote_result(self->job, self->status, &self->error);
     if (failed)
-        return stack__job_explain(self->job, "the %s step failed", step);
+        return job_explain(self->job, "the %s step failed", step);
     return true;
 }
 
@@ -75,7 +75,8 @@ static bool check_network(check *self)
     int http_status = stack_error_http_status(self->error);
     /* A 407 is a proxy's answer. */
     bool answered = status == STACK_OK || (http_status != 0 && http_status != 407);
-    bool is_https = stack__has_prefix_nocase(stack_client_api_url(self->plane.client), "https:");
+    bool is_https =
+        stack__text_has_prefix_nocase(stack_client_api_url(self->plane.client), "https:");
     /* Time can run out at any step, and libcurl does not tell us which. */
     bool ran_out = !answered && status == STACK_ERROR_TIMEOUT;
     if (!judge(self, "dns", status == STACK_ERROR_DNS, ran_out ? "unknown" : "ok"))
@@ -121,9 +122,9 @@ static bool print_version(check *self, const stack_config *config)
 {
     size_t length;
     const char *id = stack_value_string(stack_config_find(config, "stack_version_id"), &length);
-    const char *shown = stack__job_printable(self->job, id, length);
+    const char *shown = job_printable(self->job, id, length);
     /* The server's text must not pass for the line of another step. */
-    const char *line = stack__job_copy(self->job, shown, strcspn(shown, "\n"));
+    const char *line = job_copy(self->job, shown, strcspn(shown, "\n"));
     if (self->job->arena.failed)
         return false;
     print_step("version", length ? line : "none");
@@ -152,7 +153,7 @@ static bool check_config(check *self, const cli_args *args)
     return ok;
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     check self = {.job = job};
     bool ok = remote_open(job, &self.plane, args, 0);

@@ -49,7 +49,7 @@ typedef struct cli_command {
     const cli_option *options[CLI_MAX_OPTION_SETS]; /* Several, so that commands can share one. */
     const cli_example *examples;                    /* Ends with {0}. */
     const struct cli_command *const *commands;      /* Ends with NULL. */
-    bool (*run)(stack__job *job, const cli_args *args);
+    bool (*run)(job_context *job, const cli_args *args);
 } cli_command;
 
 /* A command's options in turn, across its sets, then NULL. */
@@ -67,14 +67,14 @@ int cli_main(const cli_command *root, int argc, char **argv);
 
 /* From the command line, else its variable, else its default, else NULL. */
 const char *cli_value(const cli_args *args, const char *name);
-/* The same for a file to read, with stack__standard_input for "-". */
+/* The same for a file to read, with standard_input for "-". */
 const char *cli_input(const cli_args *args, const char *name);
 /* Every value on the command line. */
-stack__strings cli_values(stack__job *job, const cli_args *args, const char *name);
+string_list cli_values(job_context *job, const cli_args *args, const char *name);
 /* Whether it is on the command line. */
 bool cli_given(const cli_args *args, const char *name);
 /* Leaves `result` alone if there is no value. */
-bool cli_integer(stack__job *job, const cli_args *args, const char *name, int64_t least,
+bool cli_integer(job_context *job, const cli_args *args, const char *name, int64_t least,
                  int64_t most, int64_t *result);
 /* Makes this the exit status, whatever the command returns. An error is still printed. */
 void cli_exit_with(const cli_args *args, int status);

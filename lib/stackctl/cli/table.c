@@ -38,16 +38,16 @@ table table_new(const char *headings)
 {
     table rows = {0};
     size_t length;
-    for (const char *list = headings; stack__next_word(&list, &length);)
+    for (const char *list = headings; stack__words_next(&list, &length);)
         rows.columns++;
-    for (const char *word; (word = stack__next_word(&headings, &length));)
+    for (const char *word; (word = stack__words_next(&headings, &length));)
         table_cell(&rows, "%.*s", (int)length, word);
     return rows;
 }
 
-bool table_print(stack__job *job, table *rows)
+bool table_print(job_context *job, table *rows)
 {
-    const char *cell = stack__job_take(job, &rows->cells).data;
+    const char *cell = job_take(job, &rows->cells).data;
     size_t padding = 0; /* Written only before more text, so that no line ends in spaces. */
     for (size_t i = 0; i < rows->count && !job->arena.failed; i++, cell += strlen(cell) + 1) {
         size_t column = i % rows->columns;

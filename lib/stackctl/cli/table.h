@@ -22,6 +22,6 @@ table table_new(const char *headings);
 void table_cell(table *rows, const char *format, ...) STACK__PRINTF(2, 3);
 
 /* Writes to stdout and frees. */
-bool table_print(stack__job *job, table *rows);
+bool table_print(job_context *job, table *rows);
 
 #endif

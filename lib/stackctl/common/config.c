@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-stack_config *config_parse(stack__job *job, stack__text json)
+stack_config *config_parse(job_context *job, stack__text json)
 {
     stack_config *config = NULL;
     stack_error *error = NULL;
     if (stack_config_parse(&config, json.data, json.length, &error) != STACK_OK)
-        stack__job_fail(job, STACK__FAILED, "%s", stack_error_message(error));
+        job_fail(job, JOB_FAILED, "%s", stack_error_message(error));
     stack_error_free(error);
     return config;
 }
@@ -19,7 +19,7 @@ static const char *value_on_line(const char *line, const char *field)
     static const char *const variable_starts[] = {"export ", "$env:"};
     bool is_variable = false;
     for (size_t i = 0; i < STACK__COUNT(variable_starts); i++) {
-        if (stack__has_prefix(line, variable_starts[i])) {
+        if (stack__text_has_prefix(line, variable_starts[i])) {
             line += strlen(variable_starts[i]);
             is_variable = true;
         }
@@ -29,7 +29,7 @@ static const char *value_on_line(const char *line, const char *field)
     if (length < wanted || (length > wanted && !is_variable))
         return NULL;
     const char *end = line + length;
-    if (!stack__equal_nocase(end - wanted, field, wanted))
+    if (!stack__text_equal_nocase(end - wanted, field, wanted))
         return NULL;
     end += strspn(end, " ");
     return *end == '=' ? end + 1 + strspn(end + 1, " ") : NULL;
@@ -91,11 +91,11 @@ void config_gather_secrets(stack__redactor *secrets, const stack_config *config,
     stack__redactor_sort(secrets);
 }
 
-bool stack__finish_redacting(stack__job *job, stack__redactor *secrets)
+bool config_finish_redacting(job_context *job, stack__redactor *secrets)
 {
-    stack__fault fault = {0};
-    bool ok =
-        stack__redactor_check(secrets, &fault) == STACK_OK || STACK__FAIL(job, "%s", fault.message);
+    stack__failure failure = {0};
+    bool ok = stack__redactor_check(secrets, &failure) == STACK_OK ||
+              JOB_FAIL(job, "%s", failure.message);
     stack__redactor_free(secrets);
     return ok;
 }

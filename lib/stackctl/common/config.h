@@ -8,14 +8,14 @@
 #include <stack/stack.h>
 
 /* What stands for a secret in a fixture starts with this. */
-#define STACK__PLACEHOLDER "placeholder"
+#define FIXTURE_PLACEHOLDER "placeholder"
 /* The words that stand for a secret that is a number, a boolean or JSON. */
-#define STACK__TYPED_PLACEHOLDERS "1 false {} []"
+#define FIXTURE_TYPED_PLACEHOLDERS "1 false {} []"
 /* Of the phone_home_url in every fixture and mock. */
-#define STACK__FIXTURE_ORIGIN "https://" STACK__PLACEHOLDER ".invalid"
+#define FIXTURE_ORIGIN "https://" FIXTURE_PLACEHOLDER ".invalid"
 
 /* The caller frees the result, which is NULL after an error. */
-stack_config *config_parse(stack__job *job, stack__text json);
+stack_config *config_parse(job_context *job, stack__text json);
 
 /* For text in the tfvars, pairs, env or powershell format, which nothing reads back: where the
  * value of a top-level field starts, or NULL if no line sets it. */
@@ -29,10 +29,10 @@ struct stack__redactor;
 void config_gather_secrets(struct stack__redactor *secrets, const stack_config *config,
                            stack__text json);
 /* Frees a redactor, and fails the job if it may have missed a secret. */
-bool stack__finish_redacting(stack__job *job, struct stack__redactor *secrets);
+bool config_finish_redacting(job_context *job, struct stack__redactor *secrets);
 
 /* "" for NULL and for what is not a string. */
-static inline stack__text stack__value_text(const stack_value *value)
+static inline stack__text config_value_text(const stack_value *value)
 {
     stack__text text;
     text.data = stack_value_string(value, &text.length);

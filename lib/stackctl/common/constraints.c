@@ -36,19 +36,19 @@ static bool term_allows(const char *sign, const char *bound, const char *version
     if (strcmp(sign, "~>") == 0)
         return order >= 0 && same >= (given > 1 ? given - 1 : 1);
     const char *true_signs = order < 0 ? "< <= !=" : order > 0 ? "> >= !=" : "= <= >=";
-    return *sign ? stack__has_word(true_signs, sign, strlen(sign)) : order == 0;
+    return *sign ? stack__words_have(true_signs, sign, strlen(sign)) : order == 0;
 }
 
-bool stack__constraints_allow(stack__job *job, const char *constraints, const char *version)
+bool constraints_allow(job_context *job, const char *constraints, const char *version)
 {
-    stack__strings terms = {0};
-    if (!stack__is_blank(constraints) && !stack__strings_split(job, &terms, constraints, ','))
+    string_list terms = {0};
+    if (!stack__text_is_blank(constraints) && !strings_split(job, &terms, constraints, ','))
         return false;
     bool selectable = !strchr(version, '-');
     for (size_t i = 0; i < terms.count; i++) {
-        const char *term = stack__job_trim(job, terms.items[i]);
-        const char *sign = stack__job_copy(job, term, strspn(term, "<>=!~"));
-        if (!term_allows(sign, stack__job_trim(job, term + strlen(sign)), version))
+        const char *term = job_trim(job, terms.items[i]);
+        const char *sign = job_copy(job, term, strspn(term, "<>=!~"));
+        if (!term_allows(sign, job_trim(job, term + strlen(sign)), version))
             return false;
         selectable |= !*sign || strcmp(sign, "=") == 0;
     }
@@ -64,10 +64,10 @@ static int compare_tag_parts(const char *a, size_t a_length, const char *b, size
         return a_is_number ? -1 : 1;
     if (a_is_number && a_length != b_length)
         return a_length < b_length ? -1 : 1;
-    return stack__compare_text(a, a_length, b, b_length);
+    return stack__text_compare(a, a_length, b, b_length);
 }
 
-bool stack__version_is_later(const char *a, const char *b)
+bool version_is_later(const char *a, const char *b)
 {
     unsigned long long a_parts[PARTS], b_parts[PARTS];
     read_parts(a_parts, a);

@@ -6,9 +6,9 @@
 
 /* Whether Terraform could select `version`, a valid one, under "~> 1.2, != 1.3.0" and the like, or
  * under "". False for constraints that are not understood. */
-bool stack__constraints_allow(stack__job *job, const char *constraints, const char *version);
+bool constraints_allow(job_context *job, const char *constraints, const char *version);
 
 /* Whether `a` comes after `b` in the order of semantic versions. Both are valid. */
-bool stack__version_is_later(const char *a, const char *b);
+bool version_is_later(const char *a, const char *b);
 
 #endif

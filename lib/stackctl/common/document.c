@@ -3,26 +3,25 @@
 #include "stackctl/common/files.h"
 #include "stackctl/common/input.h"
 
-json_t *stack__document_parse(stack__job *job, stack__text text, const char *origin)
+json_t *document_parse(job_context *job, stack__text text, const char *origin)
 {
     json_error_t error;
     json_t *document = json_loadb(text.data, text.length, 0, &error);
     /* Not jansson's own words, which quote the input. */
     if (!document)
-        stack__job_fail(job, STACK__FAILED, "%s is not valid JSON (line %d, column %d)", origin,
-                        error.line, error.column);
+        job_fail(job, JOB_FAILED, "%s is not valid JSON (line %d, column %d)", origin, error.line,
+                 error.column);
     return document;
 }
 
-json_t *stack__document_read(stack__job *job, const char *path)
+json_t *document_read(job_context *job, const char *path)
 {
     stack__text text;
-    return stack__text_read(job, &text, path, STACK__SMALL_FILE_LIMIT)
-               ? stack__document_parse(job, text, path)
-               : NULL;
+    return input_read_text(job, &text, path, SMALL_FILE_LIMIT) ? document_parse(job, text, path)
+                                                               : NULL;
 }
 
-stack__text stack__document_dump(stack__job *job, json_t *document, unsigned indent)
+stack__text document_dump(job_context *job, json_t *document, unsigned indent)
 {
     stack__buffer out = {0};
     if (!document || json_dump_callback(document, stack__buffer_callback, &out,
@@ -30,16 +29,16 @@ stack__text stack__document_dump(stack__job *job, json_t *document, unsigned ind
         out.failed = true;
     json_decref(document);
     stack__buffer_byte(&out, '\n');
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }
 
-bool stack__document_save(stack__job *job, const char *path, json_t *document)
+bool document_save(job_context *job, const char *path, json_t *document)
 {
-    stack__text text = stack__document_dump(job, document, 2);
-    return text.length && stack__file_write(job, path, text, 0666);
+    stack__text text = document_dump(job, document, 2);
+    return text.length && file_write(job, path, text, 0666);
 }
 
-json_t *stack__document_push(json_t *array, json_t *item)
+json_t *document_push(json_t *array, json_t *item)
 {
     if (json_array_append_new(array, item) == 0)
         return array;
@@ -47,21 +46,20 @@ json_t *stack__document_push(json_t *array, json_t *item)
     return NULL;
 }
 
-json_t *stack__document_list(const stack__strings *list)
+json_t *document_list(const string_list *list)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < list->count; i++)
-        array = stack__document_push(array, json_string(list->items[i]));
+        array = document_push(array, json_string(list->items[i]));
     return array;
 }
 
-bool stack__document_strings(stack__job *job, stack__strings *list, const json_t *array,
-                             bool (*is_valid)(const char *text))
+bool document_strings(job_context *job, string_list *list, const json_t *array,
+                      bool (*is_valid)(const char *text))
 {
     for (size_t i = 0; i < json_array_size(array); i++) {
         const char *text = json_string_value(json_array_get(array, i));
-        if (!text || !is_valid(text) ||
-            !stack__strings_add(job, list, stack__job_format(job, "%s", text)))
+        if (!text || !is_valid(text) || !strings_add(job, list, job_format(job, "%s", text)))
             return false;
     }
     return json_is_array(array);

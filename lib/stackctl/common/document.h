@@ -7,21 +7,21 @@
 #include <jansson.h>
 
 /* A new reference, or NULL. */
-json_t *stack__document_parse(stack__job *job, stack__text text, const char *origin);
-json_t *stack__document_read(stack__job *job, const char *path);
+json_t *document_parse(job_context *job, stack__text text, const char *origin);
+json_t *document_read(job_context *job, const char *path);
 
 /* These take the reference to `document`, which is NULL if it could not be built. The text ends in
  * a line break, and is on one line if `indent` is 0. */
-stack__text stack__document_dump(stack__job *job, json_t *document, unsigned indent);
-bool stack__document_save(stack__job *job, const char *path, json_t *document);
+stack__text document_dump(job_context *job, json_t *document, unsigned indent);
+bool document_save(job_context *job, const char *path, json_t *document);
 
 /* These two give NULL when memory runs out. The second takes both references. */
-json_t *stack__document_list(const stack__strings *list);
-json_t *stack__document_push(json_t *array, json_t *item);
+json_t *document_list(const string_list *list);
+json_t *document_push(json_t *array, json_t *item);
 
 /* Copies an array of strings. False, with no error set, unless that is what it is and each passes.
  */
-bool stack__document_strings(stack__job *job, stack__strings *list, const json_t *array,
-                             bool (*is_valid)(const char *text));
+bool document_strings(job_context *job, string_list *list, const json_t *array,
+                      bool (*is_valid)(const char *text));
 
 #endif

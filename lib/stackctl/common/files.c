@@ -20,38 +20,38 @@ typedef struct draft {
     int fd;
 } draft;
 
-bool stack__is_separator(char c)
+bool is_path_separator(char c)
 {
     return c && strchr(stack__path_separators, c);
 }
 
-bool stack__is_folder(const char *path)
+bool folder_exists(const char *path)
 {
     stack__fs_info info;
     return stack__fs_describe(&info, path) == 0 && info.kind == STACK__FS_FOLDER;
 }
 
-const char *stack__parent_folder(stack__job *job, const char *path)
+const char *parent_folder(job_context *job, const char *path)
 {
     size_t length = (size_t)(stack__path_base(path) - path);
     if (!length)
         return ".";
     /* "C:" is that drive's current folder, and its root needs the separator, as "/" does. */
-    if (!stack__is_separator(path[length - 1]))
-        return stack__job_format(job, "%.*s.", (int)length, path);
+    if (!is_path_separator(path[length - 1]))
+        return job_format(job, "%.*s.", (int)length, path);
     bool is_root = length == 1 || (stack__platform.has_drives && path[length - 2] == ':');
-    return stack__job_copy(job, path, is_root ? length : length - 1);
+    return job_copy(job, path, is_root ? length : length - 1);
 }
 
-const char *stack__real_path(stack__job *job, const char *path)
+const char *real_path(job_context *job, const char *path)
 {
     stack__buffer resolved = {0};
-    return stack__job_check(job, stack__path_resolve(&resolved, path), "cannot read %s", path)
-               ? stack__job_take(job, &resolved).data
+    return job_check(job, stack__path_resolve(&resolved, path), "cannot read %s", path)
+               ? job_take(job, &resolved).data
                : NULL;
 }
 
-int stack__file_read_head(const char *path, char *bytes, size_t *length)
+int file_read_head(const char *path, char *bytes, size_t *length)
 {
     int fd, problem = stack__fs_open(&fd, path);
     if (!problem)
@@ -60,11 +60,11 @@ int stack__file_read_head(const char *path, char *bytes, size_t *length)
     return problem;
 }
 
-bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, void *context)
+bool file_stream(job_context *job, const char *path, byte_sink *sink, void *context)
 {
     int fd, problem = stack__fs_open(&fd, path);
     if (problem == EINVAL)
-        return STACK__FAIL(job, "%s is not a regular file", path);
+        return JOB_FAIL(job, "%s is not a regular file", path);
     char chunk[CHUNK_SIZE];
     bool ok = true;
     size_t count = sizeof chunk;
@@ -74,39 +74,37 @@ bool stack__file_stream(stack__job *job, const char *path, stack__sink *sink, vo
         ok = !count || sink(job, context, chunk, count);
     }
     stack__fs_close(fd);
-    return ok && stack__job_check(job, problem, "cannot read %s", path);
+    return ok && job_check(job, problem, "cannot read %s", path);
 }
 
-static bool draft_open(stack__job *job, draft *file, const char *path, unsigned mode)
+static bool draft_open(job_context *job, draft *file, const char *path, unsigned mode)
 {
     file->path = path;
-    file->hidden = stack__job_path(
-        job, stack__parent_folder(job, path),
-        stack__job_format(job, ".%s.%ld.tmp", stack__path_base(path), stack__process_id()));
+    file->hidden =
+        job_path(job, parent_folder(job, path),
+                 job_format(job, ".%s.%ld.tmp", stack__path_base(path), stack__process_id()));
     stack__fs_remove(file->hidden); /* A killed process with this id may have left one. */
-    return stack__job_check(job, stack__fs_create(&file->fd, file->hidden, mode), "cannot write %s",
-                            path);
+    return job_check(job, stack__fs_create(&file->fd, file->hidden, mode), "cannot write %s", path);
 }
 
-static bool draft_append(stack__job *job, void *context, const void *bytes, size_t length)
+static bool draft_append(job_context *job, void *context, const void *bytes, size_t length)
 {
     const draft *file = context;
-    return stack__job_check(job, stack__fs_write(file->fd, bytes, length), "cannot write %s",
-                            file->path);
+    return job_check(job, stack__fs_write(file->fd, bytes, length), "cannot write %s", file->path);
 }
 
-static bool draft_close(stack__job *job, const draft *file, bool keep)
+static bool draft_close(job_context *job, const draft *file, bool keep)
 {
     if (keep && !job->skip_sync)
-        keep = stack__job_check(job, stack__fs_sync(file->fd), "cannot write %s", file->path);
+        keep = job_check(job, stack__fs_sync(file->fd), "cannot write %s", file->path);
     stack__fs_close(file->fd);
-    if (keep && stack__file_move(job, file->path, file->hidden))
+    if (keep && file_move(job, file->path, file->hidden))
         return true;
     stack__fs_remove(file->hidden);
     return false;
 }
 
-bool stack__file_write(stack__job *job, const char *path, stack__text text, unsigned mode)
+bool file_write(job_context *job, const char *path, stack__text text, unsigned mode)
 {
     draft file;
     if (!draft_open(job, &file, path, mode))
@@ -114,80 +112,78 @@ bool stack__file_write(stack__job *job, const char *path, stack__text text, unsi
     return draft_close(job, &file, draft_append(job, &file, text.data, text.length));
 }
 
-bool stack__file_write_string(stack__job *job, const char *path, const char *text)
+bool file_write_string(job_context *job, const char *path, const char *text)
 {
-    return stack__file_write(job, path, stack__text_from(text), 0666);
+    return file_write(job, path, stack__text_from(text), 0666);
 }
 
-bool stack__file_copy(stack__job *job, const char *to, const char *from, unsigned mode)
+bool file_copy(job_context *job, const char *to, const char *from, unsigned mode)
 {
     draft file;
     if (!draft_open(job, &file, to, mode))
         return false;
-    return draft_close(job, &file, stack__file_stream(job, from, draft_append, &file));
+    return draft_close(job, &file, file_stream(job, from, draft_append, &file));
 }
 
-bool stack__file_move(stack__job *job, const char *to, const char *from)
+bool file_move(job_context *job, const char *to, const char *from)
 {
-    if (!stack__job_check(job, stack__fs_rename(to, from), "cannot write %s", to))
+    if (!job_check(job, stack__fs_rename(to, from), "cannot write %s", to))
         return false;
     if (!job->skip_sync)
-        stack__dir_sync(stack__parent_folder(job, to));
+        stack__dir_sync(parent_folder(job, to));
     return true;
 }
 
-int stack__file_lock(stack__job *job, const char *path, unsigned mode, unsigned seconds)
+int file_lock(job_context *job, const char *path, unsigned mode, unsigned seconds)
 {
-    int64_t deadline = stack__now_ms() + (int64_t)seconds * 1000;
+    int64_t deadline = stack__clock_now_ms() + (int64_t)seconds * 1000;
     int fd, problem;
-    while ((problem = stack__fs_try_lock(&fd, path, mode)) == EAGAIN && stack__now_ms() < deadline)
+    while ((problem = stack__fs_try_lock(&fd, path, mode)) == EAGAIN &&
+           stack__clock_now_ms() < deadline)
         stack__wait_readable(-1, LOCK_RETRY_MS);
     if (problem == EAGAIN)
-        stack__job_fail(job, STACK__FAILED, "another process has held %s for %u s; try again later",
-                        path, seconds);
-    return stack__job_check(job, problem, "cannot lock %s", path) ? fd : -1;
+        job_fail(job, JOB_FAILED, "another process has held %s for %u s; try again later", path,
+                 seconds);
+    return job_check(job, problem, "cannot lock %s", path) ? fd : -1;
 }
 
-bool stack__folder_make(stack__job *job, const char *path, unsigned mode)
+bool folder_make(job_context *job, const char *path, unsigned mode)
 {
-    if (stack__is_folder(path))
+    if (folder_exists(path))
         return true;
-    const char *parent = stack__parent_folder(job, path);
-    if (strlen(parent) < strlen(path) && !stack__folder_make(job, parent, mode))
+    const char *parent = parent_folder(job, path);
+    if (strlen(parent) < strlen(path) && !folder_make(job, parent, mode))
         return false;
-    return stack__job_check(job, stack__dir_make(path, mode), "cannot create %s", path);
+    return job_check(job, stack__dir_make(path, mode), "cannot create %s", path);
 }
 
-const char *stack__folder_make_temporary(stack__job *job, const char *parent)
+const char *folder_make_temporary(job_context *job, const char *parent)
 {
-    char *path =
-        stack__arena_format(&job->arena, "%s", stack__job_path(job, parent, ".stackctl-XXXXXX"));
+    char *path = stack__arena_format(&job->arena, "%s", job_path(job, parent, ".stackctl-XXXXXX"));
     return path && !job->arena.failed &&
-                   stack__job_check(job, stack__dir_make_temporary(path),
-                                    "cannot create a folder in %s", parent)
+                   job_check(job, stack__dir_make_temporary(path), "cannot create a folder in %s",
+                             parent)
                ? path
                : NULL;
 }
 
-bool stack__folder_list_fd(stack__job *job, stack__strings *names, int fd, const char *path)
+bool folder_list_fd(job_context *job, string_list *names, int fd, const char *path)
 {
     stack__buffer listing = {0};
-    bool ok =
-        stack__job_check(job, stack__dir_list(&listing, fd), "cannot read the folder %s", path);
-    stack__text all = stack__job_take(job, &listing);
-    *names = (stack__strings){0};
+    bool ok = job_check(job, stack__dir_list(&listing, fd), "cannot read the folder %s", path);
+    stack__text all = job_take(job, &listing);
+    *names = (string_list){0};
     for (size_t at = 0; ok && at < all.length; at += strlen(all.data + at) + 1)
-        ok = stack__strings_add(job, names, all.data + at);
-    stack__strings_sort(names);
+        ok = strings_add(job, names, all.data + at);
+    strings_sort(names);
     return ok && !job->arena.failed;
 }
 
-bool stack__folder_list(stack__job *job, stack__strings *names, const char *path)
+bool folder_list(job_context *job, string_list *names, const char *path)
 {
     int fd;
-    bool ok =
-        stack__job_check(job, stack__dir_open(&fd, path), "cannot read the folder %s", path) &&
-        stack__folder_list_fd(job, names, fd, path);
+    bool ok = job_check(job, stack__dir_open(&fd, path), "cannot read the folder %s", path) &&
+              folder_list_fd(job, names, fd, path);
     stack__fs_close(fd);
     return ok;
 }

@@ -4,11 +4,10 @@
 
 #include <string.h>
 
-void stack__hcl_quote(stack__buffer *out, const char *text, size_t length,
-                      stack__hcl_dialect dialect)
+void hcl_quote(stack__buffer *out, const char *text, size_t length, hcl_dialect dialect)
 {
     static const char special[] = "\"\\\n\r\t", escapes[] = "\"\\nrt";
-    bool is_module = dialect == STACK__HCL_MODULE;
+    bool is_module = dialect == HCL_MODULE;
     stack__buffer_byte(out, '"');
     for (size_t i = 0, size; i < length; i += size) {
         uint32_t code;
@@ -20,7 +19,7 @@ void stack__hcl_quote(stack__buffer *out, const char *text, size_t length,
         bool misleads = is_sigil && (is_module ? next == '$' || next == '%' : next == '{');
         if (escaped)
             stack__buffer_format(out, "\\%c", escapes[escaped - special]);
-        else if (misleads || stack__steers_terminal(code))
+        else if (misleads || stack__utf8_steers_terminal(code))
             stack__buffer_format(out, "\\u%04x", (unsigned)code);
         else if (code == 0xFFFD && size == 1 && !is_module) /* A path need not be UTF-8. */
             stack__buffer_format(out, "\\x%02x", (unsigned char)text[i]);

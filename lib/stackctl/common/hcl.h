@@ -3,13 +3,12 @@
 
 #include "util/base/buffer.h"
 
-typedef enum stack__hcl_dialect {
-    STACK__HCL_MODULE,    /* .tf and .tfvars files. */
-    STACK__HCL_CLI_CONFIG /* The older language, where "$$" escapes nothing. */
-} stack__hcl_dialect;
+typedef enum hcl_dialect {
+    HCL_MODULE,    /* .tf and .tfvars files. */
+    HCL_CLI_CONFIG /* The older language, where "$$" escapes nothing. */
+} hcl_dialect;
 
 /* Appends a quoted string that stands for exactly `text`. */
-void stack__hcl_quote(stack__buffer *out, const char *text, size_t length,
-                      stack__hcl_dialect dialect);
+void hcl_quote(stack__buffer *out, const char *text, size_t length, hcl_dialect dialect);
 
 #endif

@@ -7,33 +7,32 @@
 
 enum {
     /* For sums, keys, lock files, examples, pages and the like. */
-    STACK__SMALL_FILE_LIMIT = 16 * 1024 * 1024,
+    SMALL_FILE_LIMIT = 16 * 1024 * 1024,
     /* For Terraform's JSON, schemas, configs and payloads. */
-    STACK__LARGE_FILE_LIMIT = 256 * 1024 * 1024
+    LARGE_FILE_LIMIT = 256 * 1024 * 1024
 };
 
 /* This very pointer stands for standard input wherever this header takes a path. */
-extern const char stack__standard_input[];
+extern const char standard_input[];
 
-bool stack__bytes_read(stack__job *job, stack__text *bytes, const char *path, size_t limit);
+bool input_read_bytes(job_context *job, stack__text *bytes, const char *path, size_t limit);
 
 /* A text file, as base/encoding.h decodes it. */
-bool stack__text_read(stack__job *job, stack__text *text, const char *path, size_t limit);
+bool input_read_text(job_context *job, stack__text *text, const char *path, size_t limit);
 /* The same in two steps, for a caller that looks at the bytes first or gets them in another way.
  * `problem` is the errno value of the first step, and the second leaves `bytes` empty. */
-int stack__input_load(stack__buffer *bytes, const char *path);
-bool stack__text_take(stack__job *job, stack__text *text, stack__buffer *bytes, int problem,
-                      const char *origin);
+int input_load(stack__buffer *bytes, const char *path);
+bool input_take_text(job_context *job, stack__text *text, stack__buffer *bytes, int problem,
+                     const char *origin);
 
 /* A small text file, with LF line ends. */
-const char *stack__lines_read(stack__job *job, const char *path);
+const char *input_read_lines(job_context *job, const char *path);
 
 /* For JSON that others write, and that must be read exactly. The result has an index. */
-bool stack__parse_json_object(stack__job *job, stack__json *root, stack__text text,
-                              const char *origin);
+bool input_parse_object(job_context *job, stack__json *root, stack__text text, const char *origin);
 /* Makes a document's index the job's. False when memory runs out. */
-bool stack__job_keep_index(stack__job *job, stack__buffer *index);
+bool job_keep_index(job_context *job, stack__buffer *index);
 /* A string's text, or "". */
-const char *stack__job_decode(stack__job *job, stack__json string);
+const char *job_decode(job_context *job, stack__json string);
 
 #endif

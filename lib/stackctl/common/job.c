@@ -7,57 +7,57 @@
 
 #include <string.h>
 
-struct stack__taken {
-    struct stack__taken *next;
+struct job_buffer {
+    struct job_buffer *next;
     stack__buffer buffer;
 };
 
 /* Messages quote file names and other programs' output, which must not steer a terminal. */
 STACK__PRINTF(2, 0)
-static const char *message(stack__job *job, const char *format, va_list arguments)
+static const char *message(job_context *job, const char *format, va_list arguments)
 {
     const char *raw = stack__arena_vformat(&job->arena, format, arguments);
-    return raw ? stack__job_printable(job, raw, strlen(raw)) : "";
+    return raw ? job_printable(job, raw, strlen(raw)) : "";
 }
 
-void stack__job_fail(stack__job *job, stack__failure failure, const char *format, ...)
+void job_fail(job_context *job, job_failure failure, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!stack__job_error(job)) {
+    if (!job_error(job)) {
         job->error = message(job, format, arguments);
         job->failure = failure;
     }
     va_end(arguments);
 }
 
-bool stack__job_check(stack__job *job, int problem, const char *format, ...)
+bool job_check(job_context *job, int problem, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     if (problem)
-        stack__job_fail(job, STACK__FAILED, "%s: %s", message(job, format, arguments),
-                        stack__problem_text(problem));
+        job_fail(job, JOB_FAILED, "%s: %s", message(job, format, arguments),
+                 stack__problem_text(problem));
     va_end(arguments);
     return !problem;
 }
 
-bool stack__job_explain(stack__job *job, const char *format, ...)
+bool job_explain(job_context *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     if (job->error)
-        job->error = stack__job_format(job, "%s: %s", message(job, format, arguments), job->error);
+        job->error = job_format(job, "%s: %s", message(job, format, arguments), job->error);
     va_end(arguments);
     return false;
 }
 
-const char *stack__job_error(const stack__job *job)
+const char *job_error(const job_context *job)
 {
     return job->arena.failed ? "out of memory" : job->error;
 }
 
-static const char *on_one_line(stack__job *job, const char *text)
+static const char *on_one_line(job_context *job, const char *text)
 {
     char *copy = stack__arena_copy(&job->arena, text, strlen(text));
     for (char *at = copy; at && (at = strchr(at, '\n'));)
@@ -65,7 +65,7 @@ static const char *on_one_line(stack__job *job, const char *text)
     return copy ? copy : "";
 }
 
-void stack__job_note(stack__job *job, const char *format, ...)
+void job_note(job_context *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -74,10 +74,10 @@ void stack__job_note(stack__job *job, const char *format, ...)
     if (job->is_log && strchr(line, '\n'))
         line = on_one_line(job, line);
     if (job->say)
-        job->say(job->arena.failed ? stack__job_error(job) : line);
+        job->say(job->arena.failed ? job_error(job) : line);
 }
 
-const char *stack__job_format(stack__job *job, const char *format, ...)
+const char *job_format(job_context *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -86,64 +86,64 @@ const char *stack__job_format(stack__job *job, const char *format, ...)
     return job->arena.failed ? "" : text;
 }
 
-const char *stack__job_copy(stack__job *job, const char *text, size_t length)
+const char *job_copy(job_context *job, const char *text, size_t length)
 {
     const char *copy = stack__arena_copy(&job->arena, text, length);
     return job->arena.failed ? "" : copy;
 }
 
-const char *stack__job_path(stack__job *job, const char *folder, const char *name)
+const char *job_path(job_context *job, const char *folder, const char *name)
 {
     bool separated = !*stack__path_base(folder);
-    return stack__job_format(job, "%s%s%s", folder, separated ? "" : "/", name);
+    return job_format(job, "%s%s%s", folder, separated ? "" : "/", name);
 }
 
-const char *stack__job_trim(stack__job *job, const char *text)
+const char *job_trim(job_context *job, const char *text)
 {
     size_t length = strlen(text);
-    text = stack__trim(text, &length);
-    return stack__job_copy(job, text, length);
+    text = stack__text_trim(text, &length);
+    return job_copy(job, text, length);
 }
 
-const char *stack__job_lowercase(stack__job *job, const char *text)
+const char *job_lowercase(job_context *job, const char *text)
 {
     char *copy = stack__arena_copy(&job->arena, text, strlen(text));
     for (char *at = copy; at && *at; at++)
-        *at = stack__lower(*at);
+        *at = stack__ascii_lower(*at);
     return copy ? copy : "";
 }
 
-const char *stack__job_printable(stack__job *job, const char *text, size_t length)
+const char *job_printable(job_context *job, const char *text, size_t length)
 {
     stack__buffer clean = {0};
     job->arena.failed |= !stack__utf8_append_printable(&clean, text, length);
-    const char *copy = stack__job_copy(job, clean.data, clean.length);
+    const char *copy = job_copy(job, clean.data, clean.length);
     stack__buffer_free(&clean);
     return copy;
 }
 
-stack__text stack__job_printable_json(stack__job *job, stack__text json)
+stack__text job_printable_json(job_context *job, stack__text json)
 {
     stack__buffer clean = {0};
     stack__json_append_printable(&clean, json.data, json.length);
-    return stack__job_take(job, &clean);
+    return job_take(job, &clean);
 }
 
-stack__text stack__job_take(stack__job *job, stack__buffer *buffer)
+stack__text job_take(job_context *job, stack__buffer *buffer)
 {
-    struct stack__taken *taken = stack__arena_alloc(&job->arena, sizeof *taken);
+    struct job_buffer *taken = stack__arena_alloc(&job->arena, sizeof *taken);
     job->arena.failed |= buffer->failed;
     if (!taken || job->arena.failed) {
         stack__buffer_free(buffer);
         return (stack__text){"", 0};
     }
-    *taken = (struct stack__taken){job->taken, *buffer};
+    *taken = (struct job_buffer){job->taken, *buffer};
     job->taken = taken;
     *buffer = (stack__buffer){0};
     return (stack__text){stack__buffer_text(&taken->buffer), taken->buffer.length};
 }
 
-void *stack__job_grow(stack__job *job, void *items, size_t count, size_t size)
+void *job_grow(job_context *job, void *items, size_t count, size_t size)
 {
     /* Capacity doubles, so an array is full exactly when its count is a power of two. */
     if (count & (count - 1))
@@ -154,10 +154,10 @@ void *stack__job_grow(stack__job *job, void *items, size_t count, size_t size)
     return larger;
 }
 
-void stack__job_free(stack__job *job)
+void job_free(job_context *job)
 {
-    for (struct stack__taken *taken = job->taken; taken; taken = taken->next)
+    for (struct job_buffer *taken = job->taken; taken; taken = taken->next)
         stack__buffer_free(&taken->buffer);
     stack__arena_free(&job->arena);
-    *job = (stack__job){.say = job->say};
+    *job = (job_context){.say = job->say};
 }

@@ -56,19 +56,19 @@ static size_t count_name_parts(const char *text, char separator, part_test *is_v
     return strlen(text) <= MAX_NAME ? count_parts(text, strlen(text), separator, is_valid) : 0;
 }
 
-bool stack__is_version(const char *text)
+bool is_semantic_version(const char *text)
 {
     size_t core = strcspn(text, "-");
     return strlen(text) <= MAX_NAME && count_parts(text, core, '.', is_number) == 3 &&
            (!text[core] || count_name_parts(text + core + 1, '.', is_prerelease));
 }
 
-bool stack__is_provider_name(const char *text)
+bool is_provider_name(const char *text)
 {
     return count_name_parts(text, '-', is_word) > 0;
 }
 
-bool stack__is_host(const char *text)
+bool is_host(const char *text)
 {
     bool bracketed = *text == '[';
     size_t name = bracketed ? 1 + strspn(text + 1, STACK__DIGITS "abcdef:.") : strcspn(text, ":");
@@ -77,78 +77,77 @@ bool stack__is_host(const char *text)
         return false;
     const char *port = text + name + bracketed;
     return !*port || (*port == ':' && port[1] && strlen(port) <= strlen(":65535") &&
-                      stack__has_only(port + 1, STACK__DIGITS));
+                      stack__text_has_only(port + 1, STACK__DIGITS));
 }
 
-bool stack__is_platform(const char *text)
+bool is_platform(const char *text)
 {
     return count_name_parts(text, '_', is_word) == 2;
 }
 
-bool stack__is_protocol(const char *text)
+bool is_protocol(const char *text)
 {
     return count_name_parts(text, '.', is_number) == 2;
 }
 
-bool stack__is_identifier(const char *text)
+bool is_identifier(const char *text)
 {
     return *text && *text != '-' && strlen(text) <= MAX_IDENTIFIER &&
-           stack__has_only(text, STACK__LETTERS STACK__DIGITS "_-");
+           stack__text_has_only(text, STACK__LETTERS STACK__DIGITS "_-");
 }
 
-bool stack__provider_address_parse(stack__job *job, stack__provider_address *address,
-                                   const char *text)
+bool provider_address_parse(job_context *job, provider_address *address, const char *text)
 {
-    stack__strings parts;
-    *address = (stack__provider_address){.source = stack__job_lowercase(job, text)};
-    if (!stack__strings_split(job, &parts, address->source, '/'))
+    string_list parts;
+    *address = (provider_address){.source = job_lowercase(job, text)};
+    if (!strings_split(job, &parts, address->source, '/'))
         return false;
-    if (parts.count < 2 || parts.count > 3 || (parts.count == 3 && !stack__is_host(parts.items[0])))
-        return STACK__MISUSE(job,
-                             "\"%s\" is not a provider address; write NAMESPACE/TYPE or "
-                             "HOST/NAMESPACE/TYPE, such as acme/pets",
-                             text);
+    if (parts.count < 2 || parts.count > 3 || (parts.count == 3 && !is_host(parts.items[0])))
+        return JOB_MISUSE(job,
+                          "\"%s\" is not a provider address; write NAMESPACE/TYPE or "
+                          "HOST/NAMESPACE/TYPE, such as acme/pets",
+                          text);
     address->owner = parts.items[parts.count - 2];
     address->type = parts.items[parts.count - 1];
-    if (!stack__is_provider_name(address->owner) || !stack__is_provider_name(address->type))
-        return STACK__MISUSE(job,
-                             "\"%s\" is not a provider address: the namespace and the type are "
-                             "each up to %d letters, digits and single dashes between them",
-                             text, MAX_NAME);
-    if (stack__has_prefix(address->type, "terraform-"))
-        return STACK__MISUSE(job,
-                             "the type in \"%s\" must not start with \"terraform-\"; the type "
-                             "of " STACK__PROVIDER_PREFIX "pets is pets",
-                             text);
+    if (!is_provider_name(address->owner) || !is_provider_name(address->type))
+        return JOB_MISUSE(job,
+                          "\"%s\" is not a provider address: the namespace and the type are "
+                          "each up to %d letters, digits and single dashes between them",
+                          text, MAX_NAME);
+    if (stack__text_has_prefix(address->type, "terraform-"))
+        return JOB_MISUSE(job,
+                          "the type in \"%s\" must not start with \"terraform-\"; the type "
+                          "of " PROVIDER_PREFIX "pets is pets",
+                          text);
     if (parts.count == 3)
-        return stack__strings_add(job, &address->hosts, parts.items[0]);
-    if (!stack__strings_add(job, &address->hosts, STACK__TERRAFORM_HOST))
+        return strings_add(job, &address->hosts, parts.items[0]);
+    if (!strings_add(job, &address->hosts, TERRAFORM_HOST))
         return false;
-    return stack__strings_add(job, &address->hosts, STACK__OPENTOFU_HOST);
+    return strings_add(job, &address->hosts, OPENTOFU_HOST);
 }
 
-const char *stack__module_address_parse(stack__job *job, const char *text)
+const char *module_address_parse(job_context *job, const char *text)
 {
-    const char *address = stack__job_lowercase(job, text);
+    const char *address = job_lowercase(job, text);
     if (strlen(address) <= MAX_IDENTIFIER &&
         count_parts(address, strlen(address), '/', is_short_label) == 3 &&
-        stack__has_only(strrchr(address, '/') + 1, LOWER_WORD))
+        stack__text_has_only(strrchr(address, '/') + 1, LOWER_WORD))
         return address;
-    stack__job_fail(job, STACK__MISUSED,
-                    "\"%s\" is not a module address; write NAMESPACE/NAME/SYSTEM without a "
-                    "host, such as acme/install-stack/gcp",
-                    text);
+    job_fail(job, JOB_MISUSED,
+             "\"%s\" is not a module address; write NAMESPACE/NAME/SYSTEM without a "
+             "host, such as acme/install-stack/gcp",
+             text);
     return NULL;
 }
 
-const char *stack__version_parse(stack__job *job, const char *text)
+const char *version_parse(job_context *job, const char *text)
 {
     const char *version = text + (text[0] == 'v');
-    if (stack__is_version(version))
+    if (is_semantic_version(version))
         return version;
-    stack__job_fail(job, STACK__MISUSED,
-                    "\"%s\" is not a version; write MAJOR.MINOR.PATCH, such as 1.2.0 or "
-                    "1.2.0-rc.1, without a \"+\" part",
-                    text);
+    job_fail(job, JOB_MISUSED,
+             "\"%s\" is not a version; write MAJOR.MINOR.PATCH, such as 1.2.0 or "
+             "1.2.0-rc.1, without a \"+\" part",
+             text);
     return NULL;
 }

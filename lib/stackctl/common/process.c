@@ -8,7 +8,7 @@ enum {
     STDERR_KEPT = 64 * 1024
 };
 
-bool stack__process_run(stack__job *job, stack__process *process)
+bool process_run(job_context *job, process_call *process)
 {
     const char *name = process->arguments[0];
     stack__child_result result;
@@ -25,18 +25,18 @@ bool stack__process_run(stack__job *job, stack__process *process)
         stack__buffer_free(&result.out);
     process->succeeded = result.end == STACK__CHILD_EXITED && result.code == 0;
     process->signal = result.end == STACK__CHILD_SIGNALLED ? result.code : 0;
-    process->output = stack__job_take(job, &result.out);
-    process->errors = stack__job_trim(job, stack__job_take(job, &result.err).data);
+    process->output = job_take(job, &result.out);
+    process->errors = job_trim(job, job_take(job, &result.err).data);
 
     if (result.end == STACK__CHILD_EXITED || result.end == STACK__CHILD_SIGNALLED)
         return !job->arena.failed;
     if (result.end == STACK__CHILD_FLOODED)
-        return STACK__FAIL(job, "%s printed more than %zu bytes", name, process->output_limit);
+        return JOB_FAIL(job, "%s printed more than %zu bytes", name, process->output_limit);
     if (result.end == STACK__CHILD_TIMED_OUT)
-        return STACK__FAIL(job, "%s did not finish within %u s", name, process->seconds);
+        return JOB_FAIL(job, "%s did not finish within %u s", name, process->seconds);
     if (result.code == ENOENT && process->if_missing)
-        return STACK__FAIL(job, "%s", process->if_missing);
+        return JOB_FAIL(job, "%s", process->if_missing);
     if (*result.reason)
-        return STACK__FAIL(job, "cannot run %s: %s", name, result.reason);
-    return stack__job_check(job, result.code, "cannot run %s", name);
+        return JOB_FAIL(job, "cannot run %s: %s", name, result.reason);
+    return job_check(job, result.code, "cannot run %s", name);
 }

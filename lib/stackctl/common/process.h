@@ -5,7 +5,7 @@
 #include "stackctl/common/job.h"
 #include "util/os/child.h"
 
-typedef struct stack__process {
+typedef struct process_call {
     const char *const *arguments; /* Ends with NULL. A name without "/" is looked for on PATH. */
     unsigned seconds;             /* It is stopped after this long. */
     size_t output_limit;          /* And when it prints more than this. */
@@ -17,9 +17,9 @@ typedef struct stack__process {
     int signal; /* The one that ended it, or 0. */
     stack__text output;
     const char *errors; /* The end of its stderr, trimmed. */
-} stack__process;
+} process_call;
 
 /* True if the program ran to its end, whatever its exit status. */
-bool stack__process_run(stack__job *job, stack__process *process);
+bool process_run(job_context *job, process_call *process);
 
 #endif

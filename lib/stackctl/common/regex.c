@@ -30,40 +30,42 @@ static void leave_to_arena(void *memory, void *arena)
     (void)memory, (void)arena;
 }
 
-static void fail_with(stack__job *job, int error)
+static void fail_with(job_context *job, int error)
 {
     PCRE2_UCHAR reason[160] = "";
     pcre2_get_error_message(error, reason, sizeof reason);
-    stack__job_fail(job, STACK__FAILED, "the pattern cannot be used: %s; write a simpler one",
-                    (const char *)reason);
+    job_fail(job, JOB_FAILED, "the pattern cannot be used: %s; write a simpler one",
+             (const char *)reason);
 }
 
-static bool compile(stack__job *job, regex *compiled, stack__arena *arena, const char *pattern)
+static bool compile(job_context *job, regex *compiled, stack__arena *arena, const char *pattern)
 {
     pcre2_general_context *memory = pcre2_general_context_create(allocate, leave_to_arena, arena);
     pcre2_compile_context *settings = memory ? pcre2_compile_context_create(memory) : NULL;
-    if (!settings)
-        return STACK__EXHAUST(job);
+    /* Not PCRE2_ENDANCHORED, with which this matcher accepts a match of the text's start. */
+    const char *whole = stack__arena_format(arena, "(?:%s)\\z", pattern);
+    if (!settings || !whole)
+        return JOB_NO_MEMORY(job);
     int error;
     size_t offset;
-    const uint32_t options = PCRE2_UTF | PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_DOTALL;
-    compiled->code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, options, &error,
-                                   &offset, settings);
-    compiled->workspace_size = LEAST_WORKSPACE + WORKSPACE_PER_BYTE * strlen(pattern);
+    compiled->code =
+        pcre2_compile((PCRE2_SPTR)whole, PCRE2_ZERO_TERMINATED,
+                      PCRE2_UTF | PCRE2_ANCHORED | PCRE2_DOTALL, &error, &offset, settings);
+    compiled->workspace_size = LEAST_WORKSPACE + WORKSPACE_PER_BYTE * strlen(whole);
     if (arena->failed)
-        return STACK__EXHAUST(job);
+        return JOB_NO_MEMORY(job);
     if (!compiled->code)
         fail_with(job, error);
     return compiled->code != NULL;
 }
 
-const regex *regex_compile(stack__job *job, const char *pattern)
+const regex *regex_compile(job_context *job, const char *pattern)
 {
     regex *compiled = stack__arena_alloc(&job->arena, sizeof *compiled);
     return compiled && compile(job, compiled, &job->arena, pattern) ? compiled : NULL;
 }
 
-bool regex_matches(stack__job *job, const regex *compiled, const char *text, size_t length)
+bool regex_matches(job_context *job, const regex *compiled, const char *text, size_t length)
 {
     stack__buffer subject = {0};
     stack__utf8_append_lossy(&subject, text, length);
@@ -79,13 +81,13 @@ bool regex_matches(stack__job *job, const regex *compiled, const char *text, siz
     stack__buffer_free(&subject);
 
     if (result == PCRE2_ERROR_NOMEMORY)
-        return STACK__EXHAUST(job);
+        return JOB_NO_MEMORY(job);
     if (result < 0 && result != PCRE2_ERROR_NOMATCH)
         fail_with(job, result);
     return result >= 0;
 }
 
-bool regex_test(stack__job *job, const char *pattern, const char *text)
+bool regex_test(job_context *job, const char *pattern, const char *text)
 {
     stack__arena scratch = {0};
     regex compiled;

@@ -80,32 +80,32 @@ static const struct {
     {"proxy-url", stack_client_set_proxy_url},
 };
 
-static stack__failure failure_for(stack_status status)
+static job_failure failure_for(stack_status status)
 {
     switch (status) {
     case STACK_ERROR_INVALID:
-        return STACK__MISUSED;
+        return JOB_MISUSED;
     case STACK_ERROR_AUTH:
     case STACK_ERROR_NOT_FOUND:
     case STACK_ERROR_REFUSED:
-        return STACK__REFUSED;
+        return JOB_REFUSED;
     case STACK_ERROR_DNS:
     case STACK_ERROR_NETWORK:
     case STACK_ERROR_TLS:
     case STACK_ERROR_TIMEOUT:
     case STACK_ERROR_SERVER:
-        return STACK__UNREACHABLE;
+        return JOB_UNREACHABLE;
     case STACK_ERROR_CANCELLED:
-        return STACK__INTERRUPTED;
+        return JOB_INTERRUPTED;
     default:
-        return STACK__FAILED;
+        return JOB_FAILED;
     }
 }
 
-bool remote_result(stack__job *job, stack_status status, stack_error **error)
+bool remote_result(job_context *job, stack_status status, stack_error **error)
 {
     if (status != STACK_OK)
-        stack__job_fail(job, failure_for(status), "%s", stack_error_message(*error));
+        job_fail(job, failure_for(status), "%s", stack_error_message(*error));
     stack_error_free(*error);
     *error = NULL;
     return status == STACK_OK;
@@ -114,7 +114,7 @@ bool remote_result(stack__job *job, stack_status status, stack_error **error)
 static void log_everything(void *job, stack_log_level level, const char *message)
 {
     (void)level;
-    stack__job_note(job, "%s", message);
+    job_note(job, "%s", message);
 }
 
 static void log_warnings(void *job, stack_log_level level, const char *message)
@@ -125,16 +125,16 @@ static void log_warnings(void *job, stack_log_level level, const char *message)
 
 /* libstack takes a blank setting as unset. From `--api-url "$UNSET"`, that would mean the hosted
  * control plane, or other credentials. */
-static bool refuse_blank(stack__job *job, const cli_args *args, const cli_option *options)
+static bool refuse_blank(job_context *job, const cli_args *args, const cli_option *options)
 {
     for (const cli_option *option = options; option->name; option++)
         if (option->value && cli_given(args, option->name) &&
-            stack__is_blank(cli_value(args, option->name)))
-            return STACK__MISUSE(job, "--%s is empty or blank", option->name);
+            stack__text_is_blank(cli_value(args, option->name)))
+            return JOB_MISUSE(job, "--%s is empty or blank", option->name);
     return true;
 }
 
-static bool open_client(stack__job *job, remote *self, const cli_args *args, int64_t retries)
+static bool open_client(job_context *job, remote *self, const cli_args *args, int64_t retries)
 {
     int64_t seconds = 0;
     if (!cli_integer(job, args, "timeout-seconds", 1, 3600, &seconds))
@@ -156,23 +156,23 @@ static bool open_client(stack__job *job, remote *self, const cli_args *args, int
     return remote_result(job, stack_client_check(client, &error), &error);
 }
 
-static bool set_phone_home_id(stack__job *job, remote *self, const cli_args *args)
+static bool set_phone_home_id(job_context *job, remote *self, const cli_args *args)
 {
     const char *file = cli_input(args, "phone-home-id-file"),
                *id = cli_value(args, "phone-home-id");
     if (file && cli_given(args, "phone-home-id"))
-        return STACK__MISUSE(job, "give --phone-home-id or --phone-home-id-file, not both");
-    if (file && stack__is_blank(id = stack__lines_read(job, file)))
-        return STACK__FAIL(job, "%s is empty or blank", file);
+        return JOB_MISUSE(job, "give --phone-home-id or --phone-home-id-file, not both");
+    if (file && stack__text_is_blank(id = input_read_lines(job, file)))
+        return JOB_FAIL(job, "%s is empty or blank", file);
     self->has_phone_home_id = id != NULL;
     stack_request_set_phone_home_id(self->request, id);
     return true;
 }
 
-bool remote_open(stack__job *job, remote *self, const cli_args *args, int retries)
+bool remote_open(job_context *job, remote *self, const cli_args *args, int retries)
 {
     const char *install_id = cli_value(args, "install-id");
-    *self = (remote){.install_id = install_id ? stack__job_trim(job, install_id) : NULL};
+    *self = (remote){.install_id = install_id ? job_trim(job, install_id) : NULL};
     if (!refuse_blank(job, args, install_options))
         return false;
     if (!refuse_blank(job, args, network_options))
@@ -185,7 +185,7 @@ bool remote_open(stack__job *job, remote *self, const cli_args *args, int retrie
     if (!set_phone_home_id(job, self, args))
         return false;
     if (!self->install_id && !self->has_phone_home_id)
-        return STACK__MISUSE(job, "give --install-id, or --phone-home-id for generation 1");
+        return JOB_MISUSE(job, "give --install-id, or --phone-home-id for generation 1");
     return true;
 }
 
@@ -210,13 +210,13 @@ stack_request *remote_request(const remote *self)
 }
 
 /* A phone-home id left in the environment wins over --install-id, and may be another install's. */
-bool remote_check_install(stack__job *job, const remote *self, const stack_config *config)
+bool remote_check_install(job_context *job, const remote *self, const stack_config *config)
 {
     const char *served = stack_config_string(config, "install_id");
     if (!self->has_phone_home_id || !self->install_id || !*served ||
         strcmp(served, self->install_id) == 0)
         return true;
-    return STACK__FAIL(
+    return JOB_FAIL(
         job,
         "the phone-home id belongs to install %s, not to the install that was named; give "
         "only one of the two, and check NUON_PHONE_HOME_ID and NUON_INSTALL_ID",

@@ -17,7 +17,7 @@ typedef struct remote {
 
 /* Sets a request up from the options, and sends nothing. `retries` is the default, or -1 for
  * libstack's. Close `self` whatever the result. */
-bool remote_open(stack__job *job, remote *self, const cli_args *args, int retries);
+bool remote_open(job_context *job, remote *self, const cli_args *args, int retries);
 void remote_close(remote *self);
 
 /* Another request, which Ctrl-C cancels. */
@@ -26,9 +26,9 @@ stack_request *remote_new_request(const remote *self);
 stack_request *remote_request(const remote *self);
 
 /* Fails if the config is not for the install that was named. */
-bool remote_check_install(stack__job *job, const remote *self, const stack_config *config);
+bool remote_check_install(job_context *job, const remote *self, const stack_config *config);
 
 /* Fails the job unless `status` is STACK_OK. Frees the error, and sets it to NULL. */
-bool remote_result(stack__job *job, stack_status status, stack_error **error);
+bool remote_result(job_context *job, stack_status status, stack_error **error);
 
 #endif

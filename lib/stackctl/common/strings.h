@@ -4,29 +4,28 @@
 
 #include "stackctl/common/job.h"
 
-typedef struct stack__strings {
+typedef struct string_list {
     const char **items;
     size_t count;
-} stack__strings;
+} string_list;
 
 /* Borrows `text`. */
-bool stack__strings_add(stack__job *job, stack__strings *list, const char *text);
-void stack__strings_sort(stack__strings *list);
-bool stack__strings_has(const stack__strings *list, const char *text);
-const char *stack__strings_join(stack__job *job, const stack__strings *list, const char *between);
+bool strings_add(job_context *job, string_list *list, const char *text);
+void strings_sort(string_list *list);
+bool strings_has(const string_list *list, const char *text);
+const char *strings_join(job_context *job, const string_list *list, const char *between);
 
 /* Splits at every `separator`; empty pieces are kept. */
-bool stack__strings_split(stack__job *job, stack__strings *pieces, const char *text,
-                          char separator);
+bool strings_split(job_context *job, string_list *pieces, const char *text, char separator);
 
 /* Add every name, sort, then search. Names are copied, and may hold NUL. */
-typedef struct stack__name_set {
+typedef struct name_set {
     stack__text *names;
     size_t count;
-} stack__name_set;
+} name_set;
 
-void stack__name_set_add(stack__job *job, stack__name_set *set, const char *name, size_t length);
-void stack__name_set_sort(stack__name_set *set);
-bool stack__name_set_has(const stack__name_set *set, const char *name, size_t length);
+void name_set_add(job_context *job, name_set *set, const char *name, size_t length);
+void name_set_sort(name_set *set);
+bool name_set_has(const name_set *set, const char *name, size_t length);
 
 #endif

@@ -12,8 +12,8 @@ enum {
 };
 
 typedef struct listing {
-    stack__job *job;
-    stack__strings *lines;
+    job_context *job;
+    string_list *lines;
     stack__text json;
     const stack_config *config;
     stack__redactor secrets;
@@ -34,7 +34,7 @@ static size_t edit_distance(const char *key, const char *name)
     for (; *name; name++) {
         size_t diagonal = row[0]++;
         for (size_t i = 1; i <= length; i++) {
-            size_t substituted = diagonal + (stack__lower(key[i - 1]) != *name);
+            size_t substituted = diagonal + (stack__ascii_lower(key[i - 1]) != *name);
             diagonal = row[i];
             row[i] = least(substituted, least(row[i], row[i - 1]) + 1);
         }
@@ -66,33 +66,31 @@ static bool add_key(void *context, const char *path, const char *key, const stac
 {
     (void)json, (void)length;
     listing *found = context;
-    stack__job *job = found->job;
-    if (++found->count > STACK__MAX_LISTED_KEYS)
+    job_context *job = found->job;
+    if (++found->count > MAX_LISTED_KEYS)
         return true;
     if (found->count == 1)
         config_gather_secrets(&found->secrets, found->config, found->json);
-    path = stack__redact(&found->secrets, stack__text_from(path), STACK__USE_TEXT).data;
-    size_t shown = stack__length_within(path, MAX_PATH_LENGTH);
-    return stack__strings_add(
-        job, found->lines,
-        stack__job_format(job, "unknown key %s%s; the nearest known name is %s",
-                          stack__job_printable(job, path, shown), path[shown] ? "..." : "",
-                          nearest_name(object, key)));
+    path = stack__redactor_apply(&found->secrets, stack__text_from(path), STACK__USE_TEXT).data;
+    size_t shown = stack__text_length_within(path, MAX_PATH_LENGTH);
+    return strings_add(job, found->lines,
+                       job_format(job, "unknown key %s%s; the nearest known name is %s",
+                                  job_printable(job, path, shown), path[shown] ? "..." : "",
+                                  nearest_name(object, key)));
 }
 
-bool stack__list_unknown_keys(stack__job *job, stack__strings *lines, stack__text json,
-                              const stack_config *config)
+bool list_unknown_keys(job_context *job, string_list *lines, stack__text json,
+                       const stack_config *config)
 {
-    *lines = (stack__strings){0};
+    *lines = (string_list){0};
     listing found = {job, lines, json, config, .secrets.placeholder = STACK_WITHHELD};
     stack_error *error = NULL;
     bool ok =
         stack_config_unknown_keys(json.data, json.length, add_key, &found, &error) == STACK_OK ||
-        STACK__FAIL(job, "%s", stack_error_message(error));
+        JOB_FAIL(job, "%s", stack_error_message(error));
     stack_error_free(error);
-    ok &= stack__finish_redacting(job, &found.secrets);
-    if (found.count > STACK__MAX_LISTED_KEYS)
-        stack__strings_add(job, lines,
-                           stack__job_format(job, "%zu unknown keys in all", found.count));
+    ok &= config_finish_redacting(job, &found.secrets);
+    if (found.count > MAX_LISTED_KEYS)
+        strings_add(job, lines, job_format(job, "%zu unknown keys in all", found.count));
     return ok && !job->arena.failed;
 }

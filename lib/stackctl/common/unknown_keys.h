@@ -7,14 +7,14 @@
 #include <stack/stack.h>
 
 enum {
-    STACK__MAX_LISTED_KEYS = 100
+    MAX_LISTED_KEYS = 100
 };
 
 /* Gives a line that is safe to print for each, with no value in it:
  *     unknown key gcp.regoin; the nearest known name is region
- * Past STACK__MAX_LISTED_KEYS, one more line counts the rest. `config` is what `json` gave,
+ * Past MAX_LISTED_KEYS, one more line counts the rest. `config` is what `json` gave,
  * or NULL if that has values of the wrong type. No secret of it stays in a path. */
-bool stack__list_unknown_keys(stack__job *job, stack__strings *lines, stack__text json,
-                              const stack_config *config);
+bool list_unknown_keys(job_context *job, string_list *lines, stack__text json,
+                       const stack_config *config);
 
 #endif

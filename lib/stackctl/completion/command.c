@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     (void)job;
     const char *shell = cli_value(args, "SHELL");

@@ -15,7 +15,7 @@ static bool is_for_tests(const cli_args *args)
     return strcmp(format, "fixture") == 0 || strcmp(format, "tfmock") == 0;
 }
 
-static bool fetch_from(stack__job *job, stack_config **config, remote *plane, const cli_args *args)
+static bool fetch_from(job_context *job, stack_config **config, remote *plane, const cli_args *args)
 {
     stack_error *error = NULL;
     stack_request_set_keep_answer(plane->request, cli_given(args, "strict") || is_for_tests(args));
@@ -25,7 +25,7 @@ static bool fetch_from(stack__job *job, stack_config **config, remote *plane, co
     return remote_check_install(job, plane, *config);
 }
 
-static bool fetch(stack__job *job, stack_config **config, stack__text *json, const cli_args *args)
+static bool fetch(job_context *job, stack_config **config, stack__text *json, const cli_args *args)
 {
     remote plane;
     bool ok = remote_open(job, &plane, args, -1);
@@ -36,43 +36,43 @@ static bool fetch(stack__job *job, stack_config **config, stack__text *json, con
     return ok;
 }
 
-static bool load(stack__job *job, stack_config **config, stack__text *json, const char *path)
+static bool load(job_context *job, stack_config **config, stack__text *json, const char *path)
 {
-    if (!stack__text_read(job, json, path, STACK__LARGE_FILE_LIMIT))
+    if (!input_read_text(job, json, path, LARGE_FILE_LIMIT))
         return false;
     *config = config_parse(job, *json);
     if (!*config)
-        return stack__job_explain(job, "%s", path);
+        return job_explain(job, "%s", path);
     return true;
 }
 
-static bool refuse_unknown_keys(stack__job *job, const stack_config *config, stack__text json,
+static bool refuse_unknown_keys(job_context *job, const stack_config *config, stack__text json,
                                 const char *origin)
 {
-    stack__strings lines;
-    if (!stack__list_unknown_keys(job, &lines, json, config))
+    string_list lines;
+    if (!list_unknown_keys(job, &lines, json, config))
         return false;
     if (lines.count)
-        return STACK__FAIL(job,
-                           "%s has keys that this release does not know; correct them, look for a "
-                           "newer release, or leave out --strict:\n  %s",
-                           origin, stack__strings_join(job, &lines, "\n  "));
+        return JOB_FAIL(job,
+                        "%s has keys that this release does not know; correct them, look for a "
+                        "newer release, or leave out --strict:\n  %s",
+                        origin, strings_join(job, &lines, "\n  "));
     return true;
 }
 
-static bool print_config(stack__job *job, const stack_config *config, const cli_args *args)
+static bool print_config(job_context *job, const stack_config *config, const cli_args *args)
 {
     const char *format = cli_value(args, "format");
-    stack__config_text text = {job, config, {0}};
+    config_text text = {job, config, {0}};
     bool ok = true;
     if (strcmp(format, "tfvars") == 0) {
-        stack__config_write_tfvars(&text);
+        config_write_tfvars(&text);
     } else if (strcmp(format, "pairs") == 0) {
-        stack__config_write_pairs(&text);
+        config_write_pairs(&text);
     } else if (strcmp(format, "env") == 0) {
-        ok = stack__config_write_env(&text, STACK__SHELL_POSIX, cli_value(args, "env-prefix"));
+        ok = config_write_env(&text, SHELL_POSIX, cli_value(args, "env-prefix"));
     } else if (strcmp(format, "powershell") == 0) {
-        ok = stack__config_write_env(&text, STACK__SHELL_POWERSHELL, cli_value(args, "env-prefix"));
+        ok = config_write_env(&text, SHELL_POWERSHELL, cli_value(args, "env-prefix"));
     } else {
         /* Terraform takes the strings of a .tfvars.json file literally, so it is the same JSON. */
         char *json = NULL;
@@ -82,44 +82,45 @@ static bool print_config(stack__job *job, const stack_config *config, const cli_
              print_json(job, stack__text_from(json));
         stack_string_free(json);
     }
-    stack__text written = stack__job_take(job, &text.out);
+    stack__text written = job_take(job, &text.out);
     return ok && print_text(job, written);
 }
 
-static bool print_with_secrets(stack__job *job, const stack_config *config, const cli_args *args)
+static bool print_with_secrets(job_context *job, const stack_config *config, const cli_args *args)
 {
     const char *file = cli_input(args, "from-file");
     if (file && stack_value_is_withheld(stack_config_root(config)))
-        return STACK__FAIL(job,
-                           "%s was saved with its secrets withheld, so --show-sensitive has none "
-                           "to print; read the config from the control plane again",
-                           file);
+        return JOB_FAIL(job,
+                        "%s was saved with its secrets withheld, so --show-sensitive has none "
+                        "to print; read the config from the control plane again",
+                        file);
     return print_config(job, config, args);
 }
 
-static bool print_without_secrets(stack__job *job, const stack_config *config, const cli_args *args)
+static bool print_without_secrets(job_context *job, const stack_config *config,
+                                  const cli_args *args)
 {
-    stack__strings kept = cli_values(job, args, "keep-input");
+    string_list kept = cli_values(job, args, "keep-input");
     stack_config *safe;
     stack_error *error = NULL;
     if (stack_config_redact(&safe, config, kept.items, kept.count, &error) != STACK_OK) {
-        stack__job_fail(job, STACK__FAILED, "%s", stack_error_message(error));
+        job_fail(job, JOB_FAILED, "%s", stack_error_message(error));
         stack_error_free(error);
         return false;
     }
     bool ok = print_config(job, safe, args);
     if (ok)
-        stack__config_note_withheld(job, safe, !stack_value_is_withheld(stack_config_root(config)));
+        config_note_withheld(job, safe, !stack_value_is_withheld(stack_config_root(config)));
     stack_config_free(safe);
     return ok;
 }
 
-static bool print_for_tests(stack__job *job, const stack_config *config, stack__text source,
+static bool print_for_tests(job_context *job, const stack_config *config, stack__text source,
                             const cli_args *args)
 {
-    const stack__fixture fixture = {config, source, cli_values(job, args, "keep-input")};
+    const fixture_options fixture = {config, source, cli_values(job, args, "keep-input")};
     stack__text json;
-    if (!stack__fixture_write(job, &json, &fixture))
+    if (!fixture_write(job, &json, &fixture))
         return false;
     if (strcmp(cli_value(args, "format"), "fixture") == 0)
         return print_json(job, json);
@@ -127,13 +128,13 @@ static bool print_for_tests(stack__job *job, const stack_config *config, stack__
     stack_config *safe = config_parse(job, json);
     if (!safe)
         return false;
-    stack__config_text text = {job, safe, {0}};
-    stack__config_write_tfmock(&text);
+    config_text text = {job, safe, {0}};
+    config_write_tfmock(&text);
     stack_config_free(safe);
-    return print_text(job, stack__job_take(job, &text.out));
+    return print_text(job, job_take(job, &text.out));
 }
 
-static bool print_as_asked(stack__job *job, const stack_config *config, stack__text source,
+static bool print_as_asked(job_context *job, const stack_config *config, stack__text source,
                            const cli_args *args)
 {
     if (cli_given(args, "show-sensitive"))
@@ -141,29 +142,29 @@ static bool print_as_asked(stack__job *job, const stack_config *config, stack__t
     bool ok = is_for_tests(args) ? print_for_tests(job, config, source, args)
                                  : print_without_secrets(job, config, args);
     if (ok && !cli_given(args, "keep-input"))
-        stack__config_note_unnamed_inputs(job, config);
+        config_note_unnamed_inputs(job, config);
     return ok;
 }
 
 static bool is_name_prefix(const char *prefix)
 {
-    return stack__has_only(prefix, STACK__LETTERS STACK__DIGITS "_") &&
+    return stack__text_has_only(prefix, STACK__LETTERS STACK__DIGITS "_") &&
            (prefix[0] < '0' || prefix[0] > '9');
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     const char *file = cli_input(args, "from-file");
     if (!is_name_prefix(cli_value(args, "env-prefix")))
-        return STACK__MISUSE(job, "--env-prefix takes letters, digits and _, with no digit first");
+        return JOB_MISUSE(job, "--env-prefix takes letters, digits and _, with no digit first");
     for (const cli_option *option = install_options; file && option->name; option++)
         if (cli_given(args, option->name))
-            return STACK__MISUSE(job, "give --from-file or --%s, not both", option->name);
+            return JOB_MISUSE(job, "give --from-file or --%s, not both", option->name);
     if (is_for_tests(args) && cli_given(args, "show-sensitive"))
-        return STACK__MISUSE(job, "--format %s never holds a secret; leave out --show-sensitive",
-                             cli_value(args, "format"));
+        return JOB_MISUSE(job, "--format %s never holds a secret; leave out --show-sensitive",
+                          cli_value(args, "format"));
     if (cli_given(args, "show-sensitive") && cli_given(args, "keep-input"))
-        return STACK__MISUSE(job, "--show-sensitive prints every input; leave out --keep-input");
+        return JOB_MISUSE(job, "--show-sensitive prints every input; leave out --keep-input");
 
     stack_config *config = NULL;
     stack__text json = {0};

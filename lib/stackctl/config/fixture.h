@@ -6,13 +6,13 @@
 
 #include <stack/stack.h>
 
-typedef struct stack__fixture {
+typedef struct fixture_options {
     const stack_config *config;
-    stack__text source;         /* The JSON that it was read from. */
-    stack__strings kept_inputs; /* Not secret, in a config that does not say which ones are. */
-} stack__fixture;
+    stack__text source;      /* The JSON that it was read from. */
+    string_list kept_inputs; /* Not secret, in a config that does not say which ones are. */
+} fixture_options;
 
 /* Gives JSON on one line, and notes what it has replaced or left out. */
-bool stack__fixture_write(stack__job *job, stack__text *json, const stack__fixture *fixture);
+bool fixture_write(job_context *job, stack__text *json, const fixture_options *fixture);
 
 #endif

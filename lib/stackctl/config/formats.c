@@ -11,7 +11,7 @@
 
 static bool is_withheld(const stack_value *value)
 {
-    return stack_value_is_sensitive(value) && !stack__value_text(value).length &&
+    return stack_value_is_sensitive(value) && !config_value_text(value).length &&
            stack_value_is_withheld(value);
 }
 
@@ -29,7 +29,7 @@ static void write_literal(stack__buffer *out, const stack_value *value)
         stack__buffer_string(out, kind == STACK_KIND_LIST ? "[]" : "{}");
 }
 
-static void visit_pairs(stack__config_text *self, stack_pair_callback *visit, void *context)
+static void visit_pairs(config_text *self, stack_pair_callback *visit, void *context)
 {
     if (stack_config_pairs(self->config, visit, context, NULL) != STACK_OK)
         self->out.failed = true;
@@ -42,7 +42,7 @@ enum {
 };
 
 typedef struct tally {
-    stack__job *job;
+    job_context *job;
     size_t withheld, gaps;
 } tally;
 
@@ -53,41 +53,40 @@ static bool count_withheld(void *context, const char *path, const stack_value *v
         return true;
     found->withheld++;
     if (!is_withheld(value) && ++found->gaps <= MAX_NOTED_GAPS)
-        stack__job_note(found->job, "replaced a secret in %.300s", path);
+        job_note(found->job, "replaced a secret in %.300s", path);
     return true;
 }
 
-void stack__config_note_withheld(stack__job *job, const stack_config *config, bool can_be_shown)
+void config_note_withheld(job_context *job, const stack_config *config, bool can_be_shown)
 {
     tally found = {.job = job};
     job->arena.failed |= stack_config_pairs(config, count_withheld, &found, NULL) != STACK_OK;
     if (found.withheld)
-        stack__job_note(job, "withheld %zu sensitive value%s%s", found.withheld,
-                        found.withheld == 1 ? "" : "s",
-                        can_be_shown ? "; --show-sensitive prints all" : "");
+        job_note(job, "withheld %zu sensitive value%s%s", found.withheld,
+                 found.withheld == 1 ? "" : "s",
+                 can_be_shown ? "; --show-sensitive prints all" : "");
 }
 
-void stack__config_note_unnamed_inputs(stack__job *job, const stack_config *config)
+void config_note_unnamed_inputs(job_context *job, const stack_config *config)
 {
     if (!stack__config_names_sensitive_inputs(config) &&
         stack_value_count(stack_config_find(config, "install_inputs")))
-        stack__job_note(job, "the config does not say which inputs are sensitive, so all of them "
-                             "are; name those that are not secret with --keep-input");
+        job_note(job, "the config does not say which inputs are sensitive, so all of them "
+                      "are; name those that are not secret with --keep-input");
 }
 
 /* ---- tfvars ---- */
 
-static void write_hcl_value(stack__config_text *self, const stack_value *value, int indent);
+static void write_hcl_value(config_text *self, const stack_value *value, int indent);
 
-static void write_hcl_child(stack__config_text *self, const stack_value *parent, size_t index,
-                            int indent)
+static void write_hcl_child(config_text *self, const stack_value *parent, size_t index, int indent)
 {
     stack_kind kind = stack_value_kind(parent);
     size_t length = 0;
     const char *key = stack_value_key_at(parent, index, &length);
     stack__buffer_format(&self->out, "%*s", indent, "");
     if (kind == STACK_KIND_MAP) /* Bare, a key such as `for` would mean something else. */
-        stack__hcl_quote(&self->out, key, length, STACK__HCL_MODULE);
+        hcl_quote(&self->out, key, length, HCL_MODULE);
     else if (kind == STACK_KIND_OBJECT)
         stack__buffer_string(&self->out, key);
     stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? "" : " = ");
@@ -95,13 +94,13 @@ static void write_hcl_child(stack__config_text *self, const stack_value *parent,
     stack__buffer_string(&self->out, kind == STACK_KIND_LIST ? ",\n" : "\n");
 }
 
-static void write_hcl_children(stack__config_text *self, const stack_value *parent, int indent)
+static void write_hcl_children(config_text *self, const stack_value *parent, int indent)
 {
     for (size_t i = 0; i < stack_value_count(parent); i++)
         write_hcl_child(self, parent, i, indent);
 }
 
-static void write_hcl_value(stack__config_text *self, const stack_value *value, int indent)
+static void write_hcl_value(config_text *self, const stack_value *value, int indent)
 {
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
@@ -109,7 +108,7 @@ static void write_hcl_value(stack__config_text *self, const stack_value *value, 
     if (is_withheld(value)) {
         stack__buffer_string(&self->out, "null");
     } else if (text) {
-        stack__hcl_quote(&self->out, text, length, STACK__HCL_MODULE);
+        hcl_quote(&self->out, text, length, HCL_MODULE);
     } else if (stack_value_count(value) == 0) {
         write_literal(&self->out, value);
     } else {
@@ -119,7 +118,7 @@ static void write_hcl_value(stack__config_text *self, const stack_value *value, 
     }
 }
 
-void stack__config_write_tfvars(stack__config_text *self)
+void config_write_tfvars(config_text *self)
 {
     write_hcl_children(self, stack_config_root(self->config), 0);
 }
@@ -130,11 +129,11 @@ enum {
     MOCK_INDENT = 4
 };
 
-static void write_hcl_comment(stack__config_text *self, const stack_value *parent, size_t index)
+static void write_hcl_comment(config_text *self, const stack_value *parent, size_t index)
 {
-    stack__config_text part = {self->job, self->config, {0}};
+    config_text part = {self->job, self->config, {0}};
     write_hcl_child(&part, parent, index, 0);
-    for (const char *line = stack__job_take(self->job, &part.out).data; *line;) {
+    for (const char *line = job_take(self->job, &part.out).data; *line;) {
         size_t length = strcspn(line, "\n") + 1;
         stack__buffer_format(&self->out, "%*s# ", MOCK_INDENT, "");
         stack__buffer_append(&self->out, line, length);
@@ -143,22 +142,22 @@ static void write_hcl_comment(stack__config_text *self, const stack_value *paren
 }
 
 /* Names the lists and maps of objects that have something in them. */
-static void find_nested(stack__job *job, stack__strings *paths, const stack_field *object,
+static void find_nested(job_context *job, string_list *paths, const stack_field *object,
                         const stack_value *value, const char *prefix)
 {
     for (size_t i = 0; i < stack_value_count(value); i++) {
         const stack_field *member = stack_field_member(object, i);
         const stack_value *child = stack_value_at(value, i);
-        const char *path = stack__job_format(job, "%s%s", prefix, stack_field_name(member));
+        const char *path = job_format(job, "%s%s", prefix, stack_field_name(member));
         if (stack_field_kind(member) == STACK_KIND_OBJECT)
-            find_nested(job, paths, member, child, stack__job_format(job, "%s.", path));
+            find_nested(job, paths, member, child, job_format(job, "%s.", path));
         else if (stack_field_kind(stack_field_element(member)) == STACK_KIND_OBJECT &&
                  stack_value_count(child))
-            stack__strings_add(job, paths, path);
+            strings_add(job, paths, path);
     }
 }
 
-void stack__config_write_tfmock(stack__config_text *self)
+void config_write_tfmock(config_text *self)
 {
     const stack_value *root = stack_config_root(self->config);
     bool is_generation_1 = stack_value_is_sensitive(stack_value_get(root, "phone_home_url"));
@@ -181,20 +180,20 @@ void stack__config_write_tfmock(stack__config_text *self)
     }
     stack__buffer_string(&self->out, "  }\n}\n");
 
-    stack__strings nested = {0};
+    string_list nested = {0};
     find_nested(self->job, &nested, stack_field_root(), root, "");
     if (nested.count)
-        STACK__WARN(self->job,
-                    "Terraform 1.15 mocks a list or map of objects as empty, so the module will "
-                    "see nothing in %s; to test those, serve a --format fixture",
-                    stack__strings_join(self->job, &nested, ", "));
+        JOB_WARN(self->job,
+                 "Terraform 1.15 mocks a list or map of objects as empty, so the module will "
+                 "see nothing in %s; to test those, serve a --format fixture",
+                 strings_join(self->job, &nested, ", "));
 }
 
 /* ---- Pairs ---- */
 
 static bool write_pair(void *context, const char *path, const stack_value *value)
 {
-    stack__config_text *self = context;
+    config_text *self = context;
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
     stack__buffer_format(&self->out, "%s = ", path);
@@ -207,21 +206,21 @@ static bool write_pair(void *context, const char *path, const stack_value *value
     return stack__buffer_byte(&self->out, '\n');
 }
 
-void stack__config_write_pairs(stack__config_text *self)
+void config_write_pairs(config_text *self)
 {
     visit_pairs(self, write_pair, self);
     /* Whatever is not ASCII is in a JSON string, as a value or as a key in a path. */
-    stack__text pairs = stack__job_take(self->job, &self->out);
+    stack__text pairs = job_take(self->job, &self->out);
     stack__json_append_printable(&self->out, pairs.data, pairs.length);
 }
 
 /* ---- Shell variables ---- */
 
 typedef struct env_writer {
-    stack__config_text *base;
-    stack__shell shell;
+    config_text *base;
+    shell_dialect shell;
     const char *prefix;
-    stack__name_set names; /* Each is a variable's name, a NUL, and the path that it stands for. */
+    name_set names; /* Each is a variable's name, a NUL, and the path that it stands for. */
 } env_writer;
 
 /* Each run of punctuation becomes one underscore; a byte past ASCII becomes its hex digits. */
@@ -244,10 +243,10 @@ static void append_variable_name(stack__buffer *name, const char *path)
 static size_t steering_span(const char *text, size_t length)
 {
     size_t at = 0;
-    while (at < length && !stack__has_prefix(text + at, "\r\n")) {
+    while (at < length && !stack__text_has_prefix(text + at, "\r\n")) {
         uint32_t code;
         size_t size = stack__utf8_decode(&code, text + at, length - at);
-        if (!stack__steers_terminal(code))
+        if (!stack__utf8_steers_terminal(code))
             break;
         at += size;
     }
@@ -295,12 +294,12 @@ static void write_powershell_text(stack__buffer *out, const char *text, size_t l
     }
 }
 
-static void write_assignment(stack__buffer *out, stack__shell shell, const char *name,
+static void write_assignment(stack__buffer *out, shell_dialect shell, const char *name,
                              const stack_value *value)
 {
     size_t length = 0;
     const char *text = stack_value_string(value, &length);
-    bool is_posix = shell == STACK__SHELL_POSIX;
+    bool is_posix = shell == SHELL_POSIX;
     stack__buffer_format(out, is_posix ? "export %s=" : "$env:%s = \"", name);
     if (!text)
         write_literal(out, value);
@@ -321,31 +320,31 @@ static bool write_variable(void *context, const char *path, const stack_value *v
     if ((!text && kind != STACK_KIND_BOOL && kind != STACK_KIND_INTEGER) || is_withheld(value))
         return true;
     if (text && strlen(text) != length)
-        return STACK__FAIL(self->base->job,
-                           "%s holds a NUL, which no variable can; use another --format", path);
+        return JOB_FAIL(self->base->job,
+                        "%s holds a NUL, which no variable can; use another --format", path);
     stack__buffer_string(&name, self->prefix);
     append_variable_name(&name, path);
     write_assignment(out, self->shell, stack__buffer_text(&name), value);
     stack__buffer_byte(&name, '\0');
     stack__buffer_string(&name, path);
-    stack__name_set_add(self->base->job, &self->names, name.data, name.length);
+    name_set_add(self->base->job, &self->names, name.data, name.length);
     out->failed |= name.failed;
     stack__buffer_free(&name);
     return !out->failed;
 }
 
-bool stack__config_write_env(stack__config_text *self, stack__shell shell, const char *prefix)
+bool config_write_env(config_text *self, shell_dialect shell, const char *prefix)
 {
     env_writer env = {.base = self, .shell = shell, .prefix = prefix};
     visit_pairs(self, write_variable, &env);
     if (self->out.failed)
-        return STACK__EXHAUST(self->job);
-    stack__name_set_sort(&env.names);
+        return JOB_NO_MEMORY(self->job);
+    name_set_sort(&env.names);
     for (size_t i = 1; i < env.names.count; i++) {
         const char *first = env.names.names[i - 1].data, *second = env.names.names[i].data;
         if (strcmp(first, second) == 0)
-            return STACK__FAIL(self->job, "%s and %s would both be named %s; use another --format",
-                               first + strlen(first) + 1, second + strlen(second) + 1, first);
+            return JOB_FAIL(self->job, "%s and %s would both be named %s; use another --format",
+                            first + strlen(first) + 1, second + strlen(second) + 1, first);
     }
-    return !stack__job_error(self->job);
+    return !job_error(self->job);
 }

@@ -47,71 +47,68 @@ static void say(const char *line)
     stack__program_say(PROGRAM, line);
 }
 
-static bool get(stack__job *job, const char *path, const char *host)
+static bool get(job_context *job, const char *path, const char *host)
 {
     stack__json credentials;
-    if (!stack__credentials_get(job, &credentials, path, host))
+    if (!credentials_get(job, &credentials, path, host))
         return false;
     if (credentials.kind == STACK__JSON_ABSENT)
         puts("{}");
     else
-        puts(stack__job_printable_json(job, (stack__text){credentials.text, credentials.length})
-                 .data);
+        puts(job_printable_json(job, (stack__text){credentials.text, credentials.length}).data);
     return !job->arena.failed;
 }
 
-static bool store(stack__job *job, const char *path, const char *host)
+static bool store(job_context *job, const char *path, const char *host)
 {
     stack__text input;
     stack__json credentials;
-    if (!stack__text_read(job, &input, stack__standard_input, STACK__MAX_CREDENTIALS))
+    if (!input_read_text(job, &input, standard_input, MAX_CREDENTIALS))
         return false;
-    if (!stack__parse_json_object(job, &credentials, input,
-                                  "the input, which should be {\"token\": \"...\"},"))
+    if (!input_parse_object(job, &credentials, input,
+                            "the input, which should be {\"token\": \"...\"},"))
         return false;
     stack__json_kind token = stack__json_get(credentials, "token").kind;
     if (token == STACK__JSON_ABSENT)
-        STACK__WARN(job, "the credentials have no \"token\", so Terraform will send none");
+        JOB_WARN(job, "the credentials have no \"token\", so Terraform will send none");
     else if (token != STACK__JSON_STRING)
-        return STACK__FAIL(job, "\"token\" is %s, and must be a string",
-                           stack__json_kind_name(token));
-    return stack__credentials_set(job, path, host, credentials);
+        return JOB_FAIL(job, "\"token\" is %s, and must be a string", stack__json_kind_name(token));
+    return credentials_set(job, path, host, credentials);
 }
 
-static bool forget(stack__job *job, const char *path, const char *host)
+static bool forget(job_context *job, const char *path, const char *host)
 {
-    return stack__credentials_set(job, path, host, (stack__json){0});
+    return credentials_set(job, path, host, (stack__json){0});
 }
 
-static const char *default_path(stack__job *job)
+static const char *default_path(job_context *job)
 {
     stack__buffer folder = {0};
-    if (stack__settings_folder(&folder))
-        return stack__job_path(job, stack__job_take(job, &folder).data, DEFAULT_FILE);
-    stack__job_fail(job, STACK__FAILED, "%s is not set; name the file with --file",
-                    stack__home_variable);
+    if (stack__env_settings_folder(&folder))
+        return job_path(job, job_take(job, &folder).data, DEFAULT_FILE);
+    job_fail(job, JOB_FAILED, "%s is not set; name the file with --file", stack__env_home_variable);
     return NULL;
 }
 
 /* In the form in which Terraform asks. The text is not echoed: it may be a misplaced token. */
-static const char *parse_host(stack__job *job, const char *text)
+static const char *parse_host(job_context *job, const char *text)
 {
-    const char *host = stack__job_lowercase(job, text);
-    if (stack__has_suffix(host, ":443"))
-        host = stack__job_copy(job, host, strlen(host) - strlen(":443"));
-    if (stack__is_host(host))
+    const char *host = job_lowercase(job, text);
+    if (stack__text_has_suffix(host, ":443"))
+        host = job_copy(job, host, strlen(host) - strlen(":443"));
+    if (is_host(host))
         return host;
-    stack__job_fail(job, STACK__MISUSED,
-                    "the host must be a name and an optional port, such as "
-                    "registry.example.com:8443, without https:// or a path");
+    job_fail(job, JOB_MISUSED,
+             "the host must be a name and an optional port, such as "
+             "registry.example.com:8443, without https:// or a path");
     return NULL;
 }
 
-static bool run(stack__job *job, int count, char **words)
+static bool run(job_context *job, int count, char **words)
 {
     static const struct {
         const char *name;
-        bool (*run)(stack__job *job, const char *path, const char *host);
+        bool (*run)(job_context *job, const char *path, const char *host);
     } verbs[] = {{"get", get}, {"store", store}, {"forget", forget}};
 
     const char *path = NULL;
@@ -121,7 +118,7 @@ static bool run(stack__job *job, int count, char **words)
         return puts(PROGRAM " " STACK_BUILD_VERSION) >= 0;
     if (count == 4 && strcmp(words[0], "--file") == 0)
         path = words[1];
-    else if (count == 3 && stack__has_prefix(words[0], "--file="))
+    else if (count == 3 && stack__text_has_prefix(words[0], "--file="))
         path = strchr(words[0], '=') + 1;
 
     bool has_verb_and_host = path ? *path != '\0' : count == 2;
@@ -135,24 +132,24 @@ static bool run(stack__job *job, int count, char **words)
             path = default_path(job);
         return path && verbs[i].run(job, path, host);
     }
-    return STACK__MISUSE(job, "expected [--file FILE] get|store|forget HOST; see --help");
+    return JOB_MISUSE(job, "expected [--file FILE] get|store|forget HOST; see --help");
 }
 
 int credentials_main(int argc, char **argv)
 {
-    stack__job job = {.say = say};
+    job_context job = {.say = say};
     stack__program_prepare_streams();
     stack__signals_prepare_program();
-    bool ok = stack__job_check(&job, stack__program_decode_arguments(&argc, &argv),
-                               "cannot read the arguments") &&
+    bool ok = job_check(&job, stack__program_decode_arguments(&argc, &argv),
+                        "cannot read the arguments") &&
               run(&job, argc - 1, argv + 1);
-    ok &= stack__job_check(&job, stack__program_flush_output(), "cannot write to standard output");
-    const char *error = stack__job_error(&job);
+    ok &= job_check(&job, stack__program_flush_output(), "cannot write to standard output");
+    const char *error = job_error(&job);
     if (error)
         say(error);
     int status = ok && !error ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (job.failure == STACK__MISUSED)
+    if (job.failure == JOB_MISUSED)
         status = EXIT_USAGE;
-    stack__job_free(&job);
+    job_free(&job);
     return status;
 }

@@ -15,39 +15,38 @@ enum {
 };
 
 /* Leaves `hosts` absent if there is no file, or a blank one. */
-static bool load(stack__job *job, stack__json *hosts, stack__encoding_error *not_text,
+static bool load(job_context *job, stack__json *hosts, stack__encoding_error *not_text,
                  const char *path)
 {
     *hosts = (stack__json){0};
-    stack__buffer bytes = {.limit = STACK__SMALL_FILE_LIMIT};
-    int problem = stack__input_load(&bytes, path);
+    stack__buffer bytes = {.limit = SMALL_FILE_LIMIT};
+    int problem = input_load(&bytes, path);
     /* Release 0.10 stored any bytes, and one such entry must not lock the user out of the rest. */
     bool decoded = !problem && stack__text_decode(&bytes, not_text);
     if (problem)
         stack__buffer_free(&bytes);
-    stack__text text = stack__job_take(job, &bytes);
-    if (problem == ENOENT || (decoded && stack__is_blank(text.data)))
+    stack__text text = job_take(job, &bytes);
+    if (problem == ENOENT || (decoded && stack__text_is_blank(text.data)))
         return !job->arena.failed;
     stack__json root;
     int64_t version;
-    if (!stack__job_check(job, problem, "cannot read %s", path))
+    if (!job_check(job, problem, "cannot read %s", path))
         return false;
-    if (!stack__parse_json_object(job, &root, text, path))
+    if (!input_parse_object(job, &root, text, path))
         return false;
     if (!stack__json_integer(stack__json_get(root, "format_version"), &version) ||
         version != FORMAT_VERSION)
-        return STACK__FAIL(job,
-                           "%s does not have format_version %d; a newer release or another "
-                           "program wrote it",
-                           path, FORMAT_VERSION);
+        return JOB_FAIL(job,
+                        "%s does not have format_version %d; a newer release or another "
+                        "program wrote it",
+                        path, FORMAT_VERSION);
     *hosts = stack__json_get(root, "credentials");
     if (hosts->kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "%s has no \"credentials\" object; repair or delete it", path);
+        return JOB_FAIL(job, "%s has no \"credentials\" object; repair or delete it", path);
     return true;
 }
 
-bool stack__credentials_get(stack__job *job, stack__json *credentials, const char *path,
-                            const char *host)
+bool credentials_get(job_context *job, stack__json *credentials, const char *path, const char *host)
 {
     stack__json hosts, key, value = {0};
     stack__encoding_error not_text;
@@ -61,27 +60,26 @@ bool stack__credentials_get(stack__job *job, stack__json *credentials, const cha
         return true;
 
     if (!stack__utf8_valid(credentials->text, credentials->length))
-        return STACK__FAIL(job, "%s is %s", path, not_text.reason);
+        return JOB_FAIL(job, "%s is %s", path, not_text.reason);
     stack__fs_info info;
     if (stack__fs_describe(&info, path) == 0 && info.shared)
-        STACK__WARN(job, "other users have access to %s; %s", path,
-                    stack__platform.has_chmod
-                        ? "run chmod 600 on it"
-                        : "store a token again, which makes the file yours alone");
+        JOB_WARN(job, "other users have access to %s; %s", path,
+                 stack__platform.has_chmod
+                     ? "run chmod 600 on it"
+                     : "store a token again, which makes the file yours alone");
     if (credentials->kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "the entry for %s in %s is not an object; store it again", host,
-                           path);
+        return JOB_FAIL(job, "the entry for %s in %s is not an object; store it again", host, path);
     return true;
 }
 
 /* One host to a line, and nothing between the parts of its entry, since `get` prints that. */
 static void write_entry(stack__buffer *out, stack__json key, stack__json value)
 {
-    stack__emit(out, "\n    %.*s: ", (int)key.length, key.text);
+    stack__json_emit(out, "\n    %.*s: ", (int)key.length, key.text);
     stack__json_write(out, value, 0);
 }
 
-static bool rewrite(stack__job *job, const char *path, const char *host, stack__json credentials)
+static bool rewrite(job_context *job, const char *path, const char *host, stack__json credentials)
 {
     stack__json hosts, key, value = {0};
     stack__encoding_error not_text;
@@ -94,33 +92,29 @@ static bool rewrite(stack__job *job, const char *path, const char *host, stack__
         if (!stack__json_is_nocase(key, host))
             write_entry(&out, key, value);
     if (credentials.kind != STACK__JSON_ABSENT) {
-        const char *quoted = stack__job_format(job, "\"%s\"", host);
+        const char *quoted = job_format(job, "\"%s\"", host);
         write_entry(&out, (stack__json){STACK__JSON_STRING, quoted, strlen(quoted), NULL},
                     credentials);
     }
     stack__buffer_string(&out, "\n  }\n}\n");
 
     /* What could not be read back would lock the user out of every host. */
-    stack__text text = stack__job_take(job, &out);
-    if (text.length > STACK__SMALL_FILE_LIMIT ||
-        !stack__json_parse(&hosts, text.data, text.length, NULL))
-        return STACK__FAIL(job, "the credentials would make %s too large or too deeply nested",
-                           path);
-    return stack__file_write(job, path, text, 0600);
+    stack__text text = job_take(job, &out);
+    if (text.length > SMALL_FILE_LIMIT || !stack__json_parse(&hosts, text.data, text.length, NULL))
+        return JOB_FAIL(job, "the credentials would make %s too large or too deeply nested", path);
+    return file_write(job, path, text, 0600);
 }
 
-bool stack__credentials_set(stack__job *job, const char *path, const char *host,
-                            stack__json credentials)
+bool credentials_set(job_context *job, const char *path, const char *host, stack__json credentials)
 {
     bool exists = stack__fs_exists(path);
     if (!exists && credentials.kind == STACK__JSON_ABSENT)
         return true;
     /* A link, as a dotfile manager makes, stays one. */
-    if (exists ? !(path = stack__real_path(job, path))
-               : !stack__folder_make(job, stack__parent_folder(job, path), 0700))
+    if (exists ? !(path = real_path(job, path)) : !folder_make(job, parent_folder(job, path), 0700))
         return false;
     /* The lock has a file of its own, since each change replaces the other. */
-    int lock = stack__file_lock(job, stack__job_format(job, "%s.lock", path), 0600, LOCK_SECONDS);
+    int lock = file_lock(job, job_format(job, "%s.lock", path), 0600, LOCK_SECONDS);
     if (lock < 0)
         return false;
     bool ok = rewrite(job, path, host, credentials);

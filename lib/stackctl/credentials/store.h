@@ -7,15 +7,14 @@
 #include "util/base/json.h"
 
 enum {
-    STACK__MAX_CREDENTIALS = 64 * 1024
+    MAX_CREDENTIALS = 64 * 1024
 };
 
 /* Leaves `credentials` absent for an unknown host. */
-bool stack__credentials_get(stack__job *job, stack__json *credentials, const char *path,
-                            const char *host);
+bool credentials_get(job_context *job, stack__json *credentials, const char *path,
+                     const char *host);
 
 /* Absent `credentials` forget the host. A file that cannot be understood is never replaced. */
-bool stack__credentials_set(stack__job *job, const char *path, const char *host,
-                            stack__json credentials);
+bool credentials_set(job_context *job, const char *path, const char *host, stack__json credentials);
 
 #endif

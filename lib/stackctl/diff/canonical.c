@@ -13,15 +13,15 @@ static int compare_members(const void *left, const void *right)
 {
     const piece *a = left, *b = right;
     for (size_t i = 0; i < a->key_length && i < b->key_length; i++)
-        if (stack__lower(a->text.data[i]) != stack__lower(b->text.data[i]))
-            return stack__lower(a->text.data[i]) - stack__lower(b->text.data[i]);
+        if (stack__ascii_lower(a->text.data[i]) != stack__ascii_lower(b->text.data[i]))
+            return stack__ascii_lower(a->text.data[i]) - stack__ascii_lower(b->text.data[i]);
     return (a->position > b->position) - (a->position < b->position);
 }
 
 static int compare_items(const void *left, const void *right)
 {
     const piece *a = left, *b = right;
-    return stack__compare_text(a->text.data, a->text.length, b->text.data, b->text.length);
+    return stack__text_compare(a->text.data, a->text.length, b->text.data, b->text.length);
 }
 
 static void write_value(stack__buffer *out, stack__json value, bool lists_are_sets);
@@ -74,9 +74,9 @@ static void write_value(stack__buffer *out, stack__json value, bool lists_are_se
     }
 }
 
-stack__text stack__canonical_json(stack__job *job, stack__json value, bool lists_are_sets)
+stack__text canonical_json(job_context *job, stack__json value, bool lists_are_sets)
 {
     stack__buffer out = {0};
     write_value(&out, value, lists_are_sets);
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }

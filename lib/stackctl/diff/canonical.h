@@ -8,6 +8,6 @@
 /* Without spaces or needless escapes, and with sorted keys; repeated keys keep their order. With
  * `lists_are_sets`, as in an IAM policy, lists are sorted and a list of one string is the string.
  */
-stack__text stack__canonical_json(stack__job *job, stack__json value, bool lists_are_sets);
+stack__text canonical_json(job_context *job, stack__json value, bool lists_are_sets);
 
 #endif

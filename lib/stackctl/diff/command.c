@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool fetch(stack__job *job, stack__side *side, remote *plane)
+static bool fetch(job_context *job, diff_side *side, remote *plane)
 {
     stack_error *error = NULL;
     stack_request_set_keep_answer(plane->request, true);
@@ -22,21 +22,21 @@ static bool fetch(stack__job *job, stack__side *side, remote *plane)
 }
 
 /* OLD is read first, so that a bad file costs no request: each read may mint a runner token. */
-static bool read_old_and_fetch(stack__job *job, stack__side sides[2], const cli_args *args,
+static bool read_old_and_fetch(job_context *job, diff_side sides[2], const cli_args *args,
                                remote *plane)
 {
     const char *address = cli_value(args, "resource");
-    if (!stack__side_read_file(job, &sides[OLD], cli_input(args, "OLD")))
+    if (!side_read_file(job, &sides[OLD], cli_input(args, "OLD")))
         return false;
     /* A phone-home id does not say which install it is of until its config has been read. */
-    if (plane->install_id && !stack__state_choose(job, sides, address, plane->install_id))
+    if (plane->install_id && !state_choose(job, sides, address, plane->install_id))
         return false;
     if (!fetch(job, &sides[NEW], plane))
         return false;
-    return stack__state_choose(job, sides, address, NULL);
+    return state_choose(job, sides, address, NULL);
 }
 
-static bool read_against_live(stack__job *job, stack__side sides[2], const cli_args *args)
+static bool read_against_live(job_context *job, diff_side sides[2], const cli_args *args)
 {
     remote plane;
     bool ok = remote_open(job, &plane, args, -1);
@@ -46,86 +46,82 @@ static bool read_against_live(stack__job *job, stack__side sides[2], const cli_a
     return ok;
 }
 
-static bool read_files(stack__job *job, stack__side sides[2], const cli_args *args)
+static bool read_files(job_context *job, diff_side sides[2], const cli_args *args)
 {
     const char *paths[] = {cli_input(args, "OLD"), cli_input(args, "NEW")};
     for (const cli_option *option = install_options; option->name; option++)
         if (cli_given(args, option->name))
-            return STACK__MISUSE(job, "give NEW or --%s, not both", option->name);
-    if (paths[OLD] == stack__standard_input && paths[NEW] == stack__standard_input)
-        return STACK__MISUSE(job, "only one of OLD and NEW can be standard input");
-    if (!stack__side_read_file(job, &sides[OLD], paths[OLD]))
+            return JOB_MISUSE(job, "give NEW or --%s, not both", option->name);
+    if (paths[OLD] == standard_input && paths[NEW] == standard_input)
+        return JOB_MISUSE(job, "only one of OLD and NEW can be standard input");
+    if (!side_read_file(job, &sides[OLD], paths[OLD]))
         return false;
-    if (!stack__side_read_file(job, &sides[NEW], paths[NEW]))
+    if (!side_read_file(job, &sides[NEW], paths[NEW]))
         return false;
-    return stack__state_choose(job, sides, cli_value(args, "resource"), NULL);
+    return state_choose(job, sides, cli_value(args, "resource"), NULL);
 }
 
-static bool print_tables(stack__job *job, const stack__diff *diff)
+static bool print_tables(job_context *job, const config_diff *diff)
 {
     for (size_t i = 0; i < diff->count;) {
-        bool is_access = diff->changes[i].section == STACK__DIFF_ACCESS;
-        table rows =
-            table_new(is_access ? STACK__DIFF_ACCESS_HEADINGS : STACK__DIFF_OTHER_HEADINGS);
+        bool is_access = diff->changes[i].section == DIFF_ACCESS;
+        table rows = table_new(is_access ? DIFF_ACCESS_HEADINGS : DIFF_OTHER_HEADINGS);
         stack__buffer cell = {0};
-        for (; i < diff->count && is_access == (diff->changes[i].section == STACK__DIFF_ACCESS);
-             i++) {
-            for (size_t column = 0; column < STACK__DIFF_COLUMNS; column++) {
+        for (; i < diff->count && is_access == (diff->changes[i].section == DIFF_ACCESS); i++) {
+            for (size_t column = 0; column < DIFF_COLUMNS; column++) {
                 stack__buffer_truncate(&cell, 0);
-                stack__diff_cell(&cell, &diff->changes[i], column);
+                diff_cell(&cell, &diff->changes[i], column);
                 table_cell(&rows, "%s", stack__buffer_text(&cell));
             }
         }
-        stack__job_take(job, &cell);
+        job_take(job, &cell);
         if (!table_print(job, &rows))
             return false;
         putchar('\n');
     }
-    puts(stack__diff_summary(job, diff));
+    puts(diff_summary(job, diff));
     for (size_t i = 0; i < diff->notes.count; i++)
         puts(diff->notes.items[i]);
     return true;
 }
 
-static bool print_diff(stack__job *job, const stack__diff *diff, const char *format)
+static bool print_diff(job_context *job, const config_diff *diff, const char *format)
 {
     if (strcmp(format, "json") == 0) {
-        stack__text json = stack__diff_json(job, diff);
+        stack__text json = diff_json(job, diff);
         return json.length && print_json(job, json);
     }
-    return strcmp(format, "markdown") == 0 ? print_text(job, stack__diff_markdown(job, diff))
+    return strcmp(format, "markdown") == 0 ? print_text(job, diff_markdown(job, diff))
                                            : print_tables(job, diff);
 }
 
-static bool pass_gate(stack__job *job, const stack__diff *diff, const char *fail_on)
+static bool pass_gate(job_context *job, const config_diff *diff, const char *fail_on)
 {
     if (!fail_on)
         return true;
     bool on_any = strcmp(fail_on, "any") == 0;
-    bool stops = on_any ? diff->count > 0 : stack__diff_grants_access(diff);
+    bool stops = on_any ? diff->count > 0 : diff_grants_access(diff);
     if (stops)
-        stack__job_fail(job, STACK__DIFFERENT, "%s (--fail-on %s)",
-                        on_any ? "the configs differ" : "the new config asks for new access",
-                        fail_on);
+        job_fail(job, JOB_DIFFERENT, "%s (--fail-on %s)",
+                 on_any ? "the configs differ" : "the new config asks for new access", fail_on);
     return !stops;
 }
 
-static bool compare(stack__job *job, stack__diff *diff, const cli_args *args)
+static bool compare(job_context *job, config_diff *diff, const cli_args *args)
 {
-    stack__side sides[2] = {0};
+    diff_side sides[2] = {0};
     bool ok =
         cli_given(args, "NEW") ? read_files(job, sides, args) : read_against_live(job, sides, args);
     if (ok)
-        ok = stack__diff_compare(job, diff, &sides[OLD], &sides[NEW],
-                                 cli_values(job, args, "ignore-key"));
-    stack__side_close(&sides[OLD]);
-    stack__side_close(&sides[NEW]);
+        ok = diff_compare(job, diff, &sides[OLD], &sides[NEW], cli_values(job, args, "ignore-key"));
+    side_close(&sides[OLD]);
+    side_close(&sides[NEW]);
     return ok;
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__diff diff;
+    config_diff diff;
     if (!compare(job, &diff, args))
         return false;
     if (!print_diff(job, &diff, cli_value(args, "format")))

@@ -15,65 +15,65 @@ enum {
 
 /* How to tell of a field that is compared as plain data. */
 typedef struct setting {
-    stack__diff_section section;
+    diff_section section;
     const char *kind;
     bool hidden; /* Its text is not shown. */
 } setting;
 
-static void compare_setting(stack__comparison *self, const stack_field *field,
+static void compare_setting(diff_comparison *self, const stack_field *field,
                             const stack_value *const values[2], setting how);
-static stack__field_comparer compare_cloud, compare_roles, compare_enabled, ignore;
+static field_comparer compare_cloud, compare_roles, compare_enabled, ignore;
 
 /* `scope` is the top of a config, a cloud, or a role in a cloud. Both it and `name` may
  * list several. */
 static const struct rule {
     const char *scope, *name;
-    stack__field_comparer *compare;
+    field_comparer *compare;
     setting how;
 } rules[] = {
-    {"aws-role", "permissions", stack__compare_aws_permissions, {0}},
-    {"aws-role", "inline_policy_document", stack__compare_aws_document, {0}},
-    {"aws-role", "managed_policy_arns", stack__compare_aws_managed_policies, {0}},
-    {"aws", "nuon_support_iam_role_arns", stack__compare_aws_principals, {0}},
-    {"gcp-role", "permissions", stack__compare_gcp_permissions, {0}},
-    {"gcp-role", "policies", stack__compare_gcp_policies, {0}},
-    {"gcp-role", "predefined_role", stack__compare_gcp_role, {0}},
-    {"gcp-role", "predefined_roles", stack__compare_gcp_roles, {0}},
-    {"azure-role", "actions", stack__compare_azure_actions, {0}},
-    {"azure-role", "built_in_roles", stack__compare_azure_roles, {0}},
+    {"aws-role", "permissions", compare_aws_permissions, {0}},
+    {"aws-role", "inline_policy_document", compare_aws_document, {0}},
+    {"aws-role", "managed_policy_arns", compare_aws_managed_policies, {0}},
+    {"aws", "nuon_support_iam_role_arns", compare_aws_principals, {0}},
+    {"gcp-role", "permissions", compare_gcp_permissions, {0}},
+    {"gcp-role", "policies", compare_gcp_policies, {0}},
+    {"gcp-role", "predefined_role", compare_gcp_role, {0}},
+    {"gcp-role", "predefined_roles", compare_gcp_roles, {0}},
+    {"azure-role", "actions", compare_azure_actions, {0}},
+    {"azure-role", "built_in_roles", compare_azure_roles, {0}},
     {"aws-role gcp-role azure-role", "enabled", compare_enabled, {0}},
     {"aws gcp azure", "break_glass_roles custom_roles", compare_roles, {0}},
     {"top", "aws gcp azure", compare_cloud, {0}},
 
-    {"top", "install_inputs", NULL, {STACK__DIFF_INPUTS, "input", false}},
-    {"top", "required_input_names", NULL, {STACK__DIFF_INPUTS, "required input", false}},
-    {"top", "sensitive_input_names", NULL, {STACK__DIFF_INPUTS, "sensitive input", false}},
-    {"top", "secrets", NULL, {STACK__DIFF_SECRETS, "secret", false}},
-    {"top", "auto_generate_secrets", NULL, {STACK__DIFF_SECRETS, "generated secret", false}},
+    {"top", "install_inputs", NULL, {DIFF_INPUTS, "input", false}},
+    {"top", "required_input_names", NULL, {DIFF_INPUTS, "required input", false}},
+    {"top", "sensitive_input_names", NULL, {DIFF_INPUTS, "sensitive input", false}},
+    {"top", "secrets", NULL, {DIFF_SECRETS, "secret", false}},
+    {"top", "auto_generate_secrets", NULL, {DIFF_SECRETS, "generated secret", false}},
     {"gcp", "runner_api_token", ignore, {0}},
     {"top aws gcp azure",
      "runner_id runner_api_url runner_machine_type runner_vm_size runner_init_script_url "
      "runner_nested_template_url container_image_url container_image_tag",
      NULL,
-     {STACK__DIFF_RUNNER, "setting", false}},
-    {"top", "stack_version_id", NULL, {STACK__DIFF_VERSIONS, "version", false}},
-    {"top", "custom_stacks", NULL, {STACK__DIFF_STACKS, "custom stack", false}},
+     {DIFF_RUNNER, "setting", false}},
+    {"top", "stack_version_id", NULL, {DIFF_VERSIONS, "version", false}},
+    {"top", "custom_stacks", NULL, {DIFF_STACKS, "custom stack", false}},
     {"top aws azure",
      "custom_stacks_template_url vpc_nested_template_url",
      NULL,
-     {STACK__DIFF_STACKS, "template", false}},
+     {DIFF_STACKS, "template", false}},
     {"top aws gcp azure",
      "install_id org_id app_id cloud phone_home_url region location cluster_name",
      NULL,
-     {STACK__DIFF_INSTALL, "setting", false}},
+     {DIFF_INSTALL, "setting", false}},
 };
 
 static const struct rule *rule_for(const char *scope, const char *name)
 {
-    static const struct rule unlisted = {.how = {STACK__DIFF_ACCESS, "setting", false}};
+    static const struct rule unlisted = {.how = {DIFF_ACCESS, "setting", false}};
     for (size_t i = 0; i < STACK__COUNT(rules); i++)
-        if (stack__has_word(rules[i].name, name, strlen(name)) &&
-            stack__has_word(rules[i].scope, scope, strlen(scope)))
+        if (stack__words_have(rules[i].name, name, strlen(name)) &&
+            stack__words_have(rules[i].scope, scope, strlen(scope)))
             return &rules[i];
     return &unlisted;
 }
@@ -85,7 +85,7 @@ static bool identical(const stack_value *a, const stack_value *b)
     if (kind != stack_value_kind(b))
         return false;
     if (kind == STACK_KIND_STRING)
-        return stack__text_order(stack__value_text(a), stack__value_text(b)) == 0;
+        return stack__text_order(config_value_text(a), config_value_text(b)) == 0;
     if (kind == STACK_KIND_BOOL || kind == STACK_KIND_INTEGER)
         return stack_value_bool(a) == stack_value_bool(b) &&
                stack_value_integer(a) == stack_value_integer(b);
@@ -108,18 +108,18 @@ static bool identical(const stack_value *a, const stack_value *b)
 /* As the control plane leaves it out. */
 static bool is_empty(const stack_value *value)
 {
-    return stack_value_kind(value) != STACK_KIND_OBJECT && !stack__value_text(value).length &&
+    return stack_value_kind(value) != STACK_KIND_OBJECT && !config_value_text(value).length &&
            !stack_value_count(value) && !stack_value_bool(value) && !stack_value_integer(value);
 }
 
 /* Finds the next member that differs. Start with `*index` at 0. */
-static bool next_member(stack__versions *member, size_t *index, const stack_field *object,
+static bool next_member(field_pair *member, size_t *index, const stack_field *object,
                         const stack_value *const parents[2])
 {
     for (const stack_field *field; (field = stack_field_member(object, *index));) {
         const stack_value *before = stack_value_at(parents[OLD], *index);
         const stack_value *after = stack_value_at(parents[NEW], (*index)++);
-        *member = (stack__versions){field, {before, after}, {parents[OLD], parents[NEW]}, ""};
+        *member = (field_pair){field, {before, after}, {parents[OLD], parents[NEW]}, ""};
         if (!identical(before, after) && !(is_empty(before) && is_empty(after)))
             return true;
     }
@@ -127,7 +127,7 @@ static bool next_member(stack__versions *member, size_t *index, const stack_fiel
 }
 
 /* Returns the length to go back to. */
-static size_t enter(stack__comparison *self, const char *key, size_t length)
+static size_t enter(diff_comparison *self, const char *key, size_t length)
 {
     size_t parent_length = self->path.length;
     stack__path_key(&self->path, key, length, STACK__PATH_NAMES);
@@ -141,35 +141,34 @@ static const char *action_for(const stack_value *const values[2])
 
 /* ---- Settings ---- */
 
-static stack__change change_of(setting how)
+static diff_change change_of(setting how)
 {
-    return (stack__change){.section = how.section,
-                           .effect = how.section == STACK__DIFF_ACCESS ? STACK__UNRANKED
-                                                                       : STACK__NO_EFFECT,
-                           .kind = how.kind};
+    return (diff_change){.section = how.section,
+                         .effect = how.section == DIFF_ACCESS ? ACCESS_UNRANKED : ACCESS_UNCHANGED,
+                         .kind = how.kind};
 }
 
-static stack__text scalar_text(stack__comparison *self, const stack_value *value)
+static stack__text scalar_text(diff_comparison *self, const stack_value *value)
 {
     if (stack_value_kind(value) == STACK_KIND_STRING)
-        return stack__value_text(value);
+        return config_value_text(value);
     if (!value)
         return (stack__text){0};
     const char *text = stack_value_bool(value) ? "true" : "false";
     if (stack_value_kind(value) == STACK_KIND_INTEGER)
-        text = stack__job_format(&self->scratch, "%" PRId64, stack_value_integer(value));
+        text = job_format(&self->scratch, "%" PRId64, stack_value_integer(value));
     return stack__text_from(text);
 }
 
-static void compare_scalars(stack__comparison *self, const stack_field *field,
+static void compare_scalars(diff_comparison *self, const stack_field *field,
                             const stack_value *const values[2], setting how)
 {
     bool is_text = stack_field_kind(field) == STACK_KIND_STRING;
-    if (is_text && stack__is_withheld(self, values)) {
+    if (is_text && comparison_is_withheld(self, values)) {
         self->uncompared++;
         return;
     }
-    stack__change change = change_of(how);
+    diff_change change = change_of(how);
     change.action = action_for(values);
     if (is_text && (how.hidden || stack_value_is_sensitive(values[OLD]) ||
                     stack_value_is_sensitive(values[NEW]))) {
@@ -178,23 +177,23 @@ static void compare_scalars(stack__comparison *self, const stack_field *field,
         change.before = scalar_text(self, values[OLD]);
         change.after = scalar_text(self, values[NEW]);
     }
-    stack__record_change(self, change);
+    record_change(self, change);
 }
 
-static void compare_sets(stack__comparison *self, const stack_value *const lists[2], setting how)
+static void compare_sets(diff_comparison *self, const stack_value *const lists[2], setting how)
 {
-    stack__terms items[2] = {{0}};
+    term_set items[2] = {{0}};
     for (size_t side = OLD; side <= NEW; side++) {
         for (size_t i = 0; i < stack_value_count(lists[side]); i++)
-            stack__terms_add(&self->scratch, &items[side],
-                             stack__value_text(stack_value_at(lists[side], i)));
-        stack__terms_sort(&items[side]);
+            terms_add(&self->scratch, &items[side],
+                      config_value_text(stack_value_at(lists[side], i)));
+        terms_sort(&items[side]);
     }
     for (size_t side = OLD; side <= NEW; side++)
         for (size_t i = 0; i < items[side].count; i++)
-            if (!stack__terms_has(&items[!side], items[side].items[i].key))
-                stack__record_item(self, change_of(how), side,
-                                   how.hidden ? (stack__text){0} : items[side].items[i].text);
+            if (!terms_has(&items[!side], items[side].items[i].key))
+                record_item(self, change_of(how), side,
+                            how.hidden ? (stack__text){0} : items[side].items[i].text);
 }
 
 typedef struct named_item {
@@ -209,20 +208,20 @@ static int compare_named(const void *left, const void *right)
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
-static named_item *sort_by_name(stack__comparison *self, const stack_value *list)
+static named_item *sort_by_name(diff_comparison *self, const stack_value *list)
 {
     size_t count = stack_value_count(list);
     named_item *items = stack__arena_array(&self->scratch.arena, count + 1, sizeof *items);
     for (size_t i = 0; items && i < count; i++)
         items[i] =
-            (named_item){stack__value_text(stack_value_get(stack_value_at(list, i), "name")), i};
+            (named_item){config_value_text(stack_value_get(stack_value_at(list, i), "name")), i};
     if (items)
         qsort(items, count, sizeof *items, compare_named);
     return items;
 }
 
 /* Items go together by their `name`, and else by their place. */
-static void compare_lists(stack__comparison *self, const stack_field *element,
+static void compare_lists(diff_comparison *self, const stack_field *element,
                           const stack_value *const lists[2], setting how)
 {
     const named_item *old = sort_by_name(self, lists[OLD]), *fresh = sort_by_name(self, lists[NEW]);
@@ -247,16 +246,16 @@ static void compare_lists(stack__comparison *self, const stack_field *element,
     }
 }
 
-static void compare_objects(stack__comparison *self, const stack_field *object,
+static void compare_objects(diff_comparison *self, const stack_field *object,
                             const stack_value *const values[2], setting how)
 {
     bool has[2] = {stack_value_count(values[OLD]) > 0, stack_value_count(values[NEW]) > 0};
     if (has[0] != has[1]) {
-        stack__record_item(self, change_of(how), has[1], (stack__text){0});
+        record_item(self, change_of(how), has[1], (stack__text){0});
         if (!has[1] || how.hidden)
             return;
     }
-    stack__versions member;
+    field_pair member;
     for (size_t index = 0; next_member(&member, &index, object, values);) {
         const char *name = stack_field_name(member.field);
         size_t parent_length = enter(self, name, strlen(name));
@@ -265,7 +264,7 @@ static void compare_objects(stack__comparison *self, const stack_field *object,
     }
 }
 
-static void compare_setting(stack__comparison *self, const stack_field *field,
+static void compare_setting(diff_comparison *self, const stack_field *field,
                             const stack_value *const values[2], setting how)
 {
     const stack_field *element = stack_field_element(field);
@@ -273,14 +272,14 @@ static void compare_setting(stack__comparison *self, const stack_field *field,
     if (stack_field_kind(field) == STACK_KIND_OBJECT) {
         compare_objects(self, field, values, how);
     } else if (stack_field_kind(field) == STACK_KIND_MAP) {
-        for (stack__entries entry = {0}; stack__entries_next(&entry, values);) {
+        for (map_walk entry = {0}; map_walk_next(&entry, values);) {
             if (identical(entry.values[OLD], entry.values[NEW]))
                 continue;
             size_t parent_length = enter(self, entry.key.data, entry.key.length);
             bool is_bare = stack_field_element(element) && is_empty(entry.values[OLD]) &&
                            is_empty(entry.values[NEW]);
             if (is_bare)
-                stack__record_item(self, change_of(how), !entry.values[OLD], (stack__text){0});
+                record_item(self, change_of(how), !entry.values[OLD], (stack__text){0});
             else
                 compare_setting(self, element, entry.values, how);
             stack__buffer_truncate(&self->path, parent_length);
@@ -294,7 +293,7 @@ static void compare_setting(stack__comparison *self, const stack_field *field,
     }
 }
 
-static void ignore(stack__comparison *self, const stack__versions *versions)
+static void ignore(diff_comparison *self, const field_pair *versions)
 {
     (void)self;
     (void)versions;
@@ -302,8 +301,7 @@ static void ignore(stack__comparison *self, const stack__versions *versions)
 
 /* ---- Clouds and roles ---- */
 
-static void compare_member(stack__comparison *self, const char *scope,
-                           const stack__versions *member)
+static void compare_member(diff_comparison *self, const char *scope, const field_pair *member)
 {
     const char *name = stack_field_name(member->field);
     const struct rule *rule = rule_for(scope, name + strlen(member->prefix));
@@ -313,25 +311,25 @@ static void compare_member(stack__comparison *self, const char *scope,
     else
         compare_setting(self, member->field, member->values, rule->how);
     stack__buffer_truncate(&self->path, parent_length);
-    stack__comparison_tidy(self);
+    comparison_wipe_scratch(self);
 }
 
 /* The scope of the roles in the cloud that the path starts with. */
-static void name_role_scope(const stack__comparison *self, char *scope, size_t size)
+static void name_role_scope(const diff_comparison *self, char *scope, size_t size)
 {
     const char *path = stack__buffer_text(&self->path);
     snprintf(scope, size, "%.*s-role", (int)strcspn(path, "."), path);
 }
 
-static void record_role(stack__comparison *self, const char *action, bool gains, const char *remark)
+static void record_role(diff_comparison *self, const char *action, bool gains, const char *remark)
 {
-    stack__record_change(self, (stack__change){.effect = gains ? STACK__GAINED : STACK__LOST,
-                                               .action = action,
-                                               .kind = "role",
-                                               .remark = remark});
+    record_change(self, (diff_change){.effect = gains ? ACCESS_GAINED : ACCESS_LOST,
+                                      .action = action,
+                                      .kind = "role",
+                                      .remark = remark});
 }
 
-static void compare_enabled(stack__comparison *self, const stack__versions *versions)
+static void compare_enabled(diff_comparison *self, const field_pair *versions)
 {
     if (!stack_value_bool(versions->values[NEW]))
         record_role(self, "disabled", false, NULL);
@@ -339,7 +337,7 @@ static void compare_enabled(stack__comparison *self, const stack__versions *vers
 
 /* A module can switch a role on whatever the config says, so a disabled one counts too. A role
  * that is new or newly enabled is shown with all that it holds. */
-static void compare_role(stack__comparison *self, const stack_field *field,
+static void compare_role(diff_comparison *self, const stack_field *field,
                          const stack_value *const values[2])
 {
     if (!values[NEW]) {
@@ -357,18 +355,18 @@ static void compare_role(stack__comparison *self, const stack_field *field,
         record_role(self, "enabled", true, NULL);
         compared[0] = NULL;
     }
-    stack__versions member;
+    field_pair member;
     for (size_t index = 0; next_member(&member, &index, field, compared);)
         compare_member(self, scope, &member);
 }
 
-static void compare_roles(stack__comparison *self, const stack__versions *versions)
+static void compare_roles(diff_comparison *self, const field_pair *versions)
 {
-    for (stack__entries role = {0}; stack__entries_next(&role, versions->values);) {
+    for (map_walk role = {0}; map_walk_next(&role, versions->values);) {
         if (identical(role.values[OLD], role.values[NEW]))
             continue;
         size_t parent_length = enter(self, role.key.data, role.key.length);
-        self->role = stack__job_copy(self->job, self->path.data, self->path.length);
+        self->role = job_copy(self->job, self->path.data, self->path.length);
         compare_role(self, stack_field_element(versions->field), role.values);
         self->role = NULL;
         stack__buffer_truncate(&self->path, parent_length);
@@ -381,7 +379,7 @@ static const char *const operations[] = {"provision", "maintenance", "deprovisio
 static const char *operation_of(const char *name)
 {
     for (size_t i = 0; i < STACK__COUNT(operations); i++)
-        if (stack__has_prefix(name, operations[i]) && name[strlen(operations[i])] == '_')
+        if (stack__text_has_prefix(name, operations[i]) && name[strlen(operations[i])] == '_')
             return operations[i];
     return NULL;
 }
@@ -400,36 +398,35 @@ static bool has_azure_role(const stack_value *azure)
     return false;
 }
 
-static void compare_cloud(stack__comparison *self, const stack__versions *versions)
+static void compare_cloud(diff_comparison *self, const field_pair *versions)
 {
     const char *cloud = stack_field_name(versions->field);
     const stack_value *sections[2];
     for (size_t side = OLD; side <= NEW; side++)
         sections[side] = is_empty(versions->values[side]) ? NULL : versions->values[side];
     if (!sections[0] || !sections[1])
-        stack__record_item(self, change_of((setting){STACK__DIFF_INSTALL, "cloud", false}),
-                           !sections[0], (stack__text){0});
+        record_item(self, change_of((setting){DIFF_INSTALL, "cloud", false}), !sections[0],
+                    (stack__text){0});
     char role_scope[64];
     name_role_scope(self, role_scope, sizeof role_scope);
-    stack__versions member;
+    field_pair member;
     for (size_t index = 0; next_member(&member, &index, versions->field, sections);) {
         const char *operation = operation_of(stack_field_name(member.field));
         if (operation) {
-            self->role = stack__job_format(self->job, "%s.%s", cloud, operation);
-            member.prefix = stack__job_format(self->job, "%s_", operation);
+            self->role = job_format(self->job, "%s.%s", cloud, operation);
+            member.prefix = job_format(self->job, "%s_", operation);
         }
         compare_member(self, operation ? role_scope : cloud, &member);
         self->role = NULL;
     }
     if (strcmp(cloud, "azure") == 0 && sections[1] && has_azure_role(sections[0]) &&
         !has_azure_role(sections[1]))
-        stack__record_change(self,
-                             (stack__change){.effect = STACK__GAINED,
-                                             .action = "added",
-                                             .kind = "built-in role",
-                                             .remark = "with no role left, Nuon's module makes the "
-                                                       "runner a Contributor and an administrator "
-                                                       "of access"});
+        record_change(self, (diff_change){.effect = ACCESS_GAINED,
+                                          .action = "added",
+                                          .kind = "built-in role",
+                                          .remark = "with no role left, Nuon's module makes the "
+                                                    "runner a Contributor and an administrator "
+                                                    "of access"});
 }
 
 /* ---- The whole ---- */
@@ -437,100 +434,96 @@ static void compare_cloud(stack__comparison *self, const stack__versions *versio
 static bool carries_access(const char *cloud, const char *name)
 {
     const struct rule *rule = rule_for(cloud, name);
-    return rule->compare != ignore && rule->how.section == STACK__DIFF_ACCESS;
+    return rule->compare != ignore && rule->how.section == DIFF_ACCESS;
 }
 
 /* A gap may hide any grant, even where the two sides read the same. */
-static void record_gaps(stack__comparison *self, const stack_value *const roots[2], size_t index)
+static void record_gaps(diff_comparison *self, const stack_value *const roots[2], size_t index)
 {
     const stack_field *cloud = stack_field_member(stack_field_root(), index), *member;
     for (size_t i = 0; (member = stack_field_member(cloud, i)); i++) {
         const char *name = stack_field_name(member);
         bool has_gap = false;
         for (size_t side = OLD; side <= NEW; side++)
-            has_gap |= stack__has_gap(self->sides[side],
-                                      stack_value_at(stack_value_at(roots[side], index), i));
+            has_gap |= side_has_gap(self->sides[side],
+                                    stack_value_at(stack_value_at(roots[side], index), i));
         if (!has_gap || !carries_access(stack_field_name(cloud), name))
             continue;
         self->diff->gaps++;
         stack__buffer_format(&self->path, "%s.%s", stack_field_name(cloud), name);
-        stack__record_change(self, (stack__change){.action = "changed",
-                                                   .kind = "withheld text",
-                                                   .remark = "it may hide a grant; compare configs "
-                                                             "that hold their secrets"});
+        record_change(self, (diff_change){.action = "changed",
+                                          .kind = "withheld text",
+                                          .remark = "it may hide a grant; compare configs "
+                                                    "that hold their secrets"});
         stack__buffer_truncate(&self->path, 0);
     }
 }
 
-static void add_notes(stack__comparison *self)
+static void add_notes(diff_comparison *self)
 {
-    stack__job *job = self->job;
-    stack__diff *diff = self->diff;
+    job_context *job = self->job;
+    config_diff *diff = self->diff;
     bool runs_other_code = false, is_other_install = false;
     for (size_t i = 0; i < diff->count; i++) {
-        const stack__change *change = &diff->changes[i];
-        runs_other_code |=
-            change->section == STACK__DIFF_STACKS || change->section == STACK__DIFF_RUNNER;
+        const diff_change *change = &diff->changes[i];
+        runs_other_code |= change->section == DIFF_STACKS || change->section == DIFF_RUNNER;
         is_other_install |= strcmp(change->path, "install_id") == 0;
     }
     if (is_other_install)
-        stack__strings_add(job, &diff->notes, "The two configs are of different installs.");
+        strings_add(job, &diff->notes, "The two configs are of different installs.");
     if (runs_other_code)
-        stack__strings_add(job, &diff->notes,
-                           "Templates, scripts and images are not read, so access that "
-                           "they grant or use is not counted.");
+        strings_add(job, &diff->notes,
+                    "Templates, scripts and images are not read, so access that "
+                    "they grant or use is not counted.");
     if (self->steps == 0)
-        stack__strings_add(job, &diff->notes,
-                           "There was too much to rank, so some of what counts as new access may "
-                           "not be.");
+        strings_add(job, &diff->notes,
+                    "There was too much to rank, so some of what counts as new access may "
+                    "not be.");
     if (self->uncompared)
-        stack__strings_add(job, &diff->notes,
-                           stack__job_format(job,
-                                             "%zu sensitive value%s not compared, because a side "
-                                             "withholds secrets.",
-                                             self->uncompared,
-                                             self->uncompared == 1 ? " was" : "s were"));
+        strings_add(job, &diff->notes,
+                    job_format(job,
+                               "%zu sensitive value%s not compared, because a side "
+                               "withholds secrets.",
+                               self->uncompared, self->uncompared == 1 ? " was" : "s were"));
 }
 
 /* Keeps the order of the config within each section and effect. */
-static void sort_changes(stack__job *job, stack__diff *diff)
+static void sort_changes(job_context *job, config_diff *diff)
 {
-    stack__change *sorted = stack__arena_array(&job->arena, diff->count + 1, sizeof *sorted);
+    diff_change *sorted = stack__arena_array(&job->arena, diff->count + 1, sizeof *sorted);
     size_t count = 0;
-    for (stack__diff_section section = 0; sorted && section < STACK__DIFF_SECTION_COUNT; section++)
-        for (stack__effect effect = 0; effect < STACK__EFFECT_COUNT; effect++)
+    for (diff_section section = 0; sorted && section < DIFF_SECTION_COUNT; section++)
+        for (access_effect effect = 0; effect < ACCESS_EFFECT_COUNT; effect++)
             for (size_t i = 0; i < diff->count; i++)
                 if (diff->changes[i].section == section && diff->changes[i].effect == effect)
                     sorted[count++] = diff->changes[i];
     diff->changes = sorted;
 }
 
-bool stack__diff_compare(stack__job *job, stack__diff *diff, const stack__side *before,
-                         const stack__side *after, stack__strings ignored_keys)
+bool diff_compare(job_context *job, config_diff *diff, const diff_side *before,
+                  const diff_side *after, string_list ignored_keys)
 {
-    *diff = (stack__diff){0};
-    stack__comparison self = {
-        .job = job, .diff = diff, .sides = {before, after}, .steps = MAX_STEPS};
+    *diff = (config_diff){0};
+    diff_comparison self = {.job = job, .diff = diff, .sides = {before, after}, .steps = MAX_STEPS};
     if (before->is_not_applied) {
         enter(&self, "stack_version_id", strlen("stack_version_id"));
-        stack__record_change(&self,
-                             (stack__change){.action = "changed",
-                                             .kind = "baseline",
-                                             .remark = "the old state has read a version that it "
-                                                       "has not applied; use a state from before"});
+        record_change(&self, (diff_change){.action = "changed",
+                                           .kind = "baseline",
+                                           .remark = "the old state has read a version that it "
+                                                     "has not applied; use a state from before"});
         stack__buffer_truncate(&self.path, 0);
     }
     const stack_value *const roots[2] = {stack_config_root(before->config),
                                          stack_config_root(after->config)};
-    stack__versions member;
+    field_pair member;
     for (size_t index = 0; next_member(&member, &index, stack_field_root(), roots);)
         compare_member(&self, "top", &member);
     for (size_t i = 0; i < stack_value_count(roots[OLD]); i++)
         record_gaps(&self, roots, i);
-    stack__compare_unknown_keys(&self, ignored_keys);
+    compare_unknown_keys(&self, ignored_keys);
     stack__buffer_free(&self.path);
     add_notes(&self);
-    stack__hide_secrets(&self);
+    comparison_hide_secrets(&self);
     sort_changes(job, diff);
-    return !stack__job_error(job);
+    return !job_error(job);
 }

@@ -9,21 +9,21 @@
 
 /* ---- Covering ---- */
 
-static bool same_target(const stack__target *a, const stack__target *b)
+static bool same_target(const policy_target *a, const policy_target *b)
 {
     return a->negated == b->negated && a->terms.count == b->terms.count &&
            stack__text_order(a->key, b->key) == 0;
 }
 
-static bool covers_all(const stack__terms *outer, const stack__terms *inner, size_t *steps)
+static bool covers_all(const term_set *outer, const term_set *inner, size_t *steps)
 {
     for (size_t i = 0; i < inner->count; i++)
-        if (!stack__spend(steps, 1) || !stack__terms_cover(outer, inner->items[i].key, steps))
+        if (!budget_spend(steps, 1) || !terms_cover(outer, inner->items[i].key, steps))
             return false;
     return true;
 }
 
-static bool target_covers(const stack__target *outer, const stack__target *inner, size_t *steps)
+static bool target_covers(const policy_target *outer, const policy_target *inner, size_t *steps)
 {
     if (outer->terms.count == 0 || inner->terms.count == 0)
         return same_target(outer, inner);
@@ -46,19 +46,19 @@ static bool is_test(stack__text test, const char *names)
     size_t length = strlen(suffix);
     if (test.length > length && memcmp(test.data + test.length - length, suffix, length) == 0)
         test.length -= length;
-    return stack__has_word(names, test.data, test.length);
+    return stack__words_have(names, test.data, test.length);
 }
 
-static bool uses_variable(const stack__terms *values)
+static bool uses_variable(const term_set *values)
 {
     for (size_t i = 0; i < values->count; i++)
-        if (stack__has_variable(values->items[i].key))
+        if (term_has_variable(values->items[i].key))
             return true;
     return false;
 }
 
 /* Whether `outer` holds whenever `inner` does. More values let more pass, or under a Not, less. */
-static bool clause_covers(const stack__clause *outer, const stack__clause *inner, size_t *steps)
+static bool clause_covers(const policy_clause *outer, const policy_clause *inner, size_t *steps)
 {
     if (stack__text_order(outer->test, inner->test) != 0 ||
         stack__text_order(outer->name.key, inner->name.key) != 0)
@@ -77,12 +77,12 @@ static bool clause_covers(const stack__clause *outer, const stack__clause *inner
                              "ArnNotLike NotIpAddress");
 }
 
-static bool condition_covers(const stack__condition *outer, const stack__condition *inner,
+static bool condition_covers(const policy_condition *outer, const policy_condition *inner,
                              size_t *steps)
 {
     for (size_t i = 0; i < outer->count; i++) {
         bool covers = false;
-        for (size_t j = 0; j < inner->count && !covers && stack__spend(steps, 1); j++)
+        for (size_t j = 0; j < inner->count && !covers && budget_spend(steps, 1); j++)
             covers = clause_covers(&outer->clauses[i], &inner->clauses[j], steps);
         if (!covers)
             return false;
@@ -90,35 +90,35 @@ static bool condition_covers(const stack__condition *outer, const stack__conditi
     return true;
 }
 
-static size_t rule_size(const stack__policy_rule *rule)
+static size_t rule_size(const policy_rule *rule)
 {
     size_t size = rule->condition->key.length;
-    for (size_t axis = 0; axis < STACK__AXIS_COUNT; axis++)
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         size += rule->targets[axis]->key.length;
     return size;
 }
 
 /* `rule` is in the document of this side, and not in `other`. */
-static stack__change rank(const stack__policy_rule *rule, size_t side, const stack__policy *other,
-                          size_t *steps)
+static diff_change rank(const policy_rule *rule, size_t side, const policy_document *other,
+                        size_t *steps)
 {
     static const char *const covered[2][2] = {{"still allowed", "already allowed"},
                                               {"still denied", "already denied"}};
     bool widens = (side == NEW && !rule->denies) || (side == OLD && rule->denies);
-    stack__change change = {.kind = "statement", .effect = widens ? STACK__GAINED : STACK__LOST};
+    diff_change change = {.kind = "statement", .effect = widens ? ACCESS_GAINED : ACCESS_LOST};
     for (size_t i = 0; i < other->rule_count; i++) {
-        const stack__policy_rule *rival = &other->rules[i];
-        if (!stack__spend(steps, 1 + (rule_size(rule) + rule_size(rival)) / 16))
+        const policy_rule *rival = &other->rules[i];
+        if (!budget_spend(steps, 1 + (rule_size(rule) + rule_size(rival)) / 16))
             break;
         bool covers = rival->denies == rule->denies;
-        for (size_t axis = 0; covers && axis < STACK__AXIS_COUNT; axis++)
+        for (size_t axis = 0; covers && axis < AXIS_COUNT; axis++)
             covers = target_covers(rival->targets[axis], rule->targets[axis], steps);
         if (covers && condition_covers(rival->condition, rule->condition, steps))
-            return (stack__change){.kind = "statement",
-                                   .effect = STACK__NO_EFFECT,
-                                   .remark = covered[rule->denies][side]};
+            return (diff_change){.kind = "statement",
+                                 .effect = ACCESS_UNCHANGED,
+                                 .remark = covered[rule->denies][side]};
         if (covers && widens && !condition_covers(rule->condition, rival->condition, steps)) {
-            change.effect = STACK__UNRANKED;
+            change.effect = ACCESS_UNRANKED;
             change.remark = "its Condition changed";
         }
     }
@@ -139,12 +139,12 @@ static void describe_term(stack__buffer *out, stack__text text)
         stack__json_write_string(out, text.data, text.length);
 }
 
-static void describe(stack__buffer *out, stack__job *job, const stack__policy_rule *rule)
+static void describe(stack__buffer *out, job_context *job, const policy_rule *rule)
 {
     static const char *const joints[] = {" ", " on ", " for "};
     stack__buffer_string(out, rule->denies ? "Deny" : "Allow");
-    for (size_t axis = 0; axis < STACK__AXIS_COUNT; axis++) {
-        const stack__target *target = rule->targets[axis];
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        const policy_target *target = rule->targets[axis];
         for (size_t i = 0; i < target->terms.count; i++) {
             stack__buffer_string(out, i ? ", " : joints[axis]);
             stack__buffer_string(out, target->negated && i == 0 ? "all but " : "");
@@ -152,7 +152,7 @@ static void describe(stack__buffer *out, stack__job *job, const stack__policy_ru
         }
     }
     if (rule->condition->count) {
-        stack__text condition = stack__canonical_json(job, rule->condition->json, true);
+        stack__text condition = canonical_json(job, rule->condition->json, true);
         stack__buffer_string(out, " if ");
         stack__buffer_append(out, condition.data, condition.length);
     }
@@ -162,10 +162,10 @@ static void describe(stack__buffer *out, stack__job *job, const stack__policy_ru
 
 static int compare_rules(const void *left, const void *right)
 {
-    const stack__policy_rule *a = left, *b = right;
+    const policy_rule *a = left, *b = right;
     int order = a->denies - b->denies;
-    for (size_t axis = 0; order == 0 && axis < STACK__AXIS_COUNT; axis++) {
-        const stack__target *x = a->targets[axis], *y = b->targets[axis];
+    for (size_t axis = 0; order == 0 && axis < AXIS_COUNT; axis++) {
+        const policy_target *x = a->targets[axis], *y = b->targets[axis];
         order = x->negated - y->negated;
         order = order ? order : (x->terms.count > 0) - (y->terms.count > 0);
         order = order || x == y ? order : stack__text_order(x->key, y->key);
@@ -175,46 +175,45 @@ static int compare_rules(const void *left, const void *right)
 
 static int compare_unread(const void *left, const void *right)
 {
-    const stack__unread *a = left, *b = right;
+    const policy_unread *a = left, *b = right;
     int order = strcmp(a->kind, b->kind);
     return order ? order : stack__text_order(a->text, b->text);
 }
 
-static void record_rules(stack__comparison *self, size_t side, const stack__policy *own,
-                         const stack__policy *other)
+static void record_rules(diff_comparison *self, size_t side, const policy_document *own,
+                         const policy_document *other)
 {
     size_t at = 0;
-    for (size_t i = 0; i < own->rule_count && !stack__job_error(self->job); i++) {
-        const stack__policy_rule *rule = &own->rules[i];
+    for (size_t i = 0; i < own->rule_count && !job_error(self->job); i++) {
+        const policy_rule *rule = &own->rules[i];
         int order = 1;
         while (at < other->rule_count && (order = compare_rules(&other->rules[at], rule)) < 0)
             at++;
         if (order == 0 || (i > 0 && compare_rules(rule - 1, rule) == 0))
             continue;
-        stack__job words = {0};
+        job_context words = {0};
         stack__buffer text = {0};
         describe(&text, &words, rule);
-        stack__record_item(self, rank(rule, side, other, &self->steps), side,
-                           stack__job_take(&words, &text));
+        record_item(self, rank(rule, side, other, &self->steps), side, job_take(&words, &text));
         self->job->arena.failed |= words.arena.failed;
-        stack__job_free(&words);
+        job_free(&words);
     }
 }
 
-static void record_unread(stack__comparison *self, size_t side, const stack__policy *own,
-                          const stack__policy *other)
+static void record_unread(diff_comparison *self, size_t side, const policy_document *own,
+                          const policy_document *other)
 {
     for (size_t i = 0; i < own->unread_count; i++) {
-        const stack__unread *part = &own->unread[i];
+        const policy_unread *part = &own->unread[i];
         if (!other->unread_count ||
             !bsearch(part, other->unread, other->unread_count, sizeof *part, compare_unread))
-            stack__record_item(self, (stack__change){.kind = part->kind, .remark = part->reason},
-                               side, part->text);
+            record_item(self, (diff_change){.kind = part->kind, .remark = part->reason}, side,
+                        part->text);
     }
 }
 
 /* The two versions of the language differ in whether ${...} is a variable. */
-static void compare_versions(stack__comparison *self, const stack__policy policies[2],
+static void compare_versions(diff_comparison *self, const policy_document policies[2],
                              const stack__text documents[2])
 {
     stack__text before = policies[OLD].version, after = policies[NEW].version;
@@ -223,24 +222,23 @@ static void compare_versions(stack__comparison *self, const stack__policy polici
     bool matters = false;
     for (size_t side = OLD; side <= NEW; side++) {
         stack__text version = policies[side].version, text = documents[side];
-        matters |= !stack__has_word("2008-10-17 2012-10-17", version.data, version.length) ||
+        matters |= !stack__words_have("2008-10-17 2012-10-17", version.data, version.length) ||
                    memchr(text.data, '$', text.length) ||
-                   stack__find(text.data, text.length, "\\u0024", strlen("\\u0024"));
+                   stack__text_find(text.data, text.length, "\\u0024", strlen("\\u0024"));
     }
-    stack__record_change(self,
-                         (stack__change){.effect = matters ? STACK__UNRANKED : STACK__NO_EFFECT,
-                                         .action = "changed",
-                                         .kind = "policy version",
-                                         .before = before,
-                                         .after = after});
+    record_change(self, (diff_change){.effect = matters ? ACCESS_UNRANKED : ACCESS_UNCHANGED,
+                                      .action = "changed",
+                                      .kind = "policy version",
+                                      .before = before,
+                                      .after = after});
 }
 
-void stack__compare_policies(stack__comparison *self, const stack__text documents[2])
+void compare_policies(diff_comparison *self, const stack__text documents[2])
 {
-    stack__policy policies[2];
+    policy_document policies[2];
     for (size_t side = OLD; side <= NEW; side++) {
-        stack__policy *policy = &policies[side];
-        stack__policy_read(&self->scratch, policy, documents[side], &self->steps);
+        policy_document *policy = &policies[side];
+        policy_read(&self->scratch, policy, documents[side], &self->steps);
         if (policy->rule_count)
             qsort(policy->rules, policy->rule_count, sizeof *policy->rules, compare_rules);
         if (policy->unread_count)

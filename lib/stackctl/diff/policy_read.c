@@ -17,8 +17,8 @@ static const char repeated_key[] = "it repeats a key";
 static const char bad_value[] = "it has a value that IAM does not take";
 
 typedef struct reader {
-    stack__job *job;
-    stack__policy *policy;
+    job_context *job;
+    policy_document *policy;
     size_t *steps, room;
     const char *problem; /* With the part in hand. */
 } reader;
@@ -61,13 +61,13 @@ static bool find_members(reader *in, stack__json *found, stack__json object,
 
 static bool has_distinct_keys(reader *in, stack__json object)
 {
-    stack__terms keys = {.syntax = STACK__ANY_CASE};
+    term_set keys = {.syntax = SYNTAX_ANY_CASE};
     if (object.kind != STACK__JSON_OBJECT)
         return give_up(in, bad_value);
     for (stack__json key, item = {0}; stack__json_next(object, &key, &item);)
-        stack__terms_add(in->job, &keys, text_of(in, key));
+        terms_add(in->job, &keys, text_of(in, key));
     size_t count = keys.count;
-    stack__terms_sort(&keys);
+    terms_sort(&keys);
     return keys.count == count || give_up(in, repeated_key);
 }
 
@@ -82,20 +82,20 @@ static bool next_of(stack__json value, stack__json *item)
 }
 
 /* A condition takes true for "true", and 5 for "5". */
-static bool add_terms(reader *in, stack__terms *terms, stack__json value, bool takes_literals)
+static bool add_terms(reader *in, term_set *terms, stack__json value, bool takes_literals)
 {
     size_t count = terms->count;
     for (stack__json item = {0}; next_of(value, &item);) {
         bool is_literal = item.kind >= STACK__JSON_FALSE && item.kind <= STACK__JSON_NUMBER;
         if (item.kind != STACK__JSON_STRING && !(is_literal && takes_literals))
             return give_up(in, bad_value);
-        stack__terms_add(in->job, terms, text_of(in, item));
+        terms_add(in->job, terms, text_of(in, item));
     }
     return terms->count > count || give_up(in, "it has an empty list");
 }
 
 /* Each becomes "TYPE:NAME", where the type has no colon. */
-static bool add_principals(reader *in, stack__terms *terms, stack__json value)
+static bool add_principals(reader *in, term_set *terms, stack__json value)
 {
     static const char *const types[] = {"AWS", "Service", "Federated", "CanonicalUser"};
     stack__json found[STACK__COUNT(types)];
@@ -106,14 +106,14 @@ static bool add_principals(reader *in, stack__terms *terms, stack__json value)
     if (!find_members(in, found, value, types, STACK__COUNT(types)))
         return false;
     for (size_t type = 0; type < STACK__COUNT(types); type++) {
-        stack__terms names = {0};
+        term_set names = {0};
         if (found[type].kind != STACK__JSON_ABSENT && !add_terms(in, &names, found[type], false))
             return false;
         for (size_t i = 0; i < names.count; i++) {
             stack__buffer name = {0};
             stack__buffer_format(&name, "%s:", types[type]);
             stack__buffer_append(&name, names.items[i].text.data, names.items[i].text.length);
-            stack__terms_add(in->job, terms, stack__job_take(in->job, &name));
+            terms_add(in->job, terms, job_take(in->job, &name));
         }
     }
     return terms->count > 0 || give_up(in, "it has an empty list");
@@ -126,7 +126,7 @@ static void add_to_key(stack__buffer *key, stack__text part)
     stack__buffer_append(key, part.data, part.length);
 }
 
-static void add_terms_to_key(stack__buffer *key, const stack__terms *terms)
+static void add_terms_to_key(stack__buffer *key, const term_set *terms)
 {
     stack__buffer_append(key, &terms->count, sizeof terms->count);
     for (size_t i = 0; i < terms->count; i++)
@@ -134,24 +134,24 @@ static void add_terms_to_key(stack__buffer *key, const stack__terms *terms)
 }
 
 typedef struct targets {
-    stack__target *items;
+    policy_target *items;
     size_t count;
 } targets;
 
 /* `members` is such a pair as Action and NotAction. */
 static bool read_targets(reader *in, targets *result, size_t axis, const stack__json members[2])
 {
-    static const stack__syntax syntaxes[] = {STACK__AWS_ACTION, STACK__AWS_RESOURCE, STACK__EXACT};
-    stack__terms terms = {.syntax = syntaxes[axis]};
+    static const term_syntax syntaxes[] = {SYNTAX_AWS_ACTION, SYNTAX_AWS_RESOURCE, SYNTAX_EXACT};
+    term_set terms = {.syntax = syntaxes[axis]};
     bool negated = members[1].kind != STACK__JSON_ABSENT;
     if (negated && members[0].kind != STACK__JSON_ABSENT)
         return give_up(in, "it has both an element and its Not form");
     stack__json value = members[negated];
     if (value.kind != STACK__JSON_ABSENT &&
-        !(axis == STACK__PRINCIPAL ? add_principals(in, &terms, value)
-                                   : add_terms(in, &terms, value, false)))
+        !(axis == AXIS_PRINCIPAL ? add_principals(in, &terms, value)
+                                 : add_terms(in, &terms, value, false)))
         return false;
-    stack__terms_sort(&terms);
+    terms_sort(&terms);
 
     bool is_whole = negated || terms.count == 0;
     result->count = is_whole ? 1 : terms.count;
@@ -162,35 +162,33 @@ static bool read_targets(reader *in, targets *result, size_t axis, const stack__
         stack__buffer key = {0};
         if (negated)
             add_terms_to_key(&key, &terms);
-        result->items[0] = (stack__target){
-            terms, negated ? stack__job_take(in->job, &key) : (stack__text){"", 0}, negated};
+        result->items[0] = (policy_target){
+            terms, negated ? job_take(in->job, &key) : (stack__text){"", 0}, negated};
     }
     for (size_t i = 0; !is_whole && i < terms.count; i++)
         result->items[i] =
-            (stack__target){{terms.syntax, &terms.items[i], 1}, terms.items[i].key, false};
+            (policy_target){{terms.syntax, &terms.items[i], 1}, terms.items[i].key, false};
     return true;
 }
 
 static int compare_clauses(const void *left, const void *right)
 {
-    const stack__clause *a = left, *b = right;
+    const policy_clause *a = left, *b = right;
     int order = stack__text_order(a->test, b->test);
     return order ? order : stack__text_order(a->name.key, b->name.key);
 }
 
-static bool read_clauses(reader *in, stack__condition *condition, stack__text test,
+static bool read_clauses(reader *in, policy_condition *condition, stack__text test,
                          stack__json keys)
 {
     if (!has_distinct_keys(in, keys))
         return false;
     for (stack__json name, values = {0}; stack__json_next(keys, &name, &values);) {
-        stack__clause clause = {
-            test, stack__term_make(in->job, text_of(in, name), STACK__ANY_CASE), {0}};
+        policy_clause clause = {test, term_make(in->job, text_of(in, name), SYNTAX_ANY_CASE), {0}};
         if (!add_terms(in, &clause.values, values, true))
             return false;
-        stack__terms_sort(&clause.values);
-        condition->clauses =
-            stack__job_grow(in->job, condition->clauses, condition->count, sizeof clause);
+        terms_sort(&clause.values);
+        condition->clauses = job_grow(in->job, condition->clauses, condition->count, sizeof clause);
         if (!condition->clauses)
             return give_up(in, too_large);
         condition->clauses[condition->count++] = clause;
@@ -198,9 +196,9 @@ static bool read_clauses(reader *in, stack__condition *condition, stack__text te
     return true;
 }
 
-static bool read_condition(reader *in, stack__condition *condition, stack__json json)
+static bool read_condition(reader *in, policy_condition *condition, stack__json json)
 {
-    *condition = (stack__condition){.key = {"", 0}, .json = json};
+    *condition = (policy_condition){.key = {"", 0}, .json = json};
     if (json.kind != STACK__JSON_ABSENT && !has_distinct_keys(in, json))
         return false;
     for (stack__json test, keys = {0}; stack__json_next(json, &test, &keys);)
@@ -215,15 +213,14 @@ static bool read_condition(reader *in, stack__condition *condition, stack__json 
         add_to_key(&key, condition->clauses[i].name.key);
         add_terms_to_key(&key, &condition->clauses[i].values);
     }
-    condition->key = stack__job_take(in->job, &key);
+    condition->key = job_take(in->job, &key);
     return true;
 }
 
 /* Adds a rule for each choice of targets, from this axis on. */
-static bool add_rules(reader *in, stack__policy_rule rule, const targets *axes, size_t axis,
-                      size_t size)
+static bool add_rules(reader *in, policy_rule rule, const targets *axes, size_t axis, size_t size)
 {
-    if (axis < STACK__AXIS_COUNT) {
+    if (axis < AXIS_COUNT) {
         for (size_t i = 0; i < axes[axis].count; i++) {
             rule.targets[axis] = &axes[axis].items[i];
             if (!add_rules(in, rule, axes, axis + 1, size + rule.targets[axis]->key.length))
@@ -231,11 +228,10 @@ static bool add_rules(reader *in, stack__policy_rule rule, const targets *axes, 
         }
         return true;
     }
-    stack__policy *policy = in->policy;
-    stack__policy_rule *rules =
-        stack__spend(&in->room, size) && stack__spend(in->steps, size)
-            ? stack__job_grow(in->job, policy->rules, policy->rule_count, sizeof rule)
-            : NULL;
+    policy_document *policy = in->policy;
+    policy_rule *rules = budget_spend(&in->room, size) && budget_spend(in->steps, size)
+                             ? job_grow(in->job, policy->rules, policy->rule_count, sizeof rule)
+                             : NULL;
     if (!rules)
         return give_up(in, too_large);
     rules[policy->rule_count++] = rule;
@@ -246,7 +242,7 @@ static bool add_rules(reader *in, stack__policy_rule rule, const targets *axes, 
 static bool read_statement(reader *in, stack__json statement)
 {
     enum {
-        EFFECT = 2 * STACK__AXIS_COUNT,
+        EFFECT = 2 * AXIS_COUNT,
         CONDITION
     };
     static const char *const names[] = {"Action",      "NotAction", "Resource",
@@ -255,16 +251,16 @@ static bool read_statement(reader *in, stack__json statement)
     stack__json found[STACK__COUNT(names)];
     if (!find_members(in, found, statement, names, STACK__COUNT(names)))
         return false;
-    stack__policy_rule rule = {.denies = stack__json_is(found[EFFECT], "Deny")};
+    policy_rule rule = {.denies = stack__json_is(found[EFFECT], "Deny")};
     if (!rule.denies && !stack__json_is(found[EFFECT], "Allow"))
         return give_up(in, "its Effect is neither Allow nor Deny");
-    targets axes[STACK__AXIS_COUNT];
-    for (size_t axis = 0; axis < STACK__AXIS_COUNT; axis++)
+    targets axes[AXIS_COUNT];
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         if (!read_targets(in, &axes[axis], axis, &found[2 * axis]))
             return false;
-    if (axes[STACK__ACTION].items[0].terms.count == 0)
+    if (axes[AXIS_ACTION].items[0].terms.count == 0)
         return give_up(in, "it has no Action");
-    stack__condition *condition = stack__arena_alloc(&in->job->arena, sizeof *condition);
+    policy_condition *condition = stack__arena_alloc(&in->job->arena, sizeof *condition);
     if (!condition)
         return give_up(in, too_large);
     rule.condition = condition;
@@ -275,12 +271,11 @@ static bool read_statement(reader *in, stack__json statement)
 
 static void set_aside(reader *in, const char *kind, stack__text text)
 {
-    stack__policy *policy = in->policy;
-    stack__unread *unread =
-        stack__job_grow(in->job, policy->unread, policy->unread_count, sizeof *unread);
+    policy_document *policy = in->policy;
+    policy_unread *unread = job_grow(in->job, policy->unread, policy->unread_count, sizeof *unread);
     if (!unread)
         return;
-    unread[policy->unread_count++] = (stack__unread){text, kind, in->problem};
+    unread[policy->unread_count++] = (policy_unread){text, kind, in->problem};
     policy->unread = unread;
 }
 
@@ -299,24 +294,23 @@ static bool read_document(reader *in, stack__json document)
             continue;
         if (in->problem == too_large)
             return false;
-        set_aside(in, "statement", stack__canonical_json(in->job, statement, true));
+        set_aside(in, "statement", canonical_json(in->job, statement, true));
     }
     return true;
 }
 
-void stack__policy_read(stack__job *job, stack__policy *policy, stack__text text, size_t *steps)
+void policy_read(job_context *job, policy_document *policy, stack__text text, size_t *steps)
 {
     reader in = {job, policy, NULL, MAX_EXPANSION, "it is not JSON"};
     in.steps = steps;
-    *policy = (stack__policy){0};
+    *policy = (policy_document){0};
     stack__json document;
     stack__buffer index = {0};
     bool is_json = stack__json_parse_with(&document, text.data, text.length,
                                           &(stack__json_options){.index = &index}, NULL);
     if (text.length && !(is_json && read_document(&in, document))) {
-        *policy = (stack__policy){0};
-        set_aside(&in, "policy document",
-                  is_json ? stack__canonical_json(job, document, true) : text);
+        *policy = (policy_document){0};
+        set_aside(&in, "policy document", is_json ? canonical_json(job, document, true) : text);
     }
-    stack__job_keep_index(job, &index);
+    job_keep_index(job, &index);
 }

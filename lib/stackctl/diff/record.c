@@ -8,29 +8,28 @@ enum {
     MAX_TEXT_MIB = 256
 };
 
-static stack__text copy_of(stack__job *job, stack__text text)
+static stack__text copy_of(job_context *job, stack__text text)
 {
     if (text.data)
-        text.data = stack__job_copy(job, text.data, text.length);
+        text.data = job_copy(job, text.data, text.length);
     return job->arena.failed ? (stack__text){0} : text;
 }
 
-void stack__record_change(stack__comparison *self, stack__change change)
+void record_change(diff_comparison *self, diff_change change)
 {
-    stack__job *job = self->job;
-    stack__diff *diff = self->diff;
+    job_context *job = self->job;
+    config_diff *diff = self->diff;
     self->text_size += self->path.length + change.before.length + change.after.length;
     if (diff->count == MAX_CHANGES || self->text_size >> 20 >= MAX_TEXT_MIB)
-        stack__job_fail(job, STACK__FAILED,
-                        "there are more than %d changes or %d MiB of them, which is the limit; "
-                        "check that the two configs are of the same app",
-                        MAX_CHANGES, MAX_TEXT_MIB);
-    stack__change *changes = stack__job_error(job)
-                                 ? NULL
-                                 : stack__job_grow(job, diff->changes, diff->count, sizeof change);
+        job_fail(job, JOB_FAILED,
+                 "there are more than %d changes or %d MiB of them, which is the limit; "
+                 "check that the two configs are of the same app",
+                 MAX_CHANGES, MAX_TEXT_MIB);
+    diff_change *changes =
+        job_error(job) ? NULL : job_grow(job, diff->changes, diff->count, sizeof change);
     if (!changes)
         return;
-    change.path = stack__job_copy(job, stack__buffer_text(&self->path), self->path.length);
+    change.path = job_copy(job, stack__buffer_text(&self->path), self->path.length);
     change.role = self->role;
     change.before = copy_of(job, change.before);
     change.after = copy_of(job, change.after);
@@ -39,21 +38,20 @@ void stack__record_change(stack__comparison *self, stack__change change)
     diff->effects[change.effect]++;
 }
 
-void stack__record_item(stack__comparison *self, stack__change change, size_t side,
-                        stack__text item)
+void record_item(diff_comparison *self, diff_change change, size_t side, stack__text item)
 {
     change.action = side == NEW ? "added" : "removed";
     *(side ? &change.after : &change.before) = item;
-    stack__record_change(self, change);
+    record_change(self, change);
 }
 
-void stack__comparison_tidy(stack__comparison *self)
+void comparison_wipe_scratch(diff_comparison *self)
 {
     self->job->arena.failed |= self->scratch.arena.failed || self->path.failed;
-    stack__job_free(&self->scratch);
+    job_free(&self->scratch);
 }
 
-bool stack__entries_next(stack__entries *entries, const stack_value *const maps[2])
+bool map_walk_next(map_walk *entries, const stack_value *const maps[2])
 {
     stack__text keys[2];
     for (size_t side = OLD; side <= NEW; side++)

@@ -7,8 +7,8 @@
 static const char *const sections[] = {"access",   "inputs", "secrets", "runner",
                                        "versions", "stacks", "install"};
 static const char *const effects[] = {"changed", "gained", "lost", "same"};
-_Static_assert(STACK__COUNT(sections) == STACK__DIFF_SECTION_COUNT &&
-                   STACK__COUNT(effects) == STACK__EFFECT_COUNT,
+_Static_assert(STACK__COUNT(sections) == DIFF_SECTION_COUNT &&
+                   STACK__COUNT(effects) == ACCESS_EFFECT_COUNT,
                "name each section and effect");
 
 /* ---- Cells ---- */
@@ -16,7 +16,7 @@ _Static_assert(STACK__COUNT(sections) == STACK__DIFF_SECTION_COUNT &&
 /* Those that are not seen, or that would end a line. */
 static bool is_invisible(uint32_t code)
 {
-    return code < ' ' || stack__steers_terminal(code) || code == 0xA0 || code == 0xAD ||
+    return code < ' ' || stack__utf8_steers_terminal(code) || code == 0xA0 || code == 0xAD ||
            (code >= 0x200B && code <= 0x200F) || code == 0x2028 || code == 0x2029 ||
            code == 0x2060 || code == 0xFEFF;
 }
@@ -34,7 +34,7 @@ static void write_text(stack__buffer *out, stack__text text, bool is_markdown)
     uint32_t code;
     bool is_quoted = !text.length || text.data[0] == ' ' || text.data[0] == '"' ||
                      text.data[text.length - 1] == ' ' ||
-                     stack__find(text.data, text.length, " -> ", strlen(" -> "));
+                     stack__text_find(text.data, text.length, " -> ", strlen(" -> "));
     for (size_t at = 0; at < text.length && !is_quoted;) {
         at += stack__utf8_decode(&code, text.data + at, text.length - at);
         is_quoted = needs_escape(code, is_markdown);
@@ -58,7 +58,7 @@ static void write_text(stack__buffer *out, stack__text text, bool is_markdown)
     stack__buffer_free(&quoted);
 }
 
-static void write_details(stack__buffer *out, const stack__change *change, bool is_markdown)
+static void write_details(stack__buffer *out, const diff_change *change, bool is_markdown)
 {
     bool has_value = change->before.data || change->after.data;
     if (change->before.data)
@@ -71,13 +71,12 @@ static void write_details(stack__buffer *out, const stack__change *change, bool 
         stack__buffer_format(out, has_value ? " (%s)" : "(%s)", change->remark);
 }
 
-static void write_cell(stack__buffer *out, const stack__change *change, size_t column,
+static void write_cell(stack__buffer *out, const diff_change *change, size_t column,
                        bool is_markdown)
 {
     if (column == 0) {
-        stack__buffer_string(out, change->section == STACK__DIFF_ACCESS
-                                      ? effects[change->effect]
-                                      : sections[change->section]);
+        stack__buffer_string(out, change->section == DIFF_ACCESS ? effects[change->effect]
+                                                                 : sections[change->section]);
     } else if (column == 1) {
         /* The kind names a role's field, unless it is one that has no rule. */
         const char *where =
@@ -92,35 +91,35 @@ static void write_cell(stack__buffer *out, const stack__change *change, size_t c
     }
 }
 
-void stack__diff_cell(stack__buffer *out, const stack__change *change, size_t column)
+void diff_cell(stack__buffer *out, const diff_change *change, size_t column)
 {
     write_cell(out, change, column, false);
 }
 
-const char *stack__diff_summary(stack__job *job, const stack__diff *diff)
+const char *diff_summary(job_context *job, const config_diff *diff)
 {
     if (diff->count == 0)
         return "No changes.";
     const size_t *counts = diff->effects;
-    return stack__job_format(job, "%s: %zu gained, %zu changed, %zu lost. Other changes: %zu.",
-                             stack__diff_grants_access(diff) ? "New access" : "No new access",
-                             counts[STACK__GAINED], counts[STACK__UNRANKED], counts[STACK__LOST],
-                             counts[STACK__NO_EFFECT]);
+    return job_format(job, "%s: %zu gained, %zu changed, %zu lost. Other changes: %zu.",
+                      diff_grants_access(diff) ? "New access" : "No new access",
+                      counts[ACCESS_GAINED], counts[ACCESS_UNRANKED], counts[ACCESS_LOST],
+                      counts[ACCESS_UNCHANGED]);
 }
 
 /* ---- Markdown ---- */
 
-stack__text stack__diff_markdown(stack__job *job, const stack__diff *diff)
+stack__text diff_markdown(job_context *job, const config_diff *diff)
 {
     stack__buffer out = {0};
-    stack__buffer_format(&out, "**%s**\n", stack__diff_summary(job, diff));
+    stack__buffer_format(&out, "**%s**\n", diff_summary(job, diff));
     for (size_t i = 0; i < diff->count; i++) {
-        const stack__change *change = &diff->changes[i];
-        bool is_access = change->section == STACK__DIFF_ACCESS;
-        if (i == 0 || is_access != (change[-1].section == STACK__DIFF_ACCESS))
+        const diff_change *change = &diff->changes[i];
+        bool is_access = change->section == DIFF_ACCESS;
+        if (i == 0 || is_access != (change[-1].section == DIFF_ACCESS))
             stack__buffer_format(&out, "\n| %s | Where | Change | Details |\n|---|---|---|---|\n",
                                  is_access ? "Access" : "Section");
-        for (size_t column = 0; column < STACK__DIFF_COLUMNS; column++) {
+        for (size_t column = 0; column < DIFF_COLUMNS; column++) {
             stack__buffer_string(&out, "| ");
             write_cell(&out, change, column, true);
             stack__buffer_byte(&out, ' ');
@@ -129,37 +128,36 @@ stack__text stack__diff_markdown(stack__job *job, const stack__diff *diff)
     }
     for (size_t i = 0; i < diff->notes.count; i++)
         stack__buffer_format(&out, "\n%s\n", diff->notes.items[i]);
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }
 
 /* ---- JSON ---- */
 
 static void emit_key(stack__buffer *out, const char *name)
 {
-    stack__emit_key(out, name, strlen(name));
+    stack__json_emit_key(out, name, strlen(name));
 }
 
 static void emit_or_null(stack__buffer *out, const char *name, stack__text text)
 {
     emit_key(out, name);
     if (text.data)
-        stack__emit_string(out, text.data, text.length);
+        stack__json_emit_string(out, text.data, text.length);
     else
-        stack__emit(out, "null");
+        stack__json_emit(out, "null");
 }
 
-static void emit_change(stack__buffer *out, const stack__change *change)
+static void emit_change(stack__buffer *out, const diff_change *change)
 {
     const char *const names[] = {"section", "effect", "role", "path", "kind", "action", "remark"};
     const char *const texts[] = {sections[change->section],
-                                 change->section == STACK__DIFF_ACCESS ? effects[change->effect]
-                                                                       : NULL,
+                                 change->section == DIFF_ACCESS ? effects[change->effect] : NULL,
                                  change->role,
                                  change->path,
                                  change->kind,
                                  change->action,
                                  change->remark};
-    stack__emit(out, "{");
+    stack__json_emit(out, "{");
     for (size_t i = 0; i < STACK__COUNT(names); i++)
         emit_or_null(out, names[i], (stack__text){texts[i], texts[i] ? strlen(texts[i]) : 0});
     emit_or_null(out, "old", change->before);
@@ -167,19 +165,20 @@ static void emit_change(stack__buffer *out, const stack__change *change)
     stack__buffer_byte(out, '}');
 }
 
-stack__text stack__diff_json(stack__job *job, const stack__diff *diff)
+stack__text diff_json(job_context *job, const config_diff *diff)
 {
     stack__buffer out = {0};
-    stack__emit(&out, "{\"new_access\":%s", stack__diff_grants_access(diff) ? "true" : "false");
-    stack__emit(&out, "\"summary\":{\"gained\":%zu,\"changed\":%zu,\"lost\":%zu,\"other\":%zu}",
-                diff->effects[STACK__GAINED], diff->effects[STACK__UNRANKED],
-                diff->effects[STACK__LOST], diff->effects[STACK__NO_EFFECT]);
-    stack__emit(&out, "\"changes\":[");
+    stack__json_emit(&out, "{\"new_access\":%s", diff_grants_access(diff) ? "true" : "false");
+    stack__json_emit(&out,
+                     "\"summary\":{\"gained\":%zu,\"changed\":%zu,\"lost\":%zu,\"other\":%zu}",
+                     diff->effects[ACCESS_GAINED], diff->effects[ACCESS_UNRANKED],
+                     diff->effects[ACCESS_LOST], diff->effects[ACCESS_UNCHANGED]);
+    stack__json_emit(&out, "\"changes\":[");
     for (size_t i = 0; i < diff->count; i++)
         emit_change(&out, &diff->changes[i]);
     stack__buffer_string(&out, "],\"notes\":[");
     for (size_t i = 0; i < diff->notes.count; i++)
-        stack__emit_string(&out, diff->notes.items[i], strlen(diff->notes.items[i]));
+        stack__json_emit_string(&out, diff->notes.items[i], strlen(diff->notes.items[i]));
     stack__buffer_string(&out, "]}");
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }

@@ -5,22 +5,22 @@
 
 #define HIDDEN "(sensitive)"
 
-static const char placeholder[] = STACK__PLACEHOLDER "-";
+static const char placeholder[] = FIXTURE_PLACEHOLDER "-";
 
-static const stack_value *member_of(const stack__side *side, const char *name)
+static const stack_value *member_of(const diff_side *side, const char *name)
 {
     return stack_value_get(stack_config_root(side->config), name);
 }
 
-static bool is_fixture(const stack__side *side)
+static bool is_fixture(const diff_side *side)
 {
-    return stack__has_prefix(stack__value_text(member_of(side, "phone_home_url")).data,
-                             STACK__FIXTURE_ORIGIN "/");
+    return stack__text_has_prefix(config_value_text(member_of(side, "phone_home_url")).data,
+                                  FIXTURE_ORIGIN "/");
 }
 
 /* ---- Hiding ---- */
 
-static void gather_secrets(const stack__comparison *self, stack__redactor *secrets)
+static void gather_secrets(const diff_comparison *self, stack__redactor *secrets)
 {
     for (size_t side = OLD; side <= NEW; side++) {
         /* A fixture's "1" or "false" is no secret, and its other placeholders say what they are. */
@@ -30,23 +30,23 @@ static void gather_secrets(const stack__comparison *self, stack__redactor *secre
         const stack_value *names = member_of(self->sides[!side], "sensitive_input_names");
         const stack_value *inputs = member_of(self->sides[side], "install_inputs");
         for (size_t i = 0; i < stack_value_count(names); i++) {
-            const char *name = stack__value_text(stack_value_at(names, i)).data;
-            stack__redactor_add(secrets, stack__value_text(stack_value_get(inputs, name)), NULL);
+            const char *name = config_value_text(stack_value_at(names, i)).data;
+            stack__redactor_add(secrets, config_value_text(stack_value_get(inputs, name)), NULL);
         }
     }
     stack__redactor_sort(secrets);
 }
 
 /* Gives each text of each change to `visit`, and keeps the result. */
-static void edit_changes(stack__comparison *self, stack__redactor *secrets,
-                         stack__text (*visit)(stack__job *, stack__redactor *, stack__text,
+static void edit_changes(diff_comparison *self, stack__redactor *secrets,
+                         stack__text (*visit)(job_context *, stack__redactor *, stack__text,
                                               stack__text_use))
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     for (size_t i = 0; i < self->diff->count; i++) {
-        stack__change *change = &self->diff->changes[i];
+        diff_change *change = &self->diff->changes[i];
         /* The control plane makes a role's name from a template, which may take in an input. */
-        bool names_role = change->role || change->section == STACK__DIFF_ACCESS;
+        bool names_role = change->role || change->section == DIFF_ACCESS;
         change->path = visit(job, secrets, stack__text_from(change->path),
                              names_role ? STACK__USE_TEXT : STACK__USE_NAME)
                            .data;
@@ -54,7 +54,7 @@ static void edit_changes(stack__comparison *self, stack__redactor *secrets,
             change->role =
                 visit(job, secrets, stack__text_from(change->role), STACK__USE_TEXT).data;
         stack__text_use use =
-            change->section == STACK__DIFF_SECRETS ? STACK__USE_NAME : STACK__USE_PARAMETER;
+            change->section == DIFF_SECRETS ? STACK__USE_NAME : STACK__USE_PARAMETER;
         if (change->before.data)
             change->before = visit(job, secrets, change->before, use);
         if (change->after.data)
@@ -62,7 +62,7 @@ static void edit_changes(stack__comparison *self, stack__redactor *secrets,
     }
 }
 
-static stack__text expect(stack__job *job, stack__redactor *secrets, stack__text text,
+static stack__text expect(job_context *job, stack__redactor *secrets, stack__text text,
                           stack__text_use use)
 {
     (void)job, (void)use;
@@ -72,19 +72,19 @@ static stack__text expect(stack__job *job, stack__redactor *secrets, stack__text
     return text;
 }
 
-static stack__text hide(stack__job *job, stack__redactor *secrets, stack__text text,
+static stack__text hide(job_context *job, stack__redactor *secrets, stack__text text,
                         stack__text_use use)
 {
-    stack__text safe = stack__redact(secrets, text, use);
+    stack__text safe = stack__redactor_apply(secrets, text, use);
     if (safe.data == text.data)
         return text;
-    safe.data = stack__job_copy(job, safe.data, safe.length);
+    safe.data = job_copy(job, safe.data, safe.length);
     return job->arena.failed ? stack__text_from("") : safe;
 }
 
-void stack__hide_secrets(stack__comparison *self)
+void comparison_hide_secrets(diff_comparison *self)
 {
-    stack__finish_redacting(self->job, &self->secrets);
+    config_finish_redacting(self->job, &self->secrets);
     if (self->diff->count == 0)
         return;
     /* Every input may be a secret, while few of them are in the little that is shown. */
@@ -92,14 +92,14 @@ void stack__hide_secrets(stack__comparison *self)
     edit_changes(self, &shown, expect);
     gather_secrets(self, &shown);
     edit_changes(self, &shown, hide);
-    stack__finish_redacting(self->job, &shown);
+    config_finish_redacting(self->job, &shown);
 }
 
 /* ---- What a side does not hold ---- */
 
 static bool has_placeholder(stack__text text)
 {
-    return text.data && stack__find(text.data, text.length, placeholder, strlen(placeholder));
+    return text.data && stack__text_find(text.data, text.length, placeholder, strlen(placeholder));
 }
 
 static bool has_any_placeholder(const stack_value *value)
@@ -110,74 +110,74 @@ static bool has_any_placeholder(const stack_value *value)
         if (has_placeholder(key) || has_any_placeholder(stack_value_at(value, i)))
             return true;
     }
-    return has_placeholder(stack__value_text(value));
+    return has_placeholder(config_value_text(value));
 }
 
-bool stack__has_gap(const stack__side *side, const stack_value *value)
+bool side_has_gap(const diff_side *side, const stack_value *value)
 {
     return stack_value_is_withheld(value) || (is_fixture(side) && has_any_placeholder(value));
 }
 
 /* The text, which a NUL follows, with STACK_WITHHELD for each "placeholder-NAME". */
-static stack__text without_placeholders(stack__job *job, stack__text text)
+static stack__text without_placeholders(job_context *job, stack__text text)
 {
     stack__buffer out = {0};
     const char *at = text.data, *end = at + text.length;
     for (const char *found;
-         (found = stack__find(at, (size_t)(end - at), placeholder, strlen(placeholder)));) {
+         (found = stack__text_find(at, (size_t)(end - at), placeholder, strlen(placeholder)));) {
         stack__buffer_append(&out, at, (size_t)(found - at));
         stack__buffer_string(&out, STACK_WITHHELD);
         at = found + strspn(found, STACK__LETTERS STACK__DIGITS "_-.");
     }
     stack__buffer_append(&out, at, (size_t)(end - at));
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }
 
-static stack__text redacted(stack__comparison *self, stack__text text, stack__text_use use)
+static stack__text redacted(diff_comparison *self, stack__text text, stack__text_use use)
 {
     if (!self->secrets.placeholder) {
         self->secrets.placeholder = STACK_WITHHELD;
         gather_secrets(self, &self->secrets);
     }
-    return stack__redact(&self->secrets, text, use);
+    return stack__redactor_apply(&self->secrets, text, use);
 }
 
-static bool holds_secret(stack__comparison *self, stack__text text)
+static bool holds_secret(diff_comparison *self, stack__text text)
 {
     return redacted(self, text, STACK__USE_TEXT).data != text.data;
 }
 
 /* Whether `text` is what is left of `other` once its secrets are taken out. */
-static bool is_redaction_of(stack__comparison *self, stack__text text, stack__text other)
+static bool is_redaction_of(diff_comparison *self, stack__text text, stack__text other)
 {
     other = redacted(self, other, STACK__USE_PARAMETER);
     return stack__text_order(without_placeholders(&self->scratch, text),
                              without_placeholders(&self->scratch, other)) == 0;
 }
 
-static bool stands_for(stack__comparison *self, const stack_value *const values[2], size_t side)
+static bool stands_for(diff_comparison *self, const stack_value *const values[2], size_t side)
 {
-    stack__text text = stack__value_text(values[side]);
+    stack__text text = config_value_text(values[side]);
     bool is_secret = stack_value_is_sensitive(values[OLD]) || stack_value_is_sensitive(values[NEW]);
     if (!values[side])
         return self->sides[side]->omits_secrets &&
-               (is_secret || holds_secret(self, stack__value_text(values[!side])));
+               (is_secret || holds_secret(self, config_value_text(values[!side])));
     if (!values[!side])
         return false;
     if (is_fixture(self->sides[side])) {
-        if (is_secret && stack__has_word(STACK__TYPED_PLACEHOLDERS, text.data, text.length))
+        if (is_secret && stack__words_have(FIXTURE_TYPED_PLACEHOLDERS, text.data, text.length))
             return true;
-        if (stack__has_prefix(text.data, STACK__FIXTURE_ORIGIN "/"))
+        if (stack__text_has_prefix(text.data, FIXTURE_ORIGIN "/"))
             return values[side] == member_of(self->sides[side], "phone_home_url");
     }
-    if (is_secret && stack__has_prefix(text.data, placeholder))
+    if (is_secret && stack__text_has_prefix(text.data, placeholder))
         return true;
-    if (!stack__has_gap(self->sides[side], values[side]))
+    if (!side_has_gap(self->sides[side], values[side]))
         return false;
-    return text.length == 0 || is_redaction_of(self, text, stack__value_text(values[!side]));
+    return text.length == 0 || is_redaction_of(self, text, config_value_text(values[!side]));
 }
 
-bool stack__is_withheld(stack__comparison *self, const stack_value *const values[2])
+bool comparison_is_withheld(diff_comparison *self, const stack_value *const values[2])
 {
     return stands_for(self, values, 0) || stands_for(self, values, 1);
 }

@@ -11,7 +11,7 @@
     "a plan, whose config may not have been applied; give `terraform show -json` with no plan " \
     "file"
 
-bool stack__side_parse(stack__job *job, stack__side *side, stack__text json)
+bool side_parse(job_context *job, diff_side *side, stack__text json)
 {
     side->json = json;
     side->config = config_parse(job, json);
@@ -23,21 +23,21 @@ static bool may_be_of_terraform(stack__text text)
 {
     static const char *const keys[] = {"\"format_version\"", "\"terraform_version\"", "\"@level\""};
     for (size_t i = 0; i < STACK__COUNT(keys); i++)
-        if (stack__find(text.data, text.length, keys[i], strlen(keys[i])))
+        if (stack__text_find(text.data, text.length, keys[i], strlen(keys[i])))
             return true;
     return false;
 }
 
-static bool read_state(stack__job *job, stack__side *side, stack__text text)
+static bool read_state(job_context *job, diff_side *side, stack__text text)
 {
-    stack__tf_document document;
-    if (!stack__tf_read(job, &document, text))
+    terraform_document document;
+    if (!terraform_read(job, &document, text))
         return false;
-    if (document.kind == STACK__TF_PLAN)
-        return STACK__FAIL(job, "it is " PLAN);
-    if (document.kind != STACK__TF_STATE)
-        return STACK__FAIL(job, "it is from Terraform, but shows no state; give the output of "
-                                "`terraform show -json`");
+    if (document.kind == TERRAFORM_PLAN)
+        return JOB_FAIL(job, "it is " PLAN);
+    if (document.kind != TERRAFORM_STATE)
+        return JOB_FAIL(job, "it is from Terraform, but shows no state; give the output of "
+                             "`terraform show -json`");
     side->state = document.root;
     return true;
 }
@@ -50,47 +50,47 @@ static bool is_in_other_format(stack__text text)
 }
 
 /* For text that is no config. `reason` says why. */
-static bool read_other(stack__job *job, stack__side *side, stack__text text, const char *reason)
+static bool read_other(job_context *job, diff_side *side, stack__text text, const char *reason)
 {
     if (is_in_other_format(text))
-        return STACK__FAIL(job,
-                           "cannot use %s: diff reads only JSON; save the config again with "
-                           "`stackctl config --format json`",
-                           side->origin);
+        return JOB_FAIL(job,
+                        "cannot use %s: diff reads only JSON; save the config again with "
+                        "`stackctl config --format json`",
+                        side->origin);
     if (!may_be_of_terraform(text))
-        return STACK__FAIL(job, "%s: %s", side->origin, reason);
+        return JOB_FAIL(job, "%s: %s", side->origin, reason);
     if (!read_state(job, side, text))
-        return stack__job_explain(job, "cannot use %s", side->origin);
+        return job_explain(job, "cannot use %s", side->origin);
     return true;
 }
 
-bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin)
+bool side_read(job_context *job, diff_side *side, stack__text text, const char *origin)
 {
     side->origin = origin;
     /* Tried first, so that a config is read only once. */
-    stack__job trial = {0};
-    bool ok = stack__side_parse(&trial, side, text);
+    job_context trial = {0};
+    bool ok = side_parse(&trial, side, text);
     if (!ok)
-        ok = read_other(job, side, text, stack__job_error(&trial));
-    stack__job_free(&trial);
+        ok = read_other(job, side, text, job_error(&trial));
+    job_free(&trial);
     return ok;
 }
 
-bool stack__side_read_file(stack__job *job, stack__side *side, const char *path)
+bool side_read_file(job_context *job, diff_side *side, const char *path)
 {
-    stack__buffer bytes = {.limit = STACK__LARGE_FILE_LIMIT};
-    int problem = stack__input_load(&bytes, path);
-    if (stack__has_prefix(stack__buffer_text(&bytes), "PK\3\4")) {
+    stack__buffer bytes = {.limit = LARGE_FILE_LIMIT};
+    int problem = input_load(&bytes, path);
+    if (stack__text_has_prefix(stack__buffer_text(&bytes), "PK\3\4")) {
         stack__buffer_free(&bytes);
-        return STACK__FAIL(job, "cannot use %s: it is " PLAN, path);
+        return JOB_FAIL(job, "cannot use %s: it is " PLAN, path);
     }
     stack__text text;
-    if (!stack__text_take(job, &text, &bytes, problem, path))
+    if (!input_take_text(job, &text, &bytes, problem, path))
         return false;
-    return stack__side_read(job, side, text, path);
+    return side_read(job, side, text, path);
 }
 
-void stack__side_close(stack__side *side)
+void side_close(diff_side *side)
 {
     stack_config_free(side->config);
     side->config = NULL;

@@ -16,7 +16,7 @@ enum {
 };
 
 /* A zeroed struct is empty. Close it whatever the result of reading it. */
-typedef struct stack__side {
+typedef struct diff_side {
     const char *origin; /* What an error calls it. */
     stack_config *config;
     stack__text json;   /* What `config` was parsed from. */
@@ -25,16 +25,16 @@ typedef struct stack__side {
     /* The rest is for a state. */
     stack__json state;   /* Until one of its configs is chosen. */
     bool is_not_applied; /* The state's last report was for another stack version. */
-} stack__side;
+} diff_side;
 
-/* Reads a file, or stack__standard_input. A state has no `config` until stack__state_choose. The
+/* Reads a file, or standard_input. A state has no `config` until state_choose. The
  * second takes text that lasts as long as the job, with a NUL after it. */
-bool stack__side_read_file(stack__job *job, stack__side *side, const char *path);
-bool stack__side_read(stack__job *job, stack__side *side, stack__text text, const char *origin);
+bool side_read_file(job_context *job, diff_side *side, const char *path);
+bool side_read(job_context *job, diff_side *side, stack__text text, const char *origin);
 
 /* Takes JSON that stack_config_parse reads. */
-bool stack__side_parse(stack__job *job, stack__side *side, stack__text json);
+bool side_parse(job_context *job, diff_side *side, stack__text json);
 
-void stack__side_close(stack__side *side);
+void side_close(diff_side *side);
 
 #endif

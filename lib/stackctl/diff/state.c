@@ -23,16 +23,16 @@ static stack__json attribute(stack__json resource, const char *name)
     return stack__json_get(stack__json_get(resource, "values"), name);
 }
 
-static void add(stack__job *job, resources *list, stack__json resource)
+static void add(job_context *job, resources *list, stack__json resource)
 {
-    stack__json *items = stack__job_grow(job, list->items, list->count, sizeof resource);
+    stack__json *items = job_grow(job, list->items, list->count, sizeof resource);
     if (!items)
         return;
     items[list->count++] = resource;
     list->items = items;
 }
 
-static void search_module(stack__job *job, inventory *found, stack__json module)
+static void search_module(job_context *job, inventory *found, stack__json module)
 {
     stack__json listed = stack__json_get(module, "resources");
     for (stack__json resource = {0}; stack__json_next(listed, NULL, &resource);) {
@@ -48,68 +48,68 @@ static void search_module(stack__job *job, inventory *found, stack__json module)
 }
 
 /* With for_each, an address may hold the phone-home id. */
-static const char *address_of(stack__job *job, stack__json resource)
+static const char *address_of(job_context *job, stack__json resource)
 {
-    const char *address = stack__job_decode(job, stack__json_get(resource, "address"));
-    const char *id = stack__job_decode(job, attribute(resource, "phone_home_id"));
+    const char *address = job_decode(job, stack__json_get(resource, "address"));
+    const char *id = job_decode(job, attribute(resource, "phone_home_id"));
     const char *found = *id ? strstr(address, id) : NULL;
-    return found ? stack__job_format(job, "%.*s...", (int)(found - address), address) : address;
+    return found ? job_format(job, "%.*s...", (int)(found - address), address) : address;
 }
 
-static bool fail_to_choose(stack__job *job, const char *problem, const resources *configs)
+static bool fail_to_choose(job_context *job, const char *problem, const resources *configs)
 {
-    stack__strings addresses = {0};
+    string_list addresses = {0};
     for (size_t i = 0; i < configs->count && i <= MAX_LISTED; i++)
-        stack__strings_add(job, &addresses,
-                           i < MAX_LISTED ? address_of(job, configs->items[i]) : "and more");
-    return STACK__FAIL(job, "%s; choose with --resource from: %s", problem,
-                       stack__strings_join(job, &addresses, ", "));
+        strings_add(job, &addresses,
+                    i < MAX_LISTED ? address_of(job, configs->items[i]) : "and more");
+    return JOB_FAIL(job, "%s; choose with --resource from: %s", problem,
+                    strings_join(job, &addresses, ", "));
 }
 
 /* The data source's attributes are a config, apart from its arguments. */
-static bool read_config(stack__job *job, stack__side *side, stack__json resource)
+static bool read_config(job_context *job, diff_side *side, stack__json resource)
 {
     stack__json values = stack__json_get(resource, "values");
     if (stack__json_get(values, "install_inputs").kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "%s has not been read; run `terraform apply` first",
-                           address_of(job, resource));
+        return JOB_FAIL(job, "%s has not been read; run `terraform apply` first",
+                        address_of(job, resource));
     stack__buffer json = {0};
-    stack__emit(&json, "{\"config\":{");
+    stack__json_emit(&json, "{\"config\":{");
     for (stack__json key, value = {0}; stack__json_next(values, &key, &value);)
         if (!stack__json_is(key, "phone_home_id") && !stack__json_is(key, "include_secrets") &&
             !stack__json_is(key, "keep_inputs"))
-            stack__emit_copy(&json, key, value);
+            stack__json_emit_copy(&json, key, value);
     stack__buffer_string(&json, "}}");
     side->omits_secrets = stack__json_get(values, "include_secrets").kind == STACK__JSON_FALSE;
-    return stack__side_parse(job, side, stack__job_take(job, &json));
+    return side_parse(job, side, job_take(job, &json));
 }
 
 /* Keeps in `side` the one of the two that has more to compare. */
-static bool check_agreement(stack__job *job, stack__side *side, stack__json resource,
+static bool check_agreement(job_context *job, diff_side *side, stack__json resource,
                             const resources *configs)
 {
-    stack__side other = {.origin = side->origin};
-    stack__diff diff;
+    diff_side other = {.origin = side->origin};
+    config_diff diff;
     bool ok =
         read_config(job, &other, resource) &&
-        stack__diff_compare(job, &diff, side, &other, (stack__strings){0}) &&
+        diff_compare(job, &diff, side, &other, (string_list){0}) &&
         (diff.count == diff.gaps || fail_to_choose(job, "it holds configs that differ", configs));
     if (ok && side->omits_secrets && !other.omits_secrets) {
-        stack__side_close(side);
+        side_close(side);
         *side = other;
     } else {
-        stack__side_close(&other);
+        side_close(&other);
     }
     return ok;
 }
 
 /* A refresh, or an apply that failed, saves the newest config in the state without applying it. */
-static bool lags(stack__job *job, const resources *reports, const stack_config *config)
+static bool lags(job_context *job, const resources *reports, const stack_config *config)
 {
     const char *read = stack_config_string(config, "stack_version_id");
     for (size_t i = 0; *read && i < reports->count; i++) {
         stack__json report = reports->items[i];
-        const char *applied = stack__job_decode(job, attribute(report, "stack_version_id"));
+        const char *applied = job_decode(job, attribute(report, "stack_version_id"));
         if (*applied && strcmp(applied, read) != 0 &&
             stack__json_is(attribute(report, "install_id"),
                            stack_config_string(config, "install_id")))
@@ -118,12 +118,12 @@ static bool lags(stack__job *job, const resources *reports, const stack_config *
     return false;
 }
 
-static bool choose(stack__job *job, stack__side *side, const inventory *found, const char *address,
+static bool choose(job_context *job, diff_side *side, const inventory *found, const char *address,
                    const char *install_id)
 {
     if (found->configs.count == 0)
-        return STACK__FAIL(job, "its state holds no stack_config data source; if the module has an "
-                                "ephemeral one, save the config with `stackctl config`");
+        return JOB_FAIL(job, "its state holds no stack_config data source; if the module has an "
+                             "ephemeral one, save the config with `stackctl config`");
     resources chosen = {0};
     for (size_t i = 0; i < found->configs.count; i++) {
         stack__json resource = found->configs.items[i];
@@ -146,8 +146,7 @@ static bool choose(stack__job *job, stack__side *side, const inventory *found, c
     return true;
 }
 
-bool stack__state_choose(stack__job *job, stack__side sides[2], const char *address,
-                         const char *install_id)
+bool state_choose(job_context *job, diff_side sides[2], const char *address, const char *install_id)
 {
     inventory found[2] = {0};
     for (size_t i = 0; i < 2; i++)
@@ -161,7 +160,7 @@ bool stack__state_choose(stack__job *job, stack__side sides[2], const char *addr
                                  ? install_id
                                  : stack_config_string(sides[!i].config, "install_id");
         if (sides[i].state.kind && !choose(job, &sides[i], &found[i], address, wanted))
-            return stack__job_explain(job, "cannot use %s", sides[i].origin);
+            return job_explain(job, "cannot use %s", sides[i].origin);
     }
-    return !stack__job_error(job);
+    return !job_error(job);
 }

@@ -7,7 +7,7 @@
 /* Gives each side that is a state the config of one of its stack_config data sources: the one at
  * `address`, or one for `install_id`, or else for the other side's install. Both may be NULL. The
  * data sources that are left to choose from must agree. A side may still be empty. */
-bool stack__state_choose(stack__job *job, stack__side sides[2], const char *address,
-                         const char *install_id);
+bool state_choose(job_context *job, diff_side sides[2], const char *address,
+                  const char *install_id);
 
 #endif

@@ -4,38 +4,38 @@
 
 #include "stackctl/common/job.h"
 
-typedef enum stack__syntax {
-    STACK__EXACT,
-    STACK__ANY_CASE,
-    STACK__AZURE_ACTION, /* In any case, with `*`. */
-    STACK__AWS_ACTION,   /* In any case, with `*` and `?`. */
-    STACK__AWS_RESOURCE  /* With `*`, `?` and policy variables. */
-} stack__syntax;
+typedef enum term_syntax {
+    SYNTAX_EXACT,
+    SYNTAX_ANY_CASE,
+    SYNTAX_AZURE_ACTION, /* In any case, with `*`. */
+    SYNTAX_AWS_ACTION,   /* In any case, with `*` and `?`. */
+    SYNTAX_AWS_RESOURCE  /* With `*`, `?` and policy variables. */
+} term_syntax;
 
-typedef struct stack__term {
+typedef struct policy_term {
     stack__text key;  /* What is compared. */
     stack__text text; /* What is shown. */
-} stack__term;
+} policy_term;
 
 /* Add every term, sort, then search. It borrows the text. */
-typedef struct stack__terms {
-    stack__syntax syntax;
-    stack__term *items;
+typedef struct term_set {
+    term_syntax syntax;
+    policy_term *items;
     size_t count;
-} stack__terms;
+} term_set;
 
-stack__term stack__term_make(stack__job *job, stack__text text, stack__syntax syntax);
-void stack__terms_add(stack__job *job, stack__terms *terms, stack__text text);
+policy_term term_make(job_context *job, stack__text text, term_syntax syntax);
+void terms_add(job_context *job, term_set *terms, stack__text text);
 /* Also drops repeats. */
-void stack__terms_sort(stack__terms *terms);
-bool stack__terms_has(const stack__terms *terms, stack__text key);
+void terms_sort(term_set *terms);
+bool terms_has(const term_set *terms, stack__text key);
 
-bool stack__has_variable(stack__text text);
+bool term_has_variable(stack__text text);
 
 /* Takes `cost` from what is left; false if that is too little. */
-bool stack__spend(size_t *steps, size_t cost);
+bool budget_spend(size_t *steps, size_t cost);
 
 /* True only if one of `terms` certainly matches all that `key` does, and `steps` lasted. */
-bool stack__terms_cover(const stack__terms *terms, stack__text key, size_t *steps);
+bool terms_cover(const term_set *terms, stack__text key, size_t *steps);
 
 #endif

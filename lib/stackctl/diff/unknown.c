@@ -11,8 +11,8 @@ typedef struct unknown_key {
 } unknown_key;
 
 typedef struct unknown_keys {
-    stack__job *job;
-    stack__strings ignored;
+    job_context *job;
+    string_list ignored;
     unknown_key *items;
     size_t count;
 } unknown_keys;
@@ -23,14 +23,12 @@ static bool add_key(void *context, const char *path, const char *key, const stac
     (void)object;
     unknown_keys *keys = context;
     bool is_null = json[0] == 'n';
-    if (is_null || stack__strings_has(&keys->ignored, path) ||
-        stack__strings_has(&keys->ignored, key))
+    if (is_null || strings_has(&keys->ignored, path) || strings_has(&keys->ignored, key))
         return true;
-    unknown_key *items = stack__job_grow(keys->job, keys->items, keys->count, sizeof *items);
+    unknown_key *items = job_grow(keys->job, keys->items, keys->count, sizeof *items);
     if (!items)
         return false;
-    items[keys->count++] =
-        (unknown_key){stack__job_copy(keys->job, path, strlen(path)), {json, length}};
+    items[keys->count++] = (unknown_key){job_copy(keys->job, path, strlen(path)), {json, length}};
     keys->items = items;
     return true;
 }
@@ -43,27 +41,27 @@ static int compare_keys(const void *left, const void *right)
     return order ? order : (a->json.data > b->json.data) - (a->json.data < b->json.data);
 }
 
-static void find_keys(stack__comparison *self, unknown_keys *keys, stack__text json)
+static void find_keys(diff_comparison *self, unknown_keys *keys, stack__text json)
 {
     stack_error *error = NULL;
     if (stack_config_unknown_keys(json.data, json.length, add_key, keys, &error) != STACK_OK)
-        stack__job_fail(self->job, STACK__FAILED, "%s", stack_error_message(error));
+        job_fail(self->job, JOB_FAILED, "%s", stack_error_message(error));
     stack_error_free(error);
     if (keys->count)
         qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
 }
 
-static bool same_json(stack__job *job, stack__text a, stack__text b)
+static bool same_json(job_context *job, stack__text a, stack__text b)
 {
     stack__json first, second;
     return stack__text_order(a, b) == 0 ||
            (stack__json_parse(&first, a.data, a.length, NULL) &&
             stack__json_parse(&second, b.data, b.length, NULL) &&
-            stack__text_order(stack__canonical_json(job, first, false),
-                              stack__canonical_json(job, second, false)) == 0);
+            stack__text_order(canonical_json(job, first, false),
+                              canonical_json(job, second, false)) == 0);
 }
 
-void stack__compare_unknown_keys(stack__comparison *self, stack__strings ignored)
+void compare_unknown_keys(diff_comparison *self, string_list ignored)
 {
     unknown_keys old = {.job = &self->scratch, .ignored = ignored}, fresh = old;
     find_keys(self, &old, self->sides[OLD]->json);
@@ -76,16 +74,16 @@ void stack__compare_unknown_keys(stack__comparison *self, stack__strings ignored
         if (order != 0 || !same_json(&self->scratch, old.items[i].json, fresh.items[j].json)) {
             stack__buffer_string(&self->path, order < 0 ? old.items[i].path : fresh.items[j].path);
             const char *action = order < 0 ? "removed" : order > 0 ? "added" : "changed";
-            stack__record_change(self, (stack__change){.action = action, .kind = "unknown key"});
+            record_change(self, (diff_change){.action = action, .kind = "unknown key"});
             stack__buffer_truncate(&self->path, 0);
         }
         i += order <= 0;
         j += order >= 0;
     }
     if (self->diff->count > count)
-        stack__strings_add(self->job, &self->diff->notes,
-                           "A key that this stackctl does not know may grant access. States and "
-                           "printed configs drop such keys, so one may seem added or removed. Use "
-                           "a newer stackctl, or review the key and name it with --ignore-key.");
-    stack__comparison_tidy(self);
+        strings_add(self->job, &self->diff->notes,
+                    "A key that this stackctl does not know may grant access. States and "
+                    "printed configs drop such keys, so one may seem added or removed. Use "
+                    "a newer stackctl, or review the key and name it with --ignore-key.");
+    comparison_wipe_scratch(self);
 }

@@ -78,7 +78,7 @@ static void print_command(const cli_command *command, const char *path)
         puts(".SH COMMANDS");
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     (void)job;
     /* No date, so that builds are reproducible. */

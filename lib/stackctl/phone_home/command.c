@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct report {
-    stack__job *job;
+    job_context *job;
     const cli_args *args;
     remote plane; /* Its request is the report. */
     stack__text payload;
@@ -28,81 +28,80 @@ static stack_report kind_of(const cli_args *args)
 
 static bool reads_stdin(const cli_args *args, const char *option)
 {
-    return cli_input(args, option) == stack__standard_input;
+    return cli_input(args, option) == standard_input;
 }
 
-static bool check_usage(stack__job *job, const cli_args *args)
+static bool check_usage(job_context *job, const cli_args *args)
 {
     bool from_terraform = cli_given(args, "from-terraform");
     int payloads = cli_given(args, "payload") + cli_given(args, "payload-file") + from_terraform;
     if (payloads > 1)
-        return STACK__MISUSE(job,
-                             "give only one of --payload, --payload-file and --from-terraform");
+        return JOB_MISUSE(job, "give only one of --payload, --payload-file and --from-terraform");
     if (!from_terraform && (cli_given(args, "resource") || cli_given(args, "include-sensitive")))
-        return STACK__MISUSE(job, "--resource and --include-sensitive need --from-terraform");
+        return JOB_MISUSE(job, "--resource and --include-sensitive need --from-terraform");
     if (!from_terraform && cli_given(args, "overwrite-inputs"))
-        return STACK__MISUSE(job, "--overwrite-inputs needs --from-terraform");
+        return JOB_MISUSE(job, "--overwrite-inputs needs --from-terraform");
     int stdin_readers = reads_stdin(args, "payload-file") + reads_stdin(args, "from-terraform") +
                         reads_stdin(args, "inputs-file") + reads_stdin(args, "phone-home-id-file");
     if (stdin_readers > 1)
-        return STACK__MISUSE(job, "only one option can read standard input");
+        return JOB_MISUSE(job, "only one option can read standard input");
     if (!cli_given(args, "dry-run") && !cli_value(args, "install-id"))
-        return STACK__MISUSE(job, "--install-id is required");
+        return JOB_MISUSE(job, "--install-id is required");
     if (!cli_given(args, "dry-run") && !cli_value(args, "phone-home-type"))
-        return STACK__MISUSE(job, "--phone-home-type is required");
+        return JOB_MISUSE(job, "--phone-home-type is required");
     if (payloads == 0 && kind_of(args) != STACK_REPORT_DELETE)
-        return STACK__MISUSE(job, "a report replaces all of the stack's outputs, so give them with "
-                                  "--payload, --payload-file or --from-terraform; --payload '{}' "
-                                  "erases them");
+        return JOB_MISUSE(job, "a report replaces all of the stack's outputs, so give them with "
+                               "--payload, --payload-file or --from-terraform; --payload '{}' "
+                               "erases them");
     return true;
 }
 
 /* ---- The payload ---- */
 
-static bool payload_from_terraform(stack__job *job, stack__text *payload, const cli_args *args,
+static bool payload_from_terraform(job_context *job, stack__text *payload, const cli_args *args,
                                    const char *path)
 {
-    const stack__tf_payload_options options = {
+    const payload_options options = {
         .is_delete = kind_of(args) == STACK_REPORT_DELETE,
         .resources = cli_values(job, args, "resource"),
         .revealed = cli_values(job, args, "include-sensitive"),
     };
-    stack__tf_document document;
-    if (!stack__tf_read_file(job, &document, path))
+    terraform_document document;
+    if (!terraform_read_file(job, &document, path))
         return false;
-    if (!stack__tf_payload(job, payload, &document, &options))
-        return stack__job_explain(job, "nothing was reported from %s", path);
+    if (!payload_build(job, payload, &document, &options))
+        return job_explain(job, "nothing was reported from %s", path);
     return true;
 }
 
 /* `source` is what an error calls it. */
-static bool payload_as_given(stack__job *job, stack__text *payload, const char **source,
+static bool payload_as_given(job_context *job, stack__text *payload, const char **source,
                              const cli_args *args)
 {
     const char *file = cli_input(args, "payload-file");
     *source = file ? file : "--payload";
     *payload = stack__text_from(cli_given(args, "payload") ? cli_value(args, "payload") : "{}");
-    if (file && !stack__text_read(job, payload, file, STACK__LARGE_FILE_LIMIT))
+    if (file && !input_read_text(job, payload, file, LARGE_FILE_LIMIT))
         return false;
     /* libstack takes no bytes as {}, but here they come from a command that failed. */
-    if (stack__is_blank(payload->data))
-        return STACK__FAIL(job, "%s is empty; an empty payload is {}", *source);
+    if (stack__text_is_blank(payload->data))
+        return JOB_FAIL(job, "%s is empty; an empty payload is {}", *source);
     return true;
 }
 
-static stack__json object_in(stack__job *job, stack__text text)
+static stack__json object_in(job_context *job, stack__text text)
 {
     stack__buffer index = {0};
     stack__json root;
     const stack__json_options options = {.index = &index};
     bool is_json = stack__json_parse_with(&root, text.data, text.length, &options, NULL);
-    stack__job_keep_index(job, &index);
+    job_keep_index(job, &index);
     return is_json && root.kind == STACK__JSON_OBJECT ? root : (stack__json){0};
 }
 
 static bool read_payload(report *self)
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     const char *source = cli_input(self->args, "from-terraform");
     bool from_terraform = source != NULL;
     if (from_terraform && !payload_from_terraform(job, &self->payload, self->args, source))
@@ -112,13 +111,13 @@ static bool read_payload(report *self)
     self->outputs = object_in(job, self->payload);
     if (job->arena.failed)
         return false;
-    return from_terraform || stack__tf_refuse_own_json(job, self->payload, self->outputs, source);
+    return from_terraform || terraform_refuse_own_json(job, self->payload, self->outputs, source);
 }
 
 /* A mistake on the command line is one of usage, and one in a file is not. Returns false. */
 static bool blame_payload(const report *self)
 {
-    self->job->failure = cli_given(self->args, "payload") ? STACK__MISUSED : STACK__FAILED;
+    self->job->failure = cli_given(self->args, "payload") ? JOB_MISUSED : JOB_FAILED;
     return false;
 }
 
@@ -127,7 +126,7 @@ static bool report_result(const report *self, stack_status status, stack_error *
 {
     const char *subject = stack_error_subject(*error);
     bool is_about_payload = subject &&
-                            stack__has_word("payload inputs", subject, strlen(subject)) &&
+                            stack__words_have("payload inputs", subject, strlen(subject)) &&
                             (status == STACK_ERROR_INVALID || status == STACK_ERROR_LIMIT);
     if (remote_result(self->job, status, error))
         return true;
@@ -142,22 +141,22 @@ static bool has_output(const report *self, const char *name)
 /* Generation 2 takes this key as the install's inputs, and not as an output. */
 static bool check_inputs_key(const report *self)
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     if (self->plane.has_phone_home_id || !has_output(self, "inputs"))
         return true;
     if (cli_given(self->args, "from-terraform"))
-        return STACK__FAIL(job, "an output is named \"inputs\", so the control plane would take it "
-                                "as new values for the install's inputs; rename the output, and "
-                                "give any such values with --input");
+        return JOB_FAIL(job, "an output is named \"inputs\", so the control plane would take it "
+                             "as new values for the install's inputs; rename the output, and "
+                             "give any such values with --input");
     if (self->input_count)
-        return STACK__MISUSE(job, "the payload has an \"inputs\" key, which --input and "
-                                  "--inputs-file would replace; give the inputs in one place");
+        return JOB_MISUSE(job, "the payload has an \"inputs\" key, which --input and "
+                               "--inputs-file would replace; give the inputs in one place");
     char *warning = NULL;
     stack_error *error = NULL;
     stack_status status =
         stack_payload_warning(&warning, self->payload.data, self->payload.length, &error);
     if (warning)
-        STACK__WARN(job, "%s", warning);
+        JOB_WARN(job, "%s", warning);
     stack_string_free(warning);
     return report_result(self, status, &error);
 }
@@ -167,9 +166,9 @@ static bool check_payload(const report *self)
     if (kind_of(self->args) == STACK_REPORT_DELETE)
         return true;
     if (cli_given(self->args, "from-terraform") && stack__json_count(self->outputs) == 0)
-        return STACK__FAIL(self->job, "Terraform's JSON has no output to report, and an empty "
-                                      "report erases the stack's outputs; add the outputs to the "
-                                      "module, or give --payload '{}' if you mean that");
+        return JOB_FAIL(self->job, "Terraform's JSON has no output to report, and an empty "
+                                   "report erases the stack's outputs; add the outputs to the "
+                                   "module, or give --payload '{}' if you mean that");
     return check_inputs_key(self);
 }
 
@@ -196,9 +195,9 @@ static bool add_payload(report *self)
 static bool add_input(report *self, const char *name, stack__text value)
 {
     if (!*name || !stack__utf8_valid(name, strlen(name)))
-        return STACK__MISUSE(self->job, "every input needs a name, in UTF-8");
+        return JOB_MISUSE(self->job, "every input needs a name, in UTF-8");
     if (!stack__utf8_valid(value.data, value.length))
-        return STACK__MISUSE(
+        return JOB_MISUSE(
             self->job, "input %s needs a value in UTF-8; encode binary data, for example as base64",
             name);
     stack_request_add_input(self->plane.request, name, value.data, value.length);
@@ -208,12 +207,12 @@ static bool add_input(report *self, const char *name, stack__text value)
 
 static bool add_inputs_file(report *self, const char *path)
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     stack__text text;
     stack__json inputs;
-    if (!stack__text_read(job, &text, path, STACK__LARGE_FILE_LIMIT))
+    if (!input_read_text(job, &text, path, LARGE_FILE_LIMIT))
         return false;
-    if (!stack__parse_json_object(job, &inputs, text, path))
+    if (!input_parse_object(job, &inputs, text, path))
         return false;
     for (stack__json key, value = {0}; stack__json_next(inputs, &key, &value);) {
         size_t name_length = 0, length = 0;
@@ -222,10 +221,10 @@ static bool add_inputs_file(report *self, const char *path)
         if (!name || !decoded)
             return false;
         if (strlen(name) != name_length)
-            return STACK__FAIL(job, "%s: an input's name holds a NUL", path);
+            return JOB_FAIL(job, "%s: an input's name holds a NUL", path);
         if (value.kind != STACK__JSON_STRING)
-            return STACK__FAIL(job, "%s: input %s is %s; inputs are strings", path, name,
-                               stack__json_kind_name(value.kind));
+            return JOB_FAIL(job, "%s: input %s is %s; inputs are strings", path, name,
+                            stack__json_kind_name(value.kind));
         if (!add_input(self, name, (stack__text){decoded, length}))
             return false;
     }
@@ -234,16 +233,16 @@ static bool add_inputs_file(report *self, const char *path)
 
 static bool add_inputs(report *self)
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     const char *file = cli_input(self->args, "inputs-file");
     if (file && !add_inputs_file(self, file))
         return false;
-    stack__strings pairs = cli_values(job, self->args, "input");
+    string_list pairs = cli_values(job, self->args, "input");
     for (size_t i = 0; i < pairs.count; i++) {
         const char *pair = pairs.items[i], *equals = strchr(pair, '=');
         if (!equals || equals == pair)
-            return STACK__MISUSE(job, "--input takes NAME=VALUE");
-        if (!add_input(self, stack__job_copy(job, pair, (size_t)(equals - pair)),
+            return JOB_MISUSE(job, "--input takes NAME=VALUE");
+        if (!add_input(self, job_copy(job, pair, (size_t)(equals - pair)),
                        stack__text_from(equals + 1)))
             return false;
     }
@@ -255,29 +254,28 @@ static bool add_inputs(report *self)
 /* Scripts read the output as the payload, so the two keys that every report has go in a note. */
 static bool print_body(const report *self, stack__text body)
 {
-    stack__job *job = self->job;
+    job_context *job = self->job;
     const remote *plane = &self->plane;
     const char *type = cli_value(self->args, "phone-home-type");
     stack__json whole;
-    if (!stack__parse_json_object(job, &whole, body, "the report"))
+    if (!input_parse_object(job, &whole, body, "the report"))
         return false;
     stack__buffer rest = {0};
-    stack__emit(&rest, "{");
+    stack__json_emit(&rest, "{");
     for (stack__json key, value = {0}; stack__json_next(whole, &key, &value);)
         if (!stack__json_is(key, "request_type") &&
             !(type && stack__json_is(key, "phone_home_type")))
-            stack__emit_copy(&rest, key, value);
+            stack__json_emit_copy(&rest, key, value);
     stack__buffer_byte(&rest, '}');
-    stack__job_note(job,
-                    "dry run: this would be sent in generation %d%s%s, with request_type %s%s%s",
-                    plane->has_phone_home_id ? 1 : 2, plane->install_id ? " for " : "",
-                    plane->install_id ? plane->install_id : "",
-                    stack__job_decode(job, stack__json_get(whole, "request_type")),
-                    type ? " and phone_home_type " : "", type ? type : "");
+    job_note(job, "dry run: this would be sent in generation %d%s%s, with request_type %s%s%s",
+             plane->has_phone_home_id ? 1 : 2, plane->install_id ? " for " : "",
+             plane->install_id ? plane->install_id : "",
+             job_decode(job, stack__json_get(whole, "request_type")),
+             type ? " and phone_home_type " : "", type ? type : "");
     /* The URL is not quoted, since it may hold a phone-home id. */
     if (cli_given(self->args, "phone-home-url"))
-        stack__job_note(job, "dry run: it would go to --phone-home-url, which was not checked");
-    return print_json(job, stack__job_take(job, &rest));
+        job_note(job, "dry run: it would go to --phone-home-url, which was not checked");
+    return print_json(job, job_take(job, &rest));
 }
 
 static bool print_report(const report *self)
@@ -311,13 +309,12 @@ static bool open_plane(report *self)
 
 static bool check_generation(const report *self)
 {
-    bool has_url = !stack__is_blank(cli_value(self->args, "phone-home-url"));
+    bool has_url = !stack__text_is_blank(cli_value(self->args, "phone-home-url"));
     if (self->plane.has_phone_home_id && (has_url || self->input_count))
-        return STACK__MISUSE(
-            self->job,
-            "%s to generation 2 and a phone-home id to generation 1; remove one of "
-            "them, and check NUON_PHONE_HOME_ID",
-            has_url ? "--phone-home-url belongs" : "inputs belong");
+        return JOB_MISUSE(self->job,
+                          "%s to generation 2 and a phone-home id to generation 1; remove one of "
+                          "them, and check NUON_PHONE_HOME_ID",
+                          has_url ? "--phone-home-url belongs" : "inputs belong");
     return true;
 }
 
@@ -330,14 +327,13 @@ static bool send_report(const report *self)
     stack_error *error = NULL;
     stack_status status = stack_phone_home(remote_request(&self->plane), kind_of(args), &error);
     if (status == STACK_ERROR_STALE)
-        stack__job_fail(self->job, STACK__REFUSED,
-                        "%s The output install_inputs sets the install's inputs; if its values "
-                        "are the right ones, add --overwrite-inputs.",
-                        stack_error_message(error));
+        job_fail(self->job, JOB_REFUSED,
+                 "%s The output install_inputs sets the install's inputs; if its values "
+                 "are the right ones, add --overwrite-inputs.",
+                 stack_error_message(error));
     if (!report_result(self, status, &error))
         return false;
-    stack__job_note(self->job, "reported %s for %s", cli_value(args, "KIND"),
-                    self->plane.install_id);
+    job_note(self->job, "reported %s for %s", cli_value(args, "KIND"), self->plane.install_id);
     return true;
 }
 
@@ -353,7 +349,7 @@ static bool make_and_send(report *self)
     return cli_given(self->args, "dry-run") ? print_report(self) : send_report(self);
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
     report self = {.job = job, .args = args};
     bool ok = make_and_send(&self);

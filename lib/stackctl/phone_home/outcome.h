@@ -6,6 +6,6 @@
 
 /* Fails unless the run finished, covered the whole stack, and left it gone or in place as the
  * report says. */
-bool stack__tf_check_outcome(stack__job *job, const stack__tf_document *document, bool is_delete);
+bool outcome_check(job_context *job, const terraform_document *document, bool is_delete);
 
 #endif

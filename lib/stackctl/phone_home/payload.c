@@ -12,13 +12,13 @@ enum {
 };
 
 typedef struct builder {
-    stack__job *job;
-    const stack__tf_payload_options *options;
+    job_context *job;
+    const payload_options *options;
     stack__buffer payload, withheld, path, scratch;
     bool has_schema_marks; /* The state marks what a provider's schema calls sensitive. */
     bool *resource_found, *revealed_found;
-    stack__name_set marked;  /* The paths that the resource in hand marks sensitive. */
-    stack__name_set secrets; /* The strings under those of them that are withheld. */
+    name_set marked;  /* The paths that the resource in hand marks sensitive. */
+    name_set secrets; /* The strings under those of them that are withheld. */
 } builder;
 
 /* ---- Paths ---- */
@@ -37,7 +37,7 @@ static bool next_child(builder *self, stack__json container, child *at)
     if (!stack__json_next(container, &at->key, &at->value))
         return false;
     if (container.kind == STACK__JSON_OBJECT)
-        stack__tf_path_append(&self->path, at->key);
+        terraform_path_append(&self->path, at->key);
     else
         stack__path_index(&self->path, at->index);
     at->index++;
@@ -64,9 +64,9 @@ static void note_withheld(builder *self)
                          stack__buffer_text(&self->path));
 }
 
-static bool is_in(const stack__name_set *set, const stack__buffer *name)
+static bool is_in(const name_set *set, const stack__buffer *name)
 {
-    return stack__name_set_has(set, name->data, name->length);
+    return name_set_has(set, name->data, name->length);
 }
 
 static const stack__buffer *decoded(builder *self, stack__json string)
@@ -86,13 +86,13 @@ static bool add_outputs(builder *self, stack__json outputs)
         if (!is_revealed(self) && !is_public) {
             note_withheld(self);
         } else if (value.kind != STACK__JSON_ABSENT) {
-            stack__emit_copy(&self->payload, at.key, (stack__json){0});
+            stack__json_emit_copy(&self->payload, at.key, (stack__json){0});
             stack__json_write(&self->payload, value, 0);
         } else if (!is_public) {
-            return STACK__FAIL(self->job,
-                               "a stream leaves out the value of the sensitive output %s; use "
-                               "`terraform output -json`",
-                               stack__buffer_text(&self->path));
+            return JOB_FAIL(self->job,
+                            "a stream leaves out the value of the sensitive output %s; use "
+                            "`terraform output -json`",
+                            stack__buffer_text(&self->path));
         }
     }
     return true;
@@ -103,7 +103,7 @@ static bool add_outputs(builder *self, stack__json outputs)
 static void collect_marks(builder *self, stack__json mask)
 {
     if (mask.kind == STACK__JSON_TRUE)
-        stack__name_set_add(self->job, &self->marked, self->path.data, self->path.length);
+        name_set_add(self->job, &self->marked, self->path.data, self->path.length);
     for (child at = {0}; next_child(self, mask, &at);)
         collect_marks(self, at.value);
 }
@@ -113,7 +113,7 @@ static void collect_secrets(builder *self, stack__json value, bool is_secret)
 {
     is_secret = is_secret || (is_in(&self->marked, &self->path) && !is_revealed(self));
     if (is_secret && value.kind == STACK__JSON_STRING && decoded(self, value)->length)
-        stack__name_set_add(self->job, &self->secrets, self->scratch.data, self->scratch.length);
+        name_set_add(self->job, &self->secrets, self->scratch.data, self->scratch.length);
     for (child at = {0}; next_child(self, value, &at);)
         collect_secrets(self, at.value, is_secret);
 }
@@ -132,10 +132,10 @@ static void add_value(builder *self, stack__json key, stack__json value)
     if (must_withhold(self, value)) {
         note_withheld(self);
         if (key.kind == STACK__JSON_ABSENT) /* The items after it keep their places. */
-            stack__emit(out, "null");
+            stack__json_emit(out, "null");
         return;
     }
-    stack__emit_copy(out, key, value.kind < STACK__JSON_ARRAY ? value : (stack__json){0});
+    stack__json_emit_copy(out, key, value.kind < STACK__JSON_ARRAY ? value : (stack__json){0});
     if (value.kind < STACK__JSON_ARRAY)
         return;
     stack__buffer_byte(out, is_object ? '{' : '[');
@@ -149,7 +149,7 @@ static void add_value(builder *self, stack__json key, stack__json value)
 static bool marks_schema_secrets(const char *version)
 {
     static const long first[] = {1, 4, 6};
-    if (stack__has_prefix(version, "1.5.0-alpha"))
+    if (stack__text_has_prefix(version, "1.5.0-alpha"))
         return false;
     for (size_t i = 0; i < STACK__COUNT(first); i++) {
         char *end;
@@ -167,20 +167,20 @@ static bool add_resource(builder *self, stack__json address, stack__json resourc
     stack__json mask = stack__json_get(resource, "sensitive_values");
     if (values.kind != STACK__JSON_OBJECT ||
         (mask.kind != STACK__JSON_OBJECT && mask.kind != STACK__JSON_TRUE))
-        return STACK__FAIL(self->job, "%s lacks values or sensitive_values",
-                           stack__buffer_text(&self->path));
+        return JOB_FAIL(self->job, "%s lacks values or sensitive_values",
+                        stack__buffer_text(&self->path));
     if (!is_revealed(self) && !self->has_schema_marks)
-        return STACK__FAIL(self->job,
-                           "its terraform_version is not 1.4.6 or later, so the passwords and keys "
-                           "in %s may not be marked sensitive; apply with a newer Terraform, or "
-                           "report what you need as outputs in place of --resource",
-                           stack__buffer_text(&self->path));
+        return JOB_FAIL(self->job,
+                        "its terraform_version is not 1.4.6 or later, so the passwords and keys "
+                        "in %s may not be marked sensitive; apply with a newer Terraform, or "
+                        "report what you need as outputs in place of --resource",
+                        stack__buffer_text(&self->path));
     collect_marks(self, mask);
-    stack__name_set_sort(&self->marked);
+    name_set_sort(&self->marked);
     collect_secrets(self, values, false);
-    stack__name_set_sort(&self->secrets);
+    name_set_sort(&self->secrets);
     add_value(self, address, values);
-    self->marked = self->secrets = (stack__name_set){0};
+    self->marked = self->secrets = (name_set){0};
     return true;
 }
 
@@ -192,8 +192,8 @@ static bool consider_resource(builder *self, stack__json resource)
     bool is_deposed = stack__json_get(resource, "deposed_key").kind == STACK__JSON_STRING;
     if (!self->options->is_delete &&
         (is_deposed || stack__json_get(resource, "tainted").kind == STACK__JSON_TRUE))
-        return STACK__FAIL(self->job, "%s is %s, so the last apply did not finish; apply again",
-                           stack__buffer_text(&self->path), is_deposed ? "deposed" : "tainted");
+        return JOB_FAIL(self->job, "%s is %s, so the last apply did not finish; apply again",
+                        stack__buffer_text(&self->path), is_deposed ? "deposed" : "tainted");
     bool is_wanted = false;
     for (size_t i = 0; i < self->options->resources.count && !is_deposed; i++)
         if (stack__json_is(address, self->options->resources.items[i]))
@@ -216,73 +216,73 @@ static bool walk_module(builder *self, stack__json module)
 
 /* ---- Each kind of document ---- */
 
-static bool shows_a_stack(stack__tf_kind kind, stack__json top)
+static bool shows_a_stack(terraform_kind kind, stack__json top)
 {
-    if (kind == STACK__TF_OUTPUTS)
+    if (kind == TERRAFORM_OUTPUTS)
         return stack__json_count(top) > 0;
     return stack__json_count(stack__json_get(top, "outputs")) > 0 ||
            stack__json_count(stack__json_get(top, "root_module")) > 0;
 }
 
-static bool add_document(builder *self, const stack__tf_document *document)
+static bool add_document(builder *self, const terraform_document *document)
 {
     bool is_delete = self->options->is_delete;
-    if (document->kind == STACK__TF_PLAN)
-        return STACK__FAIL(self->job, "it is a plan, which does not show that anything was "
-                                      "applied; give `terraform show -json` with no plan file");
-    if (document->kind != STACK__TF_STATE && self->options->resources.count)
-        return STACK__FAIL(self->job, "--resource needs the output of `terraform show -json`");
-    if (document->kind == STACK__TF_STREAM)
-        return stack__tf_check_outcome(self->job, document, is_delete) &&
+    if (document->kind == TERRAFORM_PLAN)
+        return JOB_FAIL(self->job, "it is a plan, which does not show that anything was "
+                                   "applied; give `terraform show -json` with no plan file");
+    if (document->kind != TERRAFORM_STATE && self->options->resources.count)
+        return JOB_FAIL(self->job, "--resource needs the output of `terraform show -json`");
+    if (document->kind == TERRAFORM_STREAM)
+        return outcome_check(self->job, document, is_delete) &&
                add_outputs(self, document->run.applied_outputs);
 
-    stack__json top = document->kind == STACK__TF_STATE ? stack__json_get(document->root, "values")
+    stack__json top = document->kind == TERRAFORM_STATE ? stack__json_get(document->root, "values")
                                                         : document->root;
     if (!is_delete && stack__json_count(top) == 0)
-        return STACK__FAIL(self->job, "it has nothing in it, as when there is no state; run "
-                                      "terraform where the stack was applied, or use --payload");
+        return JOB_FAIL(self->job, "it has nothing in it, as when there is no state; run "
+                                   "terraform where the stack was applied, or use --payload");
     /* Not an error: the outputs to send with a Delete can only be saved before the destroy. */
     if (is_delete && shows_a_stack(document->kind, top))
-        STACK__WARN(self->job, "this JSON shows a stack that is still in place; that is right "
-                               "only if you saved it before the destroy");
-    if (document->kind == STACK__TF_OUTPUTS)
+        JOB_WARN(self->job, "this JSON shows a stack that is still in place; that is right "
+                            "only if you saved it before the destroy");
+    if (document->kind == TERRAFORM_OUTPUTS)
         return add_outputs(self, top);
     self->has_schema_marks = marks_schema_secrets(
-        stack__job_decode(self->job, stack__json_get(document->root, "terraform_version")));
+        job_decode(self->job, stack__json_get(document->root, "terraform_version")));
     if (!add_outputs(self, stack__json_get(top, "outputs")))
         return false;
     return walk_module(self, stack__json_get(top, "root_module"));
 }
 
-static bool check_found(stack__job *job, const stack__strings *names, const bool *found,
+static bool check_found(job_context *job, const string_list *names, const bool *found,
                         const char *option)
 {
     for (size_t i = 0; i < names->count; i++)
         if (!found[i])
-            return STACK__FAIL(job, "%s %s matches nothing in it", option, names->items[i]);
+            return JOB_FAIL(job, "%s %s matches nothing in it", option, names->items[i]);
     return true;
 }
 
-bool stack__tf_payload(stack__job *job, stack__text *payload, const stack__tf_document *document,
-                       const stack__tf_payload_options *options)
+bool payload_build(job_context *job, stack__text *payload, const terraform_document *document,
+                   const payload_options *options)
 {
     builder self = {job, options,
                     .resource_found =
                         stack__arena_array(&job->arena, options->resources.count + 1, sizeof(bool)),
                     .revealed_found =
                         stack__arena_array(&job->arena, options->revealed.count + 1, sizeof(bool))};
-    stack__emit(&self.payload, "{");
+    stack__json_emit(&self.payload, "{");
     bool ok = self.resource_found && self.revealed_found && add_document(&self, document) &&
               check_found(job, &options->resources, self.resource_found, "--resource") &&
               check_found(job, &options->revealed, self.revealed_found, "--include-sensitive");
     stack__buffer_byte(&self.payload, '}');
-    *payload = stack__job_take(job, &self.payload);
-    stack__job_take(job, &self.path);
-    stack__job_take(job, &self.scratch);
-    stack__text withheld = stack__job_take(job, &self.withheld);
+    *payload = job_take(job, &self.payload);
+    job_take(job, &self.path);
+    job_take(job, &self.scratch);
+    stack__text withheld = job_take(job, &self.withheld);
     if (ok && withheld.length)
-        stack__job_note(job, "withheld as sensitive (--include-sensitive NAME sends one): %.*s%s",
-                        MAX_NAMED_WITHHELD_LENGTH, withheld.data,
-                        withheld.length > MAX_NAMED_WITHHELD_LENGTH ? "..." : "");
+        job_note(job, "withheld as sensitive (--include-sensitive NAME sends one): %.*s%s",
+                 MAX_NAMED_WITHHELD_LENGTH, withheld.data,
+                 withheld.length > MAX_NAMED_WITHHELD_LENGTH ? "..." : "");
     return ok && !job->arena.failed;
 }

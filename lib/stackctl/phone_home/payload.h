@@ -5,15 +5,15 @@
 #include "stackctl/common/strings.h"
 #include "stackctl/common/terraform/document.h"
 
-typedef struct stack__tf_payload_options {
+typedef struct payload_options {
     bool is_delete;
-    stack__strings resources; /* Addresses, whose values join the outputs. */
-    stack__strings revealed;  /* Paths at or under which sensitive values are sent. */
-} stack__tf_payload_options;
+    string_list resources; /* Addresses, whose values join the outputs. */
+    string_list revealed;  /* Paths at or under which sensitive values are sent. */
+} payload_options;
 
 /* Makes a JSON object, and notes the paths that it leaves out. Refuses a document that shows a
  * failed, unfinished or partial run. */
-bool stack__tf_payload(stack__job *job, stack__text *payload, const stack__tf_document *document,
-                       const stack__tf_payload_options *options);
+bool payload_build(job_context *job, stack__text *payload, const terraform_document *document,
+                   const payload_options *options);
 
 #endif

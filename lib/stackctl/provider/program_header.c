@@ -12,8 +12,8 @@ enum {
 
 /* A file, or one processor's part of a universal file. */
 typedef struct image {
-    stack__job *job;
-    stack__program_header *header;
+    job_context *job;
+    program_header *header;
     int fd;
     uint64_t start, size;
     unsigned reads;
@@ -85,17 +85,17 @@ static void add_platform(const image *file, const char *system, const processor 
         known++;
     if (!known->name)
         return;
-    stack__strings *platforms = &file->header->platforms;
-    const char *platform = stack__job_format(file->job, "%s_%s", system, known->name);
-    if (!stack__strings_has(platforms, platform))
-        stack__strings_add(file->job, platforms, platform);
+    string_list *platforms = &file->header->platforms;
+    const char *platform = job_format(file->job, "%s_%s", system, known->name);
+    if (!strings_has(platforms, platform))
+        strings_add(file->job, platforms, platform);
 }
 
 static void add_library(const image *file, const char *name)
 {
     file->header->needs_libraries = true;
     if (!file->header->library)
-        file->header->library = stack__job_copy(file->job, name, strlen(name));
+        file->header->library = job_copy(file->job, name, strlen(name));
 }
 
 /* ---- ELF, from the System V ABI. Offsets past the first 24 bytes depend on the class. ---- */
@@ -193,12 +193,12 @@ static const char windows_libraries[] =
     "ucrtbase user32 userenv version wevtapi winhttp wininet winmm wintrust wldap32 ws2_32 "
     "wsock32 wtsapi32";
 
-static bool comes_with_windows(stack__job *job, const char *name)
+static bool comes_with_windows(job_context *job, const char *name)
 {
-    name = stack__job_lowercase(job, name);
-    return stack__has_prefix(name, "api-ms-win-") ||
-           (stack__has_suffix(name, ".dll") &&
-            stack__has_word(windows_libraries, name, strlen(name) - strlen(".dll")));
+    name = job_lowercase(job, name);
+    return stack__text_has_prefix(name, "api-ms-win-") ||
+           (stack__text_has_suffix(name, ".dll") &&
+            stack__words_have(windows_libraries, name, strlen(name) - strlen(".dll")));
 }
 
 /* Where the file has what is loaded at `address`. Also checks that each section is whole. */
@@ -274,7 +274,8 @@ static void read_mach_command(image *file, uint64_t at)
         return;
     char name[NAME_LIMIT];
     read_name(file, at + little_endian(file, at + MACH_LIBRARY_NAME_AT, 4), name);
-    if (!stack__has_prefix(name, "/usr/lib/") && !stack__has_prefix(name, "/System/Library/"))
+    if (!stack__text_has_prefix(name, "/usr/lib/") &&
+        !stack__text_has_prefix(name, "/System/Library/"))
         add_library(file, name);
 }
 
@@ -312,10 +313,9 @@ static bool read_universal(image *file, size_t word)
     return executable;
 }
 
-bool stack__program_header_read(stack__job *job, stack__program_header *header, int fd,
-                                int64_t size)
+bool program_header_read(job_context *job, program_header *header, int fd, int64_t size)
 {
-    *header = (stack__program_header){0};
+    *header = (program_header){0};
     image file = {.job = job, .header = header, .fd = fd, .size = (uint64_t)size};
     bool executable, wide = has_at(&file, 0, "\xCA\xFE\xBA\xBF", 4);
     if (has_at(&file, 0, "\177ELF", 4)) {
@@ -331,8 +331,8 @@ bool stack__program_header_read(stack__job *job, stack__program_header *header, 
             return true;
         executable = read_pe(&file, pe);
     }
-    header->kind = file.damaged ? STACK__PROGRAM_DAMAGED
-                   : executable ? STACK__PROGRAM_EXECUTABLE
-                                : STACK__PROGRAM_LIBRARY;
+    header->kind = file.damaged ? PROGRAM_DAMAGED
+                   : executable ? PROGRAM_EXECUTABLE
+                                : PROGRAM_LIBRARY;
     return !job->arena.failed;
 }

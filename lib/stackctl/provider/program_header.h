@@ -6,25 +6,24 @@
 
 #include <stdint.h>
 
-typedef enum stack__program_kind {
-    STACK__PROGRAM_UNKNOWN, /* In none of the three formats. */
-    STACK__PROGRAM_EXECUTABLE,
-    STACK__PROGRAM_LIBRARY, /* Or an object file. */
-    STACK__PROGRAM_DAMAGED
-} stack__program_kind;
+typedef enum program_kind {
+    PROGRAM_UNKNOWN, /* In none of the three formats. */
+    PROGRAM_EXECUTABLE,
+    PROGRAM_LIBRARY, /* Or an object file. */
+    PROGRAM_DAMAGED
+} program_kind;
 
-typedef struct stack__program_header {
-    stack__program_kind kind;
+typedef struct program_header {
+    program_kind kind;
     const char *system; /* As Terraform names it; NULL for an ELF file that leaves it out. */
     /* "linux_amd64" and the like. A universal macOS file has several, and a file for a processor
      * that Terraform does not run on has none. */
-    stack__strings platforms;
+    string_list platforms;
     bool needs_libraries; /* Other than those that come with Windows or macOS. */
     const char *library;  /* The first of them, or NULL. */
-} stack__program_header;
+} program_header;
 
 /* `fd` is a regular file of `size` bytes. False only when memory runs out. */
-bool stack__program_header_read(stack__job *job, stack__program_header *header, int fd,
-                                int64_t size);
+bool program_header_read(job_context *job, program_header *header, int fd, int64_t size);
 
 #endif

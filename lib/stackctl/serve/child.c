@@ -14,15 +14,15 @@ enum {
 };
 
 /* A server's own ID token would go unused if the command had an API token too. */
-static bool make_token(stack__job *job, stack__plane *plane)
+static bool make_token(job_context *job, control_plane *plane)
 {
     if (plane->api_tokens.file || plane->oidc_tokens.file)
         return true;
-    stack__token_list *list = plane->single_use_oidc ? &plane->oidc_tokens : &plane->api_tokens;
-    return (list->text = stack__random_id(job)) != NULL;
+    token_list *list = plane->single_use_oidc ? &plane->oidc_tokens : &plane->api_tokens;
+    return (list->text = random_id(job)) != NULL;
 }
 
-static bool take_status(stack__job *job, const stack__child_result *result, const char *name,
+static bool take_status(job_context *job, const stack__child_result *result, const char *name,
                         int *status)
 {
     switch (result->end) {
@@ -30,46 +30,45 @@ static bool take_status(stack__job *job, const stack__child_result *result, cons
         *status = result->code;
         return true;
     case STACK__CHILD_SIGNALLED:
-        stack__job_note(job, "%s was ended by a signal: %s", name,
-                        stack__signal_name(result->code));
+        job_note(job, "%s was ended by a signal: %s", name, stack__signal_name(result->code));
         *status = STATUS_OF_SIGNAL_0 + result->code;
         return true;
     case STACK__CHILD_CANCELLED:
-        stack__job_fail(job, STACK__INTERRUPTED, "interrupted before %s was started", name);
+        job_fail(job, JOB_INTERRUPTED, "interrupted before %s was started", name);
         return false;
     case STACK__CHILD_UNSAFE:
         *status = STATUS_CANNOT_RUN;
-        return STACK__FAIL(job,
-                           "cannot run %s: a batch file's path and arguments may hold nothing that "
-                           "cmd.exe acts on, such as \" %% ! ^ & | < >; use a variable instead",
-                           name);
+        return JOB_FAIL(job,
+                        "cannot run %s: a batch file's path and arguments may hold nothing that "
+                        "cmd.exe acts on, such as \" %% ! ^ & | < >; use a variable instead",
+                        name);
     case STACK__CHILD_NOT_STARTED:
         *status = STATUS_CANNOT_RUN;
         if (*result->reason)
-            return STACK__FAIL(job, "cannot run %s: %s", name, result->reason);
+            return JOB_FAIL(job, "cannot run %s: %s", name, result->reason);
         if (result->code != ENOENT)
-            return stack__job_check(job, result->code, "cannot run %s", name);
+            return job_check(job, result->code, "cannot run %s", name);
         *status = STATUS_NOT_FOUND;
-        return STACK__FAIL(job,
-                           "cannot run %s: no such program; check PATH, and give the program and "
-                           "each argument as words of their own",
-                           name);
+        return JOB_FAIL(job,
+                        "cannot run %s: no such program; check PATH, and give the program and "
+                        "each argument as words of their own",
+                        name);
     default:
-        return stack__job_check(job, result->code, "cannot wait for %s", name);
+        return job_check(job, result->code, "cannot wait for %s", name);
     }
 }
 
-static bool run(stack__job *job, const stack__plane *plane, const stack__strings *command,
+static bool run(job_context *job, const control_plane *plane, const string_list *command,
                 const char *folder, int *status)
 {
     /* A copy, since the certificate may have come from a pipe. */
-    const char *pem = plane->httpd.cert_pem, *ca_file = stack__job_path(job, folder, "ca.pem");
-    if (pem && !stack__file_write_string(job, ca_file, pem))
+    const char *pem = plane->httpd.cert_pem, *ca_file = job_path(job, folder, "ca.pem");
+    if (pem && !file_write_string(job, ca_file, pem))
         return false;
-    const char *const *variables = stack__plane_variables(job, plane, pem ? ca_file : NULL);
-    stack__strings words = {0};
+    const char *const *variables = plane_variables(job, plane, pem ? ca_file : NULL);
+    string_list words = {0};
     for (size_t i = 0; i <= command->count; i++)
-        stack__strings_add(job, &words, i < command->count ? command->items[i] : NULL);
+        strings_add(job, &words, i < command->count ? command->items[i] : NULL);
     if (!variables || job->arena.failed)
         return false;
     stack__child_result result;
@@ -77,18 +76,18 @@ static bool run(stack__job *job, const stack__plane *plane, const stack__strings
     return take_status(job, &result, words.items[0], status);
 }
 
-bool stack__plane_run_command(stack__job *job, stack__plane *plane, const stack__strings *command,
-                              int *status)
+bool plane_run_command(job_context *job, control_plane *plane, const string_list *command,
+                       int *status)
 {
-    const char *made = stack__folder_make_temporary(job, stack__temporary_folder());
+    const char *made = folder_make_temporary(job, stack__env_temporary_folder());
     if (!made)
         return false;
-    const char *folder = stack__real_path(job, made);
+    const char *folder = real_path(job, made);
     if (folder && !plane->database)
-        plane->database = stack__job_path(job, folder, "reports.db");
-    bool ok = folder && make_token(job, plane) && stack__plane_start(job, plane) &&
+        plane->database = job_path(job, folder, "reports.db");
+    bool ok = folder && make_token(job, plane) && plane_start(job, plane) &&
               run(job, plane, command, folder, status);
-    stack__plane_stop(plane);
+    plane_stop(plane);
     stack__dir_remove(made);
     return ok;
 }

@@ -6,7 +6,7 @@
 
 /* Starts and stops the plane. Without a database it gets a temporary one, and without a token file
  * a new token. Sets `status` as a shell would, once it has come to starting the command. */
-bool stack__plane_run_command(stack__job *job, stack__plane *plane, const stack__strings *command,
-                              int *status);
+bool plane_run_command(job_context *job, control_plane *plane, const string_list *command,
+                       int *status);
 
 #endif

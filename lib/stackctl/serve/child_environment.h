@@ -5,7 +5,7 @@
 #include "stackctl/serve/server.h"
 
 /* Every NAME=value, then NULL, for a plane that has started. `ca_file` may be NULL. */
-const char *const *stack__plane_variables(stack__job *job, const stack__plane *plane,
-                                          const char *ca_file);
+const char *const *plane_variables(job_context *job, const control_plane *plane,
+                                   const char *ca_file);
 
 #endif

@@ -46,14 +46,14 @@ static stack__json field_of(stack__json object, const char *name)
     return found;
 }
 
-static const char *setting_of(stack__job *job, const stack__install_file *install,
-                              const cloud *chosen, const char *name)
+static const char *setting_of(job_context *job, const install_file *install, const cloud *chosen,
+                              const char *name)
 {
-    return stack__job_decode(job, field_of(field_of(install->config, chosen->name), name));
+    return job_decode(job, field_of(field_of(install->config, chosen->name), name));
 }
 
 /* The cloud that the config names, else the first that it has an object for, else NULL. */
-static const cloud *cloud_of(const stack__install_file *install)
+static const cloud *cloud_of(const install_file *install)
 {
     stack__json named = field_of(install->config, "cloud");
     for (size_t i = 0; i < STACK__COUNT(clouds); i++)
@@ -68,54 +68,53 @@ static const cloud *cloud_of(const stack__install_file *install)
 /* ---- The account ---- */
 
 /* "" if the install is pinned to no account of this cloud. */
-static const char *account_of(stack__job *job, const stack__install_file *install,
-                              const cloud *chosen)
+static const char *account_of(job_context *job, const install_file *install, const cloud *chosen)
 {
     if (chosen == &clouds[AWS])
         return install->aws_account_id ? install->aws_account_id : "";
     return setting_of(job, install, chosen, chosen->account_output);
 }
 
-static bool is_email_in(stack__job *job, stack__json email, const char *domain)
+static bool is_email_in(job_context *job, stack__json email, const char *domain)
 {
     if (email.kind == STACK__JSON_NULL || stack__json_is(email, ""))
         return true;
-    return stack__has_suffix(stack__job_lowercase(job, stack__job_decode(job, email)), domain);
+    return stack__text_has_suffix(job_lowercase(job, job_decode(job, email)), domain);
 }
 
-static bool are_emails_in(stack__job *job, stack__json value, const char *domain)
+static bool are_emails_in(job_context *job, stack__json value, const char *domain)
 {
     if (value.kind == STACK__JSON_NULL || stack__json_is(value, ""))
         return true;
-    stack__json emails = stack__output_as_map(job, value);
+    stack__json emails = output_as_map(job, value);
     for (stack__json email = {0}; stack__json_next(emails, NULL, &email);)
         if (email.kind != STACK__JSON_STRING || !is_email_in(job, email, domain))
             return false;
     return emails.kind == STACK__JSON_OBJECT;
 }
 
-static const char *service_account_error(stack__job *job, stack__json body, const char *project)
+static const char *service_account_error(job_context *job, stack__json body, const char *project)
 {
     const char *domain =
-        stack__job_format(job, "@%s.iam.gserviceaccount.com", stack__job_lowercase(job, project));
+        job_format(job, "@%s.iam.gserviceaccount.com", job_lowercase(job, project));
     for (stack__json key, value = {0}; stack__json_next(body, &key, &value);) {
-        const char *name = stack__job_decode(job, key);
+        const char *name = job_decode(job, key);
         bool fits = true;
-        if (stack__has_suffix(name, "_sa_emails"))
+        if (stack__text_has_suffix(name, "_sa_emails"))
             fits = are_emails_in(job, value, domain);
-        else if (stack__has_suffix(name, "_sa_email") ||
+        else if (stack__text_has_suffix(name, "_sa_email") ||
                  strcmp(name, "runner_service_account_email") == 0)
             fits = is_email_in(job, value, domain);
         if (!fits)
-            return stack__job_format(
+            return job_format(
                 job, "the report's %.*s must name service accounts of the install's project, %s",
-                (int)stack__length_within(name, MAX_QUOTED), name, project);
+                (int)stack__text_length_within(name, MAX_QUOTED), name, project);
     }
     return NULL;
 }
 
-const char *stack__cloud_account_error(stack__job *job, const stack__install_file *install,
-                                       stack__json body, bool required)
+const char *cloud_account_error(job_context *job, const install_file *install, stack__json body,
+                                bool required)
 {
     const cloud *own = required ? cloud_of(install) : NULL;
     for (const cloud *each = clouds; each < clouds + STACK__COUNT(clouds); each++) {
@@ -123,11 +122,11 @@ const char *stack__cloud_account_error(stack__job *job, const stack__install_fil
         stack__json reported = stack__json_get(body, each->account_output);
         bool is_given = reported.kind == STACK__JSON_STRING && !stack__json_is(reported, "");
         if (!is_given && each == own)
-            return stack__job_format(job, "the report has no %s string, as --require-account asks",
-                                     each->account_output);
+            return job_format(job, "the report has no %s string, as --require-account asks",
+                              each->account_output);
         if (is_given && *pinned && !stack__json_is_nocase(reported, pinned))
-            return stack__job_format(job, "the report's %s is not the install's, %s",
-                                     each->account_output, pinned);
+            return job_format(job, "the report's %s is not the install's, %s", each->account_output,
+                              pinned);
     }
     const char *project = own == &clouds[GCP] ? account_of(job, install, own) : "";
     return *project ? service_account_error(job, body, project) : NULL;
@@ -135,32 +134,30 @@ const char *stack__cloud_account_error(stack__job *job, const stack__install_fil
 
 /* ---- After the answer ---- */
 
-static const char *map_error(stack__job *job, stack__json body, const char *name)
+static const char *map_error(job_context *job, stack__json body, const char *name)
 {
-    stack__json value = stack__output_get(body, name);
-    if (value.kind == STACK__JSON_ABSENT ||
-        stack__output_as_map(job, value).kind == STACK__JSON_OBJECT)
+    stack__json value = output_get(body, name);
+    if (value.kind == STACK__JSON_ABSENT || output_as_map(job, value).kind == STACK__JSON_OBJECT)
         return NULL;
-    return stack__job_format(job, "its %s is not an object of strings; write {} for none", name);
+    return job_format(job, "its %s is not an object of strings; write {} for none", name);
 }
 
-static const char *region_error(stack__job *job, const stack__install_file *install,
-                                const cloud *own, stack__json body)
+static const char *region_error(job_context *job, const install_file *install, const cloud *own,
+                                stack__json body)
 {
     const char *region = own->region_field ? setting_of(job, install, own, own->region_field) : "";
     if (!*region)
         return NULL;
-    stack__json reported = stack__output_get(body, own->region_output);
+    stack__json reported = output_get(body, own->region_output);
     if (stack__json_is(reported, region))
         return NULL;
     if (reported.kind == STACK__JSON_ABSENT)
-        return stack__job_format(job, "it has no %s; report the install's, %s", own->region_output,
-                                 region);
-    return stack__job_format(job, "its %s is not the install's, %s", own->region_output, region);
+        return job_format(job, "it has no %s; report the install's, %s", own->region_output,
+                          region);
+    return job_format(job, "its %s is not the install's, %s", own->region_output, region);
 }
 
-const char *stack__cloud_outputs_error(stack__job *job, const stack__install_file *install,
-                                       stack__json body)
+const char *cloud_outputs_error(job_context *job, const install_file *install, stack__json body)
 {
     const cloud *own = cloud_of(install);
     const char *error = map_error(job, body, "install_inputs");

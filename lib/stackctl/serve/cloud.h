@@ -7,11 +7,10 @@
 
 /* Why the report is refused, or NULL. With `required`, the report must name its account, and on GCP
  * its service accounts must be in the install's project. */
-const char *stack__cloud_account_error(stack__job *job, const stack__install_file *install,
-                                       stack__json body, bool required);
+const char *cloud_account_error(job_context *job, const install_file *install, stack__json body,
+                                bool required);
 
 /* Why the step that follows the answer fails, or NULL. */
-const char *stack__cloud_outputs_error(stack__job *job, const stack__install_file *install,
-                                       stack__json body);
+const char *cloud_outputs_error(job_context *job, const install_file *install, stack__json body);
 
 #endif

@@ -8,36 +8,35 @@ enum {
     MAX_TOKEN_LIFETIME_SECONDS = 366 * 24 * 3600
 };
 
-static bool serve(stack__job *job, stack__plane *plane)
+static bool serve(job_context *job, control_plane *plane)
 {
-    plane->api_tokens.text = stack__env("NUON_API_TOKEN");
-    plane->oidc_tokens.text = stack__env("NUON_OIDC_TOKEN");
-    bool started = stack__plane_start(job, plane);
+    plane->api_tokens.text = stack__env_get("NUON_API_TOKEN");
+    plane->oidc_tokens.text = stack__env_get("NUON_OIDC_TOKEN");
+    bool started = plane_start(job, plane);
     if (started)
         cli_serve_until_stopped(plane->httpd.url);
-    stack__plane_stop(plane);
+    plane_stop(plane);
     return started;
 }
 
-static bool serve_for(stack__job *job, stack__plane *plane, const cli_args *args,
-                      const stack__strings *command)
+static bool serve_for(job_context *job, control_plane *plane, const cli_args *args,
+                      const string_list *command)
 {
     if (!cli_given(args, "listen"))
         plane->httpd.listen = "127.0.0.1:0";
     if (!cli_given(args, "database"))
-        plane->database = stack__env("STACKCTL_DATABASE");
+        plane->database = stack__env_get("STACKCTL_DATABASE");
     int status = 0;
     cli_allow_for_clearing_up();
-    bool ok = stack__plane_run_command(job, plane, command, &status);
+    bool ok = plane_run_command(job, plane, command, &status);
     cli_exit_with(args, status);
     return ok;
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__strings faults = cli_values(job, args, "fault"),
-                   command = cli_values(job, args, "COMMAND");
-    stack__plane plane = {
+    string_list faults = cli_values(job, args, "fault"), command = cli_values(job, args, "COMMAND");
+    control_plane plane = {
         .configs_folder = cli_value(args, "configs"),
         .database = cli_value(args, "database"),
         .public_url = cli_value(args, "public-url"),
@@ -49,12 +48,12 @@ static bool run(stack__job *job, const cli_args *args)
         .single_use_oidc = cli_given(args, "single-use-oidc-tokens"),
         .rotate_runner_token = cli_given(args, "rotate-runner-token"),
         .ignore_reported_inputs = cli_given(args, "ignore-reported-inputs"),
-        .faults = stack__faults_parse(job, &faults),
+        .faults = faults_parse(job, &faults),
         .httpd = {.listen = cli_value(args, "listen"),
                   .cert_file = cli_input(args, "tls-cert-file"),
                   .key_file = cli_input(args, "tls-key-file")},
     };
-    if (stack__job_error(job))
+    if (job_error(job))
         return false;
     if (!cli_integer(job, args, "token-lifetime-seconds", 1, MAX_TOKEN_LIFETIME_SECONDS,
                      &plane.token_lifetime_seconds))

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct checker {
-    stack__job job;
+    job_context job;
     const char *name;
     stack__buffer path, key;
     size_t wrong_types;
@@ -50,8 +50,9 @@ static void step_into(checker *at, stack__json key, size_t index)
 
 static const char *without_secrets(checker *at, const char *text)
 {
-    const char *safe = stack__redact(&at->secrets, stack__text_from(text), STACK__USE_TEXT).data;
-    bool is_complete = stack__redactor_check(&at->secrets, &(stack__fault){0}) == STACK_OK;
+    const char *safe =
+        stack__redactor_apply(&at->secrets, stack__text_from(text), STACK__USE_TEXT).data;
+    bool is_complete = stack__redactor_check(&at->secrets, &(stack__failure){0}) == STACK_OK;
     return is_complete ? safe : STACK_WITHHELD;
 }
 
@@ -60,9 +61,9 @@ static void warn_of_wrong_type(checker *at, const char *wanted, stack__json valu
     if (++at->wrong_types > MAX_LISTED_TYPES)
         return;
     const char *path = without_secrets(at, stack__buffer_text(&at->path));
-    STACK__WARN(&at->job, "%s: %.*s must be %s, but it is %s; clients will refuse this config",
-                at->name, (int)stack__length_within(path, MAX_PATH_LENGTH), path, wanted,
-                stack__json_kind_name(value.kind));
+    JOB_WARN(&at->job, "%s: %.*s must be %s, but it is %s; clients will refuse this config",
+             at->name, (int)stack__text_length_within(path, MAX_PATH_LENGTH), path, wanted,
+             stack__json_kind_name(value.kind));
 }
 
 /* It goes no deeper than the table of fields. */
@@ -85,29 +86,28 @@ static void list_wrong_types(checker *at, const stack_field *field, stack__json 
 }
 
 /* The clients' own parser has refused the file, but it stops at the first mistake. */
-static void warn_of_refusal(checker *at, const stack__install_file *file, const stack_error *error)
+static void warn_of_refusal(checker *at, const install_file *file, const stack_error *error)
 {
     config_gather_secrets(&at->secrets, NULL, file->text);
     list_wrong_types(at, stack_field_root(), file->config);
     if (at->wrong_types > MAX_LISTED_TYPES)
-        STACK__WARN(&at->job, "%s: %zu wrong types in all", at->name, at->wrong_types);
+        JOB_WARN(&at->job, "%s: %zu wrong types in all", at->name, at->wrong_types);
     if (!at->wrong_types)
-        STACK__WARN(&at->job, "%s: %s", at->name, without_secrets(at, stack_error_message(error)));
+        JOB_WARN(&at->job, "%s: %s", at->name, without_secrets(at, stack_error_message(error)));
 }
 
 static void warn_of_unknown_keys(checker *at, stack__text json, const stack_config *config)
 {
-    stack__strings lines;
-    if (!stack__list_unknown_keys(&at->job, &lines, json, config)) {
-        STACK__WARN(&at->job, "%s: cannot check its keys: %s", at->name,
-                    stack__job_error(&at->job));
+    string_list lines;
+    if (!list_unknown_keys(&at->job, &lines, json, config)) {
+        JOB_WARN(&at->job, "%s: cannot check its keys: %s", at->name, job_error(&at->job));
         return;
     }
     for (size_t i = 0; i < lines.count; i++)
-        STACK__WARN(&at->job, "%s: %s", at->name, lines.items[i]);
+        JOB_WARN(&at->job, "%s: %s", at->name, lines.items[i]);
 }
 
-void stack__install_review(const stack__job *log, const stack__install_file *file)
+void install_check_config(const job_context *log, const install_file *file)
 {
     checker at = {.job = {.say = log->say, .is_log = true},
                   .name = file->name,
@@ -124,5 +124,5 @@ void stack__install_review(const stack__job *log, const stack__install_file *fil
     stack__redactor_free(&at.secrets);
     stack__buffer_free(&at.path);
     stack__buffer_free(&at.key);
-    stack__job_free(&at.job);
+    job_free(&at.job);
 }

@@ -5,6 +5,6 @@
 #include "stackctl/serve/install_file.h"
 
 /* Notes what a client of this release would ignore or refuse, by its path and with no value. */
-void stack__install_review(const stack__job *log, const stack__install_file *file);
+void install_check_config(const job_context *log, const install_file *file);
 
 #endif

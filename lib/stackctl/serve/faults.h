@@ -7,18 +7,18 @@
 #include <stdint.h>
 
 /* One of these is set, or none where the request is to go well. */
-typedef struct stack__mishap {
+typedef struct fault_effect {
     unsigned status; /* The request is refused with this, and not carried out. */
     int64_t delay_ms;
     bool loses_answer;
-} stack__mishap;
+} fault_effect;
 
-typedef struct stack__faults stack__faults;
+typedef struct fault_list fault_list;
 
 /* Each text is ROUTE:EFFECT[:N]. The result is the job's. */
-stack__faults *stack__faults_parse(stack__job *job, const stack__strings *texts);
+fault_list *faults_parse(job_context *job, const string_list *texts);
 
 /* Counts one request to "config", "report" or "oidc". */
-stack__mishap stack__faults_next(stack__faults *faults, const char *route);
+fault_effect faults_next(fault_list *faults, const char *route);
 
 #endif

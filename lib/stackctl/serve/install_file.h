@@ -5,25 +5,24 @@
 #include "stackctl/common/job.h"
 #include "util/base/json.h"
 
-typedef struct stack__install_ids {
+typedef struct install_ids {
     const char *install_id, *phone_home_id, *org_id; /* Each is NULL if there is none. */
-} stack__install_ids;
+} install_ids;
 
-typedef struct stack__install_file {
+typedef struct install_file {
     const char *name; /* In the folder; for the log, where it is not a secret. */
-    stack__install_ids ids;
+    install_ids ids;
     const char *aws_account_id; /* No config holds it. NULL unless the file pins one. */
     stack__text text;
     stack__json config;
     bool is_unreadable; /* It failed before it could show whether it is a config, or whose. */
-} stack__install_file;
+} install_file;
 
 /* Errors call the file "it", since its name may be a secret. A failure leaves no ids, and as much
  * text as could be read. */
-bool stack__install_load(stack__job *job, stack__install_file *file, const char *folder,
-                         const char *name);
+bool install_load(job_context *job, install_file *file, const char *folder, const char *name);
 
 /* With a phone-home id the organisation does not count. */
-bool stack__install_matches(stack__install_ids held, stack__install_ids wanted);
+bool install_matches(install_ids held, install_ids wanted);
 
 #endif

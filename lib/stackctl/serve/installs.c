@@ -21,25 +21,25 @@ enum {
 /* A zeroed struct matches no file. */
 typedef struct stamp {
     stack__fs_info info;
-    bool is_settled; /* Any later change will alter `info`. */
+    bool is_stable; /* Any later change will alter `info`. */
 } stamp;
 
 typedef struct entry {
     const char *name;
     stamp seen;
-    stack__install_ids ids; /* There is no install id if the file is of no use. */
+    install_ids ids; /* There is no install id if the file is of no use. */
     stack__buffer id_text;
     bool is_unreadable;
     bool name_is_secret; /* It has held a phone-home id that is in its name. */
 } entry;
 
-struct stack__installs {
+struct install_folder {
     const char *folder;
     stack__monitor *lock;
     stack__dir_watch watch;
     int64_t refresh_due_ms;
     stamp listed;
-    stack__job listing; /* Holds the entries, in order of name, and their names. */
+    job_context listing; /* Holds the entries, in order of name, and their names. */
     entry *entries;
     size_t count;
 };
@@ -52,48 +52,49 @@ static bool reveals(const char *name, const char *secret)
     return secret && *secret && strstr(name, secret);
 }
 
-static const char *name_for_log(stack__job *job, const char *name, const char *secret)
+static const char *name_for_log(job_context *job, const char *name, const char *secret)
 {
-    return reveals(name, secret) ? secret_name : stack__job_format(job, "%s", name);
+    return reveals(name, secret) ? secret_name : job_format(job, "%s", name);
 }
 
 /* ---- Keeping up with the folder. These need the lock. ---- */
 
 static bool is_unchanged(stamp *seen, const stack__fs_info *now)
 {
-    if (seen->is_settled && seen->info.changed_ns == now->changed_ns &&
+    if (seen->is_stable && seen->info.changed_ns == now->changed_ns &&
         seen->info.size == now->size && seen->info.number == now->number &&
         seen->info.device == now->device)
         return true;
     int64_t tick = now->changed_ns % 1000000000 ? FINE_TICK_US : COARSE_TICK_US;
-    *seen = (stamp){*now, stack__calendar_us() - now->changed_ns / 1000 > tick};
+    *seen = (stamp){*now, stack__clock_calendar_us() - now->changed_ns / 1000 > tick};
     return false;
 }
 
 static bool is_config_name(const char *name)
 {
     const char *extension = strrchr(name, '.');
-    return name[0] != '.' && extension && stack__equal_nocase(extension, ".json", sizeof ".json");
+    return name[0] != '.' && extension &&
+           stack__text_equal_nocase(extension, ".json", sizeof ".json");
 }
 
-static void forget_entries(stack__installs *installs)
+static void forget_entries(install_folder *installs)
 {
     for (size_t i = 0; i < installs->count; i++)
         stack__buffer_free(&installs->entries[i].id_text);
-    stack__job_free(&installs->listing);
+    job_free(&installs->listing);
 }
 
-static bool list_again(stack__job *job, stack__installs *installs, int folder)
+static bool list_again(job_context *job, install_folder *installs, int folder)
 {
-    stack__job listing = {0};
-    stack__strings names = {0};
-    entry *entries = stack__folder_list_fd(&listing, &names, folder, installs->folder)
+    job_context listing = {0};
+    string_list names = {0};
+    entry *entries = folder_list_fd(&listing, &names, folder, installs->folder)
                          ? stack__arena_array(&listing.arena, names.count + 1, sizeof *entries)
                          : NULL;
     if (!entries) {
-        stack__job_fail(job, STACK__FAILED, "%s", stack__job_error(&listing));
-        stack__job_free(&listing);
-        installs->listed.is_settled = false;
+        job_fail(job, JOB_FAILED, "%s", job_error(&listing));
+        job_free(&listing);
+        installs->listed.is_stable = false;
         return false;
     }
     size_t count = 0, old = 0;
@@ -116,7 +117,7 @@ static bool list_again(stack__job *job, stack__installs *installs, int folder)
     return true;
 }
 
-static void keep_ids(entry *kept, stack__install_ids ids)
+static void keep_ids(entry *kept, install_ids ids)
 {
     const char **each[] = {&ids.install_id, &ids.phone_home_id, &ids.org_id};
     stack__buffer *text = &kept->id_text;
@@ -135,97 +136,94 @@ static void keep_ids(entry *kept, stack__install_ids ids)
     kept->ids = ids;
 }
 
-static void introduce(stack__job *log, stack__job *reading, stack__install_file file,
-                      bool is_config)
+static void introduce(job_context *log, job_context *reading, install_file file, bool is_config)
 {
     file.name = name_for_log(reading, file.name, file.ids.phone_home_id);
     if (is_config)
-        stack__install_review(log, &file);
+        install_check_config(log, &file);
     else
-        stack__job_note(log, "skipped %s: %s", file.name, stack__job_error(reading));
+        job_note(log, "skipped %s: %s", file.name, job_error(reading));
 }
 
-static bool refresh(stack__job *job, stack__installs *installs, bool announce)
+static bool refresh(job_context *job, install_folder *installs, bool announce)
 {
     stack__fs_info info = {0};
     int folder, problem = stack__dir_open(&folder, installs->folder);
-    bool ok = stack__job_check(job, problem ? problem : stack__fs_describe_fd(&info, folder),
-                               "cannot read the folder %s", installs->folder) &&
+    bool ok = job_check(job, problem ? problem : stack__fs_describe_fd(&info, folder),
+                        "cannot read the folder %s", installs->folder) &&
               (is_unchanged(&installs->listed, &info) || list_again(job, installs, folder));
     for (size_t i = 0; ok && i < installs->count; i++) {
         entry *each = &installs->entries[i];
         stack__fs_describe_in(&info, folder, each->name);
         if (is_unchanged(&each->seen, &info))
             continue;
-        stack__job reading = {0};
-        stack__install_file file;
-        bool is_config = stack__install_load(&reading, &file, installs->folder, each->name);
+        job_context reading = {0};
+        install_file file;
+        bool is_config = install_load(&reading, &file, installs->folder, each->name);
         if (announce)
             introduce(job, &reading, file, is_config);
         keep_ids(each, file.ids);
         each->is_unreadable = file.is_unreadable;
         each->name_is_secret |= reveals(each->name, file.ids.phone_home_id);
-        ok = !(reading.arena.failed || each->id_text.failed) || STACK__EXHAUST(job);
+        ok = !(reading.arena.failed || each->id_text.failed) || JOB_NO_MEMORY(job);
         /* What could not be read, perhaps for lack of a descriptor, is tried again. */
-        each->seen.is_settled &= ok && file.text.length > 0;
-        stack__job_free(&reading);
+        each->seen.is_stable &= ok && file.text.length > 0;
+        job_free(&reading);
     }
     stack__fs_close(folder);
-    installs->refresh_due_ms = ok ? stack__now_ms() + TRUST_WATCH_MS : 0;
+    installs->refresh_due_ms = ok ? stack__clock_now_ms() + TRUST_WATCH_MS : 0;
     return ok;
 }
 
 /* Fails if a file that cannot be read may be the one. Only the log says which: an answer would let
- * a stranger probe the file's text. */
-static void explain_absence(stack__job *job, const stack__installs *installs,
-                            stack__install_ids wanted)
+ * an unauthenticated caller probe the file's text. */
+static void explain_absence(job_context *job, const install_folder *installs, install_ids wanted)
 {
     const char *id = wanted.phone_home_id ? wanted.phone_home_id : wanted.install_id;
     size_t noted = 0;
     for (size_t i = 0; i < installs->count; i++) {
         const entry *each = &installs->entries[i];
         if (each->is_unreadable)
-            stack__job_fail(job, STACK__FAILED,
-                            "a *.json file that may hold this config cannot be read; try again, "
-                            "or mend or remove the file that the server's log names");
+            job_fail(job, JOB_FAILED,
+                     "a *.json file that may hold this config cannot be read; try again, "
+                     "or mend or remove the file that the server's log names");
         if (each->ids.install_id || noted == MAX_NOTED_FILES)
             continue;
-        stack__job reading = {0};
-        stack__install_file file;
-        if (!stack__install_load(&reading, &file, installs->folder, each->name) &&
+        job_context reading = {0};
+        install_file file;
+        if (!install_load(&reading, &file, installs->folder, each->name) &&
             (file.is_unreadable || strstr(file.text.data, id))) {
-            stack__job_note(job, "skipped %s: %s",
-                            each->name_is_secret
-                                ? secret_name
-                                : name_for_log(job, each->name, wanted.phone_home_id),
-                            stack__job_error(&reading));
+            job_note(job, "skipped %s: %s",
+                     each->name_is_secret ? secret_name
+                                          : name_for_log(job, each->name, wanted.phone_home_id),
+                     job_error(&reading));
             noted++;
         }
-        stack__job_free(&reading);
+        job_free(&reading);
     }
 }
 
 /* ---- The interface ---- */
 
-stack__installs *stack__installs_open(stack__job *job, const char *folder)
+install_folder *installs_open(job_context *job, const char *folder)
 {
-    stack__installs *installs = stack__arena_alloc(&job->arena, sizeof *installs);
+    install_folder *installs = stack__arena_alloc(&job->arena, sizeof *installs);
     if (!installs)
         return NULL;
-    *installs = (stack__installs){
+    *installs = (install_folder){
         .folder = folder, .lock = stack__monitor_new(), .watch = STACK__NO_DIR_WATCH};
-    if (!(installs->lock || STACK__EXHAUST(job)) || !refresh(job, installs, true)) {
-        stack__installs_close(installs);
+    if (!(installs->lock || JOB_NO_MEMORY(job)) || !refresh(job, installs, true)) {
+        installs_close(installs);
         return NULL;
     }
     size_t count = 0;
     for (size_t i = 0; i < installs->count; i++)
         count += installs->entries[i].ids.install_id != NULL;
-    stack__job_note(job, "%zu config%s in %s", count, count == 1 ? "" : "s", folder);
+    job_note(job, "%zu config%s in %s", count, count == 1 ? "" : "s", folder);
     return installs;
 }
 
-void stack__installs_close(stack__installs *installs)
+void installs_close(install_folder *installs)
 {
     if (!installs)
         return;
@@ -235,14 +233,14 @@ void stack__installs_close(stack__installs *installs)
 }
 
 /* Leaves "" once two have differed. */
-static const char *agree(stack__job *job, const char *so_far, const char *id)
+static const char *agree(job_context *job, const char *so_far, const char *id)
 {
     if (!id || !*id)
         return so_far;
-    return !so_far ? stack__job_format(job, "%s", id) : strcmp(so_far, id) == 0 ? so_far : "";
+    return !so_far ? job_format(job, "%s", id) : strcmp(so_far, id) == 0 ? so_far : "";
 }
 
-stack__install_ids stack__installs_shared_ids(stack__job *job, stack__installs *installs)
+install_ids installs_shared_ids(job_context *job, install_folder *installs)
 {
     const char *install_id = NULL, *org_id = NULL;
     stack__monitor_enter(installs->lock);
@@ -251,27 +249,27 @@ stack__install_ids stack__installs_shared_ids(stack__job *job, stack__installs *
         org_id = agree(job, org_id, installs->entries[i].ids.org_id);
     }
     stack__monitor_leave(installs->lock);
-    return (stack__install_ids){.install_id = stack__is_blank(install_id) ? NULL : install_id,
-                                .org_id = stack__is_blank(org_id) ? NULL : org_id};
+    return (install_ids){.install_id = stack__text_is_blank(install_id) ? NULL : install_id,
+                         .org_id = stack__text_is_blank(org_id) ? NULL : org_id};
 }
 
 /* The name of the first file that had the ids when it was last read, or NULL. */
-static const char *look_up(stack__job *job, stack__installs *installs, stack__install_ids wanted,
-                           const char **twin, bool trust_watch)
+static const char *look_up(job_context *job, install_folder *installs, install_ids wanted,
+                           const char **duplicate, bool trust_watch)
 {
-    const char *name = *twin = NULL;
+    const char *name = *duplicate = NULL;
     stack__monitor_enter(installs->lock);
     bool is_fresh = stack__dir_is_quiet(&installs->watch, installs->folder) && trust_watch &&
-                    stack__now_ms() < installs->refresh_due_ms;
+                    stack__clock_now_ms() < installs->refresh_due_ms;
     bool ok = is_fresh || refresh(job, installs, false);
     for (size_t i = 0; ok && i < installs->count; i++) {
         const entry *each = &installs->entries[i];
-        if (!stack__install_matches(each->ids, wanted))
+        if (!install_matches(each->ids, wanted))
             continue;
         if (name)
-            *twin = name_for_log(job, each->name, each->ids.phone_home_id);
+            *duplicate = name_for_log(job, each->name, each->ids.phone_home_id);
         else
-            name = stack__job_format(job, "%s", each->name);
+            name = job_format(job, "%s", each->name);
     }
     if (ok && !name && !trust_watch)
         explain_absence(job, installs, wanted);
@@ -279,20 +277,20 @@ static const char *look_up(stack__job *job, stack__installs *installs, stack__in
     return name;
 }
 
-bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
-                          stack__install_file *found, const char **twin)
+bool installs_find(job_context *job, install_folder *installs, install_ids wanted,
+                   install_file *found, const char **duplicate)
 {
-    const char *name = look_up(job, installs, wanted, twin, true);
-    if (*twin || !name || !stack__install_load(job, found, installs->folder, name) ||
-        !stack__install_matches(found->ids, wanted)) {
+    const char *name = look_up(job, installs, wanted, duplicate, true);
+    if (*duplicate || !name || !install_load(job, found, installs->folder, name) ||
+        !install_matches(found->ids, wanted)) {
         /* What was kept may be stale, so its failure is not the request's. */
         job->error = NULL;
-        *found = (stack__install_file){0};
-        if (!(name = look_up(job, installs, wanted, twin, false)))
-            return !stack__job_error(job);
-        if (!stack__install_load(job, found, installs->folder, name) ||
-            !stack__install_matches(found->ids, wanted))
-            return STACK__FAIL(job, "a config changed while it was being read");
+        *found = (install_file){0};
+        if (!(name = look_up(job, installs, wanted, duplicate, false)))
+            return !job_error(job);
+        if (!install_load(job, found, installs->folder, name) ||
+            !install_matches(found->ids, wanted))
+            return JOB_FAIL(job, "a config changed while it was being read");
     }
     found->name = name_for_log(job, name, found->ids.phone_home_id);
     return true;

@@ -5,19 +5,19 @@
 
 #include "stackctl/serve/install_file.h"
 
-typedef struct stack__installs stack__installs;
+typedef struct install_folder install_folder;
 
 /* Notes how many configs there are, each *.json file that is of no use, and mistakes in the others.
  * The job and `folder` must outlast the result. */
-stack__installs *stack__installs_open(stack__job *job, const char *folder);
-void stack__installs_close(stack__installs *installs);
+install_folder *installs_open(job_context *job, const char *folder);
+void installs_close(install_folder *installs);
 
 /* The install id and the organisation, each if the configs name exactly one. */
-stack__install_ids stack__installs_shared_ids(stack__job *job, stack__installs *installs);
+install_ids installs_shared_ids(job_context *job, install_folder *installs);
 
-/* Leaves `found->name` NULL if no file has the ids now, and sets `twin` to the name of a second one
- * that has, or NULL. Fails if none has them and some file cannot be read. */
-bool stack__installs_find(stack__job *job, stack__installs *installs, stack__install_ids wanted,
-                          stack__install_file *found, const char **twin);
+/* Leaves `found->name` NULL if no file has the ids now, and sets `duplicate` to the name of a
+ * second one that has, or NULL. Fails if none has them and some file cannot be read. */
+bool installs_find(job_context *job, install_folder *installs, install_ids wanted,
+                   install_file *found, const char **duplicate);
 
 #endif

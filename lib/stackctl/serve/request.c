@@ -6,74 +6,74 @@
 
 #include <string.h>
 
-bool stack__visit_refuse(stack__visit *visit, unsigned status, const char *error,
-                         const char *description)
+bool respond_error(api_request *request, unsigned status, const char *error,
+                   const char *description)
 {
-    json_t *body = json_pack("{ss,so*,ss}", "error", error, "user_error",
-                             status < 500 ? json_true() : NULL, "description",
-                             stack__job_printable(visit->job, description, strlen(description)));
-    stack__exchange_answer(visit->http, status, stack__document_dump(visit->job, body, 0).data);
-    visit->refusal = error;
+    json_t *body =
+        json_pack("{ss,so*,ss}", "error", error, "user_error", status < 500 ? json_true() : NULL,
+                  "description", job_printable(request->job, description, strlen(description)));
+    exchange_answer(request->http, status, document_dump(request->job, body, 0).data);
+    request->refusal = error;
     return false;
 }
 
-bool stack__visit_look_up_token(stack__visit *visit, const stack__token_list *list,
-                                const char *token, bool *found)
+bool request_look_up_token(api_request *request, const token_list *list, const char *token,
+                           bool *found)
 {
-    if (stack__token_list_has(visit->job, list, token, found))
+    if (token_list_has(request->job, list, token, found))
         return true;
-    /* The caller is a stranger so far, and is not told the file's path. */
-    stack__job_note(visit->job, "%s", stack__job_error(visit->job));
-    return stack__visit_refuse(visit, 500, "cannot read tokens",
-                               "the server cannot read its token file; its log says why");
+    /* The caller is not authenticated yet, and is not told the file's path. */
+    job_note(request->job, "%s", job_error(request->job));
+    return respond_error(request, 500, "cannot read tokens",
+                         "the server cannot read its token file; its log says why");
 }
 
-bool stack__visit_authorize(stack__visit *visit)
+bool request_authorize(api_request *request)
 {
-    const stack__plane *plane = visit->plane;
-    const char *token = visit->http->bearer;
+    const control_plane *plane = request->plane;
+    const char *token = request->http->bearer;
     if (!token)
-        return stack__visit_refuse(visit, 401, "unauthorized", "no bearer token was sent");
-    if (stack__issuer_check(plane->issuer, visit->org_id, token, stack__now_ms())) {
-        visit->ids.org_id = visit->org_id;
+        return respond_error(request, 401, "unauthorized", "no bearer token was sent");
+    if (issuer_check(plane->issuer, request->org_id, token, stack__clock_now_ms())) {
+        request->ids.org_id = request->org_id;
         return true;
     }
     bool is_listed;
-    if (!stack__visit_look_up_token(visit, &plane->api_tokens, token, &is_listed))
+    if (!request_look_up_token(request, &plane->api_tokens, token, &is_listed))
         return false;
     if (is_listed)
         return true;
-    return stack__visit_refuse(visit, 401, "unauthorized",
-                               plane->api_tokens.file || plane->api_tokens.text ||
-                                       plane->oidc_tokens.file || plane->oidc_tokens.text
-                                   ? "the token is not valid, or has expired"
-                                   : "this server accepts no token; start it with "
-                                     "--api-token-file or NUON_API_TOKEN");
+    return respond_error(request, 401, "unauthorized",
+                         plane->api_tokens.file || plane->api_tokens.text ||
+                                 plane->oidc_tokens.file || plane->oidc_tokens.text
+                             ? "the token is not valid, or has expired"
+                             : "this server accepts no token; start it with "
+                               "--api-token-file or NUON_API_TOKEN");
 }
 
-bool stack__visit_parse_body(stack__visit *visit, stack__json *body)
+bool request_parse_body(api_request *request, stack__json *body)
 {
-    const stack__buffer *text = &visit->http->body;
-    if (!stack__parse_json_object(visit->job, body, (stack__text){text->data, text->length},
-                                  "the body"))
-        return stack__visit_refuse(visit, 400, "invalid request", stack__job_error(visit->job));
+    const stack__buffer *text = &request->http->body;
+    if (!input_parse_object(request->job, body, (stack__text){text->data, text->length},
+                            "the body"))
+        return respond_error(request, 400, "invalid request", job_error(request->job));
     return true;
 }
 
-bool stack__visit_find_install(stack__visit *visit)
+bool request_find_install(api_request *request)
 {
-    stack__job *job = visit->job;
-    const char *twin,
-        *error = visit->ids.phone_home_id ? "stack version not found" : "install not found";
-    if (!stack__installs_find(job, visit->plane->installs, visit->ids, &visit->install, &twin))
-        return stack__visit_refuse(visit, 500, "cannot read configs", stack__job_error(job));
-    if (twin)
-        return stack__visit_refuse(visit, 409, "ambiguous install",
-                                   stack__job_format(job, "%s and %s have the same id; remove one",
-                                                     visit->install.name, twin));
-    if (!visit->install.name)
-        return stack__visit_refuse(
-            visit, 404, error,
-            stack__job_format(job, "%s (the server's log names any file that it skipped)", error));
+    job_context *job = request->job;
+    const char *duplicate,
+        *error = request->ids.phone_home_id ? "stack version not found" : "install not found";
+    if (!installs_find(job, request->plane->installs, request->ids, &request->install, &duplicate))
+        return respond_error(request, 500, "cannot read configs", job_error(job));
+    if (duplicate)
+        return respond_error(request, 409, "ambiguous install",
+                             job_format(job, "%s and %s have the same id; remove one",
+                                        request->install.name, duplicate));
+    if (!request->install.name)
+        return respond_error(
+            request, 404, error,
+            job_format(job, "%s (the server's log names any file that it skipped)", error));
     return true;
 }

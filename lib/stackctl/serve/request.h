@@ -4,29 +4,29 @@
 
 #include "stackctl/serve/server.h"
 
-typedef struct stack__visit {
-    stack__job *job;
-    stack__exchange *http;
-    const stack__plane *plane;
-    stack__install_ids ids; /* From the path and the token. */
-    char org_id[STACK__ORG_ID_SIZE];
-    stack__install_file install; /* Once it has been found. */
-    const char *refusal;         /* For the log. */
-} stack__visit;
+typedef struct api_request {
+    job_context *job;
+    http_exchange *http;
+    const control_plane *plane;
+    install_ids ids; /* From the path and the token. */
+    char org_id[ORG_ID_SIZE];
+    install_file install; /* Once it has been found. */
+    const char *refusal;  /* For the log. */
+} api_request;
 
 /* Answers with an error body. `error` is fixed text. Returns false. */
-bool stack__visit_refuse(stack__visit *visit, unsigned status, const char *error,
-                         const char *description);
+bool respond_error(api_request *request, unsigned status, const char *error,
+                   const char *description);
 
 /* Each returns false after refusing the request. */
-bool stack__visit_authorize(stack__visit *visit);
-bool stack__visit_look_up_token(stack__visit *visit, const stack__token_list *list,
-                                const char *token, bool *found);
-bool stack__visit_find_install(stack__visit *visit);
-bool stack__visit_parse_body(stack__visit *visit, stack__json *body);
+bool request_authorize(api_request *request);
+bool request_look_up_token(api_request *request, const token_list *list, const char *token,
+                           bool *found);
+bool request_find_install(api_request *request);
+bool request_parse_body(api_request *request, stack__json *body);
 
-void stack__route_config(stack__visit *visit);
-void stack__route_report(stack__visit *visit);
-void stack__route_oidc(stack__visit *visit);
+void route_config(api_request *request);
+void route_report(api_request *request);
+void route_oidc(api_request *request);
 
 #endif

@@ -6,92 +6,93 @@
 #include <string.h>
 
 /* A report URL on the origin that the client used is one that it will trust with its token. */
-static const char *base_url(const stack__visit *visit)
+static const char *base_url(const api_request *request)
 {
-    const stack__httpd *httpd = &visit->plane->httpd;
-    const char *url = visit->plane->public_url, *host = stack__exchange_header(visit->http, "Host");
-    if (!url && host && *host && stack__has_only(host, STACK__LETTERS STACK__DIGITS ".-_:[]"))
-        url = stack__job_format(visit->job, "%s://%s", httpd->cert_pem ? "https" : "http", host);
+    const http_server *httpd = &request->plane->httpd;
+    const char *url = request->plane->public_url, *host = exchange_header(request->http, "Host");
+    if (!url && host && *host && stack__text_has_only(host, STACK__LETTERS STACK__DIGITS ".-_:[]"))
+        url = job_format(request->job, "%s://%s", httpd->cert_pem ? "https" : "http", host);
     size_t length = strlen(url = url ? url : httpd->url);
     while (length && url[length - 1] == '/')
         length--;
-    return stack__job_copy(visit->job, url, length);
+    return job_copy(request->job, url, length);
 }
 
-static const char *escape(stack__job *job, const char *id)
+static const char *escape(job_context *job, const char *id)
 {
     char *escaped = curl_easy_escape(NULL, id, 0);
     job->arena.failed |= !escaped;
-    const char *copy = escaped ? stack__job_format(job, "%s", escaped) : "";
+    const char *copy = escaped ? job_format(job, "%s", escaped) : "";
     curl_free(escaped);
     return copy;
 }
 
-static const char *report_url(const stack__visit *visit)
+static const char *report_url(const api_request *request)
 {
-    stack__job *job = visit->job;
-    const char *install_id = escape(job, visit->install.ids.install_id);
-    if (!visit->ids.phone_home_id)
-        return stack__job_format(job, "%s/v1/stacks/%s/phone-home", base_url(visit), install_id);
-    return stack__job_format(job, "%s/v1/installs/%s/phone-home/%s", base_url(visit), install_id,
-                             escape(job, visit->ids.phone_home_id));
+    job_context *job = request->job;
+    const char *install_id = escape(job, request->install.ids.install_id);
+    if (!request->ids.phone_home_id)
+        return job_format(job, "%s/v1/stacks/%s/phone-home", base_url(request), install_id);
+    return job_format(job, "%s/v1/installs/%s/phone-home/%s", base_url(request), install_id,
+                      escape(job, request->ids.phone_home_id));
 }
 
-static bool write_inputs(stack__visit *visit, stack__buffer *out, stack__json in_file)
+static bool write_inputs(api_request *request, stack__buffer *out, stack__json in_file)
 {
-    stack__job *job = visit->job;
-    if (stack__store_write_inputs(job, visit->plane->store, out, visit->install.ids.install_id,
-                                  in_file))
+    job_context *job = request->job;
+    if (store_write_inputs(job, request->plane->store, out, request->install.ids.install_id,
+                           in_file))
         return true;
-    stack__job_explain(job, "cannot read reported inputs");
-    return stack__visit_refuse(visit, 500, "database error", stack__job_error(job));
+    job_explain(job, "cannot read reported inputs");
+    return respond_error(request, 500, "database error", job_error(job));
 }
 
 /* Only a runner on GCP is given its token in the config. */
-static bool write_with_new_token(stack__visit *visit, stack__buffer *out, stack__json gcp)
+static bool write_with_new_token(api_request *request, stack__buffer *out, stack__json gcp)
 {
-    const char *token = stack__random_id(visit->job);
+    const char *token = random_id(request->job);
     stack__buffer_byte(out, '{');
-    stack__emit_text(out, "runner_api_token", token);
+    stack__json_emit_text(out, "runner_api_token", token);
     for (stack__json key, value = {0}; stack__json_next(gcp, &key, &value);)
         if (!stack__json_is_nocase(key, "runner_api_token"))
-            stack__emit_copy(out, key, value);
+            stack__json_emit_copy(out, key, value);
     stack__buffer_byte(out, '}');
     if (!token)
-        return stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
+        return respond_error(request, 500, "internal error", job_error(request->job));
     return true;
 }
 
-static bool write_member(stack__visit *visit, stack__buffer *out, stack__json key,
+static bool write_member(api_request *request, stack__buffer *out, stack__json key,
                          stack__json value)
 {
-    const stack__plane *plane = visit->plane;
+    const control_plane *plane = request->plane;
     if (!plane->keep_phone_home_url && stack__json_is_nocase(key, "phone_home_url"))
         return true;
-    stack__emit_copy(out, key, (stack__json){0});
+    stack__json_emit_copy(out, key, (stack__json){0});
     bool is_object = value.kind == STACK__JSON_OBJECT;
     if (is_object && !plane->ignore_reported_inputs && stack__json_is(key, "install_inputs"))
-        return write_inputs(visit, out, value);
+        return write_inputs(request, out, value);
     if (is_object && plane->rotate_runner_token && stack__json_is_nocase(key, "gcp"))
-        return write_with_new_token(visit, out, value);
+        return write_with_new_token(request, out, value);
     stack__buffer_append(out, value.text, value.length);
     return true;
 }
 
-void stack__route_config(stack__visit *visit)
+void route_config(api_request *request)
 {
-    if (!(visit->ids.phone_home_id || stack__visit_authorize(visit)) ||
-        !stack__visit_find_install(visit))
+    if (!(request->ids.phone_home_id || request_authorize(request)) ||
+        !request_find_install(request))
         return;
     stack__buffer out = {0};
-    stack__emit(&out, "{\"config\":{");
-    if (!visit->plane->keep_phone_home_url)
-        stack__emit_text(&out, "phone_home_url", report_url(visit));
+    stack__json_emit(&out, "{\"config\":{");
+    if (!request->plane->keep_phone_home_url)
+        stack__json_emit_text(&out, "phone_home_url", report_url(request));
     bool ok = true;
-    for (stack__json key, value = {0}; ok && stack__json_next(visit->install.config, &key, &value);)
-        ok = write_member(visit, &out, key, value);
+    for (stack__json key, value = {0};
+         ok && stack__json_next(request->install.config, &key, &value);)
+        ok = write_member(request, &out, key, value);
     stack__buffer_string(&out, "}}");
-    const char *answer = stack__job_take(visit->job, &out).data;
+    const char *answer = job_take(request->job, &out).data;
     if (ok)
-        stack__exchange_answer(visit->http, 200, answer);
+        exchange_answer(request->http, 200, answer);
 }

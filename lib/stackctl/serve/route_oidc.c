@@ -8,61 +8,62 @@
 
 #include <string.h>
 
-static void grant(stack__visit *visit, const char *token, const char *org_id)
+static void grant(api_request *request, const char *token, const char *org_id)
 {
     char expiry[STACK__UTC_TEXT_SIZE];
-    stack__utc_text(expiry, stack__calendar_us() / 1000000 + visit->plane->token_lifetime_seconds);
+    stack__utc_text(expiry,
+                    stack__clock_calendar_us() / 1000000 + request->plane->token_lifetime_seconds);
     json_t *body =
         json_pack("{sb,ss,ss+,ss,ss,ss}", "authenticated", true, "token", token, "expires_at",
                   expiry, "Z", "org_id", org_id, "trust_policy_id", "local", "role", "stack");
-    stack__exchange_answer(visit->http, 200, stack__document_dump(visit->job, body, 0).data);
+    exchange_answer(request->http, 200, document_dump(request->job, body, 0).data);
 }
 
-static bool refuse(stack__visit *visit)
+static bool refuse(api_request *request)
 {
-    return stack__visit_refuse(visit, 401, "authentication failed", "authentication failed");
+    return respond_error(request, 401, "authentication failed", "authentication failed");
 }
 
-static bool produce_token(stack__job *job, void *source, stack__sink *sink, void *context)
+static bool produce_token(job_context *job, void *source, byte_sink *sink, void *context)
 {
     const char *token = *(const char **)source;
     return sink(job, context, token, strlen(token));
 }
 
 /* As on the hosted control plane, the answer does not tell a replay from any other refusal. */
-static bool spend(stack__visit *visit, const char *id_token)
+static bool spend(api_request *request, const char *id_token)
 {
-    const char *sha256 = stack__sha256(visit->job, produce_token, &id_token);
+    const char *sha256 = digest_sha256(request->job, produce_token, &id_token);
     if (!sha256)
-        return stack__visit_refuse(visit, 500, "internal error", stack__job_error(visit->job));
-    if (stack__issuer_spend(visit->plane->issuer, sha256))
+        return respond_error(request, 500, "internal error", job_error(request->job));
+    if (issuer_spend(request->plane->issuer, sha256))
         return true;
-    refuse(visit);
-    visit->refusal = "the ID token has been used before (--single-use-oidc-tokens)";
+    refuse(request);
+    request->refusal = "the ID token has been used before (--single-use-oidc-tokens)";
     return false;
 }
 
-void stack__route_oidc(stack__visit *visit)
+void route_oidc(api_request *request)
 {
-    const stack__plane *plane = visit->plane;
+    const control_plane *plane = request->plane;
     stack__json body;
-    if (!stack__visit_parse_body(visit, &body))
+    if (!request_parse_body(request, &body))
         return;
-    const char *org_id = stack__job_decode(visit->job, stack__json_get(body, "org_id"));
-    const char *id_token = stack__job_decode(visit->job, stack__json_get(body, "token"));
+    const char *org_id = job_decode(request->job, stack__json_get(body, "org_id"));
+    const char *id_token = job_decode(request->job, stack__json_get(body, "token"));
     if (!*org_id || !*id_token) {
-        stack__visit_refuse(visit, 400, "invalid request", "org_id and token are required");
+        respond_error(request, 400, "invalid request", "org_id and token are required");
         return;
     }
     bool is_listed;
-    if (!stack__visit_look_up_token(visit, &plane->oidc_tokens, id_token, &is_listed) ||
-        (is_listed && plane->single_use_oidc && !spend(visit, id_token)))
+    if (!request_look_up_token(request, &plane->oidc_tokens, id_token, &is_listed) ||
+        (is_listed && plane->single_use_oidc && !spend(request, id_token)))
         return;
-    char token[STACK__ISSUED_TOKEN_SIZE];
-    int64_t expires_ms = stack__now_ms() + plane->token_lifetime_seconds * 1000;
-    if (!is_listed || !stack__issuer_issue(plane->issuer, token, org_id, expires_ms))
-        refuse(visit);
+    char token[ISSUED_TOKEN_SIZE];
+    int64_t expires_ms = stack__clock_now_ms() + plane->token_lifetime_seconds * 1000;
+    if (!is_listed || !issuer_issue(plane->issuer, token, org_id, expires_ms))
+        refuse(request);
     else
-        grant(visit, token, org_id);
+        grant(request, token, org_id);
     stack__wipe(token, sizeof token);
 }

@@ -33,7 +33,7 @@ static bool decode_utf16(stack__buffer *out, const stack__buffer *text, bool big
 static bool refuse(stack__encoding_error *error, const char *what, const char *text, size_t offset)
 {
     snprintf(error->reason, sizeof error->reason, "%s (line %zu); save it as UTF-8", what,
-             stack__line_number(text, text + offset));
+             stack__text_line_number(text, text + offset));
     return false;
 }
 
@@ -71,6 +71,6 @@ bool stack__text_decode(stack__buffer *text, stack__encoding_error *error)
     if (big_endian || little_endian ? !replace_utf16(text, big_endian, error)
                                     : !check_utf8(text, error))
         return false;
-    stack__buffer_drop_front(text, stack__mark_length(text->data, text->length));
+    stack__buffer_drop_front(text, stack__text_bom_length(text->data, text->length));
     return true;
 }

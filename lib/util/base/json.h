@@ -106,12 +106,12 @@ bool stack__json_append_printable(stack__buffer *out, const char *json, size_t l
 /* Emitting builds a document in a buffer that holds nothing else, for text that must pass through
  * exactly, stream or be wiped. These place the commas; close a container by appending its bracket.
  * The first takes an opening bracket, a number, true, false or null. */
-bool stack__emit(stack__buffer *out, const char *format, ...) STACK__PRINTF(2, 3);
-bool stack__emit_string(stack__buffer *out, const char *text, size_t length);
-bool stack__emit_key(stack__buffer *out, const char *name, size_t length);
+bool stack__json_emit(stack__buffer *out, const char *format, ...) STACK__PRINTF(2, 3);
+bool stack__json_emit_string(stack__buffer *out, const char *text, size_t length);
+bool stack__json_emit_key(stack__buffer *out, const char *name, size_t length);
 /* A key and a string; nothing if `text` is NULL. */
-bool stack__emit_text(stack__buffer *out, const char *name, const char *text);
+bool stack__json_emit_text(stack__buffer *out, const char *name, const char *text);
 /* Copies a key and a value as they were written. Either may be absent. */
-bool stack__emit_copy(stack__buffer *out, stack__json key, stack__json value);
+bool stack__json_emit_copy(stack__buffer *out, stack__json key, stack__json value);
 
 #endif

@@ -222,7 +222,7 @@ bool stack__json_parse_with(stack__json *root, const char *text, size_t length,
     if (length == 0)
         text = "";
     scanner in; /* Not zeroed, for the size of `closers`. */
-    in.at = text + stack__mark_length(text, length);
+    in.at = text + stack__text_bom_length(text, length);
     in.end = text + length;
     in.too_deep = false;
     in.depth = in.innermost = 0;

@@ -26,18 +26,18 @@ static uint32_t code_unit(const char *escape)
     return (uint32_t)strtoul(digits, NULL, 16);
 }
 
-static char meaning_of(char letter)
+static char escaped_character(char letter)
 {
-    static const char meanings[128] = {
+    static const char characters[128] = {
         ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
-    return (char)(meanings[letter & 0x7F] ? meanings[letter & 0x7F] : letter);
+    return (char)(characters[letter & 0x7F] ? characters[letter & 0x7F] : letter);
 }
 
 static uint32_t read_escape(decoder *in)
 {
     if (in->at[1] != 'u') {
         in->at += 2;
-        return (uint32_t)meaning_of(in->at[-1]);
+        return (uint32_t)escaped_character(in->at[-1]);
     }
     uint32_t first = code_unit(in->at);
     in->at += 6;
@@ -85,7 +85,7 @@ static bool next_piece(decoder *in)
 
 static bool same_bytes(const char *a, const char *b, size_t length, bool any_case)
 {
-    return any_case ? stack__equal_nocase(a, b, length) : memcmp(a, b, length) == 0;
+    return any_case ? stack__text_equal_nocase(a, b, length) : memcmp(a, b, length) == 0;
 }
 
 static inline bool matches(stack__json value, const char *text, bool any_case)
@@ -95,7 +95,7 @@ static inline bool matches(stack__json value, const char *text, bool any_case)
     /* Most keys are plain ASCII, and most differ from the wanted one at their start. */
     const char *at = value.text + 1;
     for (; *at != '"' && *at != '\\' && (unsigned char)*at < 0x80; at++, text++)
-        if (*at != *text && !(any_case && stack__lower(*at) == stack__lower(*text)))
+        if (*at != *text && !(any_case && stack__ascii_lower(*at) == stack__ascii_lower(*text)))
             return false;
     if (*at == '"')
         return !*text;
@@ -134,7 +134,7 @@ static size_t unescape(char *text, size_t length)
         if (*in.at != '\\') {
             *out++ = *in.at++;
         } else if (in.at[1] != 'u') {
-            *out++ = meaning_of(in.at[1]);
+            *out++ = escaped_character(in.at[1]);
             in.at += 2;
         } else {
             out += stack__utf8_encode(out, read_escape(&in));

@@ -3,10 +3,10 @@
 
 static void write_escape(stack__buffer *out, char byte)
 {
-    static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    const char *known = byte ? strchr(meanings, byte) : NULL;
+    static const char characters[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    const char *known = byte ? strchr(characters, byte) : NULL;
     if (known)
-        stack__buffer_append(out, (const char[]){'\\', letters[known - meanings]}, 2);
+        stack__buffer_append(out, (const char[]){'\\', letters[known - characters]}, 2);
     else if ((unsigned char)byte < ' ')
         stack__buffer_format(out, "\\u%04x", (unsigned)byte);
     else
@@ -69,7 +69,7 @@ bool stack__json_append_printable(stack__buffer *out, const char *json, size_t l
         uint32_t code = (unsigned char)json[at];
         size = code < 0x80 ? 1 : stack__utf8_decode(&code, json + at, length - at);
         /* JSON has a raw C0 control only as white space. */
-        if (code < 0x7F || (code != 0xFFFD && !stack__steers_terminal(code)))
+        if (code < 0x7F || (code != 0xFFFD && !stack__utf8_steers_terminal(code)))
             continue;
         stack__buffer_append(out, json + written, at - written);
         if (code == 0xFFFD)
@@ -90,7 +90,7 @@ static void separate(stack__buffer *out)
         stack__buffer_byte(out, ',');
 }
 
-bool stack__emit(stack__buffer *out, const char *format, ...)
+bool stack__json_emit(stack__buffer *out, const char *format, ...)
 {
     separate(out);
     va_list arguments;
@@ -100,24 +100,24 @@ bool stack__emit(stack__buffer *out, const char *format, ...)
     return !out->failed;
 }
 
-bool stack__emit_string(stack__buffer *out, const char *text, size_t length)
+bool stack__json_emit_string(stack__buffer *out, const char *text, size_t length)
 {
     separate(out);
     return stack__json_write_string(out, text, length);
 }
 
-bool stack__emit_key(stack__buffer *out, const char *name, size_t length)
+bool stack__json_emit_key(stack__buffer *out, const char *name, size_t length)
 {
-    return stack__emit_string(out, name, length) && stack__buffer_byte(out, ':');
+    return stack__json_emit_string(out, name, length) && stack__buffer_byte(out, ':');
 }
 
-bool stack__emit_text(stack__buffer *out, const char *name, const char *text)
+bool stack__json_emit_text(stack__buffer *out, const char *name, const char *text)
 {
-    return !text || (stack__emit_key(out, name, strlen(name)) &&
-                     stack__emit_string(out, text, strlen(text)));
+    return !text || (stack__json_emit_key(out, name, strlen(name)) &&
+                     stack__json_emit_string(out, text, strlen(text)));
 }
 
-bool stack__emit_copy(stack__buffer *out, stack__json key, stack__json value)
+bool stack__json_emit_copy(stack__buffer *out, stack__json key, stack__json value)
 {
     separate(out);
     if (key.kind != STACK__JSON_ABSENT && stack__buffer_append(out, key.text, key.length))

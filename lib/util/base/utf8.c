@@ -73,7 +73,7 @@ size_t stack__utf8_decode(uint32_t *code, const char *text, size_t length)
     return size ? size : 1;
 }
 
-bool stack__steers_terminal(uint32_t code)
+bool stack__utf8_steers_terminal(uint32_t code)
 {
     return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0) ||
            (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
@@ -96,7 +96,7 @@ bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t l
     for (size_t at = 0, size; at < length; at += size) {
         uint32_t code;
         size = stack__utf8_decode(&code, text + at, length - at);
-        if (code != 0xFFFD && !stack__steers_terminal(code))
+        if (code != 0xFFFD && !stack__utf8_steers_terminal(code))
             stack__buffer_append(out, text + at, size);
         else if (code != '\r')
             stack__buffer_string(out, STACK__UTF8_REPLACEMENT);

@@ -19,7 +19,7 @@ size_t stack__utf8_decode(uint32_t *code, const char *text, size_t length);
 
 /* Whether a terminal would obey this character and not show it: a C0 or C1 control other than tab
  * and newline, DEL, or a bidirectional embedding, override or isolate. All are below U+10000. */
-bool stack__steers_terminal(uint32_t code);
+bool stack__utf8_steers_terminal(uint32_t code);
 
 /* How many bytes from the start are well-formed. */
 size_t stack__utf8_span(const char *text, size_t length);

@@ -113,7 +113,7 @@ static void drive(stack__pool *pool, transfer *own)
             curl_multi_poll(pool->multi, &cancel, cancel_fd >= 0 ? 1 : 0, LONGEST_POLL_MS, NULL);
         if (code == CURLM_OK)
             code = curl_multi_perform(pool->multi, &running);
-        bool cancelled = stack__is_cancelled(cancel_fd);
+        bool cancelled = stack__cancel_is_requested(cancel_fd);
         stack__monitor_enter(pool->monitor);
         own->cancelled = cancelled;
         collect_results(pool);

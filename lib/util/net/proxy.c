@@ -43,7 +43,7 @@ static bool in_domain(const char *host, const char *rule, size_t length)
     if (length == 0 || length > host_length)
         return false;
     const char *tail = host + host_length - length;
-    return stack__equal_nocase(tail, rule, length) &&
+    return stack__text_equal_nocase(tail, rule, length) &&
            (rule[0] == '.' || tail == host || tail[-1] == '.');
 }
 
@@ -73,7 +73,7 @@ static bool is_excepted(const stack__url *target, const char *rules)
 {
     while (rules && *rules) {
         size_t span = strcspn(rules, ","), length = span;
-        const char *rule = stack__trim(rules, &length);
+        const char *rule = stack__text_trim(rules, &length);
         if (rule_covers(target, rule, length))
             return true;
         rules += span + (rules[span] == ',');

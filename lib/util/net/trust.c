@@ -79,7 +79,7 @@ static bool add_folder(gathering *all, const char *folder, size_t length, bool t
     }
     stack__buffer *folders = &all->trust->folders;
     if (hashed)
-        stack__buffer_format(folders, "%s%.*s", folders->length ? stack__list_separator : "",
+        stack__buffer_format(folders, "%s%.*s", folders->length ? stack__env_list_separator : "",
                              (int)length, folder);
     all->loose.failed |= path.failed || names.failed || is_shortage(problem);
     stack__buffer_free(&path);
@@ -89,7 +89,7 @@ static bool add_folder(gathering *all, const char *folder, size_t length, bool t
 
 static const char *find(const char *from, const char *end, const char *wanted)
 {
-    return stack__find(from, (size_t)(end - from), wanted, strlen(wanted));
+    return stack__text_find(from, (size_t)(end - from), wanted, strlen(wanted));
 }
 
 /* One damaged block would spoil all the others, as would a key. */
@@ -113,7 +113,7 @@ static void keep_new_certificates(gathering *all)
         if (!first || !past || !is_whole_certificate(first, last, past))
             continue;
         size_t length = (size_t)(past - first) + strlen("-----");
-        if (stack__find(all->hashed.data, all->hashed.length, first, length))
+        if (stack__text_find(all->hashed.data, all->hashed.length, first, length))
             continue;
         stack__buffer_append(&all->hashed, first, length);
         stack__buffer_format(&all->trust->pem, "%.*s\n", (int)length, first);
@@ -127,7 +127,7 @@ bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const c
     const char *system = stack__system_certificate_folder;
     bool hashed = !cert_folders && system && add_folder(&all, system, strlen(system), false);
     for (const char *list = cert_folders; list && *list; list += *list != '\0') {
-        size_t length = strcspn(list, stack__list_separator);
+        size_t length = strcspn(list, stack__env_list_separator);
         add_folder(&all, list, length, true);
         list += length;
     }

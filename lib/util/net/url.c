@@ -60,7 +60,7 @@ static int take_apart(stack__url *url, stack__arena *arena, CURLU *parsed)
     if (!url->scheme || !host || !url->path)
         return EINVAL;
     for (; *host; host++)
-        *host = stack__lower(*host);
+        *host = stack__ascii_lower(*host);
     url->port = port ? (int)strtol(port, NULL, 10) : usual_port(url->scheme);
     url->origin = make_origin(arena, url);
     return url->origin ? 0 : ENOMEM;
@@ -117,7 +117,7 @@ static int parse(stack__url *url, stack__arena *arena, const char *text)
 /* Stricter than libcurl, which takes http:/host and http:///host too. */
 static bool starts_with_scheme(const char *text, const char *start)
 {
-    return stack__has_prefix_nocase(text, start) && text[strlen(start)] != '/';
+    return stack__text_has_prefix_nocase(text, start) && text[strlen(start)] != '/';
 }
 
 int stack__url_parse(stack__url *url, stack__arena *arena, const char *text)
@@ -160,7 +160,7 @@ bool stack__url_is_https(const stack__url *url)
 bool stack__url_is_loopback(const stack__url *url)
 {
     /* libcurl answers these names itself, so no resolver can point them elsewhere. */
-    if (!strcmp(url->host, "localhost") || stack__has_suffix(url->host, ".localhost"))
+    if (!strcmp(url->host, "localhost") || stack__text_has_suffix(url->host, ".localhost"))
         return true;
     unsigned char address[16];
     return stack__address_parse(address, url->host, strlen(url->host)) &&

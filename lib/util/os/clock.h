@@ -9,9 +9,9 @@ enum {
 };
 
 /* Milliseconds on a clock that never goes back. */
-int64_t stack__now_ms(void);
+int64_t stack__clock_now_ms(void);
 /* Microseconds since 1970, by the calendar. */
-int64_t stack__calendar_us(void);
+int64_t stack__clock_calendar_us(void);
 
 /* Between seconds since 1970 and UTC. The text is "2030-01-31T23:59:59". */
 void stack__utc_text(char text[STACK__UTC_TEXT_SIZE], int64_t seconds);

@@ -8,7 +8,7 @@
 extern const char stack__program_suffix[];
 
 /* NULL if the variable is unset or blank. */
-const char *stack__env(const char *name);
+const char *stack__env_get(const char *name);
 /* Every NAME=value, then NULL. The list itself is NULL when memory runs out. */
 const char *const *stack__env_all(void);
 /* Hides a variable from this process and its libraries, but leaves it in stack__env_all, for child
@@ -22,13 +22,13 @@ extern const bool stack__env_ignores_case;
 long stack__process_id(void);
 
 /* The variable that names the user's folder. */
-extern const char stack__home_variable[];
-const char *stack__temporary_folder(void);
+extern const char stack__env_home_variable[];
+const char *stack__env_temporary_folder(void);
 /* Appends the folder for the user's settings. False if that needs a home, and there is none. */
-bool stack__settings_folder(stack__buffer *path);
+bool stack__env_settings_folder(stack__buffer *path);
 
 /* What stands between the folders of a list such as PATH, as a string. */
-extern const char stack__list_separator[];
+extern const char stack__env_list_separator[];
 
 /* Where the system's trusted certificates may be: a folder or NULL, files in order up to a NULL,
  * and a store that libcurl reads. */
@@ -39,6 +39,6 @@ extern const bool stack__system_has_certificate_store;
 extern const char stack__system_certificate_advice[];
 
 /* Runs `work` with this thread in a locale whose text is UTF-8. Windows has none. */
-void stack__in_utf8_locale(void (*work)(void *context), void *context);
+void stack__locale_run_in_utf8(void (*work)(void *context), void *context);
 
 #endif

@@ -5,6 +5,6 @@
 #include <stddef.h>
 
 /* Up to 256 bytes that are fit for a key. */
-bool stack__random(void *bytes, size_t count);
+bool stack__random_bytes(void *bytes, size_t count);
 
 #endif

@@ -12,25 +12,25 @@ enum {
 
 #define STACK__FOREVER INT64_MAX
 
-typedef enum stack__interest {
-    STACK__READABLE,
-    STACK__READABLE_OR_WRITABLE,
-    STACK__HUNG_UP /* The other two include this. On Windows, bytes to read count too. */
-} stack__interest;
+typedef enum stack__wait_interest {
+    STACK__WAIT_READABLE,
+    STACK__WAIT_READABLE_OR_WRITABLE,
+    STACK__WAIT_HUNG_UP /* The other two include this. On Windows, bytes to read count too. */
+} stack__wait_interest;
 
-typedef struct stack__watch {
+typedef struct stack__wait_item {
     int fd; /* A negative one is never ready. */
-    stack__interest interest;
+    stack__wait_interest interest;
     bool ready;
-} stack__watch;
+} stack__wait_item;
 
-/* Waits until one is ready, a signal comes or stack__now_ms() reaches the deadline. */
-void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms);
+/* Waits until one is ready, a signal comes or stack__clock_now_ms() reaches the deadline. */
+void stack__wait_any(stack__wait_item *watches, size_t count, int64_t deadline_ms);
 
 /* Waits up to `milliseconds` (0 only looks) and says whether `fd` is readable or hung up.
  * With a negative `fd` it sleeps. */
 bool stack__wait_readable(int fd, int64_t milliseconds);
-bool stack__is_cancelled(int cancel_fd);
+bool stack__cancel_is_requested(int cancel_fd);
 
 /* Hangs up when the program that reads our standard output is gone; -1 if that cannot be known.
  * Never close it. */

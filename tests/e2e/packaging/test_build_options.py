@@ -38,7 +38,7 @@ def test_the_library_builds_alone_and_says_what_is_left_out(tmp_path, few_librar
     assert not [name for name in names if "plugin" in name or "stackctl" in name]
 
 
-@pytest.mark.parametrize("part, module", [("sdk", "libcrypto"), ("stackctl", "libarchive")])
+@pytest.mark.parametrize("part, module", [("sdk", "libnghttp2"), ("stackctl", "libarchive")])
 def test_a_part_that_was_asked_for_must_be_built(tmp_path, few_libraries, part, module):
     said = run("meson", "setup", tmp_path / "build", ROOT, f"-D{part}=enabled", env=few_libraries,
                code=1)

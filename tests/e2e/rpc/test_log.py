@@ -42,7 +42,7 @@ def test_any_text_stays_one_line_of_json(host, rpc):
 @pytest.mark.threads
 def test_long_concurrent_lines_are_cut_between_characters_and_never_mixed(host, rpc):
     entries = logged(host.launch(rpc, TF_LOG="error"), "x" + "€" * 30000, calls=20)
-    assert [entry["@message"] for entry in entries] == ["rpc 5 x" + "€" * 2727] * 20
+    assert [entry["@message"] for entry in entries] == ["rpc 5 x" + "€" * 2728] * 20
 
 
 def test_terraform_shows_each_line_at_its_level(rpc_tf):

@@ -1,4 +1,4 @@
-"""Equality by meaning, local settings, timeouts and waiting, through the realapi provider."""
+"""Semantic equality, local settings, timeouts and waiting, through the realapi provider."""
 import json
 import os
 import signal
@@ -102,7 +102,7 @@ SPELLINGS = {
     "bag_in_part": (['bag = [{ name = "a", size = 1 }, { name = "A", size = 2 }]'],
                     ['bag = [{ name = "A", size = 5 }, { name = "A", size = 2 }]'], "update"),
     "bag_renamed": (['bag = [{ name = "a" }]'], ['bag = [{ name = "b" }]'], REPLACE),
-    "bag_twins": (['bag = [{ host = "a" }]'], ['bag = [{ host = "a" }, { host = "a." }]'],
+    "bag_duplicates": (['bag = [{ host = "a" }]'], ['bag = [{ host = "a" }, { host = "a." }]'],
                   "update"),
     "blocks_in_part": ([block("loose", 'name = "a"')],
                        [block("loose", 'name = "A"', "size = 1")], "update"),

@@ -164,7 +164,7 @@ def test_queries(lite):
         "two": ("SELECT 1; DROP TABLE kept", "Not one statement"),
         "empty": ("-- nothing", "Not one statement"),
         "misspelt": ('SELECT "b" FROM kept', "no such column: b"),
-        "twins": ("SELECT NULL AS a, 2 AS a", "Two columns have one name"),
+        "duplicates": ("SELECT NULL AS a, 2 AS a", "Two columns have one name"),
         "blob": ("SELECT x'00' AS a", "`a` holds a blob or an infinity"),
         "infinite": ("SELECT 1e999 AS a", "`a` holds a blob or an infinity"),
         "unbound": ("SELECT ?", "The statement takes 1."),

@@ -20,7 +20,7 @@ LATER = "(known after apply)"
 INVALID = "Provider produced invalid plan"
 FINAL = "Provider produced inconsistent final plan"
 RESULT = "Provider produced inconsistent result after apply"
-UNSETTLED = "The next plan is not empty"
+NOT_EMPTY = "The next plan is not empty"
 BUG = "Bug in the provider"
 SPLIT, JOINED = "e\u0301", "\u00e9"
 Step = namedtuple("Step", "outcome messages state")
@@ -44,10 +44,10 @@ INCONSISTENT = {
     "set_order": case("create", names=["a", "b"], on_apply={"names": ["b", "a", "b"]}),
     "unknown": case("update", {"label": "a"}, label={LATER: "b"}, words=[{LATER: "c"}]),
     "unknown_but_same": case("update", {"label": "a"}, label={LATER: "a"}),
-    "prior_kept": case(UNSETTLED, {"label": "a"}, label="A", on_plan={"label": "a"}),
+    "prior_kept": case(NOT_EMPTY, {"label": "a"}, label="A", on_plan={"label": "a"}),
     "needless_replace": case("update", {"label": "a"}, label="a", on_plan={"label": "replace"}),
     "hook_replaces": case("replace", {"label": "a"}, label="b", on_plan={"label": "replace"}),
-    "token_replaces": case(UNSETTLED, {}, token="a", on_plan={"token": "replace"}),
+    "token_replaces": case(NOT_EMPTY, {}, token="a", on_plan={"token": "replace"}),
     "invalid": case("Bad label", label="bad"),
     "invalid_later": case("Bad label", label={LATER: "bad"}),
     "plan_overrides": case(INVALID, label="a", on_plan={"label": "b"}),
@@ -58,10 +58,10 @@ INCONSISTENT = {
     "rewritten": case(RESULT, label="a", on_apply={"label": "A"}),
     "list_order": case(RESULT, {}, words=["a", "b"], on_apply={"words": ["b", "a"]}),
     "left_unknown": case(BUG, on_apply={"zone": "?"}),
-    "drifts": case(UNSETTLED, label="a", on_read={"label": "A"}),
-    "empty_for_null": case(UNSETTLED, on_read={"tags": {}}),
-    "never_known": case(UNSETTLED, on_plan={"zone": "?"}),
-    "vanishes": case(UNSETTLED, trouble="gone"),
+    "drifts": case(NOT_EMPTY, label="a", on_read={"label": "A"}),
+    "empty_for_null": case(NOT_EMPTY, on_read={"tags": {}}),
+    "never_known": case(NOT_EMPTY, on_plan={"zone": "?"}),
+    "vanishes": case(NOT_EMPTY, trouble="gone"),
     "fails": case("Cannot apply", trouble="apply"),
     "update_fails": case("Cannot apply", {}, trouble="apply"),
     "half_made": case("Cannot apply", trouble="partial"),
@@ -223,7 +223,7 @@ class Both:
         planned = self.run_survivors("plan", configs, verdicts)
         self.run_survivors("apply", configs, verdicts)
         for name, action in self.run_survivors("plan", configs, verdicts).items():
-            verdicts[name] = planned[name] if action == "noop" else UNSETTLED
+            verdicts[name] = planned[name] if action == "noop" else NOT_EMPTY
         return verdicts
 
     def simulated_verdict(self, before, after):
@@ -264,7 +264,7 @@ def test_they_agree_on_what_terraform_can_hold(tf, programs):
 def test_they_agree_on_random_misbehaviour(tf, programs):
     cases = random_cases(int(os.environ.get("STACK_TEST_SEED", 1)), 200)
     seen = compare(Both(tf, programs, "inconsistent"), cases)
-    assert min(seen[verdict] for verdict in ("create", "update", INVALID, RESULT, UNSETTLED)) >= 3
+    assert min(seen[verdict] for verdict in ("create", "update", INVALID, RESULT, NOT_EMPTY)) >= 3
 
 
 def test_handlers_run_in_terraforms_order_with_its_private_data(tf, programs):
@@ -295,7 +295,7 @@ def test_imports_agree(tf, programs):
         ("import", "inconsistent_it.c", None, None, {"id": "a"}),
         ("import", "inconsistent_it.d", None, "missing"))
     assert (by_id.outcome, by_identity.outcome, by_identity.state) == (1, 1, by_id.state)
-    assert differs.messages == f'Error: {UNSETTLED}: `label` would change from null to "x".\n'
+    assert differs.messages == f'Error: {NOT_EMPTY}: `label` would change from null to "x".\n'
     assert (missing.outcome, missing.state) == (0, None)
 
     both.write({"a": {"name": "a"}, "b": {"name": "b", "label": "x"}, "d": {}})

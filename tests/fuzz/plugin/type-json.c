@@ -7,7 +7,7 @@ static const stack__type *read_type(stack__arena *arena, const char *text, size_
 {
     stack__json json;
     return stack__json_parse(&json, text, length, NULL)
-               ? stack__type_from_json(arena, json, STACK__MAX_DEPTH)
+               ? stack__type_from_json(arena, json, STACK__TYPE_MAX_DEPTH)
                : NULL;
 }
 

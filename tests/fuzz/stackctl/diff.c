@@ -8,21 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_side(stack__job *job, stack__side *side, const uint8_t *data, size_t size)
+static bool read_side(job_context *job, diff_side *side, const uint8_t *data, size_t size)
 {
     stack__buffer bytes = {0}, config = {0};
     stack__text text;
     stack__buffer_append(&bytes, data, size);
-    if (!stack__text_take(job, &text, &bytes, 0, "it"))
+    if (!input_take_text(job, &text, &bytes, 0, "it"))
         return false;
-    if (stack__side_read(job, side, text, "it"))
+    if (side_read(job, side, text, "it"))
         return true;
     job->error = NULL;
-    *side = (stack__side){0};
-    stack__emit(&config, "{\"config\":{\"aws\":{\"provision_inline_policy_document\":");
-    stack__emit_string(&config, text.data, text.length);
+    *side = (diff_side){0};
+    stack__json_emit(&config, "{\"config\":{\"aws\":{\"provision_inline_policy_document\":");
+    stack__json_emit_string(&config, text.data, text.length);
     stack__buffer_string(&config, "}}}");
-    return stack__side_parse(job, side, stack__job_take(job, &config));
+    return side_parse(job, side, job_take(job, &config));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -31,25 +31,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!middle)
         return 0;
     size_t first = (size_t)(middle - data);
-    stack__job job = {0};
-    stack__side sides[2] = {0};
-    stack__diff diff, with_itself;
+    job_context job = {0};
+    diff_side sides[2] = {0};
+    config_diff diff, with_itself;
     if (read_side(&job, &sides[0], data, first) &&
         read_side(&job, &sides[1], middle + 1, size - first - 1) &&
-        stack__state_choose(&job, sides, NULL, NULL) &&
-        stack__diff_compare(&job, &diff, &sides[0], &sides[1], (stack__strings){0}) &&
-        stack__diff_compare(&job, &with_itself, &sides[1], &sides[1], (stack__strings){0})) {
+        state_choose(&job, sides, NULL, NULL) &&
+        diff_compare(&job, &diff, &sides[0], &sides[1], (string_list){0}) &&
+        diff_compare(&job, &with_itself, &sides[1], &sides[1], (string_list){0})) {
         stack__json root;
-        stack__text json = stack__diff_json(&job, &diff);
+        stack__text json = diff_json(&job, &diff);
         if (!stack__json_parse(&root, json.data, json.length, NULL) ||
-            !stack__diff_markdown(&job, &diff).length ||
+            !diff_markdown(&job, &diff).length ||
             with_itself.count != with_itself.gaps + sides[1].is_not_applied)
             abort();
-    } else if (!stack__job_error(&job)) {
+    } else if (!job_error(&job)) {
         abort();
     }
-    stack__side_close(&sides[0]);
-    stack__side_close(&sides[1]);
-    stack__job_free(&job);
+    side_close(&sides[0]);
+    side_close(&sides[1]);
+    job_free(&job);
     return 0;
 }

@@ -53,7 +53,7 @@ START_TEST(other_bytes_are_refused_with_their_line_and_kept)
     stack__encoding_error error;
     stack__buffer_append(&text, refusals[_i].bytes, refusals[_i].length);
     ck_assert(!stack__text_decode(&text, &error));
-    ck_assert_msg(stack__has_prefix(error.reason, refusals[_i].reason), "%s", error.reason);
+    ck_assert_msg(stack__text_has_prefix(error.reason, refusals[_i].reason), "%s", error.reason);
     assert_holds(&text, refusals[_i].bytes, refusals[_i].length);
     stack__buffer_free(&text);
 }

@@ -8,23 +8,23 @@ START_TEST(white_space_and_marks_are_blank)
     const char *const blank[] = {NULL,          "",          " \t\n\v\f\r",
                                  (MARK "\r\n"), (MARK MARK), ("\n" MARK " ")};
     for (int i = 0; i < COUNT(blank); i++)
-        ck_assert_msg(stack__is_blank(blank[i]), "row %d", i);
+        ck_assert_msg(stack__text_is_blank(blank[i]), "row %d", i);
     const char *const filled[] = {"x", (MARK "0"), "\xEF\xBB", "\xC2\xA0", "\x1F"};
     for (int i = 0; i < COUNT(filled); i++)
-        ck_assert_msg(!stack__is_blank(filled[i]), "row %d", i);
+        ck_assert_msg(!stack__text_is_blank(filled[i]), "row %d", i);
 
     size_t length = strlen(MARK "\f a " MARK "b\r\n" MARK);
-    const char *inside = stack__trim(MARK "\f a " MARK "b\r\n" MARK, &length);
-    ck_assert_int_eq(stack__compare_text(inside, length, BYTES("a " MARK "b")), 0);
+    const char *inside = stack__text_trim(MARK "\f a " MARK "b\r\n" MARK, &length);
+    ck_assert_int_eq(stack__text_compare(inside, length, BYTES("a " MARK "b")), 0);
 }
 END_TEST
 
 START_TEST(case_is_ignored_for_ascii_letters_only)
 {
-    ck_assert(stack__has_prefix_nocase("bEaReR x", "Bearer "));
-    ck_assert(!stack__has_prefix_nocase("Bear", "Bearer "));
-    ck_assert(!stack__equal_nocase("[", "{", 1));
-    ck_assert(!stack__equal_nocase("\xC4", "\xE4", 1));
+    ck_assert(stack__text_has_prefix_nocase("bEaReR x", "Bearer "));
+    ck_assert(!stack__text_has_prefix_nocase("Bear", "Bearer "));
+    ck_assert(!stack__text_equal_nocase("[", "{", 1));
+    ck_assert(!stack__text_equal_nocase("\xC4", "\xE4", 1));
 }
 END_TEST
 
@@ -45,7 +45,7 @@ START_TEST(finding_agrees_with_a_plain_search)
         for (size_t i = 0; i < sizeof text; i++)
             text[i] = (char)(test_random(&seed) % 2),
             wanted[i % 4] = (char)(test_random(&seed) % 2);
-        ck_assert_ptr_eq(stack__find(text, length, wanted, wanted_length),
+        ck_assert_ptr_eq(stack__text_find(text, length, wanted, wanted_length),
                          plain_search(text, length, wanted, wanted_length));
     }
 }
@@ -55,7 +55,7 @@ START_TEST(a_cut_keeps_characters_whole)
 {
     const size_t expected[] = {0, 1, 1, 1, 1, 5, 6, 6};
     for (int limit = 0; limit < COUNT(expected); limit++)
-        ck_assert_uint_eq(stack__length_within("a\xF0\x9F\x9A\x80z", limit), expected[limit]);
+        ck_assert_uint_eq(stack__text_length_within("a\xF0\x9F\x9A\x80z", limit), expected[limit]);
 }
 END_TEST
 

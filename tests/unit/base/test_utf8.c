@@ -81,7 +81,7 @@ START_TEST(every_character_decodes_and_few_steer)
         char bytes[4];
         size_t size = stack__utf8_encode(bytes, code);
         wrong += stack__utf8_decode(&decoded, bytes, size) != size || decoded != code;
-        steering += stack__steers_terminal(code);
+        steering += stack__utf8_steers_terminal(code);
     }
     ck_assert_uint_eq(wrong, 0);
     /* C0 without tab and newline, DEL, C1, and the bidirectional ones. */

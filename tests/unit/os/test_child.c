@@ -120,7 +120,7 @@ START_TEST(a_bare_name_is_looked_for_in_the_childs_path)
 {
     const char *name = stack__path_base(test_program);
     stack__buffer path = {0};
-    stack__buffer_format(&path, "PATH=/nonexistent%s%.*s", stack__list_separator,
+    stack__buffer_format(&path, "PATH=/nonexistent%s%.*s", stack__env_list_separator,
                          (int)(name - 1 - test_program), test_program);
     request.environment = (const char *const[]){path.data, NULL};
     run((const char *const[]){name, "say", "found", NULL});
@@ -142,9 +142,9 @@ static void run_family(void)
 static void assert_grandchild_ends(void)
 {
     int fd, problem;
-    int64_t deadline = stack__now_ms() + TEST_PATIENCE_MS / 2;
+    int64_t deadline = stack__clock_now_ms() + TEST_PATIENCE_MS / 2;
     ck_assert(stack__fs_exists("ready"));
-    while ((problem = stack__fs_try_lock(&fd, "alive", 0600)) && stack__now_ms() < deadline)
+    while ((problem = stack__fs_try_lock(&fd, "alive", 0600)) && stack__clock_now_ms() < deadline)
         stack__wait_readable(-1, 10);
     ck_assert_int_eq(problem, 0);
     stack__fs_close(fd);
@@ -164,8 +164,8 @@ END_TEST
 
 static bool await_ready(void)
 {
-    int64_t deadline = stack__now_ms() + TEST_PATIENCE_MS / 2;
-    while (!stack__fs_exists("ready") && stack__now_ms() < deadline)
+    int64_t deadline = stack__clock_now_ms() + TEST_PATIENCE_MS / 2;
+    while (!stack__fs_exists("ready") && stack__clock_now_ms() < deadline)
         stack__wait_readable(-1, 10);
     return stack__fs_exists("ready");
 }

@@ -18,17 +18,17 @@ START_TEST(variables_are_utf8_and_current)
 {
     test_set_variable("FIRST_é", "é日\n\xF0\x9F\x9A\x80");
     test_set_variable("SECOND", "2");
-    const char *first = stack__env("FIRST_é"), *second = stack__env("SECOND");
+    const char *first = stack__env_get("FIRST_é"), *second = stack__env_get("SECOND");
     ck_assert_pstr_eq(first, "é日\n\xF0\x9F\x9A\x80");
     ck_assert_pstr_eq(second, "2");
     ck_assert(is_listed("FIRST_é=é日\n\xF0\x9F\x9A\x80"));
     test_set_variable("SECOND", "changed");
-    ck_assert_pstr_eq(stack__env("SECOND"), "changed");
+    ck_assert_pstr_eq(stack__env_get("SECOND"), "changed");
     test_set_variable("SECOND", " \t");
-    ck_assert_ptr_null(stack__env("SECOND"));
+    ck_assert_ptr_null(stack__env_get("SECOND"));
     test_set_variable("SECOND", NULL);
     test_set_variable("FIRST_é", NULL);
-    ck_assert_ptr_null(stack__env("FIRST_é"));
+    ck_assert_ptr_null(stack__env_get("FIRST_é"));
 }
 END_TEST
 
@@ -57,7 +57,7 @@ END_TEST
 
 START_TEST(the_calendar_counts_from_1970)
 {
-    ck_assert_double_eq_tol(stack__calendar_us() / 1e6, (double)time(NULL), 600);
+    ck_assert_double_eq_tol(stack__clock_calendar_us() / 1e6, (double)time(NULL), 600);
 }
 END_TEST
 

@@ -91,7 +91,7 @@ START_TEST(a_description_tells_files_apart)
     ck_assert_int_eq(described(".").kind, STACK__FS_FOLDER);
     ck_assert_uint_eq(described("also one").number, one.number);
     ck_assert_uint_ne(described("two").number, one.number);
-    ck_assert_double_eq_tol(one.changed_ns / 1e9, stack__calendar_us() / 1e6, 3600);
+    ck_assert_double_eq_tol(one.changed_ns / 1e9, stack__clock_calendar_us() / 1e6, 3600);
 
     int fd;
     ck_assert_int_eq(stack__fs_open(&fd, "one"), 0);

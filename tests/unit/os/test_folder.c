@@ -26,7 +26,8 @@ START_TEST(a_listing_has_each_name_once)
     size_t total = 0;
     for (size_t i = 0; i < STACK__COUNT(names); i++) {
         size_t size = strlen(names[i]) + 1;
-        ck_assert_msg(stack__find(listed.data, listed.length, names[i], size), "no %s", names[i]);
+        ck_assert_msg(stack__text_find(listed.data, listed.length, names[i], size), "no %s",
+                      names[i]);
         total += size;
     }
     ck_assert_uint_eq(listed.length, total);

@@ -57,8 +57,8 @@ START_TEST(a_full_socket_does_not_block_and_is_writable_once_read)
         count = stack__socket_receive(caller, chunk, sizeof chunk);
         ck_assert_int_gt(count, 0);
     }
-    stack__watch watch = {.fd = accepted, .interest = STACK__READABLE_OR_WRITABLE};
-    stack__wait_any(&watch, 1, stack__now_ms() + TEST_PATIENCE_MS);
+    stack__wait_item watch = {.fd = accepted, .interest = STACK__WAIT_READABLE_OR_WRITABLE};
+    stack__wait_any(&watch, 1, stack__clock_now_ms() + TEST_PATIENCE_MS);
     ck_assert(watch.ready && !stack__wait_readable(accepted, 0));
 }
 END_TEST

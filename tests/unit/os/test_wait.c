@@ -31,16 +31,16 @@ START_TEST(a_wait_for_nothing_lasts_to_its_deadline)
 {
     stack__event idle = STACK__NO_EVENT;
     ck_assert(!_i || stack__event_open(&idle));
-    int64_t start = stack__now_ms();
+    int64_t start = stack__clock_now_ms();
     ck_assert(!stack__wait_readable(idle.fd, 60));
-    ck_assert_int_ge(stack__now_ms() - start, 60);
+    ck_assert_int_ge(stack__clock_now_ms() - start, 60);
 
     /* Half of it, since a system's timers may be coarser than its clock. */
-    stack__watch watch = {.fd = idle.fd, .ready = true};
-    start = stack__now_ms();
+    stack__wait_item watch = {.fd = idle.fd, .ready = true};
+    start = stack__clock_now_ms();
     stack__wait_any(&watch, 1, start + 100);
     ck_assert(!watch.ready);
-    ck_assert_int_ge(stack__now_ms() - start, 50);
+    ck_assert_int_ge(stack__clock_now_ms() - start, 50);
     stack__event_close(&idle);
 }
 END_TEST
@@ -52,13 +52,13 @@ START_TEST(an_event_stays_raised_until_it_is_cleared)
     ck_assert(!test_is_inheritable(event.fd) && !test_is_inheritable(event.write_fd));
     stack__event_clear(&event);
     for (int round = 0; round < 3; round++) {
-        ck_assert(!stack__is_cancelled(event.fd));
+        ck_assert(!stack__cancel_is_requested(event.fd));
         stack__event_raise(&event);
-        ck_assert(stack__is_cancelled(event.fd) && stack__is_cancelled(event.fd));
+        ck_assert(stack__cancel_is_requested(event.fd) && stack__cancel_is_requested(event.fd));
         stack__event_clear(&event);
     }
     stack__event_close(&event);
-    ck_assert(!stack__is_cancelled(event.fd));
+    ck_assert(!stack__cancel_is_requested(event.fd));
 }
 END_TEST
 
@@ -80,7 +80,7 @@ static void raise_often(void *context)
     for (int i = 0; i < RAISES; i++) {
         if (atomic_fetch_add(&shared->waiting, 1) == 0)
             stack__event_raise(&shared->event);
-        while (shared->waiting > 0 && stack__now_ms() < shared->deadline)
+        while (shared->waiting > 0 && stack__clock_now_ms() < shared->deadline)
             stack__wait_readable(-1, 0);
     }
 }
@@ -88,7 +88,7 @@ static void raise_often(void *context)
 START_TEST(no_raise_is_lost_among_threads)
 {
     static tally shared;
-    shared.deadline = stack__now_ms() + 30000;
+    shared.deadline = stack__clock_now_ms() + 30000;
     stack__thread *raisers[RAISERS];
     ck_assert(stack__event_open(&shared.event));
     for (int i = 0; i < RAISERS; i++)
@@ -118,11 +118,11 @@ START_TEST(another_thread_wakes_one_watch_among_the_most)
         RAISED = STACK__MAX_WATCHES - 1
     };
     stack__event events[STACK__MAX_WATCHES];
-    stack__watch watches[STACK__MAX_WATCHES];
+    stack__wait_item watches[STACK__MAX_WATCHES];
     for (int i = 0; i < STACK__MAX_WATCHES; i++) {
         events[i] = STACK__NO_EVENT;
         ck_assert(i % 4 != RAISED % 4 || stack__event_open(&events[i]));
-        watches[i] = (stack__watch){.fd = events[i].fd};
+        watches[i] = (stack__wait_item){.fd = events[i].fd};
     }
     stack__thread *raiser = stack__thread_start(raise_soon, &events[RAISED], TEST_STACK_SIZE);
     ck_assert_ptr_nonnull(raiser);

@@ -58,7 +58,7 @@ START_TEST(reserving_keeps_the_elements_and_spares_growing)
     stack_tf_set_json(value, "l", "[\"a\"]");
     stack_tf_reserve(value, "l", 100);
     stack_tf_value *list = stack_tf_edit(value, "l");
-    const stack__children *room = list->children;
+    const stack__value_children *room = list->children;
     while (stack_tf_length(list, NULL) < 100)
         stack_tf_append(list, NULL);
     ck_assert_ptr_eq(list->children, room);
@@ -170,7 +170,7 @@ START_TEST(any_grows_without_changing_its_copies)
     ASSERT_REPORTS(stack_tf_append(value, NULL), " has the type object, not list");
     ASSERT_REPORTS(stack_tf_append(tree_of(shape, "{\"t\":[true]}"), "t"), "t has the type tuple");
 
-    for (int i = 0; i <= STACK__MAX_DEPTH; i++)
+    for (int i = 0; i <= STACK__TYPE_MAX_DEPTH; i++)
         value = stack_tf_edit(value, "deeper");
     ck_assert_ptr_null(value);
     ck_assert_ptr_nonnull(strstr(take_report(), "more than 100 levels"));

@@ -47,7 +47,7 @@ static void fill_randomly(uint64_t *seed, stack_tf_value *value)
         stack_tf_set_json(value, NULL, strings[choice % 4]);
     } else if (kind == STACK_TF_BOOL) {
         stack_tf_set_bool(value, NULL, choice % 2);
-    } else if (kind == STACK__ANY) {
+    } else if (kind == STACK__TYPE_ANY) {
         stack_tf_set_json(value, NULL, anything[choice % 3]);
     } else {
         stack_tf_set_empty(value, NULL);

@@ -238,9 +238,9 @@ START_TEST(a_handler_reads_a_json_document)
     start(true);
     const stack__buffer *sent = &host_transport->queued;
     ck_assert_ptr_null(invoke_error("t_act", "[{\"n\": 7}, null]"));
-    ck_assert(stack__find(sent->data, sent->length, "7 of 2", 6));
+    ck_assert(stack__text_find(sent->data, sent->length, "7 of 2", 6));
     ck_assert_ptr_null(invoke_error("t_act", "[{}]"));
-    ck_assert(stack__find(sent->data, sent->length, "0 of 1", 6));
+    ck_assert(stack__text_find(sent->data, sent->length, "0 of 1", 6));
     ck_assert_ptr_null(invoke_error("t_act", NULL));
     ck_assert(strstr(invoke_error("t_act", "[{"), "expected a JSON document"));
     host_stop();
@@ -313,8 +313,9 @@ static long sweep(const char *method, const ProtobufCMessage *message)
         stack__rpc_status status = host_exchange(method, &request, &reply);
         bool reached = allocations_left < 0;
         allocations_left = -1;
-        bool refused = status == STACK__RPC_RESOURCE_EXHAUSTED || host_transport->queued.failed ||
-                       (reply.data && stack__find(reply.data, reply.length, "Out of memory", 13));
+        bool refused =
+            status == STACK__RPC_RESOURCE_EXHAUSTED || host_transport->queued.failed ||
+            (reply.data && stack__text_find(reply.data, reply.length, "Out of memory", 13));
         ck_assert_msg(refused == reached, "%s, allocation %ld", method, failing);
         stack__buffer_free(&reply);
         stack__buffer_free(&host_transport->queued);

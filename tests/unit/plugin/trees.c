@@ -11,7 +11,7 @@ static void record(stack__scope *scope, const stack_tf_value *at, const char *re
 
 void trees_setup(void)
 {
-    test_scope = (stack__scope){.fault = record, .invalid = record};
+    test_scope = (stack__scope){.misused = record, .invalid = record};
     report = "";
 }
 

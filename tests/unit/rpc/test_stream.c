@@ -124,8 +124,8 @@ static stack__thread *start_flood(void)
     peer_request(&host, &first, "/stream/echo", BYTES(FRAMED("z")));
     stack__thread *sender = stack__thread_start(flood, held[0], 1 << 20);
     ck_assert_ptr_nonnull(sender);
-    for (int64_t end = stack__now_ms() + PATIENCE_MS;
-         atomic_load(&sent) < PER_BATCH && stack__now_ms() < end;)
+    for (int64_t end = stack__clock_now_ms() + PATIENCE_MS;
+         atomic_load(&sent) < PER_BATCH && stack__clock_now_ms() < end;)
         stack__wait_readable(-1, 1);
     stack__wait_readable(-1, 30);
     ck_assert_int_eq(atomic_load(&sent), PER_BATCH);

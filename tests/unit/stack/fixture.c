@@ -36,7 +36,8 @@ const char *url_of(const server *target, const char *host, const char *path)
 const char *temporary_file(const char *content)
 {
     if (!folder) {
-        folder = stack__arena_format(&arena, "%s/libstack-test-XXXXXX", stack__temporary_folder());
+        folder =
+            stack__arena_format(&arena, "%s/libstack-test-XXXXXX", stack__env_temporary_folder());
         ck_assert_int_eq(stack__dir_make_temporary(folder), 0);
     }
     const char *path = format("%s/%d", folder, file_count++);

@@ -27,7 +27,7 @@ void *__real_stack__arena_alloc(stack__arena *arena, size_t size);
 void *__real_stack__arena_array(stack__arena *arena, size_t count, size_t size);
 char *__real_stack__arena_text(stack__arena *arena, size_t length);
 char *__real_stack__arena_copy(stack__arena *arena, const char *text, size_t length);
-const char *__real_stack__env(const char *name);
+const char *__real_stack__env_get(const char *name);
 
 static bool watching(void)
 {
@@ -79,7 +79,8 @@ void __wrap_free(void *memory)
     for (int i = 0; watching() && i < seen.leaked; i++) {
         if (blocks[i].memory != memory)
             continue;
-        seen.unwiped += stack__find(memory, blocks[i].size, "SECRET", strlen("SECRET")) != NULL;
+        seen.unwiped +=
+            stack__text_find(memory, blocks[i].size, "SECRET", strlen("SECRET")) != NULL;
         blocks[i] = blocks[--seen.leaked];
         break;
     }
@@ -116,12 +117,12 @@ char *__wrap_stack__arena_format(stack__arena *arena, const char *format, ...)
 }
 
 /* On Windows the environment's UTF-8 copy is allocated, and lasts as the environment does. */
-const char *__wrap_stack__env(const char *name)
+const char *__wrap_stack__env_get(const char *name)
 {
     if (!watching())
-        return __real_stack__env(name);
+        return __real_stack__env_get(name);
     watched_thread = 0;
-    const char *value = __real_stack__env(name);
+    const char *value = __real_stack__env_get(name);
     watched_thread = test_thread_id();
     return value;
 }

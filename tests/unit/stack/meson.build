@@ -13,7 +13,7 @@ endforeach
 
 wrap_args = []
 foreach symbol : ['malloc', 'calloc', 'free', 'stack__arena_alloc', 'stack__arena_array',
-                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format', 'stack__env']
+                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format', 'stack__env_get']
   wrap_args += '-Wl,--wrap=' + symbol
 endforeach
 if can_wrap

@@ -46,19 +46,19 @@ static void require(bool condition)
 }
 
 /* False once the server stops. */
-static bool await(const server *self, int fd, stack__interest interest, int64_t deadline_ms)
+static bool await(const server *self, int fd, stack__wait_interest interest, int64_t deadline_ms)
 {
-    stack__watch watches[] = {{.fd = self->stop.fd}, {.fd = fd, .interest = interest}};
+    stack__wait_item watches[] = {{.fd = self->stop.fd}, {.fd = fd, .interest = interest}};
     do
         stack__wait_any(watches, STACK__COUNT(watches), deadline_ms);
-    while (!watches[0].ready && !watches[1].ready && stack__now_ms() < deadline_ms);
+    while (!watches[0].ready && !watches[1].ready && stack__clock_now_ms() < deadline_ms);
     return !watches[0].ready;
 }
 
 static bool read_more(connection *peer)
 {
     char chunk[16384];
-    if (!await(peer->owner, peer->fd, STACK__READABLE, STACK__FOREVER))
+    if (!await(peer->owner, peer->fd, STACK__WAIT_READABLE, STACK__FOREVER))
         return false;
     ptrdiff_t count = stack__socket_receive(peer->fd, chunk, sizeof chunk);
     return count >= 0 && stack__buffer_append(&peer->unread, chunk, (size_t)count);
@@ -81,7 +81,7 @@ static bool read_request(connection *peer, received *request)
         if (!read_more(peer))
             return false;
     *request = (received){.head = take(&peer->unread, (size_t)(end + 4 - peer->unread.data)),
-                          .time_ms = stack__now_ms()};
+                          .time_ms = stack__clock_now_ms()};
     const char *header = strstr(request->head, "Content-Length: ");
     size_t length = header ? strtoul(header + strlen("Content-Length: "), NULL, 10) : 0;
     while (peer->unread.length < length && read_more(peer))
@@ -115,7 +115,7 @@ static reply choose(server *self, received request)
 static bool send_all(const connection *peer, const char *bytes, size_t length)
 {
     for (ptrdiff_t count; length > 0; bytes += count, length -= (size_t)count)
-        if (!await(peer->owner, peer->fd, STACK__READABLE_OR_WRITABLE, STACK__FOREVER) ||
+        if (!await(peer->owner, peer->fd, STACK__WAIT_READABLE_OR_WRITABLE, STACK__FOREVER) ||
             (count = stack__socket_send(peer->fd, bytes, length)) < 0)
             return false;
     return true;
@@ -124,7 +124,7 @@ static bool send_all(const connection *peer, const char *bytes, size_t length)
 /* Whether the connection stays open. */
 static bool send_reply(const connection *peer, const reply *answer)
 {
-    await(peer->owner, peer->fd, STACK__READABLE, stack__now_ms() + answer->delay_ms);
+    await(peer->owner, peer->fd, STACK__WAIT_READABLE, stack__clock_now_ms() + answer->delay_ms);
     if (answer->raw)
         send_all(peer, answer->raw, strlen(answer->raw));
     if (answer->raw || answer->silent)
@@ -163,7 +163,7 @@ static void serve(void *context)
 static void accept_connections(void *context)
 {
     server *self = context;
-    while (await(self, self->listener.fd, STACK__READABLE, STACK__FOREVER)) {
+    while (await(self, self->listener.fd, STACK__WAIT_READABLE, STACK__FOREVER)) {
         int fd = stack__socket_accept(self->listener.fd);
         if (fd < 0)
             continue;

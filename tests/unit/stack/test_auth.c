@@ -139,7 +139,7 @@ START_TEST(a_token_is_renewed_early_and_kept_if_that_fails)
         LIFETIME = 8
     };
     char expiry[STACK__UTC_TEXT_SIZE];
-    stack__utc_text(expiry, stack__calendar_us() / 1000000 + LIFETIME);
+    stack__utc_text(expiry, stack__clock_calendar_us() / 1000000 + LIFETIME);
     serve_config();
     grant_once(EXPIRING("only", format("%sZ", expiry)));
     server_on(plane, (reply){.when = EXCHANGE, .status = 401});
@@ -244,9 +244,9 @@ START_TEST(timestamps_follow_rfc_3339)
     const char *const bad[] = {"", "2024-02-29", "2024-02-29T12:00:00", "2024-02-29T12:00:00+5"};
     for (int i = 0; i < COUNT(same); i++) {
         int64_t seconds = 0;
-        ck_assert(stack__parse_timestamp(&seconds, same[i]));
+        ck_assert(stack__timestamp_parse(&seconds, same[i]));
         ck_assert_int_eq(seconds, 1709208000);
-        ck_assert(!stack__parse_timestamp(&seconds, bad[i]));
+        ck_assert(!stack__timestamp_parse(&seconds, bad[i]));
     }
 }
 END_TEST

@@ -104,7 +104,7 @@ START_TEST(headers_stay_on_the_origin)
 }
 END_TEST
 
-START_TEST(the_twin_and_a_tunnel_get_no_header)
+START_TEST(the_stack_host_and_a_tunnel_get_no_header)
 {
     use_generation_2(_i ? "https://runner.plane.test" : "http://runner.plane.test");
     stack_client_set_proxy_url(client, url_of(plane, "127.0.0.1", ""));
@@ -362,7 +362,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_bad_header_sends_nothing, 0, COUNT(bad_headers));
     tcase_add_test(tests, headers_have_limits);
     tcase_add_test(tests, headers_stay_on_the_origin);
-    tcase_add_loop_test(tests, the_twin_and_a_tunnel_get_no_header, 0, 2);
+    tcase_add_loop_test(tests, the_stack_host_and_a_tunnel_get_no_header, 0, 2);
     tcase_add_test(tests, an_error_has_the_last_answers_headers);
     tcase_add_loop_test(tests, every_kind_of_bad_answer_is_traced, 0, COUNT(traced));
     tcase_add_test(tests, an_attempt_without_an_answer_has_no_headers);

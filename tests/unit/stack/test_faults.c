@@ -20,9 +20,9 @@ static const reply passing_faults[] = {
 
 START_TEST(a_passing_fault_is_retried)
 {
-    reply fault = passing_faults[_i];
-    fault.times = 1;
-    server_on(plane, fault);
+    reply failure = passing_faults[_i];
+    failure.times = 1;
+    server_on(plane, failure);
     server_on(plane, (reply){.raw = OK_HEAD "\r\n" CONFIG});
     stack_client_set_max_retries(client, 1);
     ck_assert_int_eq(fetch(), STACK_OK);

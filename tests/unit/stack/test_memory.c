@@ -152,7 +152,7 @@ START_TEST(generation_1_survives)
 }
 END_TEST
 
-START_TEST(the_twin_and_a_proxy_survive)
+START_TEST(the_stack_host_and_a_proxy_survive)
 {
     set_up("runner.plane.test", NULL);
     test_set_variable("NUON_PROXY_URL", format("me:SECRET@127.0.0.1:%d", server_port(plane)));
@@ -281,7 +281,7 @@ Suite *test_suite(void)
     TCase *tests = add_fixture_case(suite);
     tcase_add_test(tests, the_watch_sees_leaks_and_secrets);
     tcase_add_test(tests, generation_1_survives);
-    tcase_add_test(tests, the_twin_and_a_proxy_survive);
+    tcase_add_test(tests, the_stack_host_and_a_proxy_survive);
     tcase_add_test(tests, oidc_and_a_confirmed_url_survive);
     tcase_add_test(tests, failures_survive);
     tcase_add_test(tests, the_check_for_a_stale_report_survives);

@@ -190,7 +190,7 @@ START_TEST(a_phone_home_url_must_be_the_installs_route)
 }
 END_TEST
 
-START_TEST(the_own_origin_and_its_twin_need_no_confirmation)
+START_TEST(the_own_origin_and_its_stack_host_need_no_confirmation)
 {
     server_on(plane, (reply){.status = 201});
     use_generation_2(url_of(plane, "runner.plane.test", ""));
@@ -242,7 +242,7 @@ START_TEST(another_origin_needs_https_or_loopback)
 }
 END_TEST
 
-START_TEST(the_twin_is_tried_when_the_route_is_missing)
+START_TEST(the_stack_host_is_tried_when_the_route_is_missing)
 {
     server_on(plane, (reply){.when = "Host: stack.plane.test", .body = CONFIG});
     use_generation_2(url_of(plane, "runner.plane.test", "/api"));
@@ -254,7 +254,7 @@ START_TEST(the_twin_is_tried_when_the_route_is_missing)
 }
 END_TEST
 
-START_TEST(the_twin_is_not_tried_otherwise)
+START_TEST(the_stack_host_is_not_tried_otherwise)
 {
     use_generation_1(url_of(plane, "runner.plane.test", ""));
     ck_assert_int_eq(fetch(), STACK_ERROR_NOT_FOUND);
@@ -267,7 +267,7 @@ START_TEST(the_twin_is_not_tried_otherwise)
 }
 END_TEST
 
-START_TEST(a_twin_that_does_not_exist_leaves_the_first_error)
+START_TEST(a_stack_host_that_does_not_exist_leaves_the_first_error)
 {
     use_generation_2(url_of(plane, "runner.alone.test", ""));
     stack_client_set_max_retries(client, 4);
@@ -281,7 +281,7 @@ END_TEST
     "{\"error\":\"token api stack cannot call runner\"," \
     "\"description\":\"token is not allowed on this api\"}"
 
-START_TEST(the_twin_is_tried_when_the_host_turns_the_token_away)
+START_TEST(the_stack_host_is_tried_when_the_host_turns_the_token_away)
 {
     server_on(plane, (reply){.when = "Host: stack.plane.test", .body = CONFIG});
     server_on(plane, (reply){.status = 403, .body = TURNED_AWAY});
@@ -327,7 +327,7 @@ START_TEST(another_403_stays_on_its_host)
 END_TEST
 
 /* libcurl itself takes names in .localhost for loopback, so they need no HTTPS. */
-START_TEST(a_named_hosts_twin_gets_the_token_only_if_it_is_api_url)
+START_TEST(a_named_hosts_stack_host_gets_the_token_only_if_it_is_api_url)
 {
     const char *url = url_of(plane, "runner.vendor.localhost", REPORT_PATH);
     server_on(plane, (reply){.when = "GET ", .body = config_naming(url)});
@@ -374,16 +374,16 @@ Suite *test_suite(void)
     tcase_add_test(tests, bad_requests_are_not_sent);
     tcase_add_loop_test(tests, a_phone_home_url_must_be_the_installs_route, 0,
                         COUNT(bad_report_urls));
-    tcase_add_test(tests, the_own_origin_and_its_twin_need_no_confirmation);
+    tcase_add_test(tests, the_own_origin_and_its_stack_host_need_no_confirmation);
     tcase_add_test(tests, another_origin_gets_the_token_only_while_the_config_names_it);
     tcase_add_test(tests, another_origin_needs_https_or_loopback);
-    tcase_add_test(tests, the_twin_is_tried_when_the_route_is_missing);
-    tcase_add_test(tests, the_twin_is_not_tried_otherwise);
-    tcase_add_test(tests, a_twin_that_does_not_exist_leaves_the_first_error);
-    tcase_add_test(tests, the_twin_is_tried_when_the_host_turns_the_token_away);
+    tcase_add_test(tests, the_stack_host_is_tried_when_the_route_is_missing);
+    tcase_add_test(tests, the_stack_host_is_not_tried_otherwise);
+    tcase_add_test(tests, a_stack_host_that_does_not_exist_leaves_the_first_error);
+    tcase_add_test(tests, the_stack_host_is_tried_when_the_host_turns_the_token_away);
     tcase_add_test(tests, a_host_that_turns_the_token_away_is_blamed_and_not_the_token);
     tcase_add_test(tests, another_403_stays_on_its_host);
-    tcase_add_test(tests, a_named_hosts_twin_gets_the_token_only_if_it_is_api_url);
+    tcase_add_test(tests, a_named_hosts_stack_host_gets_the_token_only_if_it_is_api_url);
     tcase_add_test(tests, reads_reuse_a_connection_and_reports_do_not);
     return suite;
 }

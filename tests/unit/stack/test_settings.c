@@ -151,9 +151,9 @@ START_TEST(no_proxy_follows_gos_rules)
         use_client(exceptions[i].url);
         stack_client_use_environment(client);
         stack__url proxy;
-        stack__fault fault;
-        ck_assert_int_eq(stack__client_proxy(&proxy, &client->arena, client, &client->base, &fault),
-                         0);
+        stack__failure failure;
+        ck_assert_int_eq(
+            stack__client_proxy(&proxy, &client->arena, client, &client->base, &failure), 0);
         ck_assert_msg(exceptions[i].direct == !proxy.host, "row %d", i);
         if (proxy.host)
             ck_assert_str_eq(proxy.origin, stack__url_is_https(&client->base)

@@ -105,9 +105,9 @@ START_TEST(retry_after_is_bounded_and_its_wait_can_be_cancelled)
     stack_client_set_max_retries(client, 4);
     stack_client_set_log(client, hang_up_on_retry, &cancel[1]);
     stack_request_set_cancel_fd(request, cancel[0]);
-    int64_t started = stack__now_ms();
+    int64_t started = stack__clock_now_ms();
     ck_assert_int_eq(fetch(), STACK_ERROR_CANCELLED);
-    ck_assert_int_lt(stack__now_ms() - started, 50000);
+    ck_assert_int_lt(stack__clock_now_ms() - started, 50000);
     ck_assert_int_eq(report(), STACK_ERROR_CANCELLED);
     ck_assert_int_eq(server_count(plane, ""), 1);
     stack__socket_close(cancel[0]);

@@ -4,11 +4,11 @@
 #include "stackctl/common/job.h"
 #include "unit.h"
 
-static stack__job job;
+static job_context job;
 
 static inline void free_job(void)
 {
-    stack__job_free(&job);
+    job_free(&job);
 }
 
 /* The one case of a new suite; each of its tests gets a fresh `job`. */

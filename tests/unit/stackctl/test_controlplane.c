@@ -8,51 +8,51 @@
 
 START_TEST(issued_tokens_end_with_time_and_with_age)
 {
-    stack__issuer *issuer = stack__issuer_new();
-    char first[STACK__ISSUED_TOKEN_SIZE], later[STACK__ISSUED_TOKEN_SIZE];
-    char org_id[STACK__ORG_ID_SIZE + 1] = "";
-    ck_assert(stack__issuer_issue(issuer, first, "one", 1000));
-    for (int i = 1; i < STACK__MAX_ISSUED_TOKENS; i++)
-        ck_assert(stack__issuer_issue(issuer, later, "two", 1000));
-    ck_assert(!stack__issuer_check(issuer, org_id, first, 1000));
-    ck_assert(stack__issuer_check(issuer, org_id, first, 999));
+    token_issuer *issuer = issuer_new();
+    char first[ISSUED_TOKEN_SIZE], later[ISSUED_TOKEN_SIZE];
+    char org_id[ORG_ID_SIZE + 1] = "";
+    ck_assert(issuer_issue(issuer, first, "one", 1000));
+    for (int i = 1; i < MAX_ISSUED_TOKENS; i++)
+        ck_assert(issuer_issue(issuer, later, "two", 1000));
+    ck_assert(!issuer_check(issuer, org_id, first, 1000));
+    ck_assert(issuer_check(issuer, org_id, first, 999));
     ck_assert_str_eq(org_id, "one");
 
-    ck_assert(stack__issuer_issue(issuer, later, "two", 1000));
-    ck_assert(!stack__issuer_check(issuer, org_id, first, 0));
-    ck_assert(stack__issuer_check(issuer, org_id, later, 0));
-    memset(org_id, 'o', STACK__ORG_ID_SIZE);
-    ck_assert(!stack__issuer_issue(issuer, later, org_id, 1000));
-    stack__issuer_free(issuer);
+    ck_assert(issuer_issue(issuer, later, "two", 1000));
+    ck_assert(!issuer_check(issuer, org_id, first, 0));
+    ck_assert(issuer_check(issuer, org_id, later, 0));
+    memset(org_id, 'o', ORG_ID_SIZE);
+    ck_assert(!issuer_issue(issuer, later, org_id, 1000));
+    issuer_free(issuer);
 }
 END_TEST
 
-static bool spend(stack__issuer *issuer, int number)
+static bool spend(token_issuer *issuer, int number)
 {
-    char sha256[STACK__SHA256_HEX_LENGTH + 1];
+    char sha256[SHA256_HEX_LENGTH + 1];
     snprintf(sha256, sizeof sha256, "%-64d", number);
-    return stack__issuer_spend(issuer, sha256);
+    return issuer_spend(issuer, sha256);
 }
 
 START_TEST(only_the_oldest_spent_token_is_forgotten)
 {
-    stack__issuer *issuer = stack__issuer_new();
-    for (int i = 0; i < STACK__MAX_ISSUED_TOKENS; i++)
+    token_issuer *issuer = issuer_new();
+    for (int i = 0; i < MAX_ISSUED_TOKENS; i++)
         ck_assert(spend(issuer, i));
     ck_assert(!spend(issuer, 0));
-    ck_assert(spend(issuer, STACK__MAX_ISSUED_TOKENS));
+    ck_assert(spend(issuer, MAX_ISSUED_TOKENS));
     ck_assert(!spend(issuer, 1));
     ck_assert(spend(issuer, 0));
-    stack__issuer_free(issuer);
+    issuer_free(issuer);
 }
 END_TEST
 
 static bool is_listed(const char *text, const char *token)
 {
-    stack__job job = {0};
+    job_context job = {0};
     bool found;
-    ck_assert(stack__token_list_has(&job, &(stack__token_list){.text = text}, token, &found));
-    stack__job_free(&job);
+    ck_assert(token_list_has(&job, &(token_list){.text = text}, token, &found));
+    job_free(&job);
     return found;
 }
 
@@ -66,12 +66,12 @@ END_TEST
 
 START_TEST(a_token_file_that_cannot_be_read_is_an_error)
 {
-    stack__job job = {0};
+    job_context job = {0};
     bool found;
-    const stack__token_list list = {TEST_DATA "/absent", "b"};
-    ck_assert(!stack__token_list_has(&job, &list, "b", &found) && !found);
-    ck_assert_ptr_nonnull(strstr(stack__job_error(&job), "cannot use the token file"));
-    stack__job_free(&job);
+    const token_list list = {TEST_DATA "/absent", "b"};
+    ck_assert(!token_list_has(&job, &list, "b", &found) && !found);
+    ck_assert_ptr_nonnull(strstr(job_error(&job), "cannot use the token file"));
+    job_free(&job);
 }
 END_TEST
 

@@ -12,14 +12,14 @@ static const char harmless[] =
     "runner_vm_size runner_init_script_url runner_nested_template_url vpc_nested_template_url "
     "container_image_url container_image_tag";
 
-static bool compare(stack__job *work, stack__diff *diff, const char *before, const char *after)
+static bool compare(job_context *work, config_diff *diff, const char *before, const char *after)
 {
-    stack__side sides[2] = {0};
-    bool ok = stack__side_read(work, &sides[0], (stack__text){before, strlen(before)}, "old") &&
-              stack__side_read(work, &sides[1], (stack__text){after, strlen(after)}, "new") &&
-              stack__diff_compare(work, diff, &sides[0], &sides[1], (stack__strings){0});
-    stack__side_close(&sides[0]);
-    stack__side_close(&sides[1]);
+    diff_side sides[2] = {0};
+    bool ok = side_read(work, &sides[0], (stack__text){before, strlen(before)}, "old") &&
+              side_read(work, &sides[1], (stack__text){after, strlen(after)}, "new") &&
+              diff_compare(work, diff, &sides[0], &sides[1], (string_list){0});
+    side_close(&sides[0]);
+    side_close(&sides[1]);
     return ok;
 }
 
@@ -29,30 +29,29 @@ static size_t try_each_scalar(const stack_field *field, const char *head, const 
 {
     const char *name = stack_field_name(field);
     stack_kind kind = stack_field_kind(field);
-    is_harmless |= stack__has_word(harmless, name, strlen(name));
+    is_harmless |= stack__words_have(harmless, name, strlen(name));
     if (stack_field_element(field))
         return try_each_scalar(
             stack_field_element(field),
-            stack__job_format(&job, "%s%s", head, kind == STACK_KIND_LIST ? "[" : "{\"k\":"),
-            stack__job_format(&job, "%s%s", kind == STACK_KIND_LIST ? "]" : "}", tail),
-            is_harmless);
+            job_format(&job, "%s%s", head, kind == STACK_KIND_LIST ? "[" : "{\"k\":"),
+            job_format(&job, "%s%s", kind == STACK_KIND_LIST ? "]" : "}", tail), is_harmless);
     size_t count = 0;
     const stack_field *member;
     for (size_t i = 0; (member = stack_field_member(field, i)); i++)
         count += try_each_scalar(
-            member, stack__job_format(&job, "%s{\"%s\":", head, stack_field_wire_name(member)),
-            stack__job_format(&job, "}%s", tail), is_harmless);
+            member, job_format(&job, "%s{\"%s\":", head, stack_field_wire_name(member)),
+            job_format(&job, "}%s", tail), is_harmless);
     if (kind == STACK_KIND_OBJECT)
         return count;
 
     const char *from = kind == STACK_KIND_STRING ? "\"a\"" : "null";
     const char *to = kind == STACK_KIND_STRING ? "\"b\"" : kind == STACK_KIND_BOOL ? "true" : "2";
-    stack__diff diff = {0};
-    ck_assert(compare(&job, &diff, stack__job_format(&job, "%s%s%s", head, from, tail),
-                      stack__job_format(&job, "%s%s%s", head, to, tail)));
+    config_diff diff = {0};
+    ck_assert(compare(&job, &diff, job_format(&job, "%s%s%s", head, from, tail),
+                      job_format(&job, "%s%s%s", head, to, tail)));
     bool is_token = strcmp(name, "runner_api_token") == 0;
     ck_assert_msg((diff.count == 0) == is_token, "%d changes for %s", (int)diff.count, head);
-    ck_assert_msg(stack__diff_grants_access(&diff) == !(is_harmless || is_token),
+    ck_assert_msg(diff_grants_access(&diff) == !(is_harmless || is_token),
                   "the wrong verdict for %s", head);
     return 1;
 }
@@ -66,22 +65,22 @@ END_TEST
 START_TEST(running_out_of_memory_is_never_a_shorter_list)
 {
     stack__buffer config = {0};
-    stack__emit(&config, "{\"config\":{\"newer\":1,\"aws\":{\"custom_roles\":{");
+    stack__json_emit(&config, "{\"config\":{\"newer\":1,\"aws\":{\"custom_roles\":{");
     for (int i = 0; i < 200; i++)
-        stack__emit(&config, "\"r%d\":{\"permissions\":[\"s3:*\"]}", i);
+        stack__json_emit(&config, "\"r%d\":{\"permissions\":[\"s3:*\"]}", i);
     stack__buffer_string(&config, "}}}}");
-    const char *after = stack__job_take(&job, &config).data;
+    const char *after = job_take(&job, &config).data;
 
     size_t failures = 0;
     for (bool ok = false; !ok; failures += !ok) {
-        stack__job limited = {.arena.limit = 1 + failures * 4096};
-        stack__diff diff = {0};
+        job_context limited = {.arena.limit = 1 + failures * 4096};
+        config_diff diff = {0};
         ok = compare(&limited, &diff, "{\"config\":{\"aws\":{}}}", after);
         if (ok)
             ck_assert_uint_eq(diff.count, 401);
         else
-            ck_assert_str_eq(stack__job_error(&limited), "out of memory");
-        stack__job_free(&limited);
+            ck_assert_str_eq(job_error(&limited), "out of memory");
+        job_free(&limited);
     }
     ck_assert_uint_gt(failures, 10);
 }

@@ -48,15 +48,15 @@ static const struct {
 static const char *changed(const char *text)
 {
     const char *hashes[] = {"h1:d", "h1:b", "h1:d"}, *stale[] = {"h1:stale", "h1:b"};
-    stack__lock_change change = {PETS, "1.2.0", {hashes, 3}, {stale, 2}, .may_add = true};
-    return stack__lock_file_change(&job, (stack__text){text, strlen(text)}, "FILE", &change);
+    lock_change change = {PETS, "1.2.0", {hashes, 3}, {stale, 2}, .may_add = true};
+    return lock_file_change(&job, (stack__text){text, strlen(text)}, "FILE", &change);
 }
 
 static const char *with_crlf(const char *text)
 {
-    stack__strings lines;
-    ck_assert(stack__strings_split(&job, &lines, text, '\n'));
-    return stack__strings_join(&job, &lines, "\r\n");
+    string_list lines;
+    ck_assert(strings_split(&job, &lines, text, '\n'));
+    return strings_join(&job, &lines, "\r\n");
 }
 
 START_TEST(only_the_providers_entry_changes)
@@ -86,7 +86,7 @@ static const struct {
 START_TEST(what_is_not_understood_is_refused)
 {
     ck_assert_ptr_null(changed(refusals[_i].text));
-    ck_assert_ptr_nonnull(strstr(stack__job_error(&job), refusals[_i].error));
+    ck_assert_ptr_nonnull(strstr(job_error(&job), refusals[_i].error));
 }
 END_TEST
 
@@ -94,27 +94,27 @@ START_TEST(running_out_of_memory_never_gives_a_shorter_file)
 {
     job.arena.failed = true;
     ck_assert_ptr_null(changed(LATER));
-    ck_assert_str_eq(stack__job_error(&job), "out of memory");
+    ck_assert_str_eq(job_error(&job), "out of memory");
 }
 END_TEST
 
 static const struct {
     const char *text, *hosts;
 } keepers[] = {
-    {"", STACK__TERRAFORM_HOST " " STACK__OPENTOFU_HOST},
-    {LATER, STACK__TERRAFORM_HOST},
-    {EARLIER OTHER(STACK__OPENTOFU_HOST "/a/b"), STACK__OPENTOFU_HOST},
-    {"# This file is maintained automatically by \"tofu init\".\n" LATER, STACK__OPENTOFU_HOST},
+    {"", TERRAFORM_HOST " " OPENTOFU_HOST},
+    {LATER, TERRAFORM_HOST},
+    {EARLIER OTHER(OPENTOFU_HOST "/a/b"), OPENTOFU_HOST},
+    {"# This file is maintained automatically by \"tofu init\".\n" LATER, OPENTOFU_HOST},
 };
 
 START_TEST(the_file_tells_which_program_keeps_it)
 {
-    stack__provider_address address;
-    stack__strings hosts;
+    provider_address address;
+    string_list hosts;
     const stack__text text = {keepers[_i].text, strlen(keepers[_i].text)};
-    ck_assert(stack__provider_address_parse(&job, &address, "acme/pets"));
-    ck_assert(stack__lock_file_hosts(&job, &hosts, text, "FILE", &address));
-    ck_assert_str_eq(stack__strings_join(&job, &hosts, " "), keepers[_i].hosts);
+    ck_assert(provider_address_parse(&job, &address, "acme/pets"));
+    ck_assert(lock_file_hosts(&job, &hosts, text, "FILE", &address));
+    ck_assert_str_eq(strings_join(&job, &hosts, " "), keepers[_i].hosts);
 }
 END_TEST
 
@@ -134,9 +134,9 @@ static const struct {
 
 START_TEST(constraints_select_as_in_terraform)
 {
-    ck_assert(stack__constraints_allow(&job, bounds[_i].constraints, bounds[_i].allowed));
-    ck_assert(!stack__constraints_allow(&job, bounds[_i].constraints, bounds[_i].excluded));
-    ck_assert(!stack__constraints_allow(&job, "^1", bounds[_i].allowed));
+    ck_assert(constraints_allow(&job, bounds[_i].constraints, bounds[_i].allowed));
+    ck_assert(!constraints_allow(&job, bounds[_i].constraints, bounds[_i].excluded));
+    ck_assert(!constraints_allow(&job, "^1", bounds[_i].allowed));
 }
 END_TEST
 
@@ -147,8 +147,8 @@ START_TEST(versions_are_ordered_as_semantic_ones)
                                          "1.0.0",    "1.0.1-a",    "2.0.0"};
     for (size_t a = 0; a < STACK__COUNT(rising); a++)
         for (size_t b = 0; b < STACK__COUNT(rising); b++)
-            ck_assert_msg(stack__version_is_later(rising[a], rising[b]) == (a > b), "%s and %s",
-                          rising[a], rising[b]);
+            ck_assert_msg(version_is_later(rising[a], rising[b]) == (a > b), "%s and %s", rising[a],
+                          rising[b]);
 }
 END_TEST
 

@@ -9,16 +9,16 @@
 
 static void assert_failure(const char *reason)
 {
-    const char *message = stack__job_error(&job);
-    ck_assert_msg(stack__has_prefix(message, test_program), "%s", message);
+    const char *message = job_error(&job);
+    ck_assert_msg(stack__text_has_prefix(message, test_program), "%s", message);
     ck_assert_str_eq(message + strlen(test_program), reason);
 }
 
 START_TEST(arguments_and_input_arrive_as_they_are)
 {
-    stack__process process = PROCESS("echo", "say", "$(a) *", "warn", " oops \n", "exit", "3");
+    process_call process = PROCESS("echo", "say", "$(a) *", "warn", " oops \n", "exit", "3");
     process.input = "in ";
-    ck_assert(stack__process_run(&job, &process));
+    ck_assert(process_run(&job, &process));
     ck_assert(!process.succeeded);
     ck_assert_str_eq(process.output.data, "in $(a) *");
     ck_assert_str_eq(process.errors, "oops");
@@ -27,8 +27,8 @@ END_TEST
 
 START_TEST(both_streams_are_read_as_they_fill)
 {
-    stack__process process = PROCESS("err", "300000", "out", "300000");
-    ck_assert(stack__process_run(&job, &process));
+    process_call process = PROCESS("err", "300000", "out", "300000");
+    ck_assert(process_run(&job, &process));
     ck_assert(process.succeeded);
     ck_assert_uint_eq(process.output.length, 300000);
 }
@@ -36,17 +36,17 @@ END_TEST
 
 START_TEST(a_program_that_hangs_is_ended)
 {
-    stack__process process = PROCESS("sleep", "1000000");
+    process_call process = PROCESS("sleep", "1000000");
     process.seconds = 1;
-    ck_assert(!stack__process_run(&job, &process));
+    ck_assert(!process_run(&job, &process));
     assert_failure(" did not finish within 1 s");
 }
 END_TEST
 
 START_TEST(a_program_that_prints_without_end_is_ended)
 {
-    stack__process process = PROCESS("flood");
-    ck_assert(!stack__process_run(&job, &process));
+    process_call process = PROCESS("flood");
+    ck_assert(!process_run(&job, &process));
     assert_failure(" printed more than 1048576 bytes");
 }
 END_TEST

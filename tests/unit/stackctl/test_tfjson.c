@@ -32,13 +32,13 @@ typedef struct sample {
 } sample;
 
 static stack__buffer text, result;
-static stack__job job;
+static job_context job;
 
 static void release(void)
 {
     stack__buffer_free(&text);
     stack__buffer_free(&result);
-    stack__job_free(&job);
+    job_free(&job);
 }
 
 static void swap_quotes(stack__buffer *buffer, char from, char to)
@@ -48,17 +48,17 @@ static void swap_quotes(stack__buffer *buffer, char from, char to)
             buffer->data[i] = to;
 }
 
-static bool read_sample(stack__tf_document *document, const char *source)
+static bool read_sample(terraform_document *document, const char *source)
 {
     stack__buffer_string(&text, source);
     swap_quotes(&text, '\'', '"');
-    return stack__tf_read(&job, document, (stack__text){text.data, text.length});
+    return terraform_read(&job, document, (stack__text){text.data, text.length});
 }
 
 static void expect(const char *part)
 {
-    if (stack__job_error(&job))
-        stack__buffer_string(&result, stack__job_error(&job));
+    if (job_error(&job))
+        stack__buffer_string(&result, job_error(&job));
     swap_quotes(&result, '"', '\'');
     ck_assert_msg(strstr(stack__buffer_text(&result), part), "%s", stack__buffer_text(&result));
 }
@@ -102,12 +102,12 @@ START_TEST(payload_of)
 {
     const sample *given = &payloads[_i];
     const char *resource = given->resource, *revealed = given->revealed;
-    stack__tf_payload_options options = {.resources = {&resource, resource != NULL},
-                                         .revealed = {&revealed, revealed != NULL}};
-    stack__tf_document document;
+    payload_options options = {.resources = {&resource, resource != NULL},
+                               .revealed = {&revealed, revealed != NULL}};
+    terraform_document document;
     stack__text payload;
     if (read_sample(&document, given->document) &&
-        stack__tf_payload(&job, &payload, &document, &options))
+        payload_build(&job, &payload, &document, &options))
         stack__buffer_string(&result, payload.data);
     expect(given->expected);
 }
@@ -176,12 +176,10 @@ static const sample plans[] = {
 
 START_TEST(changes_of)
 {
-    stack__tf_document document;
-    stack__tf_changes changes;
-    if (read_sample(&document, plans[_i].document) &&
-        stack__tf_changes_read(&job, &changes, &document))
-        stack__buffer_format(&result, "%s %s",
-                             stack__document_dump(&job, stack__tf_changes_json(&changes), 0).data,
+    terraform_document document;
+    change_summary changes;
+    if (read_sample(&document, plans[_i].document) && changes_read(&job, &changes, &document))
+        stack__buffer_format(&result, "%s %s", document_dump(&job, changes_json(&changes), 0).data,
                              changes.failure ? changes.failure : "");
     expect(plans[_i].expected);
 }

@@ -41,8 +41,8 @@ static int spawn(char ***rest, int64_t count)
 
 static int outlive_reader(int64_t deadline_ms)
 {
-    stack__watch reader = {.fd = stack__output_reader_fd(), .interest = STACK__HUNG_UP};
-    while (!reader.ready && stack__now_ms() < deadline_ms)
+    stack__wait_item reader = {.fd = stack__output_reader_fd(), .interest = STACK__WAIT_HUNG_UP};
+    while (!reader.ready && stack__clock_now_ms() < deadline_ms)
         stack__wait_any(&reader, 1, deadline_ms);
     return !reader.ready;
 }
@@ -56,7 +56,7 @@ static int step_with(const char *step, const char *operand, char ***rest)
     if (!strcmp(step, "out") || !strcmp(step, "err"))
         return fill(*step == 'o' ? STACK__STDOUT : STACK__STDERR, number);
     if (!strcmp(step, "variable"))
-        return print(STACK__STDOUT, stack__env(operand) ? stack__env(operand) : "unset");
+        return print(STACK__STDOUT, stack__env_get(operand) ? stack__env_get(operand) : "unset");
     if (!strcmp(step, "inherited"))
         return print(STACK__STDOUT, test_is_inheritable((int)number) ? "yes" : "no");
     if (!strcmp(step, "lock"))
@@ -66,7 +66,7 @@ static int step_with(const char *step, const char *operand, char ***rest)
     if (!strcmp(step, "sleep"))
         return stack__wait_readable(-1, number);
     if (!strcmp(step, "outlive"))
-        return outlive_reader(stack__now_ms() + number);
+        return outlive_reader(stack__clock_now_ms() + number);
     if (!strcmp(step, "spawn"))
         return spawn(rest, number);
     return !strcmp(step, "exit") ? (int)number : MISUSED;

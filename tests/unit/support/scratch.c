@@ -17,7 +17,8 @@ static void enter(void)
     stack__buffer_free(&scratch);
     if (!origin.length)
         ck_assert_int_eq(stack__path_resolve(&origin, "."), 0);
-    ck_assert(stack__buffer_format(&scratch, "%s/stack tést-XXXXXX", stack__temporary_folder()));
+    ck_assert(
+        stack__buffer_format(&scratch, "%s/stack tést-XXXXXX", stack__env_temporary_folder()));
     ck_assert_int_eq(stack__dir_make_temporary(scratch.data), 0);
     ck_assert(test_change_directory(scratch.data));
 }
@@ -26,10 +27,10 @@ static void leave(void)
 {
     ck_assert(test_change_directory(origin.data));
     /* Windows keeps the working directory of a child that has not quite ended. */
-    int64_t deadline = stack__now_ms() + (test_on_windows ? TEST_PATIENCE_MS / 6 : 0);
+    int64_t deadline = stack__clock_now_ms() + (test_on_windows ? TEST_PATIENCE_MS / 6 : 0);
     for (stack__dir_remove(scratch.data); stack__fs_exists(scratch.data);
          stack__dir_remove(scratch.data)) {
-        ck_assert_msg(stack__now_ms() < deadline, "%s is left", scratch.data);
+        ck_assert_msg(stack__clock_now_ms() < deadline, "%s is left", scratch.data);
         stack__wait_readable(-1, 10);
     }
     stack__buffer_free(&origin);

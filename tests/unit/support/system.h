@@ -1,4 +1,4 @@
-/* What the tests need from the system and lib/os does not offer. Text is UTF-8. */
+/* What the tests need from the system and lib/util/os does not offer. Text is UTF-8. */
 #ifndef TESTS_SUPPORT_SYSTEM_H
 #define TESTS_SUPPORT_SYSTEM_H
 

@@ -16,11 +16,11 @@ static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const 
 {
     if (stack__value_equal(arena, part, old))
         return true;
-    if (part->state != STACK__KNOWN || old->state != STACK__KNOWN)
+    if (part->state != STACK__VALUE_KNOWN || old->state != STACK__VALUE_KNOWN)
         return false;
     if (part->type->kind == STACK_TF_STRING) {
-        stack__text now = stack__nfc(arena, part->text, part->length);
-        stack__text before = stack__nfc(arena, old->text, old->length);
+        stack__text now = stack__nfc_normalize(arena, part->text, part->length);
+        stack__text before = stack__nfc_normalize(arena, old->text, old->length);
         return stack__text_order(now, before) == 0;
     }
     bool same = part->type->kind == STACK_TF_LIST && part->length == old->length;
@@ -33,17 +33,18 @@ static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const 
 static void check_part(stack_tf_call *call, stack_tf_value *part, const stack_tf_value *old)
 {
     const stack__attribute *root = &call->entity->root;
-    const stack__member *member = stack__type_member(root->type, part->key, part->place);
-    const stack__subject subject = {call, &root->children[member - root->type->members], false};
+    const stack__type_field *member = stack__type_member(root->type, part->key, part->place);
+    const stack__semantic_subject subject = {call, &root->children[member - root->type->members],
+                                             false};
     if (stack_tf_is_null(old, NULL) || is_same_part(&call->scope.arena, part, old))
         return;
-    if (stack__means_same(&subject, part, old))
+    if (stack__semantic_equal(&subject, part, old))
         stack__value_assign(&call->scope.arena, part, old);
     else if (!call->entity->resource.identity_may_change)
-        stack__value_fault(part, "changed, but it is part of the resource's identity");
+        stack__value_misuse(part, "changed, but it is part of the resource's identity");
 }
 
-void stack__derive_identity(stack_tf_call *call)
+void stack__identity_derive(stack_tf_call *call)
 {
     const stack_tf_value *before = call->identity;
     const stack__type *type = call->entity->identity;
@@ -57,8 +58,8 @@ void stack__derive_identity(stack_tf_call *call)
     bool any_set = false;
     for (size_t i = 0; i < type->count; i++) {
         stack_tf_value *part = identity->children->at[i];
-        any_set |= part->state == STACK__KNOWN;
-        check_part(call, part, stack__member_at(before, i));
+        any_set |= part->state == STACK__VALUE_KNOWN;
+        check_part(call, part, stack__shape_member(before, i));
     }
     call->identity = any_set ? identity : NULL;
 }
@@ -83,13 +84,13 @@ static void keep_prior(stack_tf_call *call, extras before)
     call->private_length = before.private_length;
 }
 
-static void run_and_restore(stack_tf_call *call, stack__operation operation,
+static void run_and_restore(stack_tf_call *call, stack__timeout_operation operation,
                             stack_tf_handler *handler)
 {
-    const stack_tf_value *before = stack__before_handler(call);
+    const stack_tf_value *before = stack__result_save_prior(call);
     if (!stack_tf_failed(call))
-        stack__run_in_time(call, operation, handler);
-    stack__after_handler(call, before);
+        stack__deadline_run(call, operation, handler);
+    stack__result_restore_prior(call, before);
 }
 
 static void refresh(stack_tf_call *call)
@@ -97,18 +98,18 @@ static void refresh(stack_tf_call *call)
     stack_tf_handler *read = call->entity->resource.read;
     extras before = extras_of(call);
     keep_prior(call, before);
-    if (stack__defer_for_provider(call) || stack_tf_failed(call))
+    if (stack__provider_defer(call) || stack_tf_failed(call))
         return;
-    if (read && stack__provider_is_ready(call) && call->prior->state == STACK__KNOWN)
-        run_and_restore(call, STACK__READ, read);
-    stack__finish(call);
+    if (read && stack__provider_is_ready(call) && call->prior->state == STACK__VALUE_KNOWN)
+        run_and_restore(call, STACK__TIMEOUT_READ, read);
+    stack__shape_finish(call);
     if (!stack_tf_failed(call))
-        stack__derive_identity(call);
+        stack__identity_derive(call);
     if (stack_tf_failed(call) || call->deferred)
         keep_prior(call, before);
 }
 
-void stack__read_resource(stack_tf_call *call)
+void stack__resource_read(stack_tf_call *call)
 {
     bool imported = stack__private_take_import_mark(call);
     refresh(call);
@@ -119,7 +120,7 @@ void stack__read_resource(stack_tf_call *call)
 static void restore_write_only(stack__arena *arena, const stack__attribute *attribute,
                                stack_tf_value *value, const stack_tf_value *configured)
 {
-    if (stack__has(attribute, STACK_TF_WRITE_ONLY)) {
+    if (stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY)) {
         stack__value_assign(arena, value, configured);
         return;
     }
@@ -128,16 +129,17 @@ static void restore_write_only(stack__arena *arena, const stack__attribute *attr
         const stack_tf_value *other = stack__nested_counterpart(attribute, configured, object);
         for (size_t j = 0; j < stack__value_count(object); j++)
             restore_write_only(arena, &attribute->children[j], object->children->at[j],
-                               stack__member_at(other, j));
+                               stack__shape_member(other, j));
     }
 }
 
 /* `handler` may be NULL. */
-static void run_change(stack_tf_call *call, stack__operation operation, stack_tf_handler *handler)
+static void run_change(stack_tf_call *call, stack__timeout_operation operation,
+                       stack_tf_handler *handler)
 {
     if (!handler || stack_tf_failed(call))
         return;
-    if (stack__require_provider(call))
+    if (stack__provider_require(call))
         run_and_restore(call, operation, handler);
 }
 
@@ -146,7 +148,7 @@ static void destroy(stack_tf_call *call)
     stack_tf_handler *handler = call->entity->resource.destroy;
     extras before = extras_of(call);
     keep_prior(call, before);
-    run_change(call, STACK__DESTROY, handler);
+    run_change(call, STACK__TIMEOUT_DELETE, handler);
     if (stack_tf_failed(call)) {
         keep_prior(call, before);
     } else {
@@ -158,7 +160,7 @@ static bool changes_only_timeouts(stack_tf_call *call)
 {
     stack__arena *arena = &call->scope.arena;
     const stack_tf_value *block = stack__timeouts_in(call, call->self);
-    if (!block || call->prior->state != STACK__KNOWN)
+    if (!block || call->prior->state != STACK__VALUE_KNOWN)
         return false;
     for (size_t i = 0; i < call->self->length; i++) {
         const stack_tf_value *member = call->self->children->at[i];
@@ -171,7 +173,7 @@ static bool changes_only_timeouts(stack_tf_call *call)
 static void create_or_update(stack_tf_call *call)
 {
     const stack__entity *entity = call->entity;
-    bool creating = call->prior->state == STACK__NULL;
+    bool creating = call->prior->state == STACK__VALUE_NULL;
     stack_tf_handler *handler = creating ? entity->resource.create : entity->resource.update;
     if (creating)
         call->identity = NULL;
@@ -180,11 +182,11 @@ static void create_or_update(stack_tf_call *call)
     extras before = extras_of(call);
 
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
-    run_change(call, creating ? STACK__CREATE : STACK__UPDATE, handler);
+    run_change(call, creating ? STACK__TIMEOUT_CREATE : STACK__TIMEOUT_UPDATE, handler);
 
-    if (call->self->state != STACK__KNOWN) {
+    if (call->self->state != STACK__VALUE_KNOWN) {
         if (!stack_tf_failed(call))
-            stack__value_fault(call->self, "was set to null or unknown in `create` or `update`");
+            stack__value_misuse(call->self, "was set to null or unknown in `create` or `update`");
         keep_prior(call, before);
         return;
     }
@@ -194,15 +196,15 @@ static void create_or_update(stack_tf_call *call)
     }
 
     /* The object exists now, so it is stored whatever errors turn up below. */
-    stack__finish(call);
-    stack__derive_identity(call);
+    stack__shape_finish(call);
+    stack__identity_derive(call);
     if (entity->identity && !call->identity && !stack_tf_failed(call))
-        stack__value_fault(call->self, "has no identity: every IDENTITY attribute is null");
+        stack__value_misuse(call->self, "has no identity: every IDENTITY attribute is null");
 }
 
-void stack__apply_resource(stack_tf_call *call)
+void stack__resource_apply(stack_tf_call *call)
 {
-    bool destroying = call->self->state == STACK__NULL;
+    bool destroying = call->self->state == STACK__VALUE_NULL;
     stack__private_split(call, destroying);
     bool imported = stack__private_take_import_mark(call);
     if (destroying)
@@ -224,11 +226,11 @@ static void start_import(stack_tf_call *call)
         stack__value_assign(arena, call->self, call->identity);
     else if (name)
         stack_tf_set_string(call->self, name, call->import_id);
-    stack__tidy(call);
-    stack__apply_defaults(call, &call->entity->root, call->self);
+    stack__shape_normalize(call);
+    stack__shape_apply_defaults(call, &call->entity->root, call->self);
 }
 
-void stack__import_resource(stack_tf_call *call)
+void stack__resource_import(stack_tf_call *call)
 {
     const stack_tf_resource *resource = &call->entity->resource;
     if (stack__value_count(call->identity)) {
@@ -240,17 +242,17 @@ void stack__import_resource(stack_tf_call *call)
         return;
     }
     start_import(call);
-    if (!stack_tf_failed(call) && stack__require_provider(call) && resource->import_state) {
-        const stack_tf_value *before = stack__before_handler(call);
+    if (!stack_tf_failed(call) && stack__provider_require(call) && resource->import_state) {
+        const stack_tf_value *before = stack__result_save_prior(call);
         stack__run_handler(call, "import_state", resource->import_state);
-        stack__after_handler(call, before);
+        stack__result_restore_prior(call, before);
     }
-    stack__finish(call);
-    if (stack__has_local_that_replaces(call->entity))
+    stack__shape_finish(call);
+    if (stack__locals_can_replace(call->entity))
         stack__private_mark_import(call);
     /* The refresh that follows may still correct an id, so it is the one to give the identity. */
     if (call->import_id)
         call->identity = NULL;
     else
-        stack__derive_identity(call);
+        stack__identity_derive(call);
 }

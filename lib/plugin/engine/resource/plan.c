@@ -22,7 +22,8 @@ enum {
 
 static bool is_left_to_provider(const stack__attribute *attribute, const stack_tf_value *value)
 {
-    return stack__has(attribute, STACK_TF_COMPUTED) && value->state == STACK__NULL;
+    return stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) &&
+           value->state == STACK__VALUE_NULL;
 }
 
 static bool is_unchanged(stack__arena *arena, const stack__attribute *attribute,
@@ -31,7 +32,7 @@ static bool is_unchanged(stack__arena *arena, const stack__attribute *attribute,
 static bool is_object_unchanged(stack__arena *arena, const stack__attribute *attribute,
                                 const stack_tf_value *object, const stack_tf_value *prior)
 {
-    if (!prior || object->state != STACK__KNOWN || prior->state != STACK__KNOWN)
+    if (!prior || object->state != STACK__VALUE_KNOWN || prior->state != STACK__VALUE_KNOWN)
         return stack__value_equal(arena, object, prior);
     for (size_t i = 0; i < attribute->count; i++)
         if (!is_unchanged(arena, &attribute->children[i], object->children->at[i],
@@ -48,7 +49,7 @@ static uint64_t hash_configured(const void *context, const stack_tf_value *objec
     for (size_t i = 0; i < stack__value_count(object); i++) {
         const stack__attribute *child = &attribute->children[i];
         stack_tf_value *member = object->children->at[i];
-        if (stack__has(child, STACK_TF_COMPUTED) && !child->fallback)
+        if (stack__attribute_has_flag(child, STACK_TF_COMPUTED) && !child->fallback)
             continue;
         uint64_t part = child->object ? 0 : stack__value_hash(member);
         for (size_t j = 0; j < stack__nested_count(child, member); j++)
@@ -111,8 +112,8 @@ static bool is_unchanged(stack__arena *arena, const stack__attribute *attribute,
 {
     if (is_left_to_provider(attribute, value))
         return true;
-    if (!attribute->object || !prior || value->state != STACK__KNOWN ||
-        prior->state != STACK__KNOWN)
+    if (!attribute->object || !prior || value->state != STACK__VALUE_KNOWN ||
+        prior->state != STACK__VALUE_KNOWN)
         return stack__value_equal(arena, value, prior);
     if (!attribute->type->element)
         return is_object_unchanged(arena, attribute, value, prior);
@@ -138,9 +139,9 @@ static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t 
     const stack__attribute *attribute = &parent->children[index];
     const char *follows = attribute->declared.follows;
     if (!follows)
-        return stack__has(attribute, STACK_TF_KEEP | STACK_TF_REPLACE);
+        return stack__attribute_has_flag(attribute, STACK_TF_KEEP | STACK_TF_REPLACE);
     size_t length;
-    for (const char *name; depth_left && (name = stack__next_word(&follows, &length)) != NULL;) {
+    for (const char *name; depth_left && (name = stack__words_next(&follows, &length)) != NULL;) {
         size_t other =
             (size_t)(stack__type_member(parent->object, name, length) - parent->object->members);
         const stack__attribute *leader = &parent->children[other];
@@ -148,7 +149,7 @@ static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t 
         if (is_left_to_provider(leader, value)) {
             if (!is_kept(arena, parent, other, object, prior, depth_left - 1))
                 return false;
-        } else if (!is_unchanged(arena, leader, value, stack__member_at(prior, other))) {
+        } else if (!is_unchanged(arena, leader, value, stack__shape_member(prior, other))) {
             return false;
         }
     }
@@ -171,17 +172,17 @@ static void fill_object(stack__arena *arena, const stack__attribute *parent, sta
         const stack_tf_value *member = object->children->at[i];
         if (is_left_to_provider(attribute, member))
             kept[i] = is_kept(arena, parent, i, object, prior, MAX_FOLLOWS_CHAIN);
-        else if (stack__has(attribute, STACK_TF_REPLACE) && attribute->object)
-            kept[i] = is_unchanged(arena, attribute, member, stack__member_at(prior, i));
+        else if (stack__attribute_has_flag(attribute, STACK_TF_REPLACE) && attribute->object)
+            kept[i] = is_unchanged(arena, attribute, member, stack__shape_member(prior, i));
     }
     for (size_t i = 0; i < count; i++) {
         stack_tf_value *member = object->children->at[i];
         if (kept[i])
-            stack__value_assign(arena, member, stack__member_at(prior, i));
+            stack__value_assign(arena, member, stack__shape_member(prior, i));
         else if (is_left_to_provider(&parent->children[i], member))
             stack_tf_set_unknown(member, NULL);
         else
-            fill(arena, &parent->children[i], member, stack__member_at(prior, i));
+            fill(arena, &parent->children[i], member, stack__shape_member(prior, i));
     }
 }
 
@@ -206,16 +207,17 @@ static void fill(stack__arena *arena, const stack__attribute *attribute, stack_t
 static void refuse_infinity(stack_tf_call *call, const stack_tf_value *value)
 {
     if (stack_tf_kind_of(value, NULL) == STACK_TF_NUMBER && !stack__number_is_finite(value->text))
-        stack__report_invalid(&call->scope, value,
-                              "is infinite, which Terraform cannot store; look for a division by "
-                              "zero or an overflow");
+        stack__diagnose_invalid(&call->scope, value,
+                                "is infinite, which Terraform cannot store; look for a division by "
+                                "zero or an overflow");
     for (size_t i = 0; i < stack__value_count(value); i++)
         refuse_infinity(call, value->children->at[i]);
 }
 
 static bool stores_locals_without_update(const stack_tf_call *call)
 {
-    return stack__has(&call->entity->root, STACK__HOLDS_LOCAL) && !call->entity->resource.update;
+    return stack__attribute_has_flag(&call->entity->root, STACK__HOLDS_LOCAL) &&
+           !call->entity->resource.update;
 }
 
 /* Without `update` no handler runs for a change to a local value. So that must not count as a
@@ -229,25 +231,25 @@ static void propose(stack_tf_call *call, bool imported)
     if (stores_locals_without_update(call))
         configured = stack__value_clone(&call->scope, call->self);
     if (configured)
-        stack__copy_locals(call, call->self, call->prior, stored_only);
+        stack__locals_copy(call, call->self, call->prior, stored_only);
 
     if (is_unchanged(arena, root, call->self, call->prior))
         stack__value_assign(arena, call->self, call->prior);
     else
         fill(arena, root, call->self, call->prior);
     if (configured)
-        stack__copy_locals(call, call->self, configured, STACK__LOCALS_BUT_OPEN_ONES);
-    stack__settle_configured(call);
+        stack__locals_copy(call, call->self, configured, STACK__LOCALS_BUT_OPEN_ONES);
+    stack__dynamic_conform_config(call);
 }
 
 static void run_hook(stack_tf_call *call, stack_tf_handler *hook)
 {
-    stack__watch_locals(call);
+    stack__locals_watch(call);
     stack__run_handler(call, "plan", hook);
-    if (call->self->state != STACK__KNOWN)
-        stack__report_fault(&call->scope, call->self, "was set to null or unknown in `plan`");
-    stack__tidy(call);
-    stack__respell_plan(call);
+    if (call->self->state != STACK__VALUE_KNOWN)
+        stack__diagnose_misuse(&call->scope, call->self, "was set to null or unknown in `plan`");
+    stack__shape_normalize(call);
+    stack__plan_keep_prior(call);
 }
 
 /* Finds the replacements as if the chosen local values had not changed. */
@@ -255,8 +257,8 @@ static void find_replacements_but(stack_tf_call *call, stack__local_choice choic
 {
     stack_tf_value *planned = call->self;
     call->self = stack__value_clone(&call->scope, planned);
-    stack__copy_locals(call, call->self, call->prior, choice);
-    stack__find_replacements(call);
+    stack__locals_copy(call, call->self, call->prior, choice);
+    stack__plan_find_replacements(call);
     call->self = planned;
 }
 
@@ -274,7 +276,7 @@ static void find_replacements(stack_tf_call *call, bool imported)
     if (stores_locals_without_update(call))
         find_replacements_but(call, STACK__LOCALS_WITHOUT_REPLACE);
     else
-        stack__find_replacements(call);
+        stack__plan_find_replacements(call);
     for (; imported && call->replacements; call->replacements = call->replacements->next)
         stack_tf_warning(call, call->replacements->at, "Setting taken on trust",
                          "The import could not read all of `%s`, so the configured value is "
@@ -283,12 +285,12 @@ static void find_replacements(stack_tf_call *call, bool imported)
                          stack__value_path(&call->scope.arena, call->replacements->at));
 }
 
-void stack__plan_resource(stack_tf_call *call)
+void stack__resource_plan(stack_tf_call *call)
 {
-    bool creating = call->prior->state == STACK__NULL;
-    if (call->config->state == STACK__NULL) /* A destroy, which plans null. */
+    bool creating = call->prior->state == STACK__VALUE_NULL;
+    if (call->config->state == STACK__VALUE_NULL) /* A destroy, which plans null. */
         return;
-    if (!stack__start_from_config(call))
+    if (!stack__shape_start_from_config(call))
         return;
 
     size_t old_length;
@@ -300,18 +302,18 @@ void stack__plan_resource(stack_tf_call *call)
     }
     bool imported = stack__private_take_import_mark(call);
 
-    stack__tidy(call);
-    stack__respell_plan(call);
+    stack__shape_normalize(call);
+    stack__plan_keep_prior(call);
     /* The whole plan is made as if the timeouts had not changed. */
-    stack__copy_timeouts(call, call->self, call->prior);
+    stack__timeouts_copy(call, call->self, call->prior);
     propose(call, imported);
 
     stack_tf_handler *hook = call->entity->resource.plan;
-    bool deferred = stack__defer_for_provider(call);
+    bool deferred = stack__provider_defer(call);
     if (hook && !deferred && !stack_tf_failed(call))
         run_hook(call, hook);
     if (!stack_tf_failed(call))
-        stack__settle_result(call);
+        stack__dynamic_conform_result(call);
     if (call->scope.holds_infinity)
         refuse_infinity(call, call->self);
 
@@ -321,7 +323,7 @@ void stack__plan_resource(stack_tf_call *call)
     } else {
         find_replacements(call, imported);
     }
-    stack__copy_timeouts(call, call->self, call->config);
+    stack__timeouts_copy(call, call->self, call->config);
     if (imported)
         stack__private_mark_import(call);
 }

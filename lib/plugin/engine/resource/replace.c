@@ -12,10 +12,10 @@ static uint64_t digest_object(const stack__attribute *attribute, const stack_tf_
     uint64_t digest = 0;
     if (!object)
         return 0;
-    if (object->state == STACK__UNKNOWN) {
+    if (object->state == STACK__VALUE_UNKNOWN) {
         /* It may turn out to hold anything. */
         for (size_t i = 0; i < attribute->count; i++)
-            digest |= stack__has(&attribute->children[i], STACK_TF_REPLACE) ||
+            digest |= stack__attribute_has_flag(&attribute->children[i], STACK_TF_REPLACE) ||
                       digest_object(&attribute->children[i], object);
         return digest;
     }
@@ -29,11 +29,11 @@ static uint64_t digest_object(const stack__attribute *attribute, const stack_tf_
 
 static uint64_t digest_value(const stack__attribute *attribute, const stack_tf_value *value)
 {
-    if (stack__has(attribute, STACK_TF_REPLACE))
+    if (stack__attribute_has_flag(attribute, STACK_TF_REPLACE))
         return stack__value_hash(value);
     if (!attribute->object || !value)
         return 0;
-    if (!attribute->type->element || value->state != STACK__KNOWN)
+    if (!attribute->type->element || value->state != STACK__VALUE_KNOWN)
         return digest_object(attribute, value);
     uint64_t digest = 0;
     for (size_t i = 0; i < value->length; i++)
@@ -80,21 +80,21 @@ static void compare_elements(stack_tf_call *call, const stack__attribute *attrib
 static void compare(stack_tf_call *call, const stack__attribute *attribute,
                     const stack_tf_value *planned, const stack_tf_value *prior)
 {
-    if (stack__has(attribute, STACK_TF_REPLACE)) {
+    if (stack__attribute_has_flag(attribute, STACK_TF_REPLACE)) {
         if (!stack__value_equal(&call->scope.arena, planned, prior))
             stack_tf_require_replace(call, planned);
     } else if (!attribute->object) {
         return;
     } else if (!attribute->type->element) {
         compare_objects(call, attribute, planned, prior);
-    } else if (attribute->type->kind != STACK_TF_SET && planned->state == STACK__KNOWN) {
+    } else if (attribute->type->kind != STACK_TF_SET && planned->state == STACK__VALUE_KNOWN) {
         compare_elements(call, attribute, planned, prior);
     } else if (digest_value(attribute, planned) != digest_value(attribute, prior)) {
         stack_tf_require_replace(call, planned);
     }
 }
 
-void stack__find_replacements(stack_tf_call *call)
+void stack__plan_find_replacements(stack_tf_call *call)
 {
     if (!stack_tf_failed(call))
         compare_objects(call, &call->entity->root, call->self, call->prior);

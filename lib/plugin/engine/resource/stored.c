@@ -45,18 +45,18 @@ static stack_tf_value *read_what_fits(stack_tf_call *call, const stack__type *ty
 static void migrate(stack_tf_call *call, stack__json stored, const char *name,
                     stack_tf_handler *handler)
 {
-    stack_tf_value *prior = stack__value_new(&call->scope, stack__type_simple(STACK__ANY));
+    stack_tf_value *prior = stack__value_new(&call->scope, stack__type_simple(STACK__TYPE_ANY));
     call->self = read_what_fits(call, call->entity->root.type, stored);
     if (!prior || !call->self)
         return;
     if (!stack__value_from_json(prior, stored, STACK__JSON_PLAIN))
-        stack__report_misfit(call, unreadable, "");
+        stack__diagnose_misfit(call, unreadable, "");
     call->prior = prior;
     if (!stack_tf_failed(call))
         stack__run_handler(call, name, handler);
     /* Terraform would take that for an object that no longer exists. */
-    if (call->self->state != STACK__KNOWN)
-        stack__report_fault(&call->scope, call->self, "was set to null in `upgrade` or `move`");
+    if (call->self->state != STACK__VALUE_KNOWN)
+        stack__diagnose_misuse(&call->scope, call->self, "was set to null in `upgrade` or `move`");
 }
 
 static void load(stack_tf_call *call, const char *json, size_t length, const char *name,
@@ -69,13 +69,13 @@ static void load(stack_tf_call *call, const char *json, size_t length, const cha
         migrate(call, stored, name, handler);
     else if ((call->self = stack__call_new_object(call)) != NULL &&
              !stack__value_from_json(call->self, stored, STACK__JSON_STORED))
-        stack__report_misfit(call, unreadable,
-                             " Use the provider version that wrote the state, and report this to "
-                             "the provider's author.");
-    stack__finish(call);
+        stack__diagnose_misfit(call, unreadable,
+                               " Use the provider version that wrote the state, and report this to "
+                               "the provider's author.");
+    stack__shape_finish(call);
 }
 
-void stack__upgrade_resource(stack_tf_call *call, const char *json, size_t length)
+void stack__resource_upgrade(stack_tf_call *call, const char *json, size_t length)
 {
     const stack_tf_resource *resource = &call->entity->resource;
     if (call->prior_version > resource->version)
@@ -88,10 +88,10 @@ void stack__upgrade_resource(stack_tf_call *call, const char *json, size_t lengt
              call->prior_version < resource->version ? resource->upgrade : NULL);
 }
 
-void stack__move_resource(stack_tf_call *call, const char *json, size_t length)
+void stack__resource_move(stack_tf_call *call, const char *json, size_t length)
 {
     const stack_tf_resource *resource = &call->entity->resource;
-    if (!stack__has_word(resource->moves_from, call->prior_type, strlen(call->prior_type))) {
+    if (!stack__words_have(resource->moves_from, call->prior_type, strlen(call->prior_type))) {
         stack_tf_error(call, NULL, "Move not supported",
                        "%s cannot take over the state of %s. %s%s", resource->name,
                        call->prior_type,
@@ -104,11 +104,11 @@ void stack__move_resource(stack_tf_call *call, const char *json, size_t length)
     load(call, json, length, "move", resource->move);
     if (imported)
         stack__private_mark_import(call);
-    stack__derive_identity(call);
+    stack__identity_derive(call);
 }
 
 /* The next refresh derives the identity anew, so a part that no longer fits can be null. */
-void stack__upgrade_identity(stack_tf_call *call, const char *json, size_t length)
+void stack__identity_upgrade(stack_tf_call *call, const char *json, size_t length)
 {
     stack__json stored = {0};
     /* Terraform also asks about state that was stored with no identity at all. */

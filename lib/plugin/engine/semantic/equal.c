@@ -23,7 +23,7 @@ static void free_scratch(stack_tf_call *call, stack__scope *scratch)
 /* NULL for what is not JSON, or passes the limits of a value. */
 static const stack_tf_value *read_document(stack__scope *scratch, stack__text text)
 {
-    stack_tf_value *document = stack__value_new(scratch, stack__type_simple(STACK__ANY));
+    stack_tf_value *document = stack__value_new(scratch, stack__type_simple(STACK__TYPE_ANY));
     stack__json json;
     return document && stack__json_parse(&json, text.data, text.length, NULL) &&
                    stack__value_from_json(document, json, STACK__JSON_PLAIN)
@@ -36,8 +36,8 @@ static bool is_same_text(stack__scope *scratch, const stack__attribute *attribut
 {
     if (stack__text_order(a, b) == 0)
         return true;
-    if (stack__has(attribute, STACK_TF_IGNORE_CASE))
-        return a.length == b.length && stack__equal_nocase(a.data, b.data, a.length);
+    if (stack__attribute_has_flag(attribute, STACK_TF_IGNORE_CASE))
+        return a.length == b.length && stack__text_equal_nocase(a.data, b.data, a.length);
     const stack_tf_value *left = read_document(scratch, a);
     const stack_tf_value *right = left ? read_document(scratch, b) : NULL;
     return right && stack__value_equal(&scratch->arena, left, right);
@@ -45,15 +45,15 @@ static bool is_same_text(stack__scope *scratch, const stack__attribute *attribut
 
 /* Terraform puts text in NFC, and an API may not. But NFC leaves JSON's escapes as they are, so the
  * text counts in both forms. */
-static bool is_same_string(const stack__subject *subject, const stack_tf_value *a,
+static bool is_same_string(const stack__semantic_subject *subject, const stack_tf_value *a,
                            const stack_tf_value *b)
 {
     stack__scope scratch = new_scratch(subject->call);
     bool same = is_same_text(&scratch, subject->attribute, (stack__text){a->text, a->length},
                              (stack__text){b->text, b->length});
     if (!same) {
-        stack__text left = stack__nfc(&scratch.arena, a->text, a->length);
-        stack__text right = stack__nfc(&scratch.arena, b->text, b->length);
+        stack__text left = stack__nfc_normalize(&scratch.arena, a->text, a->length);
+        stack__text right = stack__nfc_normalize(&scratch.arena, b->text, b->length);
         same = (left.data != a->text || right.data != b->text) &&
                is_same_text(&scratch, subject->attribute, left, right);
     }
@@ -61,22 +61,23 @@ static bool is_same_string(const stack__subject *subject, const stack_tf_value *
     return same;
 }
 
-static uint64_t hash_string(const stack__subject *subject, const stack_tf_value *value)
+static uint64_t hash_string(const stack__semantic_subject *subject, const stack_tf_value *value)
 {
     stack__scope scratch = new_scratch(subject->call);
-    stack__text text = stack__nfc(&scratch.arena, value->text, value->length);
-    const stack_tf_value *document =
-        stack__has(subject->attribute, STACK_TF_JSON) ? read_document(&scratch, text) : NULL;
+    stack__text text = stack__nfc_normalize(&scratch.arena, value->text, value->length);
+    const stack_tf_value *document = stack__attribute_has_flag(subject->attribute, STACK_TF_JSON)
+                                         ? read_document(&scratch, text)
+                                         : NULL;
     uint64_t hash = stack__value_hash(document);
     for (size_t i = 0; !document && i < text.length; i++)
-        hash = stack__hash_mix(hash, (unsigned char)stack__lower(text.data[i]));
+        hash = stack__hash_mix(hash, (unsigned char)stack__ascii_lower(text.data[i]));
     free_scratch(subject->call, &scratch);
     return hash;
 }
 
-static stack__subject parts_of(const stack__subject *subject)
+static stack__semantic_subject parts_of(const stack__semantic_subject *subject)
 {
-    return (stack__subject){subject->call, subject->attribute, .is_part = true};
+    return (stack__semantic_subject){subject->call, subject->attribute, .is_part = true};
 }
 
 static int compare_hashes(const void *left, const void *right)
@@ -86,7 +87,8 @@ static int compare_hashes(const void *left, const void *right)
 }
 
 /* Elements of a set that mean the same count once. */
-static uint64_t hash_elements(const stack__subject *parts, const stack_tf_value *collection)
+static uint64_t hash_elements(const stack__semantic_subject *parts,
+                              const stack_tf_value *collection)
 {
     size_t count = collection->length;
     uint64_t *hashes = stack__arena_array(&parts->call->scope.arena, count, sizeof *hashes);
@@ -94,7 +96,7 @@ static uint64_t hash_elements(const stack__subject *parts, const stack_tf_value 
     if (!hashes)
         return hash;
     for (size_t i = 0; i < count; i++)
-        hashes[i] = stack__hash_meaning(parts, collection->children->at[i]);
+        hashes[i] = stack__semantic_hash(parts, collection->children->at[i]);
     qsort(hashes, count, sizeof *hashes, compare_hashes);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || hashes[i] != hashes[i - 1])
@@ -102,44 +104,45 @@ static uint64_t hash_elements(const stack__subject *parts, const stack_tf_value 
     return hash;
 }
 
-uint64_t stack__hash_meaning(const void *context, const stack_tf_value *value)
+uint64_t stack__semantic_hash(const void *context, const stack_tf_value *value)
 {
-    const stack__subject *subject = context, parts = parts_of(subject);
-    if (value->state != STACK__KNOWN)
+    const stack__semantic_subject *subject = context, parts = parts_of(subject);
+    if (value->state != STACK__VALUE_KNOWN)
         return value->state;
     /* Nothing is known of what a callback takes for the same. */
     if (subject->attribute->declared.same && !subject->is_part)
-        return STACK__KNOWN;
-    if (!stack__has(subject->attribute, TEXT_FLAGS))
+        return STACK__VALUE_KNOWN;
+    if (!stack__attribute_has_flag(subject->attribute, TEXT_FLAGS))
         return stack__value_hash(value);
     return value->type->element ? hash_elements(&parts, value) : hash_string(subject, value);
 }
 
-const stack_tf_value *stack__find_same(const stack__subject *subject, stack__index index,
-                                       const stack_tf_value *value)
+const stack_tf_value *stack__semantic_find(const stack__semantic_subject *subject,
+                                           stack__index index, const stack_tf_value *value)
 {
-    uint64_t hash = stack__hash_meaning(subject, value);
+    uint64_t hash = stack__semantic_hash(subject, value);
     for (const stack__index_entry *entry = stack__index_seek(index, hash);
          entry != index.end && entry->hash == hash; entry++)
-        if (stack__means_same(subject, value, entry->value))
+        if (stack__semantic_equal(subject, value, entry->value))
             return entry->value;
     return NULL;
 }
 
-static bool is_subset(const stack__subject *parts, const stack_tf_value *a, const stack_tf_value *b)
+static bool is_subset(const stack__semantic_subject *parts, const stack_tf_value *a,
+                      const stack_tf_value *b)
 {
     stack__index index =
-        stack__index_build(&parts->call->scope.arena, b, stack__hash_meaning, parts);
+        stack__index_build(&parts->call->scope.arena, b, stack__semantic_hash, parts);
     for (size_t i = 0; i < a->length; i++)
-        if (!stack__find_same(parts, index, a->children->at[i]))
+        if (!stack__semantic_find(parts, index, a->children->at[i]))
             return false;
     return true;
 }
 
-static bool is_same_by_flags(const stack__subject *subject, const stack_tf_value *a,
+static bool is_same_by_flags(const stack__semantic_subject *subject, const stack_tf_value *a,
                              const stack_tf_value *b)
 {
-    const stack__subject parts = parts_of(subject);
+    const stack__semantic_subject parts = parts_of(subject);
     if (!a->type->element)
         return is_same_string(subject, a, b);
     if (a->type->kind == STACK_TF_SET)
@@ -148,20 +151,22 @@ static bool is_same_by_flags(const stack__subject *subject, const stack_tf_value
     for (size_t i = 0; same && i < a->length; i++) {
         const stack_tf_value *element = a->children->at[i];
         const stack_tf_value *other = stack__value_counterpart(b, element);
-        same = other && stack__means_same(&parts, element, other);
+        same = other && stack__semantic_equal(&parts, element, other);
     }
     return same;
 }
 
-bool stack__means_same(const stack__subject *subject, const stack_tf_value *a,
-                       const stack_tf_value *b)
+bool stack__semantic_equal(const stack__semantic_subject *subject, const stack_tf_value *a,
+                           const stack_tf_value *b)
 {
     stack__arena *arena = &subject->call->scope.arena;
     if (stack__value_equal(arena, a, b))
         return true;
-    if (!a || !b || a->state != STACK__KNOWN || b->state != STACK__KNOWN || arena->failed)
+    if (!a || !b || a->state != STACK__VALUE_KNOWN || b->state != STACK__VALUE_KNOWN ||
+        arena->failed)
         return false;
-    if (stack__has(subject->attribute, TEXT_FLAGS) && is_same_by_flags(subject, a, b))
+    if (stack__attribute_has_flag(subject->attribute, TEXT_FLAGS) &&
+        is_same_by_flags(subject, a, b))
         return true;
     stack_tf_comparator *same = subject->attribute->declared.same;
     return same && !subject->is_part && !stack__value_first_unknown(a) &&

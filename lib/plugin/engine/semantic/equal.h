@@ -6,19 +6,20 @@
 #include "plugin/value/compare.h"
 
 /* Values are compared as those of an attribute, or as parts of them. */
-typedef struct stack__subject {
+typedef struct stack__semantic_subject {
     stack_tf_call *call;
     const stack__attribute *attribute;
     bool is_part; /* The `same` callback is only for whole values. */
-} stack__subject;
+} stack__semantic_subject;
 
 /* NULL counts as null. An unknown value is the same as nothing. */
-bool stack__means_same(const stack__subject *subject, const stack_tf_value *a,
-                       const stack_tf_value *b);
-/* A stack__hasher for a subject. Semantically equal values hash alike. */
-uint64_t stack__hash_meaning(const void *subject, const stack_tf_value *value);
-/* The first value that is semantically equal in an index that stack__hash_meaning made, or NULL. */
-const stack_tf_value *stack__find_same(const stack__subject *subject, stack__index index,
-                                       const stack_tf_value *value);
+bool stack__semantic_equal(const stack__semantic_subject *subject, const stack_tf_value *a,
+                           const stack_tf_value *b);
+/* A stack__index_hasher for a subject. Semantically equal values hash alike. */
+uint64_t stack__semantic_hash(const void *subject, const stack_tf_value *value);
+/* The first value that is semantically equal in an index that stack__semantic_hash made, or NULL.
+ */
+const stack_tf_value *stack__semantic_find(const stack__semantic_subject *subject,
+                                           stack__index index, const stack_tf_value *value);
 
 #endif

@@ -23,7 +23,7 @@ static group new_group(stack_tf_call *call, size_t capacity)
 
 static void add(group *to, stack_tf_value *value)
 {
-    if (to->at && value->state == STACK__KNOWN)
+    if (to->at && value->state == STACK__VALUE_KNOWN)
         to->at[to->count++] = value;
 }
 
@@ -59,7 +59,7 @@ static group elements_but(stack_tf_call *call, const stack_tf_value *set, const 
 
 /* Replaces each value with a semantically equal prior one, so that Terraform sees no change. One
  * that is there byte for byte stays. */
-static void take_priors(const stack__subject *subject, group values, group priors)
+static void take_priors(const stack__semantic_subject *subject, group values, group priors)
 {
     stack__arena *arena = &subject->call->scope.arena;
     stack__index exact = stack__index_of(arena, priors.at, priors.count, stack__hash_bytes, NULL);
@@ -68,8 +68,8 @@ static void take_priors(const stack__subject *subject, group values, group prior
         if (stack__index_holds(arena, exact, values.at[i]))
             continue;
         if (!alike.entries)
-            alike = stack__index_of(arena, priors.at, priors.count, stack__hash_meaning, subject);
-        const stack_tf_value *prior = stack__find_same(subject, alike, values.at[i]);
+            alike = stack__index_of(arena, priors.at, priors.count, stack__semantic_hash, subject);
+        const stack_tf_value *prior = stack__semantic_find(subject, alike, values.at[i]);
         if (prior)
             stack__value_assign(arena, values.at[i], prior);
     }
@@ -80,11 +80,11 @@ static void take_priors_inside(stack_tf_call *call, const stack__attribute *attr
 {
     for (size_t i = 0; objects.count && priors.count && i < attribute->count; i++) {
         const stack__attribute *child = &attribute->children[i];
-        if (!stack__has(child, STACK__HOLDS_MEANING))
+        if (!stack__attribute_has_flag(child, STACK__HOLDS_SEMANTIC_EQUALITY))
             continue;
         group ours = members_of(call, objects, i), theirs = members_of(call, priors, i);
         if (!child->object)
-            take_priors(&(const stack__subject){call, child, false}, ours, theirs);
+            take_priors(&(const stack__semantic_subject){call, child, false}, ours, theirs);
         else if (child->type->element)
             take_priors_inside(call, child, elements_of(call, ours), elements_of(call, theirs));
         else
@@ -112,17 +112,18 @@ static void keep_in_unpaired(stack_tf_call *call, const stack__attribute *attrib
                        elements_but(call, prior, NULL));
 }
 
-static void keep_in_leaf(const walk *in, stack__subject subject, stack_tf_value *value,
+static void keep_in_leaf(const walk *in, stack__semantic_subject subject, stack_tf_value *value,
                          const stack_tf_value *prior)
 {
     stack__arena *arena = &in->call->scope.arena;
     if (!prior || stack__value_equal(arena, value, prior))
         return;
-    if (stack__means_same(&subject, value, prior)) {
+    if (stack__semantic_equal(&subject, value, prior)) {
         stack__value_assign(arena, value, prior);
         return;
     }
-    if (in->is_plan || !stack__has(subject.attribute, STACK_TF_JSON | STACK_TF_IGNORE_CASE) ||
+    if (in->is_plan ||
+        !stack__attribute_has_flag(subject.attribute, STACK_TF_JSON | STACK_TF_IGNORE_CASE) ||
         stack__value_count(value) == 0 || stack__value_count(prior) == 0)
         return;
     subject.is_part = true;
@@ -140,22 +141,22 @@ static void keep_in_leaf(const walk *in, stack__subject subject, stack_tf_value 
 static void keep_prior(const walk *in, const stack__attribute *attribute, stack_tf_value *value,
                        const stack_tf_value *prior)
 {
-    if (!stack__has(attribute, STACK__HOLDS_MEANING) || !value || !prior ||
-        value->state != STACK__KNOWN || prior->state != STACK__KNOWN)
+    if (!stack__attribute_has_flag(attribute, STACK__HOLDS_SEMANTIC_EQUALITY) || !value || !prior ||
+        value->state != STACK__VALUE_KNOWN || prior->state != STACK__VALUE_KNOWN)
         return;
     stack__scope *scope = &in->call->scope;
     if (!attribute->object) {
-        keep_in_leaf(in, (stack__subject){in->call, attribute, false}, value, prior);
+        keep_in_leaf(in, (stack__semantic_subject){in->call, attribute, false}, value, prior);
         return;
     }
     bool is_set = attribute->type->kind == STACK_TF_SET;
     const stack_tf_value *written = is_set && in->is_plan ? stack__value_clone(scope, value) : NULL;
-    const stack_tf_value **partners = stack__pair_objects(in->call, attribute, value, prior);
+    const stack_tf_value **partners = stack__nested_pair(in->call, attribute, value, prior);
     for (size_t i = 0; partners && i < stack__nested_count(attribute, value); i++) {
         const stack_tf_value *object = stack__nested_at(attribute, value, i);
         for (size_t j = 0; j < stack__value_count(object); j++)
             keep_prior(in, &attribute->children[j], object->children->at[j],
-                       stack__member_at(partners[i], j));
+                       stack__shape_member(partners[i], j));
     }
     if (partners && is_set)
         keep_in_unpaired(in->call, attribute, value, prior, partners);
@@ -164,12 +165,12 @@ static void keep_prior(const walk *in, const stack__attribute *attribute, stack_
         stack__value_assign(&scope->arena, value, written);
 }
 
-void stack__respell_plan(stack_tf_call *call)
+void stack__plan_keep_prior(stack_tf_call *call)
 {
     keep_prior(&(const walk){call, true}, &call->entity->root, call->self, call->prior);
 }
 
-void stack__respell_result(stack_tf_call *call, const stack_tf_value *before)
+void stack__result_keep_prior(stack_tf_call *call, const stack_tf_value *before)
 {
     keep_prior(&(const walk){call, false}, &call->entity->root, call->self, before);
 }

@@ -7,8 +7,8 @@
 
 /* Takes such values from `prior`, as far as Terraform lets a plan. It takes an attribute's
  * configured value or the prior one, but no collection that mixes the two. */
-void stack__respell_plan(stack_tf_call *call);
+void stack__plan_keep_prior(stack_tf_call *call);
 /* Takes them from `before`, down to single elements. */
-void stack__respell_result(stack_tf_call *call, const stack_tf_value *before);
+void stack__result_keep_prior(stack_tf_call *call, const stack_tf_value *before);
 
 #endif

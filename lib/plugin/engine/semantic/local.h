@@ -13,18 +13,18 @@ typedef enum stack__local_choice {
 } stack__local_choice;
 
 /* Both are objects of the entity. Objects inside them are paired as in pairing.h. */
-void stack__copy_locals(stack_tf_call *call, stack_tf_value *target, const stack_tf_value *source,
+void stack__locals_copy(stack_tf_call *call, stack_tf_value *target, const stack_tf_value *source,
                         stack__local_choice choice);
 
 /* From now on, stack_tf_set_json and stack_tf_set_value keep the local values in `self`. */
-void stack__watch_locals(stack_tf_call *call);
+void stack__locals_watch(stack_tf_call *call);
 
 /* Whether a change to a LOCAL attribute can replace the resource. */
-bool stack__has_local_that_replaces(const stack__entity *resource);
+bool stack__locals_can_replace(const stack__entity *resource);
 
 /* The `timeouts` block in an object of the entity; NULL if there is no block or no object. */
 stack_tf_value *stack__timeouts_in(const stack_tf_call *call, const stack_tf_value *object);
-void stack__copy_timeouts(stack_tf_call *call, stack_tf_value *target,
+void stack__timeouts_copy(stack_tf_call *call, stack_tf_value *target,
                           const stack_tf_value *source);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct search {
 
 static bool may_be_left_to_provider(const stack__attribute *attribute)
 {
-    return stack__has(attribute, STACK_TF_COMPUTED) && !attribute->fallback;
+    return stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) && !attribute->fallback;
 }
 
 static uint64_t hash_object(const void *context, const stack_tf_value *object)
@@ -28,14 +28,15 @@ static uint64_t hash_object(const void *context, const stack_tf_value *object)
     for (size_t i = 0; i < stack__value_count(object); i++) {
         const stack__attribute *child = &in->attribute->children[i];
         stack_tf_value *member = object->children->at[i];
-        if (stack__has(child, STACK_TF_LOCAL) ||
+        if (stack__attribute_has_flag(child, STACK_TF_LOCAL) ||
             (in->wanted != IDENTICAL && may_be_left_to_provider(child)))
             continue;
         uint64_t part = 0;
         if (!child->object && in->wanted == IDENTICAL)
             part = stack__value_hash(member);
         else if (!child->object)
-            part = stack__hash_meaning(&(const stack__subject){in->call, child, false}, member);
+            part = stack__semantic_hash(&(const stack__semantic_subject){in->call, child, false},
+                                        member);
         for (size_t j = 0; j < stack__nested_count(child, member); j++)
             part += hash_object(&(const search){in->call, child, in->wanted},
                                 stack__nested_at(child, member, j));
@@ -54,9 +55,10 @@ static bool agree(const search *in, const stack_tf_value *a, const stack_tf_valu
         const stack_tf_value *left = a->children->at[i], *right = b->children->at[i];
         bool counts = may_be_left_to_provider(child) ? in->wanted == NOTHING_DIFFERS
                                                      : child->declared.same != NULL;
-        if (counts && !child->object && !stack__has(child, STACK_TF_LOCAL) &&
-            left->state == STACK__KNOWN && right->state == STACK__KNOWN &&
-            !stack__means_same(&(const stack__subject){in->call, child, false}, left, right))
+        if (counts && !child->object && !stack__attribute_has_flag(child, STACK_TF_LOCAL) &&
+            left->state == STACK__VALUE_KNOWN && right->state == STACK__VALUE_KNOWN &&
+            !stack__semantic_equal(&(const stack__semantic_subject){in->call, child, false}, left,
+                                   right))
             return false;
     }
     return true;
@@ -92,8 +94,8 @@ static void pair_set(search in, const stack_tf_value *set, const stack_tf_value 
     }
 }
 
-const stack_tf_value **stack__pair_objects(stack_tf_call *call, const stack__attribute *attribute,
-                                           stack_tf_value *value, const stack_tf_value *other)
+const stack_tf_value **stack__nested_pair(stack_tf_call *call, const stack__attribute *attribute,
+                                          stack_tf_value *value, const stack_tf_value *other)
 {
     size_t count = stack__nested_count(attribute, value);
     const stack_tf_value **partners =

@@ -5,8 +5,8 @@
 #include "plugin/engine/call.h"
 
 /* A copy of `self`; NULL if the entity has no local values and no semantic equality. */
-const stack_tf_value *stack__before_handler(stack_tf_call *call);
+const stack_tf_value *stack__result_save_prior(stack_tf_call *call);
 /* Gives `self` back the local values and the semantically equal ones that it had. */
-void stack__after_handler(stack_tf_call *call, const stack_tf_value *before);
+void stack__result_restore_prior(stack_tf_call *call, const stack_tf_value *before);
 
 #endif

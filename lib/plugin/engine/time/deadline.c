@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct stack__deadline {
-    stack__operation operation;
+    stack__timeout_operation operation;
     const char *limit;
     const stack_tf_value *setting; /* NULL if the limit is the default. */
     int64_t at_ms;
@@ -28,14 +28,15 @@ typedef struct stack__deadline {
 static const struct {
     const char *handler, *argument, *activity, *advice;
 } operations[] = {
-    [STACK__CREATE] = {"create", "create", "Creating", ""},
-    [STACK__READ] = {"read", "read", "Reading",
-                     " A refresh takes the timeout from the state, so apply that change with "
-                     "-refresh=false."},
-    [STACK__UPDATE] = {"update", "update", "Updating", ""},
-    [STACK__DESTROY] = {"destroy", "delete", "Destroying",
-                        " A destroy takes the timeout from the state, so apply that change "
-                        "first."},
+    [STACK__TIMEOUT_CREATE] = {"create", "create", "Creating", ""},
+    [STACK__TIMEOUT_READ] =
+        {"read", "read", "Reading",
+         " A refresh takes the timeout from the state, so apply that change with "
+         "-refresh=false."},
+    [STACK__TIMEOUT_UPDATE] = {"update", "update", "Updating", ""},
+    [STACK__TIMEOUT_DELETE] = {"destroy", "delete", "Destroying",
+                               " A destroy takes the timeout from the state, so apply that change "
+                               "first."},
 };
 
 static void report_no_descriptor(stack_tf_call *call)
@@ -69,10 +70,10 @@ bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds)
 static void watch(void *context)
 {
     stack__deadline *deadline = context;
-    stack__watch causes[] = {{.fd = deadline->over.fd}, {.fd = deadline->transport_fd}};
+    stack__wait_item causes[] = {{.fd = deadline->over.fd}, {.fd = deadline->transport_fd}};
     do
         stack__wait_any(causes, 2, deadline->at_ms);
-    while (!causes[0].ready && !causes[1].ready && stack__now_ms() < deadline->at_ms);
+    while (!causes[0].ready && !causes[1].ready && stack__clock_now_ms() < deadline->at_ms);
     atomic_store(&deadline->expired, !causes[0].ready && !causes[1].ready);
     stack__event_raise(&deadline->over);
 }
@@ -82,7 +83,7 @@ static void close_deadline(void *deadline)
     stack__event_close(&((stack__deadline *)deadline)->over);
 }
 
-static const char *default_limit(const stack__entity *entity, stack__operation operation)
+static const char *default_limit(const stack__entity *entity, stack__timeout_operation operation)
 {
     const stack_tf_timeouts *declared = stack__timeouts_of(entity);
     if (!declared)
@@ -93,7 +94,7 @@ static const char *default_limit(const stack__entity *entity, stack__operation o
 }
 
 /* NULL if the call has failed. */
-static stack__deadline *new_deadline(stack_tf_call *call, stack__operation operation,
+static stack__deadline *new_deadline(stack_tf_call *call, stack__timeout_operation operation,
                                      const char *limit)
 {
     stack__deadline *deadline = stack__arena_alloc(&call->scope.arena, sizeof *deadline);
@@ -103,14 +104,14 @@ static stack__deadline *new_deadline(stack_tf_call *call, stack__operation opera
     const stack_tf_value *setting =
         stack__value_find(stack__timeouts_in(call, call->self), name, strlen(name));
     /* State is not validated, and a bad value there must not stand in the way of its repair. */
-    if (setting && setting->state == STACK__KNOWN &&
+    if (setting && setting->state == STACK__VALUE_KNOWN &&
         stack__duration_ms(setting->text, setting->length)) {
         deadline->setting = setting;
         limit = setting->text;
     }
     deadline->operation = operation;
     deadline->limit = limit;
-    deadline->at_ms = stack__now_ms() + stack__duration_ms(limit, strlen(limit));
+    deadline->at_ms = stack__clock_now_ms() + stack__duration_ms(limit, strlen(limit));
     deadline->transport_fd = stack_tf_cancel_fd(call);
     atomic_init(&deadline->expired, false);
     atomic_init(&deadline->handler_knows, false);
@@ -120,7 +121,7 @@ static stack__deadline *new_deadline(stack_tf_call *call, stack__operation opera
     return stack_tf_own(call, deadline, close_deadline) && !stack_tf_failed(call) ? deadline : NULL;
 }
 
-bool stack__report_timeout(stack_tf_call *call, const char *awaited)
+bool stack__diagnose_timeout(stack_tf_call *call, const char *awaited)
 {
     stack__deadline *deadline = call->deadline;
     if (!deadline || !atomic_load(&deadline->expired))
@@ -144,12 +145,14 @@ bool stack__report_timeout(stack_tf_call *call, const char *awaited)
 static void judge_outcome(stack_tf_call *call, const stack__deadline *deadline)
 {
     bool failed = stack_tf_failed(call);
-    if ((failed || atomic_load(&deadline->handler_knows)) && stack__report_timeout(call, NULL) &&
-        !failed && deadline->operation == STACK__CREATE && !stack__value_first_unknown(call->self))
+    if ((failed || atomic_load(&deadline->handler_knows)) && stack__diagnose_timeout(call, NULL) &&
+        !failed && deadline->operation == STACK__TIMEOUT_CREATE &&
+        !stack__value_first_unknown(call->self))
         stack_tf_save_partial(call);
 }
 
-void stack__run_in_time(stack_tf_call *call, stack__operation operation, stack_tf_handler *handler)
+void stack__deadline_run(stack_tf_call *call, stack__timeout_operation operation,
+                         stack_tf_handler *handler)
 {
     const char *name = operations[operation].handler;
     const char *limit = default_limit(call->entity, operation);
@@ -161,7 +164,7 @@ void stack__run_in_time(stack_tf_call *call, stack__operation operation, stack_t
     if (!deadline)
         return;
     /* The handler may look before the watcher has started. */
-    if (stack__is_cancelled(deadline->transport_fd))
+    if (stack__cancel_is_requested(deadline->transport_fd))
         stack__event_raise(&deadline->over);
     stack__thread *watcher = stack__thread_start(watch, deadline, WATCHER_STACK);
     if (!watcher) {

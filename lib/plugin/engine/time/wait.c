@@ -17,21 +17,21 @@ bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context, co
                        "stack_tf_wait was given no function that looks at %s. Report this to the "
                        "provider's author.",
                        what);
-    int64_t give_up_ms = stack__now_ms() + INT64_C(60000) * MINUTES_WITHOUT_TIMEOUT;
+    int64_t give_up_ms = stack__clock_now_ms() + INT64_C(60000) * MINUTES_WITHOUT_TIMEOUT;
     for (unsigned pause = FIRST_PAUSE_MS; !stack_tf_failed(call);
          pause = pause < LONGEST_PAUSE_MS / 2 ? pause * 2 : LONGEST_PAUSE_MS) {
         bool is_ready = stack__run_probe(call, ready, context);
         if (stack_tf_failed(call)) {
-            stack__report_timeout(call, what);
+            stack__diagnose_timeout(call, what);
         } else if (is_ready) {
             return true;
-        } else if (!call->deadline && stack__now_ms() >= give_up_ms) {
+        } else if (!call->deadline && stack__clock_now_ms() >= give_up_ms) {
             stack_tf_error(call, NULL, "Timed out",
                            "%s gave up after %d minutes of waiting for %s. Try again later.",
                            call->entity->name, MINUTES_WITHOUT_TIMEOUT, what);
         } else {
             stack_tf_log(call, STACK_TF_LOG_DEBUG, "Waiting %u ms for %s", pause, what);
-            if (stack_tf_cancelled(call, pause) && !stack__report_timeout(call, what))
+            if (stack_tf_cancelled(call, pause) && !stack__diagnose_timeout(call, what))
                 stack_tf_error(call, NULL, "Interrupted",
                                "%s was cancelled while waiting for %s. Run the command again to "
                                "finish.",

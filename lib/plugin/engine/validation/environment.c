@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-bool stack__uses_environment(const stack__entity *entity)
+bool stack__settings_use_environment(const stack__entity *entity)
 {
     for (size_t i = 0; i < entity->root.count; i++)
         if (entity->root.children[i].declared.environment)
@@ -20,9 +20,9 @@ bool stack__uses_environment(const stack__entity *entity)
 static const char *look_up(stack__arena *arena, const char *variables, const char **name)
 {
     size_t length;
-    for (const char *word; (word = stack__next_word(&variables, &length)) != NULL;) {
+    for (const char *word; (word = stack__words_next(&variables, &length)) != NULL;) {
         const char *copy = stack__arena_copy(arena, word, length);
-        const char *text = copy ? stack__env(copy) : NULL;
+        const char *text = copy ? stack__env_get(copy) : NULL;
         if (text) {
             *name = copy;
             return text;
@@ -34,8 +34,8 @@ static const char *look_up(stack__arena *arena, const char *variables, const cha
 static bool is_spelled(const char *text, const char *word)
 {
     size_t length = strlen(text);
-    text = stack__trim(text, &length);
-    return length == strlen(word) && stack__equal_nocase(text, word, length);
+    text = stack__text_trim(text, &length);
+    return length == strlen(word) && stack__text_equal_nocase(text, word, length);
 }
 
 /* Returns what is wrong with the text, or NULL. */
@@ -58,7 +58,7 @@ static const char *convert(stack__arena *arena, stack_tf_value *value, const cha
         return kind == STACK_TF_NUMBER ? "must be a number, such as 30 or 0.5"
                                        : "must be JSON that fits the setting's type";
     }
-    stack__normalise_strings(arena, value);
+    stack__rules_normalise_strings(arena, value);
     return NULL;
 }
 
@@ -66,7 +66,7 @@ static const char *convert(stack__arena *arena, stack_tf_value *value, const cha
 static stack__presence presence_of_rivals(const stack_tf_call *call, size_t index)
 {
     const stack__attribute *root = &call->entity->root;
-    stack__presence most = STACK__UNSET;
+    stack__presence most = STACK__PRESENCE_UNSET;
     for (size_t i = 0; root->rules && i < stack__value_count(call->config); i++) {
         stack__presence presence = stack__presence_of(root, call->config, i);
         if (presence > most && stack__relations_exclude(root->rules->relations, index, i))
@@ -83,24 +83,24 @@ static void fill_in(stack__findings *findings, size_t index)
     stack_tf_value *value = call->self->children->at[index];
     /* What the user wrote counts for more than what happens to be in the environment. */
     stack__presence rival = presence_of_rivals(call, index);
-    if (rival == STACK__SET)
+    if (rival == STACK__PRESENCE_SET)
         return;
     const char *text = look_up(arena, setting->declared.environment, &findings->variables[index]);
-    if (text ? rival == STACK__PERHAPS_SET : !findings->is_final) {
-        stack__value_reset(value, STACK__UNKNOWN);
+    if (text ? rival == STACK__PRESENCE_UNKNOWN : !findings->is_final) {
+        stack__value_reset(value, STACK__VALUE_UNKNOWN);
     } else if (text) {
         const char *reason = convert(arena, value, text);
         stack__findings_invalid(findings, value, reason);
         if (reason)
-            stack__value_reset(value, STACK__UNKNOWN);
+            stack__value_reset(value, STACK__VALUE_UNKNOWN);
     } else if (setting->rules && setting->rules->demanded) {
         stack_tf_error(call, value, "Missing required argument", "Set %s.",
                        stack__findings_label(findings, value));
-        stack__value_reset(value, STACK__UNKNOWN);
+        stack__value_reset(value, STACK__VALUE_UNKNOWN);
     }
 }
 
-void stack__apply_environment(stack__findings *findings)
+void stack__settings_apply_environment(stack__findings *findings)
 {
     stack_tf_call *call = findings->call;
     const stack__attribute *root = &call->entity->root;
@@ -108,6 +108,6 @@ void stack__apply_environment(stack__findings *findings)
         stack__arena_array(&call->scope.arena, root->count, sizeof *findings->variables);
     for (size_t i = 0; findings->variables && i < stack__value_count(call->self); i++)
         if (root->children[i].declared.environment &&
-            call->self->children->at[i]->state == STACK__NULL)
+            call->self->children->at[i]->state == STACK__VALUE_NULL)
             fill_in(findings, i);
 }

@@ -4,10 +4,10 @@
 
 #include "plugin/engine/validation/findings.h"
 
-bool stack__uses_environment(const stack__entity *entity);
+bool stack__settings_use_environment(const stack__entity *entity);
 
 /* Fills in the settings that `self`, a known object, leaves null. Unless `is_final`, one whose
  * variables are unset becomes unknown: `terraform validate` must work without credentials. */
-void stack__apply_environment(stack__findings *findings);
+void stack__settings_apply_environment(stack__findings *findings);
 
 #endif

@@ -3,10 +3,10 @@
 #include "plugin/engine/diagnostics.h"
 #include "util/base/path.h"
 
-typedef struct stack__suspect {
-    struct stack__suspect *next;
+typedef struct stack__flagged_value {
+    struct stack__flagged_value *next;
     stack_tf_value *value;
-} stack__suspect;
+} stack__flagged_value;
 
 typedef struct trail {
     stack__buffer path;
@@ -25,7 +25,8 @@ static void follow(trail *at, const stack__findings *findings, const stack_tf_va
         size_t index = (size_t)(stack__type_member(parent->type, value->key, value->place) -
                                 parent->type->members);
         at->attribute = &at->attribute->children[index];
-        at->is_secret |= stack__has(at->attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY);
+        at->is_secret |=
+            stack__attribute_has_flag(at->attribute, STACK_TF_SENSITIVE | STACK_TF_WRITE_ONLY);
         if (!parent->parent && findings->variables)
             at->variable = findings->variables[index];
     }
@@ -47,10 +48,10 @@ const char *stack__findings_label(const stack__findings *findings, const stack_t
     const char *path = stack__buffer_text(&at.path), *label;
     const char *variables = at.attribute->declared.environment;
     size_t length;
-    const char *first = stack__next_word(&variables, &length);
+    const char *first = stack__words_next(&variables, &length);
     if (at.variable)
         label = stack_tf_format(call, "`%s` (from %s)", path, at.variable);
-    else if (first && value->state == STACK__NULL)
+    else if (first && value->state == STACK__VALUE_NULL)
         label = stack_tf_format(call, "`%s` (or %.*s)", path, (int)length, first);
     else
         label = stack_tf_format(call, "`%s`", path);
@@ -72,30 +73,30 @@ void stack__findings_invalid(const stack__findings *findings, const stack_tf_val
                        stack__findings_label(findings, value), reason);
 }
 
-void stack__findings_suspect(stack__findings *findings, stack_tf_value *value)
+void stack__findings_flag(stack__findings *findings, stack_tf_value *value)
 {
-    stack__suspect *added = stack__arena_alloc(&findings->call->scope.arena, sizeof *added);
+    stack__flagged_value *added = stack__arena_alloc(&findings->call->scope.arena, sizeof *added);
     if (added) {
-        *added = (stack__suspect){.next = findings->suspects, .value = value};
-        findings->suspects = added;
+        *added = (stack__flagged_value){.next = findings->flagged, .value = value};
+        findings->flagged = added;
     }
 }
 
-void stack__findings_hide_suspects(stack__findings *findings)
+void stack__findings_hide_flagged(stack__findings *findings)
 {
     stack_tf_call *call = findings->call;
     /* A validator may also read stack_tf_config. A function's arguments are never unknown there. */
-    stack_tf_value *config = findings->suspects && call->entity->kind != STACK__FUNCTION
+    stack_tf_value *config = findings->flagged && call->entity->kind != STACK__FUNCTION
                                  ? stack__value_clone(&call->scope, call->config)
                                  : NULL;
-    for (const stack__suspect *next = findings->suspects; next; next = next->next) {
+    for (const stack__flagged_value *next = findings->flagged; next; next = next->next) {
         stack_tf_value *as_written = stack__value_counterpart(
             stack__value_same_place(config, next->value->parent), next->value);
         if (as_written)
-            stack__value_reset(as_written, STACK__UNKNOWN);
-        stack__value_reset(next->value, STACK__UNKNOWN);
+            stack__value_reset(as_written, STACK__VALUE_UNKNOWN);
+        stack__value_reset(next->value, STACK__VALUE_UNKNOWN);
     }
     if (config)
         call->config = config;
-    findings->suspects = NULL;
+    findings->flagged = NULL;
 }

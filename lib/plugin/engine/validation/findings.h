@@ -8,7 +8,7 @@ typedef struct stack__findings {
     stack_tf_call *call;
     /* For each of the provider's settings, the variable that gave its value; or NULL. */
     const char **variables;
-    struct stack__suspect *suspects;
+    struct stack__flagged_value *flagged;
     /* The provider is being configured, so its block has been validated once already. */
     bool is_final;
 } stack__findings;
@@ -23,9 +23,9 @@ void stack__findings_invalid(const stack__findings *findings, const stack_tf_val
                              const char *reason);
 
 /* Notes a part of `self` that an error is about. */
-void stack__findings_suspect(stack__findings *findings, stack_tf_value *value);
+void stack__findings_flag(stack__findings *findings, stack_tf_value *value);
 /* Makes those parts unknown. A validator expects unknown values, so it can then run in the same
  * round, and still count on whatever it sees. */
-void stack__findings_hide_suspects(stack__findings *findings);
+void stack__findings_hide_flagged(stack__findings *findings);
 
 #endif

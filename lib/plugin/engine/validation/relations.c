@@ -15,13 +15,14 @@ stack__presence stack__presence_of(const stack__attribute *parent, const stack_t
 {
     const stack__attribute *attribute = &parent->children[index];
     const stack_tf_value *value = object->children->at[index];
-    if (value->state != STACK__KNOWN)
-        return value->state == STACK__NULL ? STACK__UNSET : STACK__PERHAPS_SET;
-    if (stack__has(attribute, STACK_TF_BLOCK | STACK_TF_VARIADIC) && attribute->type->element)
-        return value->length ? STACK__SET : STACK__UNSET;
-    if (!stack__has(attribute, STACK_TF_GROUP))
-        return STACK__SET;
-    stack__presence most = STACK__UNSET;
+    if (value->state != STACK__VALUE_KNOWN)
+        return value->state == STACK__VALUE_NULL ? STACK__PRESENCE_UNSET : STACK__PRESENCE_UNKNOWN;
+    if (stack__attribute_has_flag(attribute, STACK_TF_BLOCK | STACK_TF_VARIADIC) &&
+        attribute->type->element)
+        return value->length ? STACK__PRESENCE_SET : STACK__PRESENCE_UNSET;
+    if (!stack__attribute_has_flag(attribute, STACK_TF_GROUP))
+        return STACK__PRESENCE_SET;
+    stack__presence most = STACK__PRESENCE_UNSET;
     for (size_t i = 0; i < attribute->count; i++) {
         stack__presence presence = stack__presence_of(attribute, value, i);
         most = presence > most ? presence : most;
@@ -32,14 +33,15 @@ stack__presence stack__presence_of(const stack__attribute *parent, const stack_t
 static bool is_broken(const stack__relation *relation, const stack__attribute *parent,
                       const stack_tf_value *object)
 {
-    if (relation->kind == STACK__REQUIREMENT)
-        return stack__presence_of(parent, object, relation->members[0]) == STACK__SET &&
-               stack__presence_of(parent, object, relation->members[1]) == STACK__UNSET;
-    size_t counts[STACK__SET + 1] = {0};
+    if (relation->kind == STACK__RELATION_REQUIREMENT)
+        return stack__presence_of(parent, object, relation->members[0]) == STACK__PRESENCE_SET &&
+               stack__presence_of(parent, object, relation->members[1]) == STACK__PRESENCE_UNSET;
+    size_t counts[STACK__PRESENCE_SET + 1] = {0};
     for (size_t i = 0; i < relation->count; i++)
         counts[stack__presence_of(parent, object, relation->members[i])]++;
-    return (relation->kind != STACK__AT_LEAST_ONE && counts[STACK__SET] > 1) ||
-           (relation->kind != STACK__CONFLICT && counts[STACK__UNSET] == relation->count);
+    return (relation->kind != STACK__RELATION_AT_LEAST_ONE && counts[STACK__PRESENCE_SET] > 1) ||
+           (relation->kind != STACK__RELATION_CONFLICT &&
+            counts[STACK__PRESENCE_UNSET] == relation->count);
 }
 
 static void report_group(const stack__findings *findings, const stack__relation *relation,
@@ -47,14 +49,14 @@ static void report_group(const stack__findings *findings, const stack__relation 
 {
     size_t set = 0;
     for (size_t i = 0; i < relation->count; i++)
-        set += stack__presence_of(parent, object, relation->members[i]) == STACK__SET;
+        set += stack__presence_of(parent, object, relation->members[i]) == STACK__PRESENCE_SET;
 
     /* It names those that are set, or else all that could be. */
     stack__buffer names = {0};
     const stack_tf_value *at = object;
     for (size_t i = 0, listed = 0; i < relation->count; i++) {
         const stack_tf_value *member = object->children->at[relation->members[i]];
-        if (set && stack__presence_of(parent, object, relation->members[i]) != STACK__SET)
+        if (set && stack__presence_of(parent, object, relation->members[i]) != STACK__PRESENCE_SET)
             continue;
         stack__describe_separator(&names, listed++, set ? set : relation->count, " and ");
         stack__buffer_string(&names, stack__findings_label(findings, member));
@@ -66,19 +68,19 @@ static void report_group(const stack__findings *findings, const stack__relation 
                        "%s cannot be set together. Keep one of them.", stack__buffer_text(&names));
     else
         stack_tf_error(findings->call, at, "Missing required argument", "Set %s one of %s.",
-                       relation->kind == STACK__EXACTLY_ONE ? "exactly" : "at least",
+                       relation->kind == STACK__RELATION_EXACTLY_ONE ? "exactly" : "at least",
                        stack__buffer_text(&names));
     stack__buffer_free(&names);
 }
 
-void stack__check_relations(stack__findings *findings, const stack__attribute *parent,
-                            stack_tf_value *object)
+void stack__relations_validate(stack__findings *findings, const stack__attribute *parent,
+                               stack_tf_value *object)
 {
     stack_tf_value *const *members = object->children->at;
     for (const stack__relation *next = relations_of(parent); next; next = next->next) {
         if (stack__findings_are_full(findings) || !is_broken(next, parent, object))
             continue;
-        if (next->kind == STACK__REQUIREMENT) {
+        if (next->kind == STACK__RELATION_REQUIREMENT) {
             const stack_tf_value *asker = members[next->members[0]];
             stack_tf_error(findings->call, asker, "Missing required argument",
                            "%s requires %s. Set both, or leave out the first.",
@@ -87,15 +89,15 @@ void stack__check_relations(stack__findings *findings, const stack__attribute *p
         } else {
             report_group(findings, next, parent, object);
         }
-        for (size_t i = next->kind == STACK__REQUIREMENT; i < next->count; i++)
-            stack__findings_suspect(findings, members[next->members[i]]);
+        for (size_t i = next->kind == STACK__RELATION_REQUIREMENT; i < next->count; i++)
+            stack__findings_flag(findings, members[next->members[i]]);
     }
 }
 
-bool stack__is_related(const stack__attribute *parent, size_t index)
+bool stack__relations_involve(const stack__attribute *parent, size_t index)
 {
     for (const stack__relation *next = relations_of(parent); next; next = next->next)
-        if (next->kind != STACK__CONFLICT && stack__relation_has(next, index))
+        if (next->kind != STACK__RELATION_CONFLICT && stack__relation_has(next, index))
             return true;
     return false;
 }
@@ -104,9 +106,10 @@ bool stack__is_related(const stack__attribute *parent, size_t index)
 
 static void unset(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value)
 {
-    bool is_group = stack__has(attribute, STACK_TF_GROUP);
-    stack__value_reset(value, STACK__NULL);
-    if (is_group || (stack__has(attribute, STACK_TF_BLOCK) && attribute->type->element))
+    bool is_group = stack__attribute_has_flag(attribute, STACK_TF_GROUP);
+    stack__value_reset(value, STACK__VALUE_NULL);
+    if (is_group ||
+        (stack__attribute_has_flag(attribute, STACK_TF_BLOCK) && attribute->type->element))
         stack__value_open(arena, value, 0);
     for (size_t i = 0; is_group && i < stack__value_count(value); i++)
         unset(arena, &attribute->children[i], value->children->at[i]);
@@ -118,24 +121,24 @@ static int worth_of(stack__arena *arena, const stack__attribute *attribute,
 {
     if (attribute->fallback)
         return stack__value_equal(arena, value, attribute->fallback) ? 1 : 4;
-    if (!stack__has(attribute, STACK_TF_COMPUTED))
+    if (!stack__attribute_has_flag(attribute, STACK_TF_COMPUTED))
         return value->length ? 4 : 3;
     /* Terraform writes null for a sensitive value. */
-    return value->length && !stack__has(attribute, STACK_TF_SENSITIVE) ? 2 : 1;
+    return value->length && !stack__attribute_has_flag(attribute, STACK_TF_SENSITIVE) ? 2 : 1;
 }
 
 /* Whether it has unset anything. */
 static bool unset_rivals(stack__arena *arena, const stack__relation *relation,
                          const stack__attribute *parent, stack_tf_value *object)
 {
-    if (relation->kind == STACK__REQUIREMENT || relation->kind == STACK__AT_LEAST_ONE ||
-        !is_broken(relation, parent, object))
+    if (relation->kind == STACK__RELATION_REQUIREMENT ||
+        relation->kind == STACK__RELATION_AT_LEAST_ONE || !is_broken(relation, parent, object))
         return false;
     size_t kept = 0;
     int best = 0;
     for (size_t i = 0; i < relation->count; i++) {
         size_t member = relation->members[i];
-        int worth = stack__presence_of(parent, object, member) == STACK__SET
+        int worth = stack__presence_of(parent, object, member) == STACK__PRESENCE_SET
                         ? worth_of(arena, &parent->children[member], object->children->at[member])
                         : 0;
         kept = worth > best ? member : kept;
@@ -153,8 +156,8 @@ static bool unset_lacking(stack__arena *arena, const stack__relation *relation,
                           const stack__attribute *parent, stack_tf_value *object)
 {
     const stack__attribute *asker = &parent->children[relation->members[0]];
-    if (relation->kind != STACK__REQUIREMENT || stack__has(asker, STACK_TF_REQUIRED) ||
-        !is_broken(relation, parent, object))
+    if (relation->kind != STACK__RELATION_REQUIREMENT ||
+        stack__attribute_has_flag(asker, STACK_TF_REQUIRED) || !is_broken(relation, parent, object))
         return false;
     unset(arena, asker, object->children->at[relation->members[0]]);
     return true;
@@ -162,7 +165,7 @@ static bool unset_lacking(stack__arena *arena, const stack__relation *relation,
 
 static void keep_in(stack__arena *arena, const stack__attribute *parent, stack_tf_value *object)
 {
-    if (object->state != STACK__KNOWN)
+    if (object->state != STACK__VALUE_KNOWN)
         return;
     for (size_t i = 0; i < parent->count; i++) {
         const stack__attribute *child = &parent->children[i];
@@ -181,7 +184,7 @@ static void keep_in(stack__arena *arena, const stack__attribute *parent, stack_t
     }
 }
 
-void stack__keep_relations(stack_tf_call *call)
+void stack__relations_enforce(stack_tf_call *call)
 {
     if (call->self)
         keep_in(&call->scope.arena, &call->entity->root, call->self);

@@ -5,23 +5,23 @@
 #include "plugin/engine/validation/findings.h"
 
 typedef enum stack__presence {
-    STACK__UNSET,
-    STACK__PERHAPS_SET, /* An unknown value may yet turn out to be null. */
-    STACK__SET
+    STACK__PRESENCE_UNSET,
+    STACK__PRESENCE_UNKNOWN, /* An unknown value may yet turn out to be null. */
+    STACK__PRESENCE_SET
 } stack__presence;
 
 /* Of the member at `index` of a known object, before its defaults. */
 stack__presence stack__presence_of(const stack__attribute *parent, const stack_tf_value *object,
                                    size_t index);
 
-void stack__check_relations(stack__findings *findings, const stack__attribute *parent,
-                            stack_tf_value *object);
+void stack__relations_validate(stack__findings *findings, const stack__attribute *parent,
+                               stack_tf_value *object);
 
 /* Whether it matters to a relation that the child at `index` is set. */
-bool stack__is_related(const stack__attribute *parent, size_t index);
+bool stack__relations_involve(const stack__attribute *parent, size_t index);
 /* For a generated configuration in `self`: unsets values until none has a rival or lacks what it
  * requires. Of rivals, the one stays whose absence would plan a change, or else the one that is
  * declared first. */
-void stack__keep_relations(stack_tf_call *call);
+void stack__relations_enforce(stack_tf_call *call);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct pass {
     value_check *check_value;
 } pass;
 
-/* Parents come first. An error makes the value that was being checked a suspect. */
+/* Parents come first. An error flags the value that was being checked. */
 static void walk(stack__findings *findings, const stack__attribute *parent, stack_tf_value *value,
                  pass checks);
 
@@ -28,10 +28,10 @@ static void visit(stack__findings *findings, const stack__attribute *attribute,
                   stack_tf_value *value, pass checks)
 {
     size_t errors = findings->call->errors;
-    if (checks.check_value && value->state == STACK__KNOWN)
+    if (checks.check_value && value->state == STACK__VALUE_KNOWN)
         checks.check_value(findings, attribute, value);
     if (findings->call->errors != errors)
-        stack__findings_suspect(findings, value);
+        stack__findings_flag(findings, value);
     walk(findings, attribute, value, checks);
 }
 
@@ -47,7 +47,7 @@ static void walk(stack__findings *findings, const stack__attribute *parent, stac
         stack_tf_value *child = value->children->at[i];
         if (!is_object)
             walk(findings, parent, child, checks);
-        else if (!stack__has(&parent->children[i], STACK_TF_VARIADIC))
+        else if (!stack__attribute_has_flag(&parent->children[i], STACK_TF_VARIADIC))
             visit(findings, &parent->children[i], child, checks);
         else
             for (size_t j = 0; j < stack__value_count(child); j++)
@@ -60,7 +60,7 @@ static void walk(stack__findings *findings, const stack__attribute *parent, stac
 static bool holds_a_setting(const stack__attribute *parent, const stack_tf_value *object)
 {
     for (size_t i = 0; i < parent->count; i++)
-        if (stack__presence_of(parent, object, i) != STACK__UNSET)
+        if (stack__presence_of(parent, object, i) != STACK__PRESENCE_UNSET)
             return true;
     return false;
 }
@@ -69,15 +69,16 @@ static void check_set(stack__findings *findings, const stack__attribute *attribu
                       const stack_tf_value *value)
 {
     stack_tf_call *call = findings->call;
-    if (stack__has(attribute, STACK_TF_COMPUTED) && !stack__has(attribute, STACK_TF_OPTIONAL) &&
+    if (stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) &&
+        !stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL) &&
         call->entity->kind != STACK__FUNCTION)
         stack__findings_invalid(findings, value,
                                 "is read-only: the provider sets it, so remove it");
     if (attribute->declared.deprecated && !findings->is_final)
         stack_tf_warning(call, value, "Deprecated argument", "%s is deprecated. %s",
                          stack__findings_label(findings, value), attribute->declared.deprecated);
-    if (stack__has(attribute, STACK_TF_WRITE_ONLY) && call->entity->kind == STACK__RESOURCE &&
-        !call->write_only_allowed)
+    if (stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY) &&
+        call->entity->kind == STACK__RESOURCE && !call->write_only_allowed)
         stack_tf_error(call, value, "Write-only argument not supported",
                        "%s is write-only, which needs Terraform 1.11 or OpenTofu 1.11 or later. "
                        "Upgrade, or remove it.",
@@ -87,22 +88,24 @@ static void check_set(stack__findings *findings, const stack__attribute *attribu
 static void check_use(stack__findings *findings, const stack__attribute *parent,
                       stack_tf_value *object)
 {
-    bool left_out = stack__has(parent, STACK_TF_GROUP) && !holds_a_setting(parent, object);
+    bool left_out =
+        stack__attribute_has_flag(parent, STACK_TF_GROUP) && !holds_a_setting(parent, object);
     for (size_t i = 0; i < parent->count && !left_out; i++) {
         const stack__attribute *attribute = &parent->children[i];
         stack_tf_value *value = object->children->at[i];
         size_t errors = findings->call->errors;
-        if (stack__presence_of(parent, object, i) == STACK__SET)
+        if (stack__presence_of(parent, object, i) == STACK__PRESENCE_SET)
             check_set(findings, attribute, value);
-        else if (value->state == STACK__NULL && stack__has(attribute, STACK_TF_REQUIRED))
+        else if (value->state == STACK__VALUE_NULL &&
+                 stack__attribute_has_flag(attribute, STACK_TF_REQUIRED))
             stack_tf_error(findings->call, value, "Missing required argument",
                            "%s is required and must not be null.",
                            stack__findings_label(findings, value));
         if (findings->call->errors != errors)
-            stack__findings_suspect(findings, value);
+            stack__findings_flag(findings, value);
     }
     if (!left_out)
-        stack__check_relations(findings, parent, object);
+        stack__relations_validate(findings, parent, object);
 }
 
 /* ---- Values, with their defaults ---- */
@@ -174,26 +177,26 @@ static void check_all(stack_tf_call *call, bool is_final)
     call->self = stack__value_clone(&call->scope, config);
     if (!call->self)
         return;
-    if (stack__uses_environment(call->entity)) {
-        if (call->self->state == STACK__NULL)
+    if (stack__settings_use_environment(call->entity)) {
+        if (call->self->state == STACK__VALUE_NULL)
             stack__value_open(&call->scope.arena, call->self, 0);
-        stack__apply_environment(&findings);
+        stack__settings_apply_environment(&findings);
     }
     walk(&findings, root, call->self, (pass){.check_object = check_use});
     /* A function's validators count on every required argument being in stack_tf_config. */
     bool can_ask = call->entity->kind != STACK__FUNCTION || !stack_tf_failed(call);
-    stack__apply_defaults(call, root, call->self);
+    stack__shape_apply_defaults(call, root, call->self);
     walk(&findings, root, call->self, (pass){.check_value = check_rules});
     if (can_ask) {
-        stack__findings_hide_suspects(&findings);
+        stack__findings_hide_flagged(&findings);
         walk(&findings, root, call->self, (pass){.check_value = ask_validator});
-        stack__findings_hide_suspects(&findings);
+        stack__findings_hide_flagged(&findings);
         run_validator(&findings, root->declared.validate, call->self);
     }
     call->config = config;
 }
 
-void stack__validate(stack_tf_call *call)
+void stack__engine_validate(stack_tf_call *call)
 {
     const stack__entity *entity = call->entity;
     if (entity->root.declared.deprecated && entity->kind != STACK__FUNCTION)
@@ -203,10 +206,10 @@ void stack__validate(stack_tf_call *call)
     check_all(call, false);
 }
 
-bool stack__start_from_settings(stack_tf_call *call)
+bool stack__settings_start(stack_tf_call *call)
 {
-    if (!stack__uses_environment(call->entity))
-        return stack__start_from_config(call);
+    if (!stack__settings_use_environment(call->entity))
+        return stack__shape_start_from_config(call);
     check_all(call, true);
     return !stack_tf_failed(call);
 }

@@ -3,8 +3,9 @@
 
 #include "plugin/engine/call.h"
 
-/* Makes `self` the provider block with its environment variables and defaults. What stack__validate
- * put off for want of a variable is checked now. False if the call has failed. */
-bool stack__start_from_settings(stack_tf_call *call);
+/* Makes `self` the provider block with its environment variables and defaults. What
+ * stack__engine_validate put off for want of a variable is checked now. False if the call has
+ * failed. */
+bool stack__settings_start(stack_tf_call *call);
 
 #endif

@@ -28,7 +28,7 @@ static int compare_members(const void *left, const void *right)
 }
 
 /* In order of name, and of those with one name only the last. */
-static size_t list_members(stack__job *job, member **list, stack__json object)
+static size_t list_members(job_context *job, member **list, stack__json object)
 {
     member *members =
         stack__arena_array(&job->arena, stack__json_count(object) + 1, sizeof *members);
@@ -49,9 +49,9 @@ static size_t list_members(stack__job *job, member **list, stack__json object)
 }
 
 /* With the fewest digits that give the same double. */
-static void print_number(stack__job *job, stack__buffer *out, stack__json written)
+static void print_number(job_context *job, stack__buffer *out, stack__json written)
 {
-    double number = strtod(stack__job_copy(job, written.text, written.length), NULL);
+    double number = strtod(job_copy(job, written.text, written.length), NULL);
     if (number == HUGE_VAL || number == -HUGE_VAL) {
         stack__buffer_append(out, written.text, written.length);
         return;
@@ -70,7 +70,7 @@ static void print_number(stack__job *job, stack__buffer *out, stack__json writte
 }
 
 /* The parser has limited the depth. */
-static void print_value(stack__job *job, stack__buffer *out, stack__json value)
+static void print_value(job_context *job, stack__buffer *out, stack__json value)
 {
     switch (value.kind) {
     case STACK__JSON_NULL:
@@ -110,7 +110,7 @@ static void print_value(stack__job *job, stack__buffer *out, stack__json value)
     }
 }
 
-stack__text stack__outputs_of(stack__job *job, stack__json body, int generation)
+stack__text outputs_of(job_context *job, stack__json body, int generation)
 {
     static const stack__text inputs = {"inputs", sizeof "inputs" - 1};
     member *members;
@@ -125,16 +125,16 @@ stack__text stack__outputs_of(stack__job *job, stack__json body, int generation)
             stack__json_write(&text, each->value, 0);
         else
             print_value(job, &text, each->value);
-        stack__emit_key(&out, each->name.data, each->name.length);
-        stack__emit_string(&out, stack__buffer_text(&text), text.length);
+        stack__json_emit_key(&out, each->name.data, each->name.length);
+        stack__json_emit_string(&out, stack__buffer_text(&text), text.length);
     }
     stack__buffer_byte(&out, '}');
     job->arena.failed |= text.failed;
     stack__buffer_free(&text);
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }
 
-stack__json stack__output_get(stack__json body, const char *name)
+stack__json output_get(stack__json body, const char *name)
 {
     stack__json found = stack__json_get(body, name);
     if (found.kind == STACK__JSON_ABSENT)
@@ -142,7 +142,7 @@ stack__json stack__output_get(stack__json body, const char *name)
     return found;
 }
 
-stack__json stack__output_as_map(stack__job *job, stack__json value)
+stack__json output_as_map(job_context *job, stack__json value)
 {
     const stack__json none = {0};
     if (value.kind == STACK__JSON_STRING) {

@@ -7,12 +7,12 @@
 #include "util/base/json.h"
 
 /* A JSON object of strings, in order of name. */
-stack__text stack__outputs_of(stack__job *job, stack__json body, int generation);
+stack__text outputs_of(job_context *job, stack__json body, int generation);
 
 /* The member with this name, else one whose name differs only in case, else an absent value. */
-stack__json stack__output_get(stack__json body, const char *name);
+stack__json output_get(stack__json body, const char *name);
 
 /* The object of strings and nulls that `value` is, or holds as JSON text; else an absent value. */
-stack__json stack__output_as_map(stack__job *job, stack__json value);
+stack__json output_as_map(job_context *job, stack__json value);
 
 #endif

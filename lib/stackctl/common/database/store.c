@@ -53,32 +53,32 @@ static const char optional_schema[] = "CREATE TABLE IF NOT EXISTS report_errors 
                                       "  PRIMARY KEY (install_id, name)\n"
                                       ");";
 
-struct stack__store {
+struct report_store {
     sqlite3 *db;
     stack__monitor *lock; /* A transaction belongs to the connection, not to a thread. */
 };
 
 /* Passes `ok` on, and explains a failure while SQLite still knows the reason. */
-static bool check(stack__job *job, stack__store *store, bool ok)
+static bool check(job_context *job, report_store *store, bool ok)
 {
     if (!ok)
-        return STACK__FAIL(job, "%s", sqlite3_errmsg(store->db));
+        return JOB_FAIL(job, "%s", sqlite3_errmsg(store->db));
     return true;
 }
 
-static bool run(stack__job *job, stack__store *store, const char *sql)
+static bool run(job_context *job, report_store *store, const char *sql)
 {
     return check(job, store, sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK);
 }
 
-static sqlite3_stmt *prepare(stack__job *job, stack__store *store, const char *sql)
+static sqlite3_stmt *prepare(job_context *job, report_store *store, const char *sql)
 {
     sqlite3_stmt *statement = NULL;
     check(job, store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) == SQLITE_OK);
     return statement;
 }
 
-static bool finish_transaction(stack__job *job, stack__store *store, bool ok)
+static bool finish_transaction(job_context *job, report_store *store, bool ok)
 {
     if (ok && run(job, store, "COMMIT"))
         return true;
@@ -103,7 +103,7 @@ static bool bind_decoded(sqlite3_stmt *statement, int index, stack__json string)
 
 /* ---- Opening ---- */
 
-static bool check_format(stack__job *job, stack__store *store, bool *is_empty)
+static bool check_format(job_context *job, report_store *store, bool *is_empty)
 {
     sqlite3_stmt *query = prepare(job, store,
                                   "SELECT application_id, user_version,"
@@ -115,35 +115,34 @@ static bool check_format(stack__job *job, stack__store *store, bool *is_empty)
         *is_empty = !application && !version && !sqlite3_column_int(query, 2);
         ok = *is_empty || (application == APPLICATION_ID && version == SCHEMA_VERSION);
         if (!ok && application == APPLICATION_ID && version > SCHEMA_VERSION)
-            stack__job_fail(job, STACK__FAILED,
-                            "it has schema version %d and this stackctl knows only version "
-                            "%d; use a newer stackctl",
-                            version, SCHEMA_VERSION);
+            job_fail(job, JOB_FAILED,
+                     "it has schema version %d and this stackctl knows only version "
+                     "%d; use a newer stackctl",
+                     version, SCHEMA_VERSION);
         else if (!ok)
-            stack__job_fail(job, STACK__FAILED,
-                            "it belongs to another program; choose another file");
+            job_fail(job, JOB_FAILED, "it belongs to another program; choose another file");
     }
     sqlite3_finalize(query);
     return ok;
 }
 
-static bool check_system(stack__job *job, int code)
+static bool check_system(job_context *job, int code)
 {
     if (code)
-        return STACK__FAIL(job, "%s",
-                           code == EINVAL ? "it is not a regular file" : stack__problem_text(code));
+        return JOB_FAIL(job, "%s",
+                        code == EINVAL ? "it is not a regular file" : stack__problem_text(code));
     return true;
 }
 
 /* SQLite would create it readable by all. */
-static bool touch_private(stack__job *job, const char *path, bool create)
+static bool touch_private(job_context *job, const char *path, bool create)
 {
     int fd = -1, code = create ? stack__fs_create_private(path) : stack__fs_open(&fd, path);
     stack__fs_close(fd);
     return check_system(job, code);
 }
 
-static bool prepare_for_writing(stack__job *job, stack__store *store, const char *path)
+static bool prepare_for_writing(job_context *job, report_store *store, const char *path)
 {
     /* EXTRA also syncs the folder once the journal is gone, which is the moment of the commit. */
     if (!check_system(job, stack__fs_make_private(path)))
@@ -156,7 +155,7 @@ static bool prepare_for_writing(stack__job *job, stack__store *store, const char
 }
 
 /* A reader changes no file, so a table that the file lacks is made in memory. */
-static bool prepare_for_reading(stack__job *job, stack__store *store)
+static bool prepare_for_reading(job_context *job, report_store *store)
 {
     sqlite3_stmt *query =
         prepare(job, store, "SELECT count(*) FROM sqlite_master WHERE name = 'report_errors'");
@@ -170,12 +169,11 @@ static bool prepare_for_reading(stack__job *job, stack__store *store)
                "CREATE TEMP TABLE report_errors (id INTEGER PRIMARY KEY, error)");
 }
 
-static bool connect_to(stack__job *job, stack__store *store, const char *path)
+static bool connect_to(job_context *job, report_store *store, const char *path)
 {
     /* A reader also opens it for writing, to roll back what a killed server left half done.
      * "./" keeps SQLite from reading a meaning into names such as ":memory:" and "file:x". */
-    const char *name =
-        stack__job_format(job, "%s%s", stack__path_is_absolute(path) ? "" : "./", path);
+    const char *name = job_format(job, "%s%s", stack__path_is_absolute(path) ? "" : "./", path);
     bool ok =
         *name && sqlite3_open_v2(name, &store->db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
@@ -183,21 +181,21 @@ static bool connect_to(stack__job *job, stack__store *store, const char *path)
     return check(job, store, ok);
 }
 
-stack__store *stack__store_open(stack__job *job, const char *path, bool create)
+report_store *store_open(job_context *job, const char *path, bool create)
 {
-    stack__store *store = calloc(1, sizeof *store);
+    report_store *store = calloc(1, sizeof *store);
     bool is_empty = false;
-    bool ok = ((store && (store->lock = stack__monitor_new())) || STACK__EXHAUST(job)) &&
+    bool ok = ((store && (store->lock = stack__monitor_new())) || JOB_NO_MEMORY(job)) &&
               touch_private(job, path, create) && connect_to(job, store, path) &&
               check_format(job, store, &is_empty) &&
               (create ? prepare_for_writing(job, store, path) : prepare_for_reading(job, store));
-    if (ok && (create || !is_empty || STACK__FAIL(job, "no server has used it yet")))
+    if (ok && (create || !is_empty || JOB_FAIL(job, "no server has used it yet")))
         return store;
-    stack__store_close(store);
+    store_close(store);
     return NULL;
 }
 
-void stack__store_close(stack__store *store)
+void store_close(report_store *store)
 {
     if (!store)
         return;
@@ -208,7 +206,7 @@ void stack__store_close(stack__store *store)
 
 /* ---- Writing ---- */
 
-static bool insert_report(stack__job *job, stack__store *store, const stack__stored_report *report)
+static bool insert_report(job_context *job, report_store *store, const stored_report *report)
 {
     sqlite3_stmt *insert =
         prepare(job, store,
@@ -229,7 +227,7 @@ static bool insert_report(stack__job *job, stack__store *store, const stack__sto
 }
 
 /* For the report that has just been inserted. */
-static bool insert_error(stack__job *job, stack__store *store, const char *error)
+static bool insert_error(job_context *job, report_store *store, const char *error)
 {
     if (!error)
         return true;
@@ -243,7 +241,7 @@ static bool insert_error(stack__job *job, stack__store *store, const char *error
 
 /* Runs `sql` with the install's id, each member's name and, if it takes one, that member's value.
  */
-static bool run_for_each(stack__job *job, stack__store *store, const char *sql,
+static bool run_for_each(job_context *job, report_store *store, const char *sql,
                          const char *install_id, stack__json members)
 {
     sqlite3_stmt *statement = prepare(job, store, sql);
@@ -260,7 +258,7 @@ static bool run_for_each(stack__job *job, stack__store *store, const char *sql,
     return ok;
 }
 
-static bool merge_inputs(stack__job *job, stack__store *store, const char *install_id,
+static bool merge_inputs(job_context *job, report_store *store, const char *install_id,
                          stack__json inputs, stack__json in_file)
 {
     static const char set[] = "INSERT OR REPLACE INTO inputs VALUES (?1, ?2, ?3)",
@@ -277,14 +275,14 @@ static bool merge_inputs(stack__job *job, stack__store *store, const char *insta
 
 /* On Windows a journal that SQLite made would have its folder's permissions. An empty one is taken
  * over by the transaction's first write. */
-static bool prepare_journal(stack__job *job, const stack__store *store)
+static bool prepare_journal(job_context *job, const report_store *store)
 {
     return touch_private(job, sqlite3_filename_journal(sqlite3_db_filename(store->db, "main")),
                          true);
 }
 
-bool stack__store_add(stack__job *job, stack__store *store, const stack__stored_report *report,
-                      stack__json inputs, stack__json in_file)
+bool store_add(job_context *job, report_store *store, const stored_report *report,
+               stack__json inputs, stack__json in_file)
 {
     stack__monitor_enter(store->lock);
     bool ok = run(job, store, "BEGIN IMMEDIATE") && prepare_journal(job, store) &&
@@ -301,7 +299,7 @@ static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json in
 {
     stack__buffer_byte(out, '{');
     for (stack__json name, value = {0}; stack__json_next(in_file, &name, &value);) {
-        stack__emit_copy(out, name, (stack__json){0});
+        stack__json_emit_copy(out, name, (stack__json){0});
         int step = bind_decoded(query, 2, name) && bind_decoded(query, 3, value)
                        ? sqlite3_step(query)
                        : SQLITE_NOMEM;
@@ -318,8 +316,8 @@ static bool write_inputs(sqlite3_stmt *query, stack__buffer *out, stack__json in
     return true;
 }
 
-bool stack__store_write_inputs(stack__job *job, stack__store *store, stack__buffer *out,
-                               const char *install_id, stack__json in_file)
+bool store_write_inputs(job_context *job, report_store *store, stack__buffer *out,
+                        const char *install_id, stack__json in_file)
 {
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
@@ -342,7 +340,7 @@ static const char *copy_column(stack__arena *arena, sqlite3_stmt *query, int col
                              bytes ? (size_t)sqlite3_column_bytes(query, column) : 0);
 }
 
-static bool read_report(stack__stored_report *report, stack__arena *arena, sqlite3_stmt *query)
+static bool read_report(stored_report *report, stack__arena *arena, sqlite3_stmt *query)
 {
     report->id = sqlite3_column_int64(query, 0);
     report->received_at = copy_column(arena, query, 1);
@@ -362,8 +360,8 @@ static bool read_report(stack__stored_report *report, stack__arena *arena, sqlit
     " AND ?4 IN (0, id)"
 
 /* Steps to the first row of `sql`, if it has one, with `number` for ?1. Finalize the result. */
-static sqlite3_stmt *select_one(stack__job *job, stack__store *store, const char *sql,
-                                int64_t number, const stack__report_filter *filter)
+static sqlite3_stmt *select_one(job_context *job, report_store *store, const char *sql,
+                                int64_t number, const report_filter *filter)
 {
     sqlite3_stmt *query = prepare(job, store, sql);
     bool bound = query && sqlite3_bind_int64(query, 1, number) == SQLITE_OK &&
@@ -377,10 +375,10 @@ static sqlite3_stmt *select_one(stack__job *job, stack__store *store, const char
     return NULL;
 }
 
-bool stack__store_next(stack__job *job, stack__store *store, stack__stored_report *report,
-                       int64_t after, const stack__report_filter *filter)
+bool store_next(job_context *job, report_store *store, stored_report *report, int64_t after,
+                const report_filter *filter)
 {
-    *report = (stack__stored_report){0};
+    *report = (stored_report){0};
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =
         select_one(job, store,
@@ -394,8 +392,8 @@ bool stack__store_next(stack__job *job, stack__store *store, stack__stored_repor
     return ok;
 }
 
-bool stack__store_skip_to_last(stack__job *job, stack__store *store, int64_t *after, int64_t count,
-                               const stack__report_filter *filter)
+bool store_skip_to_last(job_context *job, report_store *store, int64_t *after, int64_t count,
+                        const report_filter *filter)
 {
     stack__monitor_enter(store->lock);
     sqlite3_stmt *query =

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The path is split before it is decoded, so a segment may hold a slash. */
-static bool split_path(stack__exchange *exchange)
+static bool split_path(http_exchange *exchange)
 {
     for (const char *at = exchange->path; *at == '/';) {
         size_t length = strcspn(++at, "/");
@@ -13,34 +13,33 @@ static bool split_path(stack__exchange *exchange)
         if (!segment || length == 0)
             return false;
         length = MHD_http_unescape(segment);
-        if (length != strlen(segment) ||
-            !stack__strings_add(&exchange->job, &exchange->segments, segment))
+        if (length != strlen(segment) || !strings_add(&exchange->job, &exchange->segments, segment))
             return false;
     }
     return true;
 }
 
-void stack__exchange_begin(stack__exchange *exchange)
+void exchange_begin(http_exchange *exchange)
 {
     static const char scheme[] = "Bearer ";
-    const char *authorization = stack__exchange_header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
-    if (authorization && stack__has_prefix_nocase(authorization, scheme))
-        exchange->bearer = stack__job_trim(&exchange->job, authorization + strlen(scheme));
+    const char *authorization = exchange_header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
+    if (authorization && stack__text_has_prefix_nocase(authorization, scheme))
+        exchange->bearer = job_trim(&exchange->job, authorization + strlen(scheme));
     if (!split_path(exchange))
         exchange->segments.count = 0;
 }
 
-const char *stack__exchange_header(const stack__exchange *exchange, const char *name)
+const char *exchange_header(const http_exchange *exchange, const char *name)
 {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
-const char *stack__exchange_query(const stack__exchange *exchange, const char *name)
+const char *exchange_query(const http_exchange *exchange, const char *name)
 {
     return MHD_lookup_connection_value(exchange->connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
-bool stack__exchange_matches(stack__exchange *exchange, const char *pattern)
+bool exchange_matches(http_exchange *exchange, const char *pattern)
 {
     const char *at = pattern;
     for (size_t i = 0; i < exchange->segments.count; i++) {
@@ -48,7 +47,7 @@ bool stack__exchange_matches(stack__exchange *exchange, const char *pattern)
         if (*at++ != '/')
             return false;
         size_t length = strcspn(at, "/");
-        if (*at != '{' && stack__compare_text(at, length, segment, strlen(segment)) != 0)
+        if (*at != '{' && stack__text_compare(at, length, segment, strlen(segment)) != 0)
             return false;
         at += length;
     }
@@ -57,7 +56,7 @@ bool stack__exchange_matches(stack__exchange *exchange, const char *pattern)
     return !*at;
 }
 
-const char *stack__exchange_argument(const stack__exchange *exchange, const char *placeholder)
+const char *exchange_argument(const http_exchange *exchange, const char *placeholder)
 {
     const char *place = strstr(exchange->pattern, placeholder);
     size_t slashes = 0;
@@ -66,14 +65,14 @@ const char *stack__exchange_argument(const stack__exchange *exchange, const char
     return slashes ? exchange->segments.items[slashes - 1] : NULL;
 }
 
-void stack__exchange_answer(stack__exchange *exchange, unsigned status, const char *json)
+void exchange_answer(http_exchange *exchange, unsigned status, const char *json)
 {
     exchange->status = status;
     exchange->content_type = "application/json";
     exchange->answer = stack__text_from(json);
 }
 
-bool stack__secrets_equal(const char *secret, const char *offered)
+bool secrets_equal(const char *secret, const char *offered)
 {
     size_t length = strlen(secret), offered_length = strlen(offered);
     volatile unsigned difference = length == 0 || length != offered_length;

@@ -17,7 +17,7 @@ enum {
     THREAD_STACK_SIZE = 1024 * 1024
 };
 
-static bool split_address(stack__job *job, stack__httpd *server)
+static bool split_address(job_context *job, http_server *server)
 {
     const char *text = server->listen, *colon = strrchr(text, ':');
     if (!colon)
@@ -25,29 +25,29 @@ static bool split_address(stack__job *job, stack__httpd *server)
     bool bracketed = text[0] == '[' && colon[-1] == ']';
     const char *host = text + bracketed;
     size_t length = (size_t)(colon - host) - bracketed;
-    server->host = stack__job_copy(job, host, length);
+    server->host = job_copy(job, host, length);
     server->port = colon + 1;
     return length && length <= MAX_HOST && (bracketed || !strchr(server->host, ':')) && colon[1] &&
-           stack__has_only(server->port, STACK__DIGITS) &&
+           stack__text_has_only(server->port, STACK__DIGITS) &&
            strtoul(server->port, NULL, 10) <= UINT16_MAX;
 }
 
-bool stack__httpd_prepare(stack__job *job, stack__httpd *server)
+bool httpd_prepare(job_context *job, http_server *server)
 {
     if (!split_address(job, server))
-        return STACK__MISUSE(job, "--listen takes HOST:PORT, such as 127.0.0.1:8443 or [::1]:0");
+        return JOB_MISUSE(job, "--listen takes HOST:PORT, such as 127.0.0.1:8443 or [::1]:0");
     if (!server->cert_file != !server->key_file)
-        return STACK__MISUSE(job, "give both --tls-cert-file and --tls-key-file, or neither");
+        return JOB_MISUSE(job, "give both --tls-cert-file and --tls-key-file, or neither");
     if (server->cert_file && MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES)
-        return STACK__FAIL(
+        return JOB_FAIL(
             job, "this build of stackctl cannot serve HTTPS; leave out --tls-cert-file and "
                  "--tls-key-file and put a proxy with TLS in front of it, or use a Linux build");
     server->log = job->say;
-    return !server->cert_file || ((server->cert_pem = stack__lines_read(job, server->cert_file)) &&
-                                  (server->key_pem = stack__lines_read(job, server->key_file)));
+    return !server->cert_file || ((server->cert_pem = input_read_lines(job, server->cert_file)) &&
+                                  (server->key_pem = input_read_lines(job, server->key_file)));
 }
 
-static struct MHD_Response *new_response(const stack__exchange *exchange)
+static struct MHD_Response *new_response(const http_exchange *exchange)
 {
     if (exchange->file < 0) {
         void *bytes; /* Only read. */
@@ -64,7 +64,7 @@ static struct MHD_Response *new_response(const stack__exchange *exchange)
     return response;
 }
 
-static enum MHD_Result send_answer(const stack__exchange *exchange)
+static enum MHD_Result send_answer(const http_exchange *exchange)
 {
     const char *const headers[][2] = {
         {MHD_HTTP_HEADER_CACHE_CONTROL, "no-store"},
@@ -85,10 +85,11 @@ static enum MHD_Result send_answer(const stack__exchange *exchange)
     return ok ? MHD_YES : MHD_NO;
 }
 
-static void hold_back(const stack__httpd *server, int64_t delay_ms)
+static void hold_back(const http_server *server, int64_t delay_ms)
 {
-    stack__watch stopping = {.fd = server->stopping.fd};
-    for (int64_t end = stack__now_ms() + delay_ms; !stopping.ready && stack__now_ms() < end;)
+    stack__wait_item stopping = {.fd = server->stopping.fd};
+    for (int64_t end = stack__clock_now_ms() + delay_ms;
+         !stopping.ready && stack__clock_now_ms() < end;)
         stack__wait_any(&stopping, 1, end);
 }
 
@@ -98,17 +99,17 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
                                   const char *piece, size_t *piece_length, void **state)
 {
     (void)version;
-    const stack__httpd *server = context;
-    stack__exchange *exchange = *state;
+    const http_server *server = context;
+    http_exchange *exchange = *state;
     if (!exchange) {
         if (!(*state = exchange = malloc(sizeof *exchange)))
             return MHD_NO;
-        *exchange = (stack__exchange){.job = {.is_log = true, .say = server->log},
-                                      .method = method,
-                                      .path = path,
-                                      .body.limit = server->body_limit,
-                                      .connection = connection,
-                                      .file = -1};
+        *exchange = (http_exchange){.job = {.is_log = true, .say = server->log},
+                                    .method = method,
+                                    .path = path,
+                                    .body.limit = server->body_limit,
+                                    .connection = connection,
+                                    .file = -1};
         return MHD_YES;
     }
     if (*piece_length) {
@@ -118,7 +119,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *piece_length = 0;
         return MHD_YES;
     }
-    stack__exchange_begin(exchange);
+    exchange_begin(exchange);
     server->handle(exchange, server->context);
     hold_back(server, exchange->delay_ms);
     return exchange->loses_answer ? MHD_NO : send_answer(exchange);
@@ -128,10 +129,10 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
                            enum MHD_RequestTerminationCode reason)
 {
     (void)context, (void)connection, (void)reason;
-    stack__exchange *exchange = *state;
+    http_exchange *exchange = *state;
     if (exchange) {
         stack__buffer_free(&exchange->body);
-        stack__job_free(&exchange->job);
+        job_free(&exchange->job);
     }
     free(exchange);
     *state = NULL;
@@ -144,23 +145,22 @@ static size_t leave_encoded(void *context, struct MHD_Connection *connection, ch
     return strlen(path);
 }
 
-bool stack__httpd_start(stack__job *job, stack__httpd *server)
+bool httpd_start(job_context *job, http_server *server)
 {
     stack__tcp_listener listener;
     const char *reason = stack__tcp_listen(&listener, server->host, server->port);
     if (reason)
-        return STACK__FAIL(job, "cannot listen on %s port %s: %s; choose another --listen",
-                           server->host, server->port, reason);
-    server->url =
-        stack__job_format(job, "%s://%.*s%u", server->cert_pem ? "https" : "http",
-                          (int)(server->port - server->listen), server->listen, listener.port);
+        return JOB_FAIL(job, "cannot listen on %s port %s: %s; choose another --listen",
+                        server->host, server->port, reason);
+    server->url = job_format(job, "%s://%.*s%u", server->cert_pem ? "https" : "http",
+                             (int)(server->port - server->listen), server->listen, listener.port);
     if (!server->cert_pem && !listener.is_loopback)
-        STACK__WARN(
-            job, "other machines can connect, and without --tls-cert-file secrets travel in clear");
+        JOB_WARN(job,
+                 "other machines can connect, and without --tls-cert-file secrets travel in clear");
     if (!stack__event_open(&server->stopping)) {
         int problem = errno;
         stack__socket_close(listener.fd);
-        return stack__job_check(job, problem, "cannot start the HTTP server");
+        return job_check(job, problem, "cannot start the HTTP server");
     }
     /* Without a certificate the list ends before the last two options. */
     /* clang-format off */
@@ -184,12 +184,12 @@ bool stack__httpd_start(stack__job *job, stack__httpd *server)
     stack__event_close(&server->stopping);
     /* The socket is not closed here: libmicrohttpd closes it on most of its failures. */
     if (!server->cert_pem)
-        return STACK__FAIL(job, "cannot start the HTTP server");
-    return STACK__FAIL(job, "cannot start HTTPS; the certificate and its key must be PEM, belong "
-                            "together and need no passphrase");
+        return JOB_FAIL(job, "cannot start the HTTP server");
+    return JOB_FAIL(job, "cannot start HTTPS; the certificate and its key must be PEM, belong "
+                         "together and need no passphrase");
 }
 
-void stack__httpd_stop(stack__httpd *server)
+void httpd_stop(http_server *server)
 {
     if (!server->daemon)
         return;

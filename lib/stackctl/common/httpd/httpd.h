@@ -6,11 +6,11 @@
 #include "util/os/wait.h"
 
 /* Fill in the settings and zero the rest. They and the job are borrowed until the server stops. */
-typedef struct stack__httpd {
+typedef struct http_server {
     const char *listen;               /* "HOST:PORT" or "[IPV6]:PORT"; port 0 takes a free one. */
     const char *cert_file, *key_file; /* NULL for plain HTTP. */
     size_t body_limit;                /* With 0, bodies are dropped. */
-    void (*handle)(stack__exchange *exchange, void *context);
+    void (*handle)(http_exchange *exchange, void *context);
     void *context;
 
     const char *host, *port, *cert_pem, *key_pem;
@@ -18,13 +18,13 @@ typedef struct stack__httpd {
     void (*log)(const char *line);
     struct MHD_Daemon *daemon;
     stack__event stopping; /* Open while there is a daemon. */
-} stack__httpd;
+} http_server;
 
 /* The first checks the settings and reads the files, so that a mistake shows before other work. */
-bool stack__httpd_prepare(stack__job *job, stack__httpd *server);
-bool stack__httpd_start(stack__job *job, stack__httpd *server);
+bool httpd_prepare(job_context *job, http_server *server);
+bool httpd_start(job_context *job, http_server *server);
 
 /* Waits for requests that are being handled. Fine for a server that did not start. */
-void stack__httpd_stop(stack__httpd *server);
+void httpd_stop(http_server *server);
 
 #endif

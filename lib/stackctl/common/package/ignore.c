@@ -12,7 +12,7 @@ enum {
     MAX_FILE_SIZE = 64 * 1024
 };
 
-typedef struct stack__ignore_rule {
+typedef struct ignore_rule {
     const regex *pattern;
     bool keeps, has_wildcard;
 } rule;
@@ -20,14 +20,14 @@ typedef struct stack__ignore_rule {
 /* ---- Reading. Like Terraform, we turn each rule into a regular expression. ---- */
 
 typedef struct reader {
-    stack__job *job;
+    job_context *job;
     const char *at, *end;
     stack__buffer pattern;
 } reader;
 
 static bool take(reader *in, const char *text)
 {
-    bool found = stack__has_prefix(in->at, text);
+    bool found = stack__text_has_prefix(in->at, text);
     in->at += found ? strlen(text) : 0;
     return found;
 }
@@ -37,14 +37,14 @@ static bool read_character(reader *in, uint32_t *code, const char *special)
 {
     bool is_escaped = take(in, "\\");
     if (is_escaped && (!*in->at || strchr(STACK__LETTERS STACK__DIGITS, *in->at)))
-        return STACK__FAIL(in->job, "a backslash escapes only punctuation; write / in a path");
+        return JOB_FAIL(in->job, "a backslash escapes only punctuation; write / in a path");
     if (!*in->at)
-        return STACK__FAIL(in->job, "a [ is not closed; write \\[ for the character itself");
+        return JOB_FAIL(in->job, "a [ is not closed; write \\[ for the character itself");
     if (!is_escaped && strchr(special, *in->at))
-        return STACK__FAIL(in->job,
-                           "Terraform may take %c for part of a regular expression; write \\%c for "
-                           "the character itself, and a line for each alternative",
-                           *in->at, *in->at);
+        return JOB_FAIL(in->job,
+                        "Terraform may take %c for part of a regular expression; write \\%c for "
+                        "the character itself, and a line for each alternative",
+                        *in->at, *in->at);
     in->at += stack__utf8_decode(code, in->at, (size_t)(in->end - in->at));
     return true;
 }
@@ -61,12 +61,12 @@ static bool read_range(reader *in)
     if (!read_character(in, &first, special))
         return false;
     write_character(in, first);
-    if (stack__has_prefix(in->at, "-]") || !take(in, "-"))
+    if (stack__text_has_prefix(in->at, "-]") || !take(in, "-"))
         return true;
     if (!read_character(in, &last, special))
         return false;
     if (last < first)
-        return STACK__FAIL(in->job, "a range runs backwards; swap its ends");
+        return JOB_FAIL(in->job, "a range runs backwards; swap its ends");
     stack__buffer_byte(&in->pattern, '-');
     write_character(in, last);
     return true;
@@ -103,18 +103,17 @@ static bool read_element(reader *in)
     return true;
 }
 
-static bool read_rule(stack__job *job, rule *added, const char *line)
+static bool read_rule(job_context *job, rule *added, const char *line)
 {
     *added = (rule){.keeps = *line == '!'};
     if (added->keeps)
         line++;
     if (!*line)
-        return STACK__FAIL(job, "nothing follows the !; name what to keep");
-    if (stack__has_prefix(line, "./"))
-        return STACK__FAIL(job, "a rule that starts with ./ matches nothing; start it with /");
+        return JOB_FAIL(job, "nothing follows the !; name what to keep");
+    if (stack__text_has_prefix(line, "./"))
+        return JOB_FAIL(job, "a rule that starts with ./ matches nothing; start it with /");
 
-    const char *glob =
-        stack__job_format(job, "%s%s", line, stack__has_suffix(line, "/") ? "**" : "");
+    const char *glob = job_format(job, "%s%s", line, stack__text_has_suffix(line, "/") ? "**" : "");
     reader in = {.job = job, .at = glob, .end = glob + strlen(glob)};
     /* Only a leading slash ties a rule to the top folder; one in the middle does not. */
     if (!take(&in, "/"))
@@ -124,41 +123,41 @@ static bool read_rule(stack__job *job, rule *added, const char *line)
         added->has_wildcard |= strchr("*?[", *in.at) != NULL;
         ok = read_element(&in);
     }
-    const char *pattern = stack__job_take(job, &in.pattern).data;
+    const char *pattern = job_take(job, &in.pattern).data;
     added->pattern = ok ? regex_compile(job, pattern) : NULL;
     return added->pattern != NULL;
 }
 
-bool stack__ignore_read(stack__job *job, stack__ignore_rules *rules, const char *folder)
+bool ignore_read(job_context *job, ignore_rules *rules, const char *folder)
 {
-    const char *path = stack__job_path(job, folder, STACK__IGNORE_FILE);
+    const char *path = job_path(job, folder, IGNORE_FILE);
     stack__text text;
-    stack__strings lines = {0};
-    *rules = (stack__ignore_rules){0};
+    string_list lines = {0};
+    *rules = (ignore_rules){0};
     if (!stack__fs_exists(path))
         return !job->arena.failed;
     stack__fs_info info;
     if (stack__fs_describe(&info, path) == 0 && info.kind != STACK__FS_REGULAR)
-        return STACK__FAIL(job, "%s is not a regular file", path);
-    if (!stack__text_read(job, &text, path, MAX_FILE_SIZE))
+        return JOB_FAIL(job, "%s is not a regular file", path);
+    if (!input_read_text(job, &text, path, MAX_FILE_SIZE))
         return false;
-    if (!stack__strings_split(job, &lines, text.data, '\n'))
+    if (!strings_split(job, &lines, text.data, '\n'))
         return false;
     if (!(rules->items = stack__arena_array(&job->arena, lines.count, sizeof *rules->items)))
         return false;
     for (size_t i = 0; i < lines.count; i++) {
-        const char *line = stack__job_trim(job, lines.items[i]);
+        const char *line = job_trim(job, lines.items[i]);
         if (strchr(line, '\r'))
-            return STACK__FAIL(job, "%s has CR line ends; save it with LF or CRLF", path);
+            return JOB_FAIL(job, "%s has CR line ends; save it with LF or CRLF", path);
         if (*line && *line != '#' && !read_rule(job, &rules->items[rules->count++], line))
-            return stack__job_explain(job, "%s, line %zu", path, i + 1);
+            return job_explain(job, "%s, line %zu", path, i + 1);
     }
     return !job->arena.failed;
 }
 
 /* ---- Matching ---- */
 
-static const rule *last_match(stack__job *job, const stack__ignore_rules *rules, const char *path,
+static const rule *last_match(job_context *job, const ignore_rules *rules, const char *path,
                               size_t length)
 {
     for (size_t i = rules->count; i-- > 0;)
@@ -168,7 +167,7 @@ static const rule *last_match(stack__job *job, const stack__ignore_rules *rules,
 }
 
 /* A later "!" rule may keep something inside the folder. */
-static bool ignores_whole_folder(const stack__ignore_rules *rules, const rule *match)
+static bool ignores_whole_folder(const ignore_rules *rules, const rule *match)
 {
     if (!match)
         return false;
@@ -178,37 +177,35 @@ static bool ignores_whole_folder(const stack__ignore_rules *rules, const rule *m
     return true;
 }
 
-static stack__ignore_verdict judge_folder(stack__job *job, const stack__ignore_rules *rules,
-                                          const char *path)
+static ignore_verdict judge_folder(job_context *job, const ignore_rules *rules, const char *path)
 {
-    const char *slashed = stack__job_format(job, "%s/", path);
+    const char *slashed = job_format(job, "%s/", path);
     if (ignores_whole_folder(rules, last_match(job, rules, path, strlen(path))))
-        return STACK__IGNORED;
+        return IGNORE_LEAVE_OUT;
     if (ignores_whole_folder(rules, last_match(job, rules, slashed, strlen(slashed))))
-        return STACK__IGNORED;
-    return STACK__NOT_IGNORED;
+        return IGNORE_LEAVE_OUT;
+    return IGNORE_NO_MATCH;
 }
 
-static stack__ignore_verdict judge_file(stack__job *job, const stack__ignore_rules *rules,
-                                        const char *path)
+static ignore_verdict judge_file(job_context *job, const ignore_rules *rules, const char *path)
 {
     const rule *match = last_match(job, rules, path, strlen(path));
     if (match && match->keeps && !match->has_wildcard)
-        return STACK__KEPT_BY_NAME;
+        return IGNORE_KEEP;
     /* A file that no rule matches goes with the nearest folder that one does. */
     for (size_t length = strlen(path); !match && length--;)
         if (path[length] == '/')
             match = last_match(job, rules, path, length);
-    return match && !match->keeps ? STACK__IGNORED : STACK__NOT_IGNORED;
+    return match && !match->keeps ? IGNORE_LEAVE_OUT : IGNORE_NO_MATCH;
 }
 
-stack__ignore_verdict stack__ignore_judge(stack__job *job, const stack__ignore_rules *rules,
-                                          const char *path, bool is_folder)
+ignore_verdict ignore_judge(job_context *job, const ignore_rules *rules, const char *path,
+                            bool is_folder)
 {
     if (!rules->count)
-        return STACK__NOT_IGNORED;
-    stack__ignore_verdict verdict =
+        return IGNORE_NO_MATCH;
+    ignore_verdict verdict =
         is_folder ? judge_folder(job, rules, path) : judge_file(job, rules, path);
     /* A rule that could not be tried may be the one that keeps a secret out. */
-    return stack__job_error(job) ? STACK__IGNORED : verdict;
+    return job_error(job) ? IGNORE_LEAVE_OUT : verdict;
 }

@@ -4,25 +4,25 @@
 
 #include "stackctl/common/strings.h"
 
-#define STACK__IGNORE_FILE ".terraformignore"
+#define IGNORE_FILE ".terraformignore"
 
 /* A zeroed struct ignores nothing. */
-typedef struct stack__ignore_rules {
-    struct stack__ignore_rule *items;
+typedef struct ignore_rules {
+    struct ignore_rule *items;
     size_t count;
-} stack__ignore_rules;
+} ignore_rules;
 
-typedef enum stack__ignore_verdict {
-    STACK__NOT_IGNORED,
-    STACK__IGNORED,     /* Of a folder: and so is all that it holds. */
-    STACK__KEPT_BY_NAME /* A file that a "!" rule names without a wildcard. */
-} stack__ignore_verdict;
+typedef enum ignore_verdict {
+    IGNORE_NO_MATCH,
+    IGNORE_LEAVE_OUT, /* Of a folder: and so is all that it holds. */
+    IGNORE_KEEP       /* A file that a "!" rule names without a wildcard. */
+} ignore_verdict;
 
 /* Reads the folder's file, if it has one. Fails for a rule that cannot be followed. */
-bool stack__ignore_read(stack__job *job, stack__ignore_rules *rules, const char *folder);
+bool ignore_read(job_context *job, ignore_rules *rules, const char *folder);
 
 /* `path` is relative to that folder, with slashes. */
-stack__ignore_verdict stack__ignore_judge(stack__job *job, const stack__ignore_rules *rules,
-                                          const char *path, bool is_folder);
+ignore_verdict ignore_judge(job_context *job, const ignore_rules *rules, const char *path,
+                            bool is_folder);
 
 #endif

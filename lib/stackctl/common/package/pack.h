@@ -4,25 +4,25 @@
 
 #include "stackctl/common/package/tree.h"
 
-typedef enum stack__pack_format {
-    STACK__PACK_ZIP,
-    STACK__PACK_TAR_GZ
-} stack__pack_format;
+typedef enum pack_format {
+    PACK_ZIP,
+    PACK_TAR_GZ
+} pack_format;
 
 /* Sorts the tree and writes it to a new file. */
-bool stack__pack(stack__job *job, const char *path, stack__pack_format format, stack__tree *tree);
+bool pack_tree(job_context *job, const char *path, pack_format format, file_tree *tree);
 
 /* The "h1:" hash of a provider's zip. Fails unless the file that Terraform would run is there
  * and, outside Windows, executable. */
-const char *stack__zip_package_hash(stack__job *job, const char *path, const char *type,
-                                    const char *platform);
+const char *zip_package_hash(job_context *job, const char *path, const char *type,
+                             const char *platform);
 
-typedef struct stack__zip_hashes {
+typedef struct zip_hashes {
     const char *unpacked;     /* As above. */
     const char *with_folders; /* Terraform's hash of the zip itself counts folders' entries too. */
-} stack__zip_hashes;
+} zip_hashes;
 
-bool stack__zip_package_hashes(stack__job *job, stack__zip_hashes *hashes, const char *path,
-                               const char *type, const char *platform);
+bool zip_package_hashes(job_context *job, zip_hashes *hashes, const char *path, const char *type,
+                        const char *platform);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "stackctl/common/names.h"
 
-const char *stack__release_file(stack__job *job, const char *type, const char *version,
-                                const char *suffix)
+const char *release_file(job_context *job, const char *type, const char *version,
+                         const char *suffix)
 {
-    return stack__job_format(job, STACK__PROVIDER_PREFIX "%s_%s_%s", type, version, suffix);
+    return job_format(job, PROVIDER_PREFIX "%s_%s_%s", type, version, suffix);
 }

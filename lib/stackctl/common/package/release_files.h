@@ -5,13 +5,13 @@
 #include "stackctl/common/job.h"
 
 /* What follows "terraform-provider-TYPE_VERSION_" in a release's file names. */
-#define STACK__RELEASE_MANIFEST "manifest.json"
-#define STACK__RELEASE_SUMS "SHA256SUMS"
-#define STACK__RELEASE_SIGNATURE "SHA256SUMS.sig"
-#define STACK__RELEASE_KEY "signing-key.asc"
+#define RELEASE_MANIFEST "manifest.json"
+#define RELEASE_SUMS "SHA256SUMS"
+#define RELEASE_SIGNATURE "SHA256SUMS.sig"
+#define RELEASE_KEY "signing-key.asc"
 
 /* "terraform-provider-TYPE_VERSION_`suffix`". */
-const char *stack__release_file(stack__job *job, const char *type, const char *version,
-                                const char *suffix);
+const char *release_file(job_context *job, const char *type, const char *version,
+                         const char *suffix);
 
 #endif

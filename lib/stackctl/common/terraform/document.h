@@ -5,15 +5,15 @@
 #include "stackctl/common/job.h"
 #include "util/base/json.h"
 
-typedef enum stack__tf_kind {
-    STACK__TF_OUTPUTS, /* output -json */
-    STACK__TF_STATE,   /* show -json */
-    STACK__TF_PLAN,    /* show -json PLAN */
-    STACK__TF_STREAM   /* plan -json, apply -json, destroy -json */
-} stack__tf_kind;
+typedef enum terraform_kind {
+    TERRAFORM_OUTPUTS, /* output -json */
+    TERRAFORM_STATE,   /* show -json */
+    TERRAFORM_PLAN,    /* show -json PLAN */
+    TERRAFORM_STREAM   /* plan -json, apply -json, destroy -json */
+} terraform_kind;
 
 /* What a stream's messages say about one run. */
-typedef struct stack__tf_run {
+typedef struct terraform_run {
     stack__json start;            /* Its "version" message. */
     stack__json error;            /* The first error's summary. */
     stack__json planned, applied; /* The counts that end a plan, and an apply or a destroy. */
@@ -21,33 +21,33 @@ typedef struct stack__tf_run {
     bool failed;
     bool lists_changes, began_applying;
     bool targeted, invoked; /* It was made with -target or -exclude; with -invoke. */
-} stack__tf_run;
+} terraform_run;
 
 /* It borrows the text. */
-typedef struct stack__tf_document {
-    stack__tf_kind kind;
+typedef struct terraform_document {
+    terraform_kind kind;
     stack__json root;          /* Of a stream, its first message. */
     const char *end;           /* Of the text. */
     size_t skipped_lines;      /* Lines of plain text, such as `2>&1` mixes in. */
-    stack__tf_run run;         /* A stream's last. */
+    terraform_run run;         /* A stream's last. */
     size_t earlier_runs;       /* Not counting those that did nothing, such as `init`. */
-    stack__tf_run earlier_run; /* The last of them. */
-} stack__tf_document;
+    terraform_run earlier_run; /* The last of them. */
+} terraform_document;
 
-/* Reads a file, or stack__standard_input. The second takes text, and its errors call that "it". */
-bool stack__tf_read_file(stack__job *job, stack__tf_document *document, const char *path);
-bool stack__tf_read(stack__job *job, stack__tf_document *document, stack__text text);
+/* Reads a file, or standard_input. The second takes text, and its errors call that "it". */
+bool terraform_read_file(job_context *job, terraform_document *document, const char *path);
+bool terraform_read(job_context *job, terraform_document *document, stack__text text);
 
 /* Steps from one of a stream's messages to the next. */
-bool stack__tf_next_message(const stack__tf_document *document, stack__json *message);
+bool terraform_next_message(const terraform_document *document, stack__json *message);
 
 /* One of a summary's counts; 0 if it has none of that name. */
-int stack__tf_count(stack__json summary, const char *name);
+int terraform_count(stack__json summary, const char *name);
 
 /* Why the stream's run failed, or NULL. */
-const char *stack__tf_run_failure(stack__job *job, const stack__tf_document *document);
+const char *terraform_run_failure(job_context *job, const terraform_document *document);
 
 /* Appends a key or an index to a path, as in `tags.Name`, `tags["a b"]` and `list[0]`. */
-void stack__tf_path_append(stack__buffer *path, stack__json step);
+void terraform_path_append(stack__buffer *path, stack__json step);
 
 #endif

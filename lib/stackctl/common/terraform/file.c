@@ -13,36 +13,36 @@ typedef struct loading {
 static void load(void *context)
 {
     loading *input = context;
-    input->problem = stack__input_load(&input->bytes, input->path);
+    input->problem = input_load(&input->bytes, input->path);
 }
 
-bool stack__tf_read_file(stack__job *job, stack__tf_document *document, const char *path)
+bool terraform_read_file(job_context *job, terraform_document *document, const char *path)
 {
-    loading input = {.bytes.limit = STACK__LARGE_FILE_LIMIT, .path = path};
+    loading input = {.bytes.limit = LARGE_FILE_LIMIT, .path = path};
     stack__fs_info info;
     /* Ctrl-C reaches a piped apply too. It needs its reader while it stops: a broken pipe would
      * kill it before it has saved its state. So once it has begun to write, Ctrl-C waits. */
-    if (path == stack__standard_input && stack__fs_describe_fd(&info, STACK__STDIN) == 0 &&
+    if (path == standard_input && stack__fs_describe_fd(&info, STACK__STDIN) == 0 &&
         info.kind == STACK__FS_PIPE) {
         stack__fs_await_input();
         stack__signals_defer_interrupt(load, &input);
     } else {
         load(&input);
     }
-    if (stack__has_prefix(stack__buffer_text(&input.bytes), "PK\3\4")) {
+    if (stack__text_has_prefix(stack__buffer_text(&input.bytes), "PK\3\4")) {
         stack__buffer_free(&input.bytes);
-        return STACK__FAIL(
+        return JOB_FAIL(
             job,
             "cannot use %s: it is a saved plan; give the output of `terraform show -json PLAN`",
             path);
     }
     stack__text text;
-    if (!stack__text_take(job, &text, &input.bytes, input.problem, path))
+    if (!input_take_text(job, &text, &input.bytes, input.problem, path))
         return false;
-    if (!stack__tf_read(job, document, text))
-        return stack__job_explain(job, "cannot use %s", path);
+    if (!terraform_read(job, document, text))
+        return job_explain(job, "cannot use %s", path);
     if (document->skipped_lines)
-        stack__job_note(job, "skipped %zu line%s of plain text in %s", document->skipped_lines,
-                        document->skipped_lines == 1 ? "" : "s", path);
+        job_note(job, "skipped %zu line%s of plain text in %s", document->skipped_lines,
+                 document->skipped_lines == 1 ? "" : "s", path);
     return true;
 }

@@ -9,8 +9,8 @@ enum {
 static bool holds_any(const char *line, const char *list)
 {
     size_t length;
-    for (const char *word; (word = stack__next_word(&list, &length));)
-        if (stack__find(line, strlen(line), word, length))
+    for (const char *word; (word = stack__words_next(&list, &length));)
+        if (stack__text_find(line, strlen(line), word, length))
             return true;
     return false;
 }
@@ -18,7 +18,7 @@ static bool holds_any(const char *line, const char *list)
 static bool is_log(const char *line)
 {
     /* Under TF_LOG=json, a line differs from a stream's in its module, if it has one. */
-    if (stack__has_prefix(line, "{\"@"))
+    if (stack__text_has_prefix(line, "{\"@"))
         return strstr(line, "\"@timestamp\":") && !strstr(line, ".ui\",");
     return strspn(line, STACK__DIGITS) == 4 &&
            holds_any(line, "[TRACE] [DEBUG] [INFO] [WARN] [ERROR]");
@@ -27,10 +27,10 @@ static bool is_log(const char *line)
 static bool has_label(const char *line)
 {
     const char *brace = strchr(line, '{');
-    if (!brace || stack__has_prefix(line + strspn(line, " \t["), "{"))
+    if (!brace || stack__text_has_prefix(line + strspn(line, " \t["), "{"))
         return false;
-    return (*line == '[' && strstr(line, "] {")) || stack__has_prefix(brace, "{\"@level\":") ||
-           stack__has_prefix(brace, "{\"format_version\":") || strstr(line, " STDOUT ");
+    return (*line == '[' && strstr(line, "] {")) || stack__text_has_prefix(brace, "{\"@level\":") ||
+           stack__text_has_prefix(brace, "{\"format_version\":") || strstr(line, " STDOUT ");
 }
 
 static const char *cause_of(const char *start, const char *end)
@@ -40,8 +40,8 @@ static const char *cause_of(const char *start, const char *end)
     for (; length < MAX_PREFIX_LENGTH && start + length < end && start[length] != '\n'; length++)
         line[length] = start[length];
     line[length] = '\0';
-    if (stack__has_prefix(line, "::") || stack__has_prefix(line, "##[") ||
-        stack__has_prefix(line, "[command]"))
+    if (stack__text_has_prefix(line, "::") || stack__text_has_prefix(line, "##[") ||
+        stack__text_has_prefix(line, "[command]"))
         return "comes from a CI wrapper around Terraform, which prints lines such as ::debug::; "
                "turn the wrapper off (terraform_wrapper: false, or tofu_wrapper: false)";
     if (is_log(line))
@@ -54,9 +54,10 @@ static const char *cause_of(const char *start, const char *end)
     return NULL;
 }
 
-bool stack__tf_check_noise(stack__job *job, const char *text, const char *end, const char *fault)
+bool terraform_check_log_lines(job_context *job, const char *text, const char *end,
+                               const char *bad_byte)
 {
-    const char *line = fault;
+    const char *line = bad_byte;
     while (line > text && line[-1] != '\n')
         line--;
     const char *cause = cause_of(line, end);
@@ -68,6 +69,6 @@ bool stack__tf_check_noise(stack__job *job, const char *text, const char *end, c
         next = line_end ? line_end + 1 : end;
     }
     if (cause)
-        return STACK__FAIL(job, "line %zu %s", stack__line_number(text, line), cause);
+        return JOB_FAIL(job, "line %zu %s", stack__text_line_number(text, line), cause);
     return true;
 }

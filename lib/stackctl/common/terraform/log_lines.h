@@ -4,8 +4,9 @@
 
 #include "stackctl/common/job.h"
 
-/* For text that could not be read at `fault`. Fails the job, with the cause and the way out, if
+/* For text that could not be read at `bad_byte`. Fails the job, with the cause and the way out, if
  * that line or else another is of a kind that we know. */
-bool stack__tf_check_noise(stack__job *job, const char *text, const char *end, const char *fault);
+bool terraform_check_log_lines(job_context *job, const char *text, const char *end,
+                               const char *bad_byte);
 
 #endif

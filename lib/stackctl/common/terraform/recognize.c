@@ -60,7 +60,7 @@ static finding classify(stack__json value)
     return NOTHING;
 }
 
-bool stack__tf_is_own_object(stack__json value)
+bool terraform_is_own_object(stack__json value)
 {
     return classify(value) != NOTHING;
 }
@@ -74,35 +74,34 @@ static finding search(stack__json value)
 }
 
 /* Also what has no secret in it today, such as a stream, or outputs of which none is sensitive. */
-static bool is_whole_document(stack__job *trial, stack__text text)
+static bool is_whole_document(job_context *trial, stack__text text)
 {
-    stack__tf_document document;
-    return stack__tf_read(trial, &document, text) && document.kind != STACK__TF_STATE &&
+    terraform_document document;
+    return terraform_read(trial, &document, text) && document.kind != TERRAFORM_STATE &&
            stack__json_count(document.root) > 0;
 }
 
-bool stack__tf_refuse_own_json(stack__job *job, stack__text text, stack__json root,
+bool terraform_refuse_own_json(job_context *job, stack__text text, stack__json root,
                                const char *source)
 {
-    stack__job trial = {0};
+    job_context trial = {0};
     finding found = search(root);
     if (!found && is_whole_document(&trial, text))
         found = PRINTED;
     /* What could not be looked at is not let through. */
     bool exhausted = trial.arena.failed;
-    stack__job_free(&trial);
+    job_free(&trial);
     if (exhausted)
-        return STACK__EXHAUST(job);
+        return JOB_NO_MEMORY(job);
     if (found == STATE_FILE)
-        return STACK__FAIL(job,
-                           "%s is or holds a Terraform state file, which has sensitive values in "
-                           "clear; give the output of `terraform show -json` to --from-terraform",
-                           source);
+        return JOB_FAIL(job,
+                        "%s is or holds a Terraform state file, which has sensitive values in "
+                        "clear; give the output of `terraform show -json` to --from-terraform",
+                        source);
     if (found)
-        return STACK__FAIL(
-            job,
-            "%s is or holds Terraform's own JSON, which has sensitive values in clear; "
-            "give it to --from-terraform, as Terraform printed it",
-            source);
+        return JOB_FAIL(job,
+                        "%s is or holds Terraform's own JSON, which has sensitive values in clear; "
+                        "give it to --from-terraform, as Terraform printed it",
+                        source);
     return true;
 }

@@ -6,11 +6,11 @@
 #include "util/base/json.h"
 
 /* Whether this very value is a state, a plan, or a part of one that may hold a secret. */
-bool stack__tf_is_own_object(stack__json value);
+bool terraform_is_own_object(stack__json value);
 
 /* Fails if the text is such JSON, or holds some at any depth. `source` names it in the error.
  * `root` is the object that the text holds, or an absent value. Text that is not JSON passes. */
-bool stack__tf_refuse_own_json(stack__job *job, stack__text text, stack__json root,
+bool terraform_refuse_own_json(job_context *job, stack__text text, stack__json root,
                                const char *source);
 
 #endif

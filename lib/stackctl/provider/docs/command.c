@@ -2,22 +2,22 @@
 #include "stackctl/provider/commands.h"
 #include "stackctl/provider/docs/docs.h"
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__docs docs = {
+    docs_options docs = {
         .input = cli_value(args, "PROVIDER"),
         .address = cli_value(args, "address"),
         .examples = cli_value(args, "examples"),
         .output = cli_value(args, "output"),
         .check = cli_given(args, "check"),
     };
-    if (!stack__docs_generate(job, &docs))
+    if (!docs_generate(job, &docs))
         return false;
     print_lines(job, docs.check ? "stale: " : "wrote ", &docs.changed);
     print_lines(job, docs.check ? "obsolete: " : "removed ", &docs.obsolete);
     if (docs.check && (docs.changed.count || docs.obsolete.count))
-        return STACK__FAIL(job, "%s is out of date; run the same command without --check",
-                           docs.output);
+        return JOB_FAIL(job, "%s is out of date; run the same command without --check",
+                        docs.output);
     return true;
 }
 

@@ -13,14 +13,14 @@
 #define SCHEMA_COMMAND "`terraform providers schema -json`"
 
 typedef struct generator {
-    stack__job *job;
-    stack__docs *docs;
+    job_context *job;
+    docs_options *docs;
     const char *type; /* The provider's name. */
-    stack__examples examples;
+    example_set examples;
     stack__json provider;
-    stack__schema_items identities;
-    stack__strings paths, pages; /* Side by side. */
-    stack__name_set wanted;      /* The paths again. */
+    schema_items identities;
+    string_list paths, pages; /* Side by side. */
+    name_set wanted;          /* The paths again. */
 } generator;
 
 typedef struct section {
@@ -53,68 +53,68 @@ static const section sections[SECTION_COUNT] = {
 };
 
 /* Execute bits alone say little: some file systems give them to every file. */
-static bool is_program(stack__job *job, const char *path)
+static bool is_program(job_context *job, const char *path)
 {
-    stack__job trial = {0};
-    stack__executable executable = {0};
+    job_context trial = {0};
+    provider_executable executable = {0};
     stack__fs_info info;
     bool inspected = stack__fs_describe(&info, path) == 0 && info.kind == STACK__FS_REGULAR &&
-                     stack__executable_inspect(&trial, &executable, path);
-    bool program = executable.header.kind != STACK__PROGRAM_UNKNOWN ||
-                   (inspected && executable.type && !stack__has_suffix(path, ".json") &&
+                     executable_inspect(&trial, &executable, path);
+    bool program = executable.header.kind != PROGRAM_UNKNOWN ||
+                   (inspected && executable.type && !stack__text_has_suffix(path, ".json") &&
                     stack__fs_check_access(path, STACK__FS_TO_RUN) == 0);
     job->arena.failed |= trial.arena.failed;
-    stack__job_free(&trial);
+    job_free(&trial);
     return program;
 }
 
-static bool read_schema(stack__job *job, stack__json *root, const char *input)
+static bool read_schema(job_context *job, stack__json *root, const char *input)
 {
     stack__text text;
-    stack__executable executable;
+    provider_executable executable;
     if (is_program(job, input)) {
-        if (!stack__executable_inspect(job, &executable, input))
+        if (!executable_inspect(job, &executable, input))
             return false;
-        if (!stack__executable_schema(job, &text, &executable,
-                                      "give a file with the output of " SCHEMA_COMMAND))
+        if (!executable_schema(job, &text, &executable,
+                               "give a file with the output of " SCHEMA_COMMAND))
             return false;
-    } else if (!stack__text_read(job, &text, input, STACK__LARGE_FILE_LIMIT)) {
+    } else if (!input_read_text(job, &text, input, LARGE_FILE_LIMIT)) {
         return false;
     }
-    if (!stack__parse_json_object(job, root, text, input))
+    if (!input_parse_object(job, root, text, input))
         return false;
-    const char *format = stack__page_string(job, *root, "format_version");
-    if (*format && !stack__has_prefix(format, "0.") && !stack__has_prefix(format, "1."))
-        return STACK__FAIL(job, "%s has format_version %s; use a newer stackctl", input, format);
+    const char *format = page_string(job, *root, "format_version");
+    if (*format && !stack__text_has_prefix(format, "0.") && !stack__text_has_prefix(format, "1."))
+        return JOB_FAIL(job, "%s has format_version %s; use a newer stackctl", input, format);
     return true;
 }
 
 /* Tools that write a schema by hand key it by a bare name, such as "pets". */
 static bool take_type(generator *work, const char *key)
 {
-    stack__provider_address address;
+    provider_address address;
     if (!strchr(key, '/')) {
-        work->type = stack__job_lowercase(work->job, key);
-        if (stack__has_prefix(work->type, STACK__PROVIDER_PREFIX))
-            work->type += strlen(STACK__PROVIDER_PREFIX);
-        if (!stack__is_provider_name(work->type))
-            return STACK__FAIL(work->job, "\"%s\" in %s is not a provider's name or address", key,
-                               work->docs->input);
+        work->type = job_lowercase(work->job, key);
+        if (stack__text_has_prefix(work->type, PROVIDER_PREFIX))
+            work->type += strlen(PROVIDER_PREFIX);
+        if (!is_provider_name(work->type))
+            return JOB_FAIL(work->job, "\"%s\" in %s is not a provider's name or address", key,
+                            work->docs->input);
         return true;
     }
-    if (!stack__provider_address_parse(work->job, &address, key))
+    if (!provider_address_parse(work->job, &address, key))
         return false;
     work->type = address.type;
     return true;
 }
 
-static bool ends_with_parts(stack__job *job, const char *address, const char *parts)
+static bool ends_with_parts(job_context *job, const char *address, const char *parts)
 {
-    return stack__has_suffix(address, stack__job_format(job, "/%s", parts));
+    return stack__text_has_suffix(address, job_format(job, "/%s", parts));
 }
 
 /* The higher, the better `name` answers to what the user asked for; 0 if not at all. */
-static int closeness(stack__job *job, const char *name, const char *wanted)
+static int closeness(job_context *job, const char *name, const char *wanted)
 {
     if (wanted && strcmp(name, wanted) == 0)
         return 3;
@@ -125,20 +125,19 @@ static int closeness(stack__job *job, const char *name, const char *wanted)
 
 static bool choose_provider(generator *work, stack__json root)
 {
-    stack__job *job = work->job;
+    job_context *job = work->job;
     const char *input = work->docs->input;
-    const char *wanted =
-        work->docs->address ? stack__job_lowercase(job, work->docs->address) : NULL;
-    stack__schema_items all = stack__sorted_items(job, stack__json_get(root, "provider_schemas"));
+    const char *wanted = work->docs->address ? job_lowercase(job, work->docs->address) : NULL;
+    schema_items all = sorted_items(job, stack__json_get(root, "provider_schemas"));
     if (!all.count)
-        return STACK__FAIL(job, "%s has no provider_schemas; give the output of " SCHEMA_COMMAND,
-                           input);
+        return JOB_FAIL(job, "%s has no provider_schemas; give the output of " SCHEMA_COMMAND,
+                        input);
     const char *names = "";
     size_t matches = 0, chosen = 0;
     int best = 1;
     for (size_t i = 0; i < all.count; i++) {
-        const char *name = stack__job_lowercase(job, all.items[i].name);
-        names = stack__job_format(job, "%s\n  %s", names, name);
+        const char *name = job_lowercase(job, all.items[i].name);
+        names = job_format(job, "%s\n  %s", names, name);
         int close = closeness(job, name, wanted);
         if (close < best)
             continue;
@@ -147,85 +146,84 @@ static bool choose_provider(generator *work, stack__json root)
         chosen = i;
     }
     if (matches != 1)
-        return STACK__MISUSE(job, "give --address with one of the providers in %s:%s", input,
-                             names);
+        return JOB_MISUSE(job, "give --address with one of the providers in %s:%s", input, names);
     work->provider = all.items[chosen].value;
     if (work->provider.kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "the schema of %s in %s is not an object", all.items[chosen].name,
-                           input);
-    work->identities = stack__sorted_members(job, work->provider, IDENTITIES_KEY);
+        return JOB_FAIL(job, "the schema of %s in %s is not an object", all.items[chosen].name,
+                        input);
+    work->identities = sorted_members(job, work->provider, IDENTITIES_KEY);
     return take_type(work, all.items[chosen].name);
 }
 
-static void write_code(stack__page *page, const char *language, stack__strings examples)
+static void write_code(docs_page *page, const char *language, string_list examples)
 {
     for (size_t i = 0; i < examples.count; i++)
-        stack__page_code(page, language, examples.items[i]);
+        page_code(page, language, examples.items[i]);
 }
 
-static void write_usage(stack__page *page, stack__strings examples)
+static void write_usage(docs_page *page, string_list examples)
 {
     if (examples.count)
         stack__buffer_string(&page->text, "\n## Example Usage\n");
     write_code(page, "terraform", examples);
 }
 
-static void write_import(generator *work, stack__page *page, const char *folder, const char *name)
+static void write_import(generator *work, docs_page *page, const char *folder, const char *name)
 {
-    stack__strings blocks = stack__examples_read(&work->examples, folder, "import", ".tf");
-    stack__strings commands = stack__examples_read(&work->examples, folder, "import", ".sh");
-    stack__json identity = stack__sorted_find(work->identities, name);
+    string_list blocks = examples_read(&work->examples, folder, "import", ".tf");
+    string_list commands = examples_read(&work->examples, folder, "import", ".sh");
+    stack__json identity = sorted_find(work->identities, name);
     if (blocks.count || commands.count || identity.kind == STACK__JSON_OBJECT)
         stack__buffer_string(&page->text, "\n## Import\n");
     write_code(page, "terraform", blocks);
     write_code(page, "shell", commands);
     if (identity.kind == STACK__JSON_OBJECT)
-        stack__page_identity(page, identity);
+        page_identity(page, identity);
 }
 
-static bool keep_page(generator *work, const char *name, stack__page *page)
+static bool keep_page(generator *work, const char *name, docs_page *page)
 {
-    stack__job *job = work->job;
-    const char *text = stack__job_take(job, &page->text).data;
-    const char *path = stack__job_path(job, work->docs->output, name);
-    stack__name_set_add(job, &work->wanted, path, strlen(path));
-    if (stack__job_error(job))
+    job_context *job = work->job;
+    const char *text = job_take(job, &page->text).data;
+    const char *path = job_path(job, work->docs->output, name);
+    name_set_add(job, &work->wanted, path, strlen(path));
+    if (job_error(job))
         return false;
-    if (!stack__strings_add(job, &work->paths, path))
+    if (!strings_add(job, &work->paths, path))
         return false;
-    return stack__strings_add(job, &work->pages, text);
+    return strings_add(job, &work->pages, text);
 }
 
 /* Registries expect a resource's page under its name without the provider's. */
 static const char *page_name(const generator *work, const section *kind, const char *name)
 {
-    const char *prefix = stack__job_format(work->job, "%s_", work->type);
-    if (kind != &sections[FUNCTIONS] && stack__has_prefix(name, prefix) && name[strlen(prefix)])
+    const char *prefix = job_format(work->job, "%s_", work->type);
+    if (kind != &sections[FUNCTIONS] && stack__text_has_prefix(name, prefix) &&
+        name[strlen(prefix)])
         name += strlen(prefix);
-    return stack__job_format(work->job, "%s/%s.md", kind->folder, name);
+    return job_format(work->job, "%s/%s.md", kind->folder, name);
 }
 
-static bool render_entry(generator *work, const section *kind, stack__schema_item entry)
+static bool render_entry(generator *work, const section *kind, schema_item entry)
 {
-    stack__job *job = work->job;
-    if (!stack__is_identifier(entry.name))
-        return STACK__FAIL(job, "\"%s\" in %s is not a valid name", entry.name, kind->schema_key);
+    job_context *job = work->job;
+    if (!is_identifier(entry.name))
+        return JOB_FAIL(job, "\"%s\" in %s is not a valid name", entry.name, kind->schema_key);
     bool is_function = kind == &sections[FUNCTIONS];
     stack__json subject = is_function ? entry.value : stack__json_get(entry.value, "block");
     if (subject.kind != STACK__JSON_OBJECT)
-        return STACK__FAIL(job, "%s in %s has no schema", entry.name, kind->schema_key);
-    const char *folder = stack__job_path(job, kind->folder, entry.name);
+        return JOB_FAIL(job, "%s in %s has no schema", entry.name, kind->schema_key);
+    const char *folder = job_path(job, kind->folder, entry.name);
 
-    stack__page page = {.job = job};
-    stack__page_begin(&page,
-                      stack__job_format(job, "%s %s - %s", entry.name, kind->title, work->type),
-                      stack__job_format(job, "%s (%s)", entry.name, kind->title), subject);
-    write_usage(&page, stack__examples_read(&work->examples, folder, kind->example_start,
-                                            kind->example_end));
+    docs_page page = {.job = job};
+    page_begin(&page, job_format(job, "%s %s - %s", entry.name, kind->title, work->type),
+               job_format(job, "%s (%s)", entry.name, kind->title), subject);
+    write_usage(&page,
+                examples_read(&work->examples, folder, kind->example_start, kind->example_end));
     if (is_function)
-        stack__page_function(&page, work->type, entry.name, subject);
+        page_function(&page, work->type, entry.name, subject);
     else
-        stack__page_block(&page, "Schema", kind->note, "", subject);
+        page_block(&page, "Schema", kind->note, "", subject);
     if (kind == &sections[RESOURCES])
         write_import(work, &page, folder, entry.name);
     return keep_page(work, page_name(work, kind, entry.name), &page);
@@ -233,26 +231,25 @@ static bool render_entry(generator *work, const section *kind, stack__schema_ite
 
 static stack__json block_of(const generator *work, const char *name)
 {
-    return stack__schema_object(work->job, stack__schema_object(work->job, work->provider, name),
-                                "block");
+    return schema_object(work->job, schema_object(work->job, work->provider, name), "block");
 }
 
 static bool render_all(generator *work)
 {
-    stack__job *job = work->job;
-    const char *title = stack__job_format(job, "%s Provider", work->type);
+    job_context *job = work->job;
+    const char *title = job_format(job, "%s Provider", work->type);
     stack__json block = block_of(work, "provider"), meta = block_of(work, "provider_meta");
-    stack__page index = {.job = job};
-    stack__page_begin(&index, title, title, block);
-    write_usage(&index, stack__examples_read(&work->examples, "provider", "provider", ".tf"));
-    stack__page_block(&index, "Schema", "", "", block);
-    if (stack__sorted_members(job, meta, "attributes").count ||
-        stack__sorted_members(job, meta, "block_types").count)
-        stack__page_block(&index, "Module metadata (`provider_meta`)", "", "provider_meta", meta);
+    docs_page index = {.job = job};
+    page_begin(&index, title, title, block);
+    write_usage(&index, examples_read(&work->examples, "provider", "provider", ".tf"));
+    page_block(&index, "Schema", "", "", block);
+    if (sorted_members(job, meta, "attributes").count ||
+        sorted_members(job, meta, "block_types").count)
+        page_block(&index, "Module metadata (`provider_meta`)", "", "provider_meta", meta);
 
     bool ok = true;
     for (const section *kind = sections; kind < sections + SECTION_COUNT; kind++) {
-        stack__schema_items entries = stack__sorted_members(job, work->provider, kind->schema_key);
+        schema_items entries = sorted_members(job, work->provider, kind->schema_key);
         if (entries.count)
             stack__buffer_format(&index.text, "\n## %ss\n\n", kind->title);
         for (size_t i = 0; ok && i < entries.count; i++) {
@@ -269,115 +266,113 @@ static bool is_read(const char *key)
     for (const section *kind = sections; kind < sections + SECTION_COUNT; kind++)
         if (strcmp(key, kind->schema_key) == 0)
             return true;
-    return stack__has_word("provider provider_meta " IDENTITIES_KEY, key, strlen(key));
+    return stack__words_have("provider provider_meta " IDENTITIES_KEY, key, strlen(key));
 }
 
 /* Such a file lies in one of the pages' folders, or has the name of an example. */
 static bool is_example(const char *top, const char *name)
 {
-    bool is_code = stack__has_suffix(name, ".tf") || stack__has_suffix(name, ".hcl") ||
-                   stack__has_suffix(name, ".sh") || stack__has_suffix(name, ".tf.json");
+    bool is_code = stack__text_has_suffix(name, ".tf") || stack__text_has_suffix(name, ".hcl") ||
+                   stack__text_has_suffix(name, ".sh") || stack__text_has_suffix(name, ".tf.json");
     for (const section *kind = sections; is_code && kind < sections + SECTION_COUNT; kind++)
-        if (strcmp(top, kind->folder) == 0 || stack__has_prefix(name, kind->example_start))
+        if (strcmp(top, kind->folder) == 0 || stack__text_has_prefix(name, kind->example_start))
             return true;
     return is_code && strcmp(top, "provider") == 0;
 }
 
 static bool report_omissions(generator *work)
 {
-    stack__job *job = work->job;
-    stack__schema_items parts = stack__sorted_items(job, work->provider);
+    job_context *job = work->job;
+    schema_items parts = sorted_items(job, work->provider);
     for (size_t i = 0; i < parts.count; i++) {
         stack__json value = parts.items[i].value;
         bool is_empty = value.kind == STACK__JSON_NULL ||
                         (value.kind >= STACK__JSON_ARRAY && !stack__json_count(value));
         if (!is_read(parts.items[i].name) && !is_empty)
-            STACK__WARN(job, "this stackctl writes no pages for \"%s\" in %s", parts.items[i].name,
-                        work->docs->input);
+            JOB_WARN(job, "this stackctl writes no pages for \"%s\" in %s", parts.items[i].name,
+                     work->docs->input);
     }
-    stack__schema_items resources =
-        stack__sorted_members(job, work->provider, sections[RESOURCES].schema_key);
+    schema_items resources = sorted_members(job, work->provider, sections[RESOURCES].schema_key);
     for (size_t i = 0; i < work->identities.count; i++) {
-        stack__schema_item identity = work->identities.items[i];
+        schema_item identity = work->identities.items[i];
         if (identity.value.kind != STACK__JSON_OBJECT)
-            return STACK__FAIL(job, "%s in " IDENTITIES_KEY " has no schema", identity.name);
-        if (stack__sorted_find(resources, identity.name).kind == STACK__JSON_ABSENT)
-            STACK__WARN(job, "no page shows the identity of %s, since there is no such resource",
-                        identity.name);
+            return JOB_FAIL(job, "%s in " IDENTITIES_KEY " has no schema", identity.name);
+        if (sorted_find(resources, identity.name).kind == STACK__JSON_ABSENT)
+            JOB_WARN(job, "no page shows the identity of %s, since there is no such resource",
+                     identity.name);
     }
-    return stack__examples_report_unread(&work->examples, is_example);
+    return examples_report_unread(&work->examples, is_example);
 }
 
 static bool check_paths(generator *work)
 {
-    const stack__name_set *paths = &work->wanted;
-    stack__name_set_sort(&work->wanted);
+    const name_set *paths = &work->wanted;
+    name_set_sort(&work->wanted);
     for (size_t i = 1; i < paths->count; i++)
         if (strcmp(paths->names[i - 1].data, paths->names[i].data) == 0)
-            return STACK__FAIL(work->job, "two entries of the schema would both be written to %s",
-                               paths->names[i].data);
+            return JOB_FAIL(work->job, "two entries of the schema would both be written to %s",
+                            paths->names[i].data);
     return true;
 }
 
 static bool is_generated(const char *page)
 {
-    return stack__has_prefix(page, "---\n" STACK__PAGE_MARK);
+    return stack__text_has_prefix(page, "---\n" PAGE_MARK);
 }
 
 static bool update_page(const generator *work, const char *path, const char *page)
 {
-    stack__job *job = work->job;
+    job_context *job = work->job;
     if (stack__fs_exists(path)) {
-        const char *present = stack__lines_read(job, path);
+        const char *present = input_read_lines(job, path);
         if (!present)
             return false;
         if (!is_generated(present)) {
-            STACK__WARN(job, "%s was not generated, and is kept; delete it to have it generated",
-                        path);
+            JOB_WARN(job, "%s was not generated, and is kept; delete it to have it generated",
+                     path);
             return true;
         }
         if (strcmp(present, page) == 0)
             return true;
     }
-    if (!stack__strings_add(job, &work->docs->changed, path))
+    if (!strings_add(job, &work->docs->changed, path))
         return false;
-    return work->docs->check || (stack__folder_make(job, stack__parent_folder(job, path), 0777) &&
-                                 stack__file_write_string(job, path, page));
+    return work->docs->check ||
+           (folder_make(job, parent_folder(job, path), 0777) && file_write_string(job, path, page));
 }
 
 static bool remove_obsolete(const generator *work, const section *kind)
 {
-    stack__job *job = work->job;
-    const char *folder = stack__job_path(job, work->docs->output, kind->folder);
-    stack__strings names = {0};
-    if (stack__is_folder(folder) && !stack__folder_list(job, &names, folder))
+    job_context *job = work->job;
+    const char *folder = job_path(job, work->docs->output, kind->folder);
+    string_list names = {0};
+    if (folder_exists(folder) && !folder_list(job, &names, folder))
         return false;
     for (size_t i = 0; i < names.count; i++) {
-        const char *path = stack__job_path(job, folder, names.items[i]);
-        if (!stack__has_suffix(path, ".md") || names.items[i][0] == '.' ||
-            stack__name_set_has(&work->wanted, path, strlen(path)))
+        const char *path = job_path(job, folder, names.items[i]);
+        if (!stack__text_has_suffix(path, ".md") || names.items[i][0] == '.' ||
+            name_set_has(&work->wanted, path, strlen(path)))
             continue;
-        const char *present = stack__lines_read(job, path);
+        const char *present = input_read_lines(job, path);
         if (!present)
             return false;
         if (!is_generated(present))
             continue;
-        if (!stack__strings_add(job, &work->docs->obsolete, path))
+        if (!strings_add(job, &work->docs->obsolete, path))
             return false;
-        if (!work->docs->check &&
-            !stack__job_check(job, stack__fs_remove(path), "cannot remove %s", path))
+        if (!work->docs->check && !job_check(job, stack__fs_remove(path), "cannot remove %s", path))
             return false;
     }
     return true;
 }
 
-bool stack__docs_generate(stack__job *job, stack__docs *docs)
+bool docs_generate(job_context *job, docs_options *docs)
 {
     generator work = {.job = job, .docs = docs, .examples = {.job = job, .root = docs->examples}};
     stack__json root;
     job->skip_sync = true;
-    if (docs->examples && !stack__is_folder(docs->examples))
-        return STACK__MISUSE(job, "%s is not a folder of examples", docs->examples);
+    if (docs->examples && !folder_exists(docs->examples))
+        return JOB_MISUSE(job, "%s is not a folder of examples", docs->examples);
     if (!read_schema(job, &root, docs->input) || !choose_provider(&work, root) ||
         !render_all(&work) || !check_paths(&work) || !report_omissions(&work))
         return false;

@@ -4,7 +4,7 @@
 
 #include "stackctl/common/strings.h"
 
-typedef struct stack__docs {
+typedef struct docs_options {
     const char *input;    /* An SDK provider's executable, or a schema as JSON. */
     const char *address;  /* Picks one provider of several; may be NULL. */
     const char *examples; /* A folder; may be NULL. */
@@ -12,10 +12,10 @@ typedef struct stack__docs {
     bool check; /* Only find what would change. */
 
     /* Results: pages that were missing or different, and generated pages no longer wanted. */
-    stack__strings changed, obsolete;
-} stack__docs;
+    string_list changed, obsolete;
+} docs_options;
 
 /* A page without the generator's mark is someone's own, and is never changed. */
-bool stack__docs_generate(stack__job *job, stack__docs *docs);
+bool docs_generate(job_context *job, docs_options *docs);
 
 #endif

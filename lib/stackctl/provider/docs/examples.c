@@ -10,70 +10,69 @@ enum {
     MAX_DEPTH = 3
 };
 
-static void read_example(stack__examples *examples, stack__strings *texts, const char *path)
+static void read_example(example_set *examples, string_list *texts, const char *path)
 {
-    stack__job *job = examples->job;
-    const char *text = stack__lines_read(job, path);
-    stack__name_set_add(job, &examples->found, path, strlen(path));
-    if (text && *(text = stack__job_trim(job, text)))
-        stack__strings_add(job, texts, text);
+    job_context *job = examples->job;
+    const char *text = input_read_lines(job, path);
+    name_set_add(job, &examples->found, path, strlen(path));
+    if (text && *(text = job_trim(job, text)))
+        strings_add(job, texts, text);
     else if (text)
-        STACK__WARN(job, "%s is empty, so no page shows it", path);
+        JOB_WARN(job, "%s is empty, so no page shows it", path);
 }
 
-stack__strings stack__examples_read(stack__examples *examples, const char *folder,
-                                    const char *start, const char *end)
+string_list examples_read(example_set *examples, const char *folder, const char *start,
+                          const char *end)
 {
-    stack__job *job = examples->job;
-    stack__strings names = {0}, texts = {0};
-    const char *path = examples->root ? stack__job_path(job, examples->root, folder) : NULL;
-    if (!path || !stack__is_folder(path) || !stack__folder_list(job, &names, path))
+    job_context *job = examples->job;
+    string_list names = {0}, texts = {0};
+    const char *path = examples->root ? job_path(job, examples->root, folder) : NULL;
+    if (!path || !folder_exists(path) || !folder_list(job, &names, path))
         return texts;
-    const char *plain = stack__job_format(job, "%s%s", start, end);
-    if (stack__strings_has(&names, plain))
-        read_example(examples, &texts, stack__job_path(job, path, plain));
+    const char *plain = job_format(job, "%s%s", start, end);
+    if (strings_has(&names, plain))
+        read_example(examples, &texts, job_path(job, path, plain));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (strlen(name) > strlen(plain) && stack__has_prefix(name, start) &&
-            stack__has_suffix(name, end))
-            read_example(examples, &texts, stack__job_path(job, path, name));
+        if (strlen(name) > strlen(plain) && stack__text_has_prefix(name, start) &&
+            stack__text_has_suffix(name, end))
+            read_example(examples, &texts, job_path(job, path, name));
     }
     return texts;
 }
 
-static bool report_in(const stack__examples *examples, stack__example_test *is_example,
-                      const char *folder, const char *top, int depth)
+static bool report_in(const example_set *examples, example_test *is_example, const char *folder,
+                      const char *top, int depth)
 {
-    stack__job *job = examples->job;
-    stack__strings names = {0};
+    job_context *job = examples->job;
+    string_list names = {0};
     /* Other things may live among the examples, and need not be ours to read. */
     if (stack__fs_check_access(folder, STACK__FS_TO_READ) != 0) {
-        STACK__WARN(job, "cannot look for examples in %s", folder);
+        JOB_WARN(job, "cannot look for examples in %s", folder);
         return true;
     }
-    if (!stack__folder_list(job, &names, folder))
+    if (!folder_list(job, &names, folder))
         return false;
     for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i], *path = stack__job_path(job, folder, name);
+        const char *name = names.items[i], *path = job_path(job, folder, name);
         if (name[0] == '.')
             continue;
-        if (stack__is_folder(path)) {
+        if (folder_exists(path)) {
             if (depth < MAX_DEPTH &&
                 !report_in(examples, is_example, path, *top ? top : name, depth + 1))
                 return false;
-        } else if (is_example(top, name) &&
-                   !stack__name_set_has(&examples->found, path, strlen(path))) {
-            STACK__WARN(job,
-                        "no page shows %s; `stackctl provider docs --help` lists the names and "
-                        "places of examples",
-                        path);
+        } else if (is_example(top, name) && !name_set_has(&examples->found, path, strlen(path))) {
+            JOB_WARN(job,
+                     "no page shows %s; `stackctl provider docs --help` lists the names and "
+                     "places of examples",
+                     path);
         }
     }
     return true;
 }
 
-bool stack__examples_report_unread(stack__examples *examples, stack__example_test *is_example)
+bool examples_report_unread(example_set *examples, example_test *is_example)
 {
-    stack__name_set_sort(&examples->found);
+    name_set_sort(&examples->found);
     return !examples->root || report_in(examples, is_example, examples->root, "", 1);
 }

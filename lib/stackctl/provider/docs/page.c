@@ -41,14 +41,14 @@ static stack__json element(stack__json array, size_t index)
     return item;
 }
 
-static const char *printable(stack__job *job, stack__json string)
+static const char *printable(job_context *job, stack__json string)
 {
     size_t length = 0;
     const char *raw = stack__json_decode(&job->arena, string, &length);
-    return raw ? stack__job_trim(job, stack__job_printable(job, raw, length)) : "";
+    return raw ? job_trim(job, job_printable(job, raw, length)) : "";
 }
 
-const char *stack__page_string(stack__job *job, stack__json object, const char *name)
+const char *page_string(job_context *job, stack__json object, const char *name)
 {
     return printable(job, stack__json_get(object, name));
 }
@@ -59,36 +59,35 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-stack__schema_items stack__sorted_items(stack__job *job, stack__json object)
+schema_items sorted_items(job_context *job, stack__json object)
 {
     size_t count = object.kind == STACK__JSON_OBJECT ? stack__json_count(object) : 0;
-    stack__schema_items members = {
-        stack__arena_array(&job->arena, count + 1, sizeof(stack__schema_item)), 0};
+    schema_items members = {stack__arena_array(&job->arena, count + 1, sizeof(schema_item)), 0};
     if (!members.items || !count)
         return members;
     for (stack__json key, value = {0}; stack__json_next(object, &key, &value);)
-        members.items[members.count++] = (stack__schema_item){printable(job, key), value};
+        members.items[members.count++] = (schema_item){printable(job, key), value};
     qsort(members.items, members.count, sizeof *members.items, compare_names);
     return members;
 }
 
-stack__json stack__schema_object(stack__job *job, stack__json parent, const char *name)
+stack__json schema_object(job_context *job, stack__json parent, const char *name)
 {
     stack__json member = stack__json_get(parent, name);
     if (member.kind > STACK__JSON_NULL && member.kind != STACK__JSON_OBJECT)
-        stack__job_fail(job, STACK__FAILED, "\"%s\" in the schema is %s, but must be an object",
-                        name, stack__json_kind_name(member.kind));
+        job_fail(job, JOB_FAILED, "\"%s\" in the schema is %s, but must be an object", name,
+                 stack__json_kind_name(member.kind));
     return member;
 }
 
-stack__schema_items stack__sorted_members(stack__job *job, stack__json parent, const char *name)
+schema_items sorted_members(job_context *job, stack__json parent, const char *name)
 {
-    return stack__sorted_items(job, stack__schema_object(job, parent, name));
+    return sorted_items(job, schema_object(job, parent, name));
 }
 
-stack__json stack__sorted_find(stack__schema_items sorted, const char *name)
+stack__json sorted_find(schema_items sorted, const char *name)
 {
-    const stack__schema_item *found =
+    const schema_item *found =
         sorted.count ? bsearch(&name, sorted.items, sorted.count, sizeof *found, compare_names)
                      : NULL;
     return found ? found->value : (stack__json){0};
@@ -105,13 +104,13 @@ static size_t longest_backtick_run(const char *text)
     return longest;
 }
 
-static void backticks(stack__page *page, size_t count)
+static void backticks(docs_page *page, size_t count)
 {
     while (count--)
         stack__buffer_byte(&page->text, '`');
 }
 
-static void code_span(stack__page *page, const char *text)
+static void code_span(docs_page *page, const char *text)
 {
     size_t inner = longest_backtick_run(text);
     backticks(page, inner + 1);
@@ -119,7 +118,7 @@ static void code_span(stack__page *page, const char *text)
     backticks(page, inner + 1);
 }
 
-void stack__page_code(stack__page *page, const char *language, const char *code)
+void page_code(docs_page *page, const char *language, const char *code)
 {
     size_t inner = longest_backtick_run(code), fence = inner < 3 ? 3 : inner + 1;
     PRINT(page, "\n");
@@ -130,7 +129,7 @@ void stack__page_code(stack__page *page, const char *language, const char *code)
 }
 
 /* Later lines are indented, to stay inside a list item or a YAML value. */
-static void indented(stack__page *page, const char *text, const char *indent)
+static void indented(docs_page *page, const char *text, const char *indent)
 {
     for (; *text; text++) {
         stack__buffer_byte(&page->text, *text);
@@ -140,9 +139,9 @@ static void indented(stack__page *page, const char *text, const char *indent)
 }
 
 /* Plain descriptions often hold Markdown anyway; only what would vanish as HTML is escaped. */
-static const char *description_of(stack__job *job, stack__json subject)
+static const char *description_of(job_context *job, stack__json subject)
 {
-    const char *text = stack__page_string(job, subject, "description");
+    const char *text = page_string(job, subject, "description");
     if (!stack__json_is(stack__json_get(subject, "description_kind"), "plain"))
         return text;
     stack__buffer escaped = {0};
@@ -152,37 +151,36 @@ static const char *description_of(stack__job *job, stack__json subject)
             stack__buffer_byte(&escaped, '\\');
         stack__buffer_byte(&escaped, *text);
     }
-    return stack__job_take(job, &escaped).data;
+    return job_take(job, &escaped).data;
 }
 
 /* "" unless `subject` is deprecated. */
-static const char *deprecation_of(stack__job *job, stack__json subject)
+static const char *deprecation_of(job_context *job, stack__json subject)
 {
-    const char *advice = stack__page_string(job, subject, "deprecation_message");
+    const char *advice = page_string(job, subject, "deprecation_message");
     if (*advice)
-        return stack__job_format(job, "**Deprecated.** %s", advice);
+        return job_format(job, "**Deprecated.** %s", advice);
     return flag(subject, "deprecated") ? "**Deprecated.**" : "";
 }
 
-static void paragraph(stack__page *page, const char *text)
+static void paragraph(docs_page *page, const char *text)
 {
     if (*text)
         PRINT(page, "\n%s\n", text);
 }
 
-void stack__page_begin(stack__page *page, const char *title, const char *heading,
-                       stack__json subject)
+void page_begin(docs_page *page, const char *title, const char *heading, stack__json subject)
 {
-    stack__job *job = page->job;
-    const char *summary = stack__page_string(job, subject, "summary");
+    job_context *job = page->job;
+    const char *summary = page_string(job, subject, "summary");
     const char *description = description_of(job, subject);
-    const char *brief = *summary ? summary : stack__page_string(job, subject, "description");
+    const char *brief = *summary ? summary : page_string(job, subject, "description");
     const char *gap = strstr(brief, "\n\n");
 
-    PRINT(page, "---\n" STACK__PAGE_MARK "\npage_title: \"%s\"\n", title);
+    PRINT(page, "---\n" PAGE_MARK "\npage_title: \"%s\"\n", title);
     if (*brief) {
         PRINT(page, "description: |-\n  ");
-        indented(page, gap ? stack__job_copy(job, brief, (size_t)(gap - brief)) : brief, "  ");
+        indented(page, gap ? job_copy(job, brief, (size_t)(gap - brief)) : brief, "  ");
         PRINT(page, "\n");
     }
     PRINT(page, "---\n\n# %s\n", heading);
@@ -191,7 +189,7 @@ void stack__page_begin(stack__page *page, const char *title, const char *heading
 }
 
 /* In Terraform's notation. With `object`, the first object's attributes go there instead. */
-static void write_type(stack__job *job, stack__buffer *out, stack__json type, stack__json *object)
+static void write_type(job_context *job, stack__buffer *out, stack__json type, stack__json *object)
 {
     const char *kind = printable(job, type.kind == STACK__JSON_ARRAY ? element(type, 0) : type);
     stack__buffer_string(out, strcmp(kind, "dynamic") == 0 || !*kind ? "any" : kind);
@@ -217,37 +215,36 @@ static void write_type(stack__job *job, stack__buffer *out, stack__json type, st
     }
 }
 
-static const char *type_name(stack__job *job, stack__json type, stack__json *object)
+static const char *type_name(job_context *job, stack__json type, stack__json *object)
 {
     stack__buffer out = {0};
     write_type(job, &out, type, object);
-    return stack__job_take(job, &out).data;
+    return job_take(job, &out).data;
 }
 
 /* NULL for a single object. */
-static const char *collection_of(stack__job *job, stack__json nested)
+static const char *collection_of(job_context *job, stack__json nested)
 {
-    const char *mode = stack__page_string(job, nested, "nesting_mode");
+    const char *mode = page_string(job, nested, "nesting_mode");
     return strcmp(mode, "single") == 0 || strcmp(mode, "group") == 0 ? NULL : mode;
 }
 
-static field typed_field(stack__job *job, const char *name, stack__json type)
+static field typed_field(job_context *job, const char *name, stack__json type)
 {
     field result = {.name = name, .group = UNGROUPED, .children_are_types = true};
     result.type = type_name(job, type, &result.children);
     return result;
 }
 
-static field attribute_field(stack__job *job, stack__schema_item attribute)
+static field attribute_field(job_context *job, schema_item attribute)
 {
-    stack__json details = attribute.value,
-                nested = stack__schema_object(job, details, "nested_type");
+    stack__json details = attribute.value, nested = schema_object(job, details, "nested_type");
     if (details.kind != STACK__JSON_OBJECT)
-        stack__job_fail(job, STACK__FAILED, "the attribute %s has no schema", attribute.name);
+        job_fail(job, JOB_FAILED, "the attribute %s has no schema", attribute.name);
     field result = typed_field(job, attribute.name, stack__json_get(details, "type"));
     if (nested.kind == STACK__JSON_OBJECT) {
         const char *collection = collection_of(job, nested);
-        result.type = collection ? stack__job_format(job, "%s(object)", collection) : "object";
+        result.type = collection ? job_format(job, "%s(object)", collection) : "object";
         result.children = nested;
         result.children_are_types = false;
     }
@@ -258,45 +255,43 @@ static field attribute_field(stack__job *job, stack__schema_item attribute)
     return result;
 }
 
-static int64_t bound_of(stack__job *job, stack__schema_item block, const char *name)
+static int64_t bound_of(job_context *job, schema_item block, const char *name)
 {
     int64_t bound = 0;
     stack__json value = stack__json_get(block.value, name);
     if (value.kind != STACK__JSON_ABSENT && value.kind != STACK__JSON_NULL &&
         !stack__json_integer(value, &bound))
-        stack__job_fail(job, STACK__FAILED, "%s of the block %s must be written as a whole number",
-                        name, block.name);
+        job_fail(job, JOB_FAILED, "%s of the block %s must be written as a whole number", name,
+                 block.name);
     return bound;
 }
 
-static field block_field(stack__job *job, stack__schema_item block)
+static field block_field(job_context *job, schema_item block)
 {
     int64_t least = bound_of(job, block, "min_items"), most = bound_of(job, block, "max_items");
     const char *collection = collection_of(job, block.value);
-    const char *type = collection ? stack__job_format(job, "block %s", collection) : "block";
+    const char *type = collection ? job_format(job, "block %s", collection) : "block";
     if (collection && least > 0)
-        type = stack__job_format(job, "%s, at least %lld", type, (long long)least);
+        type = job_format(job, "%s, at least %lld", type, (long long)least);
     if (collection && most > 0)
-        type = stack__job_format(job, "%s, at most %lld", type, (long long)most);
-    stack__json body = stack__schema_object(job, block.value, "block");
+        type = job_format(job, "%s, at most %lld", type, (long long)most);
+    stack__json body = schema_object(job, block.value, "block");
     return (field){block.name, type, least > 0 ? REQUIRED : OPTIONAL, body, body, false};
 }
 
-static fields children_of(stack__job *job, const field *parent)
+static fields children_of(job_context *job, const field *parent)
 {
     bool types = parent->children_are_types;
-    stack__schema_items attributes =
-        types ? stack__sorted_items(job, parent->children)
-              : stack__sorted_members(job, parent->children, "attributes");
-    stack__schema_items blocks = types
-                                     ? (stack__schema_items){0}
-                                     : stack__sorted_members(job, parent->children, "block_types");
+    schema_items attributes = types ? sorted_items(job, parent->children)
+                                    : sorted_members(job, parent->children, "attributes");
+    schema_items blocks =
+        types ? (schema_items){0} : sorted_members(job, parent->children, "block_types");
     fields list = {
         stack__arena_array(&job->arena, attributes.count + blocks.count + 1, sizeof(field)), 0};
     if (!list.items)
         return list;
     for (size_t i = 0; i < attributes.count; i++) {
-        stack__schema_item member = attributes.items[i];
+        schema_item member = attributes.items[i];
         list.items[list.count++] =
             types ? typed_field(job, member.name, member.value) : attribute_field(job, member);
     }
@@ -311,12 +306,12 @@ static bool has_section(const field *item)
     return item->children.kind == STACK__JSON_OBJECT;
 }
 
-static const char *child_path(stack__job *job, const char *path, const field *child)
+static const char *child_path(job_context *job, const char *path, const field *child)
 {
-    return stack__job_format(job, "%s%s%s", path, *path ? "." : "", child->name);
+    return job_format(job, "%s%s%s", path, *path ? "." : "", child->name);
 }
 
-static const char *anchor(stack__job *job, const char *path)
+static const char *anchor(job_context *job, const char *path)
 {
     stack__buffer out = {0};
     stack__buffer_string(&out, "nested--");
@@ -326,10 +321,10 @@ static const char *anchor(stack__job *job, const char *path)
         else
             stack__buffer_string(&out, "--");
     }
-    return stack__job_take(job, &out).data;
+    return job_take(job, &out).data;
 }
 
-static void sentence(stack__page *page, const char *text, const char *indent)
+static void sentence(docs_page *page, const char *text, const char *indent)
 {
     if (!*text)
         return;
@@ -337,9 +332,9 @@ static void sentence(stack__page *page, const char *text, const char *indent)
     indented(page, text, indent);
 }
 
-static void write_field(stack__page *page, const char *path, const field *item)
+static void write_field(docs_page *page, const char *path, const field *item)
 {
-    stack__job *job = page->job;
+    job_context *job = page->job;
     PRINT(page, "- ");
     code_span(page, item->name);
     if (has_section(item))
@@ -356,7 +351,7 @@ static void write_field(stack__page *page, const char *path, const field *item)
         stack__buffer value = {0};
         stack__json_write(&value, fallback, 0);
         PRINT(page, ", default ");
-        code_span(page, stack__job_take(job, &value).data);
+        code_span(page, job_take(job, &value).data);
     }
     PRINT(page, ")");
     sentence(page, deprecation_of(job, item->details), "  ");
@@ -364,7 +359,7 @@ static void write_field(stack__page *page, const char *path, const field *item)
     PRINT(page, "\n");
 }
 
-static void write_fields(stack__page *page, const char *path, const field *parent, bool top)
+static void write_fields(docs_page *page, const char *path, const field *parent, bool top)
 {
     static const char *const titles[] = {"Required", "Optional", "Read-Only"};
     fields list = children_of(page->job, parent);
@@ -394,25 +389,25 @@ static void write_fields(stack__page *page, const char *path, const field *paren
     }
 }
 
-void stack__page_block(stack__page *page, const char *heading, const char *note, const char *path,
-                       stack__json block)
+void page_block(docs_page *page, const char *heading, const char *note, const char *path,
+                stack__json block)
 {
     PRINT(page, "\n## %s\n", heading);
     paragraph(page, note);
     write_fields(page, path, &(field){.children = block}, true);
 }
 
-void stack__page_identity(stack__page *page, stack__json identity)
+void page_identity(docs_page *page, stack__json identity)
 {
     PRINT(page, "\n### Identity\n\nAn `import` block can name the object by `identity`.\n");
     write_fields(page, "identity", &(field){.children = identity}, false);
 }
 
-static void write_argument(stack__page *page, size_t position, stack__json parameter, bool variadic)
+static void write_argument(docs_page *page, size_t position, stack__json parameter, bool variadic)
 {
-    stack__job *job = page->job;
+    job_context *job = page->job;
     PRINT(page, "%s%zu. ", position == 1 ? "\n## Arguments\n\n" : "", position);
-    code_span(page, stack__page_string(job, parameter, "name"));
+    code_span(page, page_string(job, parameter, "name"));
     PRINT(page, " (%s%s%s)", type_name(job, stack__json_get(parameter, "type"), NULL),
           flag(parameter, "is_nullable") ? ", may be null" : "",
           variadic ? ", any number of them" : "");
@@ -420,26 +415,25 @@ static void write_argument(stack__page *page, size_t position, stack__json param
     PRINT(page, "\n");
 }
 
-void stack__page_function(stack__page *page, const char *provider, const char *name,
-                          stack__json function)
+void page_function(docs_page *page, const char *provider, const char *name, stack__json function)
 {
-    stack__job *job = page->job;
+    job_context *job = page->job;
     stack__json parameters = stack__json_get(function, "parameters"), item = {0};
-    stack__json variadic = stack__schema_object(job, function, "variadic_parameter");
+    stack__json variadic = schema_object(job, function, "variadic_parameter");
     if (parameters.kind > STACK__JSON_NULL && parameters.kind != STACK__JSON_ARRAY)
-        stack__job_fail(job, STACK__FAILED, "the parameters of %s must be an array", name);
+        job_fail(job, JOB_FAILED, "the parameters of %s must be an array", name);
     field result = typed_field(job, "result", stack__json_get(function, "return_type"));
 
     stack__buffer call = {0};
     const char *comma = "";
     stack__buffer_format(&call, "provider::%s::%s(", provider, name);
     for (; stack__json_next(parameters, NULL, &item); comma = ", ")
-        stack__buffer_format(&call, "%s%s", comma, stack__page_string(job, item, "name"));
+        stack__buffer_format(&call, "%s%s", comma, page_string(job, item, "name"));
     if (variadic.kind == STACK__JSON_OBJECT)
-        stack__buffer_format(&call, "%s%s...", comma, stack__page_string(job, variadic, "name"));
+        stack__buffer_format(&call, "%s%s...", comma, page_string(job, variadic, "name"));
     stack__buffer_format(&call, ") %s", result.type);
     PRINT(page, "\n## Signature\n");
-    stack__page_code(page, "text", stack__job_take(job, &call).data);
+    page_code(page, "text", job_take(job, &call).data);
 
     size_t position = 1;
     for (item = (stack__json){0}; stack__json_next(parameters, NULL, &item);)

@@ -5,25 +5,25 @@
 #include "stackctl/common/strings.h"
 
 /* What the environment and the CLI configs of either program say. */
-typedef struct stack__cli_settings {
-    stack__strings with_block;     /* The files that have a provider_installation block. */
-    stack__strings hiding_default; /* Those of them that turn the default mirror's search off. */
-    stack__strings caches;         /* Plugin caches. A relative one starts at a module's folder. */
-    bool uses_data_mirror;         /* The default mirror is not the one in ~/.terraform.d. */
-} stack__cli_settings;
+typedef struct cli_settings {
+    string_list with_block;     /* The files that have a provider_installation block. */
+    string_list hiding_default; /* Those of them that turn the default mirror's search off. */
+    string_list caches;         /* Plugin caches. A relative one starts at a module's folder. */
+    bool uses_data_mirror;      /* The default mirror is not the one in ~/.terraform.d. */
+} cli_settings;
 
 /* A file that cannot be read draws a warning. */
-void stack__cli_settings_read(stack__job *job, stack__cli_settings *settings);
+void cli_settings_read(job_context *job, cli_settings *settings);
 
 /* A filesystem mirror that both programs search by themselves, and whose creation changes nothing
  * else for them. */
-const char *stack__default_mirror(stack__job *job, const stack__cli_settings *settings);
+const char *default_mirror(job_context *job, const cli_settings *settings);
 
 /* For messages: where this user should put a block. */
-const char *stack__cli_config_names(stack__job *job, const stack__cli_settings *settings);
+const char *cli_config_names(job_context *job, const cli_settings *settings);
 
 /* `source` is a provider's address as modules write it, and `folder` is absolute. */
-const char *stack__cli_config_mirror(stack__job *job, const char *source, const char *folder);
-const char *stack__cli_config_override(stack__job *job, const char *source, const char *folder);
+const char *cli_config_mirror(job_context *job, const char *source, const char *folder);
+const char *cli_config_override(job_context *job, const char *source, const char *folder);
 
 #endif

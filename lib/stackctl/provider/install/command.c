@@ -3,20 +3,20 @@
 
 #include <stdio.h>
 
-static bool print_dev_overrides(stack__job *job, const stack__install *request)
+static bool print_dev_overrides(job_context *job, const provider_install *request)
 {
     if (request->mirror || request->modules.count || request->version)
-        return STACK__MISUSE(job, "--dev-overrides installs nothing, so it takes no --mirror, "
-                                  "--module or --provider-version");
-    const char *block = stack__install_dev_overrides(job, request);
+        return JOB_MISUSE(job, "--dev-overrides installs nothing, so it takes no --mirror, "
+                               "--module or --provider-version");
+    const char *block = install_dev_overrides(job, request);
     if (block)
         fputs(block, stdout);
     return block;
 }
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__install request = {
+    provider_install request = {
         .executables = cli_values(job, args, "EXECUTABLE"),
         .address = cli_value(args, "address"),
         .version = cli_value(args, "provider-version"),
@@ -26,11 +26,10 @@ static bool run(stack__job *job, const cli_args *args)
     };
     if (cli_given(args, "dev-overrides"))
         return print_dev_overrides(job, &request);
-    if (!stack__install_provider(job, &request))
+    if (!install_provider(job, &request))
         return false;
     if (request.cli_config) {
-        stack__job_note(job,
-                        "to use it, put this in the CLI config (%s):", request.cli_config_place);
+        job_note(job, "to use it, put this in the CLI config (%s):", request.cli_config_place);
         fputs(request.cli_config, stdout);
     }
     return true;

@@ -9,14 +9,14 @@
 
 /* Copies the old text to `out`, with changes on the way. */
 typedef struct editor {
-    stack__job *job;
+    job_context *job;
     const char *at, *line_end;
     stack__buffer out;
 } editor;
 
-static const char *string_of(stack__job *job, stack__text text)
+static const char *string_of(job_context *job, stack__text text)
 {
-    return text.data ? stack__job_copy(job, text.data, text.length) : "";
+    return text.data ? job_copy(job, text.data, text.length) : "";
 }
 
 static void copy_to(editor *edit, const char *place)
@@ -33,7 +33,7 @@ static bool back_up(editor *edit)
     while (length && strchr(" \t", text[length - 1]))
         length--;
     stack__buffer_truncate(&edit->out, length);
-    return length == stack__mark_length(text, length) || text[length - 1] == '\n';
+    return length == stack__text_bom_length(text, length) || text[length - 1] == '\n';
 }
 
 static void start_line(editor *edit)
@@ -55,14 +55,14 @@ static void cut_to(editor *edit, const char *end)
     edit->at = past_blank(end) && back_up(edit) ? past_blank(end) : end;
 }
 
-static void write_hash_lines(editor *edit, const stack__strings *hashes, size_t first)
+static void write_hash_lines(editor *edit, const string_list *hashes, size_t first)
 {
     for (size_t i = first; i < hashes->count; i++)
         stack__buffer_format(&edit->out, INDENT INDENT "\"%s\",%s", hashes->items[i],
                              edit->line_end);
 }
 
-static void write_list(editor *edit, const stack__strings *hashes)
+static void write_list(editor *edit, const string_list *hashes)
 {
     stack__buffer_format(&edit->out, INDENT "hashes = [%s", edit->line_end);
     write_hash_lines(edit, hashes, 0);
@@ -70,20 +70,19 @@ static void write_list(editor *edit, const stack__strings *hashes)
 }
 
 /* Sorted and without repeats, as Terraform writes them. */
-static stack__strings missing_hashes(stack__job *job, const stack__strings *wanted,
-                                     const stack__strings *present)
+static string_list missing_hashes(job_context *job, const string_list *wanted,
+                                  const string_list *present)
 {
-    stack__strings missing = {0};
+    string_list missing = {0};
     for (size_t i = 0; i < wanted->count; i++)
-        if (!stack__strings_has(present, wanted->items[i]) &&
-            !stack__strings_has(&missing, wanted->items[i]))
-            stack__strings_add(job, &missing, wanted->items[i]);
-    stack__strings_sort(&missing);
+        if (!strings_has(present, wanted->items[i]) && !strings_has(&missing, wanted->items[i]))
+            strings_add(job, &missing, wanted->items[i]);
+    strings_sort(&missing);
     return missing;
 }
 
-static void edit_list(editor *edit, const stack__lock_entry *entry, const stack__strings *kept,
-                      const stack__strings *added)
+static void edit_list(editor *edit, const lock_entry *entry, const string_list *kept,
+                      const string_list *added)
 {
     size_t next = 0;
     for (size_t i = 0; i < entry->list_count; i += 2) {
@@ -91,7 +90,7 @@ static void edit_list(editor *edit, const stack__lock_entry *entry, const stack_
         const char *end = entry->list[i].data + entry->list[i].length + 1;
         const char *comma = i + 1 < entry->list_count ? entry->list[i + 1].data : NULL;
         copy_to(edit, entry->list[i].data - 1);
-        if (!stack__strings_has(kept, hash)) {
+        if (!strings_has(kept, hash)) {
             edit->at = end;
             copy_to(edit, comma ? comma : end);
             cut_to(edit, edit->at + !!comma);
@@ -112,24 +111,24 @@ static void edit_list(editor *edit, const stack__lock_entry *entry, const stack_
     stack__buffer_string(&edit->out, INDENT);
 }
 
-static void edit_version(editor *edit, const stack__lock_entry *entry, const char *version)
+static void edit_version(editor *edit, const lock_entry *entry, const char *version)
 {
     copy_to(edit, entry->version.data);
     stack__buffer_string(&edit->out, version);
     edit->at += entry->version.length;
 }
 
-static void edit_entry(editor *edit, const stack__lock_entry *entry,
-                       const stack__lock_change *change, bool same_version)
+static void edit_entry(editor *edit, const lock_entry *entry, const lock_change *change,
+                       bool same_version)
 {
-    stack__strings kept = {0};
+    string_list kept = {0};
     for (size_t i = 0; i < entry->list_count; i += 2) {
         const char *hash = string_of(edit->job, entry->list[i]);
-        if (stack__strings_has(&change->hashes, hash) ||
-            (same_version && !stack__strings_has(&change->stale, hash)))
-            stack__strings_add(edit->job, &kept, hash);
+        if (strings_has(&change->hashes, hash) ||
+            (same_version && !strings_has(&change->stale, hash)))
+            strings_add(edit->job, &kept, hash);
     }
-    const stack__strings added = missing_hashes(edit->job, &change->hashes, &kept);
+    const string_list added = missing_hashes(edit->job, &change->hashes, &kept);
     if (!entry->list_open) {
         /* A block on one line can hold only one setting. */
         copy_to(edit, entry->open + 1);
@@ -148,12 +147,12 @@ static void edit_entry(editor *edit, const stack__lock_entry *entry,
     }
 }
 
-static void change_entry(editor *edit, const stack__lock_entry *entry, stack__lock_change *change)
+static void change_entry(editor *edit, const lock_entry *entry, lock_change *change)
 {
-    stack__job *job = edit->job;
+    job_context *job = edit->job;
     bool same_version = strcmp(string_of(job, entry->version), change->version) == 0;
     if (same_version ||
-        stack__constraints_allow(job, string_of(job, entry->constraints), change->version)) {
+        constraints_allow(job, string_of(job, entry->constraints), change->version)) {
         edit_entry(edit, entry, change, same_version);
         return;
     }
@@ -166,37 +165,36 @@ static void change_entry(editor *edit, const stack__lock_entry *entry, stack__lo
 }
 
 /* Before `next`, or if that is NULL at the end. */
-static void add_entry(editor *edit, const stack__lock_entry *next, const stack__lock_change *change)
+static void add_entry(editor *edit, const lock_entry *next, const lock_change *change)
 {
     const char *end = edit->line_end;
     copy_to(edit, next ? next->lead : edit->at + strlen(edit->at));
     start_line(edit);
     const char *before = stack__buffer_text(&edit->out);
-    if (!stack__is_blank(before) && !stack__has_suffix(before, "\n\n") &&
-        !stack__has_suffix(before, "\n\r\n"))
+    if (!stack__text_is_blank(before) && !stack__text_has_suffix(before, "\n\n") &&
+        !stack__text_has_suffix(before, "\n\r\n"))
         stack__buffer_string(&edit->out, end);
     stack__buffer_format(&edit->out, "provider \"%s\" {%s" INDENT "version = \"%s\"%s",
                          change->address, end, change->version, end);
-    const stack__strings hashes = missing_hashes(edit->job, &change->hashes, &(stack__strings){0});
+    const string_list hashes = missing_hashes(edit->job, &change->hashes, &(string_list){0});
     write_list(edit, &hashes);
     stack__buffer_format(&edit->out, "}%s%s", end, next ? end : "");
 }
 
-const char *stack__lock_file_change(stack__job *job, stack__text text, const char *origin,
-                                    stack__lock_change *change)
+const char *lock_file_change(job_context *job, stack__text text, const char *origin,
+                             lock_change *change)
 {
-    stack__lock_entries entries;
-    if (!stack__lock_parse(job, &entries, text, origin))
+    lock_entries entries;
+    if (!lock_parse(job, &entries, text, origin))
         return NULL;
-    const stack__lock_entry *found = NULL, *next = NULL;
+    const lock_entry *found = NULL, *next = NULL;
     for (size_t i = 0; i < entries.count; i++) {
-        const stack__lock_entry *entry = &entries.items[i];
-        int order =
-            strcmp(stack__job_lowercase(job, string_of(job, entry->address)), change->address);
+        const lock_entry *entry = &entries.items[i];
+        int order = strcmp(job_lowercase(job, string_of(job, entry->address)), change->address);
         if (order == 0 && (found || !entry->version.data)) {
-            stack__job_fail(job, STACK__FAILED, "the entry at line %zu of %s %s; delete it",
-                            stack__line_number(text.data, entry->start), origin,
-                            found ? "repeats an earlier one" : "has no version");
+            job_fail(job, JOB_FAILED, "the entry at line %zu of %s %s; delete it",
+                     stack__text_line_number(text.data, entry->start), origin,
+                     found ? "repeats an earlier one" : "has no version");
             return NULL;
         }
         if (order == 0)
@@ -210,23 +208,23 @@ const char *stack__lock_file_change(stack__job *job, stack__text text, const cha
     else if (change->may_add)
         add_entry(&edit, next, change);
     copy_to(&edit, text.data + text.length);
-    const char *result = stack__job_take(job, &edit.out).data;
+    const char *result = job_take(job, &edit.out).data;
     return job->arena.failed ? NULL : result;
 }
 
-static bool has_entry_under(const stack__lock_entries *entries, const char *prefix)
+static bool has_entry_under(const lock_entries *entries, const char *prefix)
 {
     for (size_t i = 0; i < entries->count; i++)
-        if (stack__has_prefix(entries->items[i].address.data, prefix))
+        if (stack__text_has_prefix(entries->items[i].address.data, prefix))
             return true;
     return false;
 }
 
-bool stack__lock_file_hosts(stack__job *job, stack__strings *hosts, stack__text text,
-                            const char *origin, const stack__provider_address *address)
+bool lock_file_hosts(job_context *job, string_list *hosts, stack__text text, const char *origin,
+                     const provider_address *address)
 {
-    stack__lock_entries entries;
-    if (!stack__lock_parse(job, &entries, text, origin))
+    lock_entries entries;
+    if (!lock_parse(job, &entries, text, origin))
         return false;
     *hosts = address->hosts;
     if (hosts->count == 1)
@@ -234,11 +232,11 @@ bool stack__lock_file_hosts(stack__job *job, stack__strings *hosts, stack__text 
     bool terraform = strstr(text.data, "maintained automatically by \"terraform init\"");
     bool tofu = strstr(text.data, "maintained automatically by \"tofu init\"");
     if (terraform == tofu) {
-        terraform = has_entry_under(&entries, STACK__TERRAFORM_HOST "/");
-        tofu = has_entry_under(&entries, STACK__OPENTOFU_HOST "/");
+        terraform = has_entry_under(&entries, TERRAFORM_HOST "/");
+        tofu = has_entry_under(&entries, OPENTOFU_HOST "/");
     }
     if (terraform == tofu)
         return true;
-    *hosts = (stack__strings){0};
-    return stack__strings_add(job, hosts, tofu ? STACK__OPENTOFU_HOST : STACK__TERRAFORM_HOST);
+    *hosts = (string_list){0};
+    return strings_add(job, hosts, tofu ? OPENTOFU_HOST : TERRAFORM_HOST);
 }

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct scanner {
-    stack__job *job;
+    job_context *job;
     const char *at;
     /* The current token. */
     char kind;
@@ -26,12 +26,12 @@ static void skip_space_and_comments(scanner *in)
     in->lead = NULL;
     for (const char *end;;) {
         size_t space = strspn(in->at, " \t\r\n");
-        if (stack__line_number(in->at, in->at + space) > 2)
+        if (stack__text_line_number(in->at, in->at + space) > 2)
             in->lead = in->at + space;
         in->at += space;
-        if (*in->at == '#' || stack__has_prefix(in->at, "//"))
+        if (*in->at == '#' || stack__text_has_prefix(in->at, "//"))
             in->at += strcspn(in->at, "\n");
-        else if (stack__has_prefix(in->at, "/*") && (end = strstr(in->at + 2, "*/")))
+        else if (stack__text_has_prefix(in->at, "/*") && (end = strstr(in->at + 2, "*/")))
             in->at = end + 2;
         else
             return;
@@ -68,16 +68,16 @@ static bool take(scanner *in, char kind, stack__text *text)
 
 static bool is_word(stack__text text, const char *word)
 {
-    return stack__compare_text(text.data, text.length, word, strlen(word)) == 0;
+    return stack__text_compare(text.data, text.length, word, strlen(word)) == 0;
 }
 
-static bool read_list(scanner *in, stack__lock_entry *entry)
+static bool read_list(scanner *in, lock_entry *entry)
 {
     entry->list_open = in->text.data;
     if (!take(in, '[', NULL))
         return false;
     while (in->kind == (entry->list_count % 2 ? ',' : STRING)) {
-        entry->list = stack__job_grow(in->job, entry->list, entry->list_count, sizeof *entry->list);
+        entry->list = job_grow(in->job, entry->list, entry->list_count, sizeof *entry->list);
         if (!entry->list)
             return false;
         take(in, in->kind, &entry->list[entry->list_count++]);
@@ -86,14 +86,14 @@ static bool read_list(scanner *in, stack__lock_entry *entry)
     return take(in, ']', NULL);
 }
 
-static bool read_setting(scanner *in, stack__lock_entry *entry, stack__text name)
+static bool read_setting(scanner *in, lock_entry *entry, stack__text name)
 {
     if (!take(in, '=', NULL))
         return false;
     if (is_word(name, "hashes"))
         return !entry->list_open && read_list(in, entry);
     /* What a later Terraform may add is kept, as long as it has one of these two shapes. */
-    stack__lock_entry ignored = {0};
+    lock_entry ignored = {0};
     if (in->kind == '[')
         return read_list(in, &ignored);
     return take(in, STRING,
@@ -102,9 +102,9 @@ static bool read_setting(scanner *in, stack__lock_entry *entry, stack__text name
                                                : NULL);
 }
 
-static bool read_block(scanner *in, stack__lock_entries *entries)
+static bool read_block(scanner *in, lock_entries *entries)
 {
-    stack__lock_entry entry = {.lead = in->lead ? in->lead : in->text.data, .start = in->text.data};
+    lock_entry entry = {.lead = in->lead ? in->lead : in->text.data, .start = in->text.data};
     stack__text kind, name;
     if (!take(in, WORD, &kind) || !take(in, STRING, &entry.address))
         return false;
@@ -119,29 +119,28 @@ static bool read_block(scanner *in, stack__lock_entries *entries)
         return false;
     if (!is_word(kind, "provider"))
         return true;
-    entries->items = stack__job_grow(in->job, entries->items, entries->count, sizeof entry);
+    entries->items = job_grow(in->job, entries->items, entries->count, sizeof entry);
     if (entries->items)
         entries->items[entries->count++] = entry;
     return entries->items;
 }
 
-bool stack__lock_parse(stack__job *job, stack__lock_entries *entries, stack__text text,
-                       const char *origin)
+bool lock_parse(job_context *job, lock_entries *entries, stack__text text, const char *origin)
 {
-    *entries = (stack__lock_entries){0};
+    *entries = (lock_entries){0};
     if (strlen(text.data) != text.length)
-        return STACK__FAIL(job, "%s is not UTF-8 text, so Terraform refuses it; save it as UTF-8",
-                           origin);
+        return JOB_FAIL(job, "%s is not UTF-8 text, so Terraform refuses it; save it as UTF-8",
+                        origin);
     /* Terraform would take all of it for one comment. */
     if (strchr(text.data, '\r') && !strchr(text.data, '\n'))
-        return STACK__FAIL(job, "the lines of %s end in CR alone; save it with LF or CRLF", origin);
-    scanner in = {.job = job, .at = text.data + stack__mark_length(text.data, text.length)};
+        return JOB_FAIL(job, "the lines of %s end in CR alone; save it with LF or CRLF", origin);
+    scanner in = {.job = job, .at = text.data + stack__text_bom_length(text.data, text.length)};
     advance(&in);
     while (in.kind != END)
         if (!read_block(&in, entries))
-            return STACK__FAIL(job,
-                               "cannot understand line %zu of %s; repair the file, or delete it "
-                               "and run `terraform init`",
-                               stack__line_number(text.data, in.text.data), origin);
+            return JOB_FAIL(job,
+                            "cannot understand line %zu of %s; repair the file, or delete it "
+                            "and run `terraform init`",
+                            stack__text_line_number(text.data, in.text.data), origin);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "stackctl/common/strings.h"
 
 /* Each text lies in the file's own, without its quotes, and is NULL where the entry lacks it. */
-typedef struct stack__lock_entry {
+typedef struct lock_entry {
     const char *lead;         /* Where the comments right above it start, or else `start`. */
     const char *start;        /* The word "provider". */
     const char *open, *close; /* The braces. */
@@ -13,15 +13,14 @@ typedef struct stack__lock_entry {
     const char *list_open, *list_close; /* The brackets of `hashes`. */
     stack__text *list;                  /* Each hash and each comma between them. */
     size_t list_count;
-} stack__lock_entry;
+} lock_entry;
 
-typedef struct stack__lock_entries {
-    stack__lock_entry *items;
+typedef struct lock_entries {
+    lock_entry *items;
     size_t count;
-} stack__lock_entries;
+} lock_entries;
 
 /* A NUL follows `text`. `origin` is what an error calls the file. */
-bool stack__lock_parse(stack__job *job, stack__lock_entries *entries, stack__text text,
-                       const char *origin);
+bool lock_parse(job_context *job, lock_entries *entries, stack__text text, const char *origin);
 
 #endif

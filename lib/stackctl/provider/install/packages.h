@@ -4,15 +4,15 @@
 
 #include "stackctl/common/strings.h"
 
-typedef struct stack__packages {
-    stack__strings platforms; /* Each once, though it may be there both zipped and unpacked. */
-    stack__strings hashes;    /* The "h1:" of each package. */
+typedef struct package_list {
+    string_list platforms; /* Each once, though it may be there both zipped and unpacked. */
+    string_list hashes;    /* The "h1:" of each package. */
     bool has_unreadable;
-} stack__packages;
+} package_list;
 
 /* Adds the unpacked and the zipped ones below `folder`, which is ROOT/HOST/NAMESPACE/TYPE and need
  * not exist. With `only`, just those platforms. One that cannot be read draws a warning. */
-bool stack__packages_find(stack__job *job, stack__packages *found, const char *folder,
-                          const char *version, const stack__strings *only);
+bool packages_find(job_context *job, package_list *found, const char *folder, const char *version,
+                   const string_list *only);
 
 #endif

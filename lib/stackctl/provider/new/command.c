@@ -4,15 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__scaffold scaffold = {.address = cli_value(args, "ADDRESS"),
-                                .folder = cli_value(args, "output"),
-                                .language = cli_value(args, "language")};
-    if (!stack__scaffold_create(job, &scaffold))
+    scaffold_options scaffold = {.address = cli_value(args, "ADDRESS"),
+                                 .folder = cli_value(args, "output"),
+                                 .language = cli_value(args, "language")};
+    if (!scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
-           stack__job_printable(job, scaffold.folder, strlen(scaffold.folder)));
+           job_printable(job, scaffold.folder, strlen(scaffold.folder)));
     return true;
 }
 

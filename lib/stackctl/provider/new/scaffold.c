@@ -18,11 +18,11 @@ static const language languages[] = {
 };
 
 typedef struct project {
-    stack__provider_address address;
+    provider_address address;
     const language *language;
 } project;
 
-static stack__text expand(stack__job *job, const char *text, const project *made)
+static stack__text expand(job_context *job, const char *text, const project *made)
 {
     const struct {
         const char *marker, *value;
@@ -37,7 +37,7 @@ static stack__text expand(stack__job *job, const char *text, const project *made
     stack__buffer out = {0};
     while (*text) {
         size_t i = 0;
-        while (i < count && !stack__has_prefix(text, variables[i].marker))
+        while (i < count && !stack__text_has_prefix(text, variables[i].marker))
             i++;
         if (i < count) {
             stack__buffer_string(&out, variables[i].value);
@@ -46,16 +46,16 @@ static stack__text expand(stack__job *job, const char *text, const project *made
             stack__buffer_byte(&out, *text++);
         }
     }
-    return stack__job_take(job, &out);
+    return job_take(job, &out);
 }
 
 /* NULL for a file of another language. */
-static const char *path_of(stack__job *job, const stack__scaffold *scaffold,
-                           const stack__template *file, const project *made)
+static const char *path_of(job_context *job, const scaffold_options *scaffold,
+                           const scaffold_template *file, const project *made)
 {
     if (file->only_for && strcmp(file->only_for, made->language->source) != 0)
         return NULL;
-    return stack__job_path(job, scaffold->folder, expand(job, file->name, made).data);
+    return job_path(job, scaffold->folder, expand(job, file->name, made).data);
 }
 
 static const language *find_language(const char *option)
@@ -66,37 +66,36 @@ static const language *find_language(const char *option)
     return NULL;
 }
 
-bool stack__scaffold_create(stack__job *job, stack__scaffold *scaffold)
+bool scaffold_create(job_context *job, scaffold_options *scaffold)
 {
-    stack__provider_address address;
-    if (!stack__provider_address_parse(job, &address, scaffold->address))
+    provider_address address;
+    if (!provider_address_parse(job, &address, scaffold->address))
         return false;
     if (address.type[0] < 'a' || strchr(address.type, '-'))
-        return STACK__MISUSE(job,
-                             "the type \"%s\" would start every resource's name; choose one of "
-                             "letters and digits that starts with a letter",
-                             address.type);
+        return JOB_MISUSE(job,
+                          "the type \"%s\" would start every resource's name; choose one of "
+                          "letters and digits that starts with a letter",
+                          address.type);
     const project made = {address, find_language(scaffold->language)};
     if (!made.language)
-        return STACK__MISUSE(job, "there is no project in \"%s\"; choose c or c++",
-                             scaffold->language);
+        return JOB_MISUSE(job, "there is no project in \"%s\"; choose c or c++",
+                          scaffold->language);
     if (!scaffold->folder)
-        scaffold->folder = stack__job_format(job, STACK__PROVIDER_PREFIX "%s", address.type);
+        scaffold->folder = job_format(job, PROVIDER_PREFIX "%s", address.type);
 
-    for (const stack__template *file = stack__templates; file->name; file++) {
+    for (const scaffold_template *file = scaffold_templates; file->name; file++) {
         const char *path = path_of(job, scaffold, file, &made);
         if (path && stack__fs_exists(path))
-            return STACK__FAIL(job, "%s already exists; move it away or choose another folder",
-                               path);
+            return JOB_FAIL(job, "%s already exists; move it away or choose another folder", path);
     }
-    for (const stack__template *file = stack__templates; file->name; file++) {
+    for (const scaffold_template *file = scaffold_templates; file->name; file++) {
         const char *path = path_of(job, scaffold, file, &made);
         if (!path)
             continue;
         stack__text text = expand(job, (const char *)file->text, &made);
-        if (!stack__folder_make(job, stack__parent_folder(job, path), 0777))
+        if (!folder_make(job, parent_folder(job, path), 0777))
             return false;
-        if (!stack__file_write(job, path, text, stack__has_prefix(text.data, "#!") ? 0777 : 0666))
+        if (!file_write(job, path, text, stack__text_has_prefix(text.data, "#!") ? 0777 : 0666))
             return false;
     }
     return true;

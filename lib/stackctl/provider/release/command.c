@@ -2,9 +2,9 @@
 #include "stackctl/provider/commands.h"
 #include "stackctl/provider/release/release.h"
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__release request = {
+    release_options request = {
         .executables = cli_values(job, args, "EXECUTABLE"),
         .includes = cli_values(job, args, "include"),
         .output = cli_value(args, "output"),
@@ -15,14 +15,13 @@ static bool run(stack__job *job, const cli_args *args)
         .skips_version_check = cli_given(args, "skip-version-check"),
     };
     if (!request.signing_key != cli_given(args, "unsigned"))
-        return STACK__MISUSE(job, "give either --signing-key KEY or --unsigned");
-    if (!stack__release_build(job, &request))
+        return JOB_MISUSE(job, "give either --signing-key KEY or --unsigned");
+    if (!release_build(job, &request))
         return false;
     for (size_t i = 0; i < request.files.count; i++)
-        stack__job_note(job, "wrote %s",
-                        stack__job_path(job, request.output, request.files.items[i]));
+        job_note(job, "wrote %s", job_path(job, request.output, request.files.items[i]));
     if (request.fingerprint)
-        stack__job_note(job, "signed with %s", request.fingerprint);
+        job_note(job, "signed with %s", request.fingerprint);
     print_lines(job, "", &request.lock_hashes);
     return true;
 }

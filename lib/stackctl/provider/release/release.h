@@ -4,9 +4,9 @@
 
 #include "stackctl/common/strings.h"
 
-typedef struct stack__release {
-    stack__strings executables; /* Each "PATH" or "OS_ARCH=PATH". */
-    stack__strings includes;    /* Files and folders for every zip. */
+typedef struct release_options {
+    string_list executables; /* Each "PATH" or "OS_ARCH=PATH". */
+    string_list includes;    /* Files and folders for every zip. */
     const char *output;
     const char *version;     /* NULL to take it from the executables. */
     const char *protocol;    /* NULL for the SDK's. */
@@ -17,11 +17,11 @@ typedef struct stack__release {
     /* Results. */
     const char *type;
     const char *fingerprint;
-    stack__strings files;
-    stack__strings lock_hashes; /* Sorted, as in a lock file. */
-} stack__release;
+    string_list files;
+    string_list lock_hashes; /* Sorted, as in a lock file. */
+} release_options;
 
 /* Leaves `output` as it was unless every file could be made. */
-bool stack__release_build(stack__job *job, stack__release *release);
+bool release_build(job_context *job, release_options *release);
 
 #endif

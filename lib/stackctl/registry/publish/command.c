@@ -5,9 +5,9 @@
 
 /* ---- publish provider ---- */
 
-static bool run_provider(stack__job *job, const cli_args *args)
+static bool run_provider(job_context *job, const cli_args *args)
 {
-    stack__provider_publication request = {
+    provider_publication request = {
         .registry = cli_value(args, "registry"),
         .address = cli_value(args, "ADDRESS"),
         .release = cli_value(args, "RELEASE"),
@@ -15,7 +15,7 @@ static bool run_provider(stack__job *job, const cli_args *args)
         .new_key = cli_value(args, "new-key"),
         .only = cli_values(job, args, "platform"),
     };
-    if (!stack__publish_provider(job, &request))
+    if (!publish_provider(job, &request))
         return false;
     printf("Published %s %s for", request.address, request.version);
     for (size_t i = 0; i < request.platforms.count; i++)
@@ -70,15 +70,15 @@ static const cli_command publish_provider_command = {
 
 /* ---- publish module ---- */
 
-static bool run_module(stack__job *job, const cli_args *args)
+static bool run_module(job_context *job, const cli_args *args)
 {
-    stack__module_publication request = {
+    module_publication request = {
         .registry = cli_value(args, "registry"),
         .address = cli_value(args, "ADDRESS"),
         .version = cli_value(args, "VERSION"),
         .folder = cli_value(args, "DIR"),
     };
-    if (!stack__publish_module(job, &request))
+    if (!publish_module(job, &request))
         return false;
     printf("Published %s %s with %zu file%s\n", request.address, request.version,
            request.file_count, request.file_count == 1 ? "" : "s");
@@ -113,13 +113,13 @@ static const cli_command publish_module_command = {
 
 /* ---- publish mirror ---- */
 
-static bool run_mirror(stack__job *job, const cli_args *args)
+static bool run_mirror(job_context *job, const cli_args *args)
 {
-    stack__mirror_publication request = {
+    mirror_publication request = {
         .registry = cli_value(args, "registry"),
         .folder = cli_value(args, "DIR"),
     };
-    if (!stack__publish_mirror(job, &request))
+    if (!publish_mirror(job, &request))
         return false;
     for (size_t i = 0; i < request.present.count; i++)
         printf("Already had %s\n", request.present.items[i]);

@@ -4,24 +4,24 @@
 
 #include "stackctl/common/strings.h"
 
-typedef struct stack__mirror_zip {
+typedef struct mirror_zip {
     const char *platform, *path;
-    stack__strings h1, zh; /* The hashes that are listed for it, with their prefixes. */
-} stack__mirror_zip;
+    string_list h1, zh; /* The hashes that are listed for it, with their prefixes. */
+} mirror_zip;
 
 /* Its names are checked, and so are safe in a path. */
-typedef struct stack__mirror_version {
+typedef struct mirror_version {
     const char *host, *provider, *version; /* The second is "NAMESPACE/TYPE". */
-    stack__mirror_zip *zips;
+    mirror_zip *zips;
     size_t zip_count;
-} stack__mirror_version;
+} mirror_version;
 
-typedef struct stack__mirror_folder {
-    stack__mirror_version *versions; /* Those of one provider stand together. */
+typedef struct mirror_folder {
+    mirror_version *versions; /* Those of one provider stand together. */
     size_t count;
-} stack__mirror_folder;
+} mirror_folder;
 
 /* Opens no zip. Fails unless there is at least one. */
-bool stack__mirror_folder_read(stack__job *job, stack__mirror_folder *found, const char *path);
+bool mirror_folder_read(job_context *job, mirror_folder *found, const char *path);
 
 #endif

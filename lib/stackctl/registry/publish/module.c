@@ -6,49 +6,48 @@
 #include "stackctl/registry/publish/publish.h"
 #include "stackctl/registry/registry.h"
 
-static bool holds_configuration(const stack__tree *tree)
+static bool holds_configuration(const file_tree *tree)
 {
     for (size_t i = 0; i < tree->count; i++)
-        if (stack__has_source_name(tree->files[i].name))
+        if (has_source_name(tree->files[i].name))
             return true;
     return false;
 }
 
-static bool publish(stack__job *job, stack__module_publication *publication,
-                    const stack__registry *registry)
+static bool publish(job_context *job, module_publication *publication,
+                    const registry_folder *registry)
 {
     const char *address = publication->address, *version = publication->version;
-    const char *entry = stack__job_format(job, STACK__REGISTRY_MODULES "/%s/%s", address, version);
-    const char *own_folder = stack__real_path(job, registry->path);
-    stack__tree tree = {0};
+    const char *entry = job_format(job, REGISTRY_MODULES "/%s/%s", address, version);
+    const char *own_folder = real_path(job, registry->path);
+    file_tree tree = {0};
     if (!own_folder)
         return false;
-    if (!stack__registry_check_free(job, registry, entry,
-                                    stack__job_format(job, "%s %s", address, version)))
+    if (!registry_check_free(job, registry, entry, job_format(job, "%s %s", address, version)))
         return false;
-    if (!stack__tree_add_public(job, &tree, "", publication->folder, own_folder))
+    if (!tree_add_public(job, &tree, "", publication->folder, own_folder))
         return false;
     if (!holds_configuration(&tree))
-        return STACK__FAIL(job, "%s is not a module: it holds no .tf file", publication->folder);
+        return JOB_FAIL(job, "%s is not a module: it holds no .tf file", publication->folder);
     publication->file_count = tree.count;
-    if (!stack__pack(job, stack__job_path(job, registry->staging, STACK__REGISTRY_MODULE_ARCHIVE),
-                     STACK__PACK_TAR_GZ, &tree))
+    if (!pack_tree(job, job_path(job, registry->staging, REGISTRY_MODULE_ARCHIVE), PACK_TAR_GZ,
+                   &tree))
         return false;
-    return stack__registry_commit(job, registry, entry);
+    return registry_commit(job, registry, entry);
 }
 
-bool stack__publish_module(stack__job *job, stack__module_publication *publication)
+bool publish_module(job_context *job, module_publication *publication)
 {
-    publication->address = stack__module_address_parse(job, publication->address);
-    publication->version = stack__version_parse(job, publication->version);
+    publication->address = module_address_parse(job, publication->address);
+    publication->version = version_parse(job, publication->version);
     if (!publication->address || !publication->version)
         return false;
-    if (!stack__is_folder(publication->folder))
-        return STACK__FAIL(job, "%s is not a folder; name the module's", publication->folder);
-    stack__registry registry;
-    if (!stack__registry_open(job, &registry, publication->registry))
+    if (!folder_exists(publication->folder))
+        return JOB_FAIL(job, "%s is not a folder; name the module's", publication->folder);
+    registry_folder registry;
+    if (!registry_open(job, &registry, publication->registry))
         return false;
     bool ok = publish(job, publication, &registry);
-    stack__registry_close(&registry);
+    registry_close(&registry);
     return ok;
 }

@@ -4,40 +4,40 @@
 
 #include "stackctl/common/strings.h"
 
-typedef struct stack__provider_publication {
+typedef struct provider_publication {
     const char *registry;
     const char *address;
     const char *release;    /* A release's folder, or its SHA256SUMS file. */
     const char *public_key; /* NULL for the key file of the release. */
     const char *new_key;    /* The fingerprint of a key that may differ from the last; or NULL. */
-    stack__strings only;    /* The platforms to publish; none for all. */
+    string_list only;       /* The platforms to publish; none for all. */
 
     /* Results. */
     const char *version, *fingerprint;
-    stack__strings platforms;
-} stack__provider_publication;
+    string_list platforms;
+} provider_publication;
 
-bool stack__publish_provider(stack__job *job, stack__provider_publication *publication);
+bool publish_provider(job_context *job, provider_publication *publication);
 
-typedef struct stack__module_publication {
+typedef struct module_publication {
     const char *registry;
     const char *address, *version; /* Both are normalised in place. */
     const char *folder;
 
     size_t file_count; /* The result. */
-} stack__module_publication;
+} module_publication;
 
-bool stack__publish_module(stack__job *job, stack__module_publication *publication);
+bool publish_module(job_context *job, module_publication *publication);
 
-typedef struct stack__mirror_publication {
+typedef struct mirror_publication {
     const char *registry;
     const char *folder; /* What `terraform providers mirror` wrote. */
 
     /* Results, each as "HOST/NAMESPACE/TYPE VERSION for PLATFORM, PLATFORM". */
-    stack__strings added, present;
-} stack__mirror_publication;
+    string_list added, present;
+} mirror_publication;
 
 /* Adds nothing unless every package is sound. */
-bool stack__publish_mirror(stack__job *job, stack__mirror_publication *publication);
+bool publish_mirror(job_context *job, mirror_publication *publication);
 
 #endif

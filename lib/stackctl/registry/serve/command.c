@@ -2,9 +2,9 @@
 #include "stackctl/registry/commands.h"
 #include "stackctl/registry/serve/server.h"
 
-static bool run(stack__job *job, const cli_args *args)
+static bool run(job_context *job, const cli_args *args)
 {
-    stack__registry_server server = {
+    registry_server server = {
         .folder = cli_value(args, "registry"),
         .token_file = cli_value(args, "token-file"),
         .is_public = cli_given(args, "public"),
@@ -14,13 +14,13 @@ static bool run(stack__job *job, const cli_args *args)
     };
     bool plain = cli_given(args, "no-tls");
     if (!server.httpd.cert_file != plain || !server.httpd.key_file != plain)
-        return STACK__MISUSE(job, "Terraform reaches a registry only over HTTPS: give "
-                                  "--tls-cert-file and --tls-key-file, or else --no-tls behind a "
-                                  "proxy that does TLS");
-    bool started = stack__registry_server_start(job, &server);
+        return JOB_MISUSE(job, "Terraform reaches a registry only over HTTPS: give "
+                               "--tls-cert-file and --tls-key-file, or else --no-tls behind a "
+                               "proxy that does TLS");
+    bool started = registry_server_start(job, &server);
     if (started)
         cli_serve_until_stopped(server.httpd.url);
-    stack__registry_server_stop(&server);
+    registry_server_stop(&server);
     return started;
 }
 

@@ -18,7 +18,7 @@ enum {
 struct child {
     const stack__child_request *request;
     stack__child_result *result;
-    stack__spawned spawned;
+    stack__native_process spawned;
     int out_fd, err_fd; /* -1 once closed. */
     int wait_ms;
 };
@@ -47,8 +47,9 @@ static bool flooded(const struct child *child)
 /* Waits briefly and takes in any output. Returns whether `cancel_fd` is readable. */
 static bool pump(struct child *child, int cancel_fd)
 {
-    stack__watch watches[] = {{.fd = child->out_fd}, {.fd = child->err_fd}, {.fd = cancel_fd}};
-    stack__native_wait_for_pipes(watches, STACK__COUNT(watches), stack__now_ms() + child->wait_ms);
+    stack__wait_item watches[] = {{.fd = child->out_fd}, {.fd = child->err_fd}, {.fd = cancel_fd}};
+    stack__native_wait_for_pipes(watches, STACK__COUNT(watches),
+                                 stack__clock_now_ms() + child->wait_ms);
     if (watches[0].ready || watches[1].ready)
         child->wait_ms = 1;
     else if (child->wait_ms < LONGEST_WAIT_MS)
@@ -66,16 +67,16 @@ static bool pump(struct child *child, int cancel_fd)
 
 static bool reap(struct child *child, bool wait)
 {
-    stack__spawned *spawned = &child->spawned;
+    stack__native_process *spawned = &child->spawned;
     return spawned->reaped = spawned->reaped || stack__native_reap(spawned, child->result, wait);
 }
 
 static void stop(struct child *child, stack__child_end reason)
 {
     stack__native_ask_to_stop(&child->spawned);
-    int64_t deadline = stack__now_ms() + STACK__CHILD_GRACE_MS;
+    int64_t deadline = stack__clock_now_ms() + STACK__CHILD_GRACE_MS;
     bool gone = false;
-    while (!gone && stack__now_ms() < deadline) {
+    while (!gone && stack__clock_now_ms() < deadline) {
         pump(child, -1);
         gone = reap(child, false) && !stack__native_is_running(&child->spawned);
     }
@@ -88,8 +89,8 @@ static void stop(struct child *child, stack__child_end reason)
 
 static void linger(struct child *child)
 {
-    int64_t deadline = stack__now_ms() + STACK__CHILD_LINGER_MS;
-    while ((child->out_fd >= 0 || child->err_fd >= 0) && stack__now_ms() < deadline)
+    int64_t deadline = stack__clock_now_ms() + STACK__CHILD_LINGER_MS;
+    while ((child->out_fd >= 0 || child->err_fd >= 0) && stack__clock_now_ms() < deadline)
         pump(child, -1);
     if (flooded(child))
         child->result->end = STACK__CHILD_FLOODED;
@@ -97,7 +98,7 @@ static void linger(struct child *child)
 
 static void supervise(struct child *child)
 {
-    int64_t deadline = stack__now_ms() + child->request->timeout_ms;
+    int64_t deadline = stack__clock_now_ms() + child->request->timeout_ms;
     while (!child->spawned.reaped) {
         bool cancelled = pump(child, child->request->cancel_fd);
         if (flooded(child))
@@ -106,14 +107,14 @@ static void supervise(struct child *child)
             linger(child);
         else if (cancelled)
             stop(child, STACK__CHILD_CANCELLED);
-        else if (stack__now_ms() >= deadline)
+        else if (stack__clock_now_ms() >= deadline)
             stop(child, STACK__CHILD_TIMED_OUT);
     }
 }
 
 static int fill_pipe(int *reader, const char *text)
 {
-    int writer = -1, problem = strlen(text) > stack__native_pipe_room
+    int writer = -1, problem = strlen(text) > stack__native_pipe_capacity
                                    ? E2BIG
                                    : stack__native_pipe(reader, &writer);
     if (!problem)

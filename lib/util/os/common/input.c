@@ -57,13 +57,13 @@ int stack__fs_read_until(stack__buffer *out, const char *path, int64_t deadline_
 {
     int fd, problem = stack__native_open_input(&fd, path, false);
     for (bool ended = false; !ended && !problem && !out->failed;) {
-        stack__watch watches[] = {{.fd = fd}, {.fd = cancel_fd}};
+        stack__wait_item watches[] = {{.fd = fd}, {.fd = cancel_fd}};
         stack__native_wait_for_pipes(watches, STACK__COUNT(watches), deadline_ms);
         problem = watches[1].ready   ? ECANCELED
                   : watches[0].ready ? read_once(out, fd, &ended)
                                      : EAGAIN;
         if (problem == EAGAIN)
-            problem = stack__now_ms() >= deadline_ms ? ETIMEDOUT : 0;
+            problem = stack__clock_now_ms() >= deadline_ms ? ETIMEDOUT : 0;
     }
     stack__fs_close(fd);
     return outcome(out, problem);
@@ -71,7 +71,7 @@ int stack__fs_read_until(stack__buffer *out, const char *path, int64_t deadline_
 
 void stack__fs_await_input(void)
 {
-    stack__watch watches[] = {{.fd = STACK__STDIN}, {.fd = -1}};
+    stack__wait_item watches[] = {{.fd = STACK__STDIN}, {.fd = -1}};
     while (!watches[0].ready)
         stack__native_wait_for_pipes(watches, STACK__COUNT(watches), STACK__FOREVER);
 }

@@ -13,11 +13,11 @@ int stack__native_open_input(int *fd, const char *path, bool patient);
 /* `count` is the room, and then what was read: 0 at the end, and after a failure. */
 int stack__native_read(int fd, void *bytes, size_t *count);
 /* Like stack__wait_any, for pipes to read. The last watch is a cancel descriptor. */
-void stack__native_wait_for_pipes(stack__watch *watches, size_t count, int64_t deadline_ms);
+void stack__native_wait_for_pipes(stack__wait_item *watches, size_t count, int64_t deadline_ms);
 /* Failure leaves -1 in both ends. */
 int stack__native_pipe(int *reader, int *writer);
 /* What a pipe takes while nobody reads it. */
-extern const size_t stack__native_pipe_room;
+extern const size_t stack__native_pipe_capacity;
 
 /* ---- Sockets ---- */
 
@@ -31,23 +31,23 @@ const char *stack__native_lookup_text(int result);
 
 /* ---- Child programs ---- */
 
-typedef struct stack__spawned {
+typedef struct stack__native_process {
     intptr_t process;
     intptr_t group; /* Of it and all that it starts; 0 if it has none of its own. */
     bool reaped;
-} stack__spawned;
+} stack__native_process;
 
 /* Starts the program with the given standard streams, each -1 for the request's default, and
  * nothing else of ours. A failure is put in `result`. */
-bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
+bool stack__native_spawn(stack__native_process *child, stack__child_result *result,
                          const stack__child_request *request, const int streams[3]);
 /* Whether it has ended, and if so puts how in `result`. Not to be asked again after that. */
-bool stack__native_reap(const stack__spawned *child, stack__child_result *result, bool wait);
+bool stack__native_reap(const stack__native_process *child, stack__child_result *result, bool wait);
 /* These three are for its whole group. */
-void stack__native_ask_to_stop(const stack__spawned *child);
-bool stack__native_is_running(const stack__spawned *child);
-void stack__native_kill(const stack__spawned *child);
+void stack__native_ask_to_stop(const stack__native_process *child);
+bool stack__native_is_running(const stack__native_process *child);
+void stack__native_kill(const stack__native_process *child);
 /* Leaves what still runs to itself. */
-void stack__native_release(const stack__spawned *child);
+void stack__native_release(const stack__native_process *child);
 
 #endif

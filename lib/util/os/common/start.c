@@ -1,4 +1,4 @@
-/* What each of our executables settles before main(). No library has this file. */
+/* What each of our executables sets up before main(). No library has this file. */
 #include "util/os/environment.h"
 
 /* libcurl, GnuTLS and some builds of OpenSSL would write the keys of every TLS session to that

@@ -7,12 +7,12 @@ static int64_t microseconds_on(clockid_t clock)
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-int64_t stack__now_ms(void)
+int64_t stack__clock_now_ms(void)
 {
     return microseconds_on(CLOCK_MONOTONIC) / 1000;
 }
 
-int64_t stack__calendar_us(void)
+int64_t stack__clock_calendar_us(void)
 {
     return microseconds_on(CLOCK_REALTIME);
 }

@@ -11,8 +11,8 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only some h
 
 const char stack__program_suffix[] = "";
 const bool stack__env_ignores_case = false;
-const char stack__home_variable[] = "HOME";
-const char stack__list_separator[] = ":";
+const char stack__env_home_variable[] = "HOME";
+const char stack__env_list_separator[] = ":";
 
 const char *const stack__system_certificate_folder = "/etc/ssl/certs";
 const char *const stack__system_certificate_files[] = {
@@ -39,10 +39,10 @@ const char stack__system_certificate_advice[] =
 #define STRING_LIMIT sysconf(_SC_ARG_MAX)
 #endif
 
-const char *stack__env(const char *name)
+const char *stack__env_get(const char *name)
 {
     const char *value = getenv(name);
-    return stack__is_blank(value) ? NULL : value;
+    return stack__text_is_blank(value) ? NULL : value;
 }
 
 /* The list as it was before a variable was withheld, or NULL. */
@@ -77,15 +77,16 @@ long stack__process_id(void)
     return getpid();
 }
 
-const char *stack__temporary_folder(void)
+const char *stack__env_temporary_folder(void)
 {
-    const char *chosen = stack__env("TMPDIR");
+    const char *chosen = stack__env_get("TMPDIR");
     return chosen ? chosen : "/tmp";
 }
 
-bool stack__settings_folder(stack__buffer *path)
+bool stack__env_settings_folder(stack__buffer *path)
 {
-    const char *chosen = stack__env("XDG_CONFIG_HOME"), *home = stack__env(stack__home_variable);
+    const char *chosen = stack__env_get("XDG_CONFIG_HOME"),
+               *home = stack__env_get(stack__env_home_variable);
     if (chosen && chosen[0] == '/')
         stack__buffer_string(path, chosen);
     else if (home)
@@ -95,7 +96,7 @@ bool stack__settings_folder(stack__buffer *path)
     return true;
 }
 
-void stack__in_utf8_locale(void (*work)(void *context), void *context)
+void stack__locale_run_in_utf8(void (*work)(void *context), void *context)
 {
     /* Older macOS has only the second. */
     static const char *const names[] = {"C.UTF-8", "en_US.UTF-8"};

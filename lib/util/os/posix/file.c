@@ -16,7 +16,7 @@
 #define st_ctim st_ctimespec
 #endif
 
-const size_t stack__native_pipe_room = PIPE_BUF;
+const size_t stack__native_pipe_capacity = PIPE_BUF;
 
 static int outcome(int result)
 {

@@ -71,7 +71,7 @@ static bool same_file(const char *a, const char *b)
 int stack__path_as_typed(stack__buffer *out, const char *path)
 {
     char current[PATH_MAX], joined[PATH_MAX];
-    const char *base = path[0] == '/' ? "" : stack__env("PWD");
+    const char *base = path[0] == '/' ? "" : stack__env_get("PWD");
     if (path[0] != '/' && !(base && base[0] == '/' && same_file(base, ".")))
         base = getcwd(current, sizeof current);
     if (base && snprintf(joined, sizeof joined, "%s/%s", base, path) < (int)sizeof joined) {

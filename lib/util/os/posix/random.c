@@ -4,7 +4,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-bool stack__random(void *bytes, size_t count)
+bool stack__random_bytes(void *bytes, size_t count)
 {
     return getentropy(bytes, count) == 0;
 }

@@ -1,4 +1,4 @@
-/* What a static executable must settle before main(), so that it behaves the same on any host. */
+/* What a static executable must set up before main(), so that it behaves the same on any host. */
 #include <nss.h>
 #include <openssl/crypto.h>
 

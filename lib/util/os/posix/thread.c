@@ -79,7 +79,7 @@ bool stack__monitor_wait_unless(stack__monitor *monitor, int cancel_fd)
     until.tv_sec += until.tv_nsec / SECOND_NS;
     until.tv_nsec %= SECOND_NS;
     pthread_cond_timedwait(&monitor->changed, &monitor->lock, &until);
-    return !stack__is_cancelled(cancel_fd);
+    return !stack__cancel_is_requested(cancel_fd);
 }
 
 void stack__monitor_wake_one(stack__monitor *monitor)

@@ -8,22 +8,22 @@
 #include <poll.h>
 #include <unistd.h>
 
-void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms)
+void stack__wait_any(stack__wait_item *watches, size_t count, int64_t deadline_ms)
 {
     /* A hang-up is asked for by name, since macOS ignores an entry that asks for nothing. */
-    static const short events[] = {[STACK__READABLE] = POLLIN,
-                                   [STACK__READABLE_OR_WRITABLE] = POLLIN | POLLOUT,
-                                   [STACK__HUNG_UP] = POLLHUP};
+    static const short events[] = {[STACK__WAIT_READABLE] = POLLIN,
+                                   [STACK__WAIT_READABLE_OR_WRITABLE] = POLLIN | POLLOUT,
+                                   [STACK__WAIT_HUNG_UP] = POLLHUP};
     struct pollfd polled[STACK__MAX_WATCHES];
     for (size_t i = 0; i < count; i++)
         polled[i] = (struct pollfd){watches[i].fd, events[watches[i].interest], 0};
-    int64_t left = deadline_ms - stack__now_ms();
+    int64_t left = deadline_ms - stack__clock_now_ms();
     poll(polled, (nfds_t)count, left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left);
     for (size_t i = 0; i < count; i++)
         watches[i].ready = polled[i].revents != 0;
 }
 
-void stack__native_wait_for_pipes(stack__watch *watches, size_t count, int64_t deadline_ms)
+void stack__native_wait_for_pipes(stack__wait_item *watches, size_t count, int64_t deadline_ms)
 {
     stack__wait_any(watches, count, deadline_ms);
 }

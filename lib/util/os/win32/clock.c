@@ -15,7 +15,7 @@ static int64_t ticks_since_1970(FILETIME time)
            STACK__TICKS_AT_1970;
 }
 
-int64_t stack__now_ms(void)
+int64_t stack__clock_now_ms(void)
 {
     LARGE_INTEGER now, rate;
     QueryPerformanceCounter(&now);
@@ -24,7 +24,7 @@ int64_t stack__now_ms(void)
            now.QuadPart % rate.QuadPart * 1000 / rate.QuadPart;
 }
 
-int64_t stack__calendar_us(void)
+int64_t stack__clock_calendar_us(void)
 {
     FILETIME now;
     GetSystemTimePreciseAsFileTime(&now);

@@ -15,8 +15,8 @@ enum {
 
 const char stack__program_suffix[] = ".exe";
 const bool stack__env_ignores_case = true;
-const char stack__home_variable[] = "USERPROFILE";
-const char stack__list_separator[] = ";";
+const char stack__env_home_variable[] = "USERPROFILE";
+const char stack__env_list_separator[] = ";";
 
 const char *const stack__system_certificate_folder = NULL;
 const char *const stack__system_certificate_files[] = {NULL};
@@ -32,25 +32,26 @@ static const char *read_variable(const wchar_t *name)
     wchar_t *room = NULL;
     DWORD size = 0, count = MAX_PATH;
     /* A value that does not fit gives the size that it needs. */
-    while (count >= size && (room = stack__wide_room(&value, size = count + 1)))
+    while (count >= size && (room = stack__win32_wide_buffer(&value, size = count + 1)))
         count = GetEnvironmentVariableW(name, room, size);
     const char *text = NULL;
     if (room) {
         value.length = count * sizeof *room; /* So that it is wiped. */
-        text = stack__lasting_text(room, count);
+        text = stack__win32_lasting_text(room, count);
     }
     stack__buffer_free(&value);
     return text;
 }
 
-const char *stack__env(const char *name)
+const char *stack__env_get(const char *name)
 {
     stack__buffer wide = {0};
-    const char *value =
-        stack__widen(&wide, name, strlen(name)) ? NULL : read_variable(stack__wide_text(&wide));
+    const char *value = stack__win32_widen(&wide, name, strlen(name))
+                            ? NULL
+                            : read_variable(stack__win32_wide_text(&wide));
     stack__buffer_free(&wide);
     /* What could not be read must not pass for unset, which would bring in a default. */
-    return !value ? STACK__UTF8_REPLACEMENT : stack__is_blank(value) ? NULL : value;
+    return !value ? STACK__UTF8_REPLACEMENT : stack__text_is_blank(value) ? NULL : value;
 }
 
 static const char **list_variables(const wchar_t *block)
@@ -60,7 +61,7 @@ static const char **list_variables(const wchar_t *block)
         count++;
     const char **list = calloc(count + 1, sizeof *list);
     for (size_t i = 0; list && i < count; i++, block += wcslen(block) + 1) {
-        if (!(list[i] = stack__lasting_text(block, wcslen(block)))) {
+        if (!(list[i] = stack__win32_lasting_text(block, wcslen(block)))) {
             free(list);
             list = NULL;
         }
@@ -103,19 +104,20 @@ long stack__process_id(void)
     return (long)GetCurrentProcessId();
 }
 
-const char *stack__temporary_folder(void)
+const char *stack__env_temporary_folder(void)
 {
     wchar_t path[MAX_PATH + 2];
     DWORD count = GetTempPathW(STACK__COUNT(path), path);
     /* Without the backslash that ends it. */
     const char *text =
-        count && count < STACK__COUNT(path) ? stack__lasting_text(path, count - 1) : NULL;
+        count && count < STACK__COUNT(path) ? stack__win32_lasting_text(path, count - 1) : NULL;
     return text ? text : ".";
 }
 
-bool stack__settings_folder(stack__buffer *path)
+bool stack__env_settings_folder(stack__buffer *path)
 {
-    const char *chosen = stack__env("APPDATA"), *home = stack__env(stack__home_variable);
+    const char *chosen = stack__env_get("APPDATA"),
+               *home = stack__env_get(stack__env_home_variable);
     if (chosen)
         stack__buffer_string(path, chosen);
     else if (home)
@@ -123,7 +125,7 @@ bool stack__settings_folder(stack__buffer *path)
     return chosen || home;
 }
 
-void stack__in_utf8_locale(void (*work)(void *context), void *context)
+void stack__locale_run_in_utf8(void (*work)(void *context), void *context)
 {
     work(context);
 }

@@ -13,10 +13,10 @@ const char stack__local_listener_failure[] =
 /* 0 if it is unset, and more than any port if it is not a number. */
 static unsigned long read_port(const char *name)
 {
-    const char *text = stack__env(name);
-    return !text                                  ? 0
-           : stack__has_only(text, STACK__DIGITS) ? strtoul(text, NULL, 10)
-                                                  : UINT16_MAX + 1;
+    const char *text = stack__env_get(name);
+    return !text                                       ? 0
+           : stack__text_has_only(text, STACK__DIGITS) ? strtoul(text, NULL, 10)
+                                                       : UINT16_MAX + 1;
 }
 
 bool stack__local_listener_open(stack__local_listener *listener)

@@ -16,7 +16,7 @@ enum {
 static const struct {
     DWORD code;
     int problem;
-} twins[] = {
+} translations[] = {
     {ERROR_FILE_NOT_FOUND, ENOENT},
     {ERROR_PATH_NOT_FOUND, ENOENT},
     {ERROR_INVALID_NAME, ENOENT},
@@ -50,9 +50,9 @@ static const struct {
 
 int stack__win32_problem(DWORD code)
 {
-    for (size_t i = 0; i < STACK__COUNT(twins); i++)
-        if (twins[i].code == code)
-            return twins[i].problem;
+    for (size_t i = 0; i < STACK__COUNT(translations); i++)
+        if (translations[i].code == code)
+            return translations[i].problem;
     return WINDOWS_OWN + (int)(code % WINDOWS_OWN);
 }
 
@@ -72,7 +72,7 @@ static const char *message_for(DWORD code)
         count--;
     if (!count)
         count = (DWORD)swprintf(message, MESSAGE_SIZE, L"Windows error %lu", code);
-    const char *text = stack__lasting_text(message, count);
+    const char *text = stack__win32_lasting_text(message, count);
     return text ? text : strerror(ENOMEM);
 }
 
@@ -83,8 +83,8 @@ const char *stack__problem_text(int problem)
     if (problem >= WINDOWS_OWN)
         return message_for((DWORD)(problem - WINDOWS_OWN));
     /* The C library's texts end at EILSEQ. */
-    for (size_t i = 0; problem > EILSEQ && i < STACK__COUNT(twins); i++)
-        if (twins[i].problem == problem)
-            return message_for(twins[i].code);
+    for (size_t i = 0; problem > EILSEQ && i < STACK__COUNT(translations); i++)
+        if (translations[i].problem == problem)
+            return message_for(translations[i].code);
     return strerror(problem);
 }

@@ -52,7 +52,7 @@ int stack__program_decode_arguments(int *count, char ***arguments)
     if (__wgetmainargs(&wide_count, &wide, &environment, 0, &new_mode) < 0)
         return ENOMEM;
     for (int i = 0; i < wide_count; i++)
-        if (stack__narrow(&texts, wide[i], wcslen(wide[i]) + 1) != 0)
+        if (stack__win32_narrow(&texts, wide[i], wcslen(wide[i]) + 1) != 0)
             return ENOMEM;
     if (!(list = calloc((size_t)wide_count + 1, sizeof *list)))
         return ENOMEM;

@@ -6,21 +6,21 @@
 #include <string.h>
 #include <windows.h>
 
-wchar_t *stack__wide_room(stack__buffer *wide, size_t count)
+wchar_t *stack__win32_wide_buffer(stack__buffer *wide, size_t count)
 {
     return stack__buffer_reserve(wide, (count + 1) * sizeof(wchar_t))
                ? (void *)(wide->data + wide->length)
                : NULL;
 }
 
-wchar_t *stack__wide_text(const stack__buffer *wide)
+wchar_t *stack__win32_wide_text(const stack__buffer *wide)
 {
     return (void *)wide->data;
 }
 
-int stack__widen(stack__buffer *wide, const char *text, size_t length)
+int stack__win32_widen(stack__buffer *wide, const char *text, size_t length)
 {
-    wchar_t *room = length <= INT_MAX ? stack__wide_room(wide, length) : NULL;
+    wchar_t *room = length <= INT_MAX ? stack__win32_wide_buffer(wide, length) : NULL;
     if (!room)
         return ENOMEM;
     int count =
@@ -30,7 +30,7 @@ int stack__widen(stack__buffer *wide, const char *text, size_t length)
     return count || !length ? 0 : EILSEQ;
 }
 
-int stack__narrow(stack__buffer *text, const wchar_t *wide, size_t count)
+int stack__win32_narrow(stack__buffer *text, const wchar_t *wide, size_t count)
 {
     if (count > INT_MAX / 3 || !stack__buffer_reserve(text, 3 * count + 1))
         return ENOMEM;
@@ -62,10 +62,10 @@ static const char *keep(const stack__buffer *text)
     return found ? found->text : NULL;
 }
 
-const char *stack__lasting_text(const wchar_t *wide, size_t count)
+const char *stack__win32_lasting_text(const wchar_t *wide, size_t count)
 {
     stack__buffer text = {0};
-    const char *kept = stack__narrow(&text, wide, count) == 0 ? keep(&text) : NULL;
+    const char *kept = stack__win32_narrow(&text, wide, count) == 0 ? keep(&text) : NULL;
     stack__buffer_free(&text);
     return kept;
 }

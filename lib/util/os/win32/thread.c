@@ -52,7 +52,7 @@ void stack__monitor_wait(stack__monitor *monitor)
 bool stack__monitor_wait_unless(stack__monitor *monitor, int cancel_fd)
 {
     SleepConditionVariableSRW(&monitor->changed, &monitor->lock, LOOK_EVERY_MS, 0);
-    return !stack__is_cancelled(cancel_fd);
+    return !stack__cancel_is_requested(cancel_fd);
 }
 
 void stack__monitor_wake_one(stack__monitor *monitor)

@@ -12,18 +12,18 @@ enum {
     RAISE_PATIENCE_MS = 10000
 };
 
-void stack__wait_any(stack__watch *watches, size_t count, int64_t deadline_ms)
+void stack__wait_any(stack__wait_item *watches, size_t count, int64_t deadline_ms)
 {
     /* WSAPoll refuses a list with no socket, and cannot be asked for a hang-up by name. */
     WSAPOLLFD polled[STACK__MAX_WATCHES];
     ULONG used = 0;
     for (size_t i = 0; i < count; i++) {
-        bool writes = watches[i].interest == STACK__READABLE_OR_WRITABLE;
+        bool writes = watches[i].interest == STACK__WAIT_READABLE_OR_WRITABLE;
         if (watches[i].fd >= 0)
             polled[used++] = (WSAPOLLFD){(SOCKET)watches[i].fd,
                                          writes ? POLLRDNORM | POLLWRNORM : POLLRDNORM, 0};
     }
-    int64_t left = deadline_ms - stack__now_ms();
+    int64_t left = deadline_ms - stack__clock_now_ms();
     int milliseconds = left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
     /* As with poll, what is not a socket counts as ready, so that it is not silently ignored. */
     bool invalid = false;
@@ -56,11 +56,11 @@ bool stack__event_open(stack__event *event)
 /* A send can be put off while another thread's is under way, whose byte may be taken already. */
 void stack__event_raise(const stack__event *event)
 {
-    int64_t deadline = stack__now_ms() + RAISE_PATIENCE_MS;
+    int64_t deadline = stack__clock_now_ms() + RAISE_PATIENCE_MS;
     while (stack__socket_send(event->write_fd, "!", 1) == STACK__SOCKET_LATER &&
-           stack__now_ms() < deadline) {
-        stack__watch raised = {.fd = event->fd};
-        stack__wait_any(&raised, 1, stack__now_ms() + 1);
+           stack__clock_now_ms() < deadline) {
+        stack__wait_item raised = {.fd = event->fd};
+        stack__wait_any(&raised, 1, stack__clock_now_ms() + 1);
         if (raised.ready)
             return;
     }

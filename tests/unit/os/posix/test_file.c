@@ -32,7 +32,8 @@ static void assert_typed_as(const char *path, const char *ending)
 {
     stack__buffer found = {0};
     ck_assert_int_eq(stack__path_as_typed(&found, path), 0);
-    ck_assert_msg(found.data[0] == '/' && stack__has_suffix(found.data, ending), "%s", found.data);
+    ck_assert_msg(found.data[0] == '/' && stack__text_has_suffix(found.data, ending), "%s",
+                  found.data);
     stack__buffer_free(&found);
 }
 

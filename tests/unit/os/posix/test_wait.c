@@ -16,14 +16,14 @@ START_TEST(a_hang_up_is_told_from_bytes)
 {
     int ends[2];
     ck_assert(test_open_pair(ends));
-    stack__watch watch = {.fd = ends[0], .interest = STACK__HUNG_UP};
+    stack__wait_item watch = {.fd = ends[0], .interest = STACK__WAIT_HUNG_UP};
     ck_assert_int_eq(stack__socket_send(ends[1], "x", 1), 1);
     ck_assert(stack__wait_readable(ends[0], TEST_PATIENCE_MS));
-    stack__wait_any(&watch, 1, stack__now_ms() + 20);
+    stack__wait_any(&watch, 1, stack__clock_now_ms() + 20);
     ck_assert(!watch.ready);
     ck_assert_int_eq(stack__socket_receive(ends[0], &(char){0}, 1), 1);
     stack__socket_close(ends[1]);
-    stack__wait_any(&watch, 1, stack__now_ms() + TEST_PATIENCE_MS);
+    stack__wait_any(&watch, 1, stack__clock_now_ms() + TEST_PATIENCE_MS);
     ck_assert(watch.ready);
     stack__socket_close(ends[0]);
 }
@@ -34,9 +34,9 @@ START_TEST(signals_do_not_shorten_a_sleep)
     struct sigaction previous;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, &previous);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 5000}, {0, 5000}}, NULL);
-    int64_t start = stack__now_ms();
+    int64_t start = stack__clock_now_ms();
     bool readable = stack__wait_readable(-1, 60);
-    int64_t waited = stack__now_ms() - start;
+    int64_t waited = stack__clock_now_ms() - start;
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     sigaction(SIGALRM, &previous, NULL);
     ck_assert(!readable);

@@ -168,7 +168,7 @@ START_TEST(a_silent_pipe_is_not_waited_for_forever)
     ck_assert(stack__event_open(&cancel));
     if (_i)
         stack__event_raise(&cancel);
-    int64_t deadline = stack__now_ms() + (_i ? TEST_PATIENCE_MS : 50);
+    int64_t deadline = stack__clock_now_ms() + (_i ? TEST_PATIENCE_MS : 50);
     int problem = stack__fs_read_until(&read, pipe_name, deadline, cancel.fd);
     CloseHandle(pipe);
     stack__event_close(&cancel);
@@ -195,7 +195,7 @@ START_TEST(a_pipe_is_described_unopened_and_read_to_its_end)
     ck_assert_ptr_nonnull(feeder);
     ck_assert_int_eq(stack__fs_describe(&info, pipe_name), 0);
     ck_assert_int_eq(info.kind, STACK__FS_PIPE);
-    int64_t deadline = stack__now_ms() + TEST_PATIENCE_MS;
+    int64_t deadline = stack__clock_now_ms() + TEST_PATIENCE_MS;
     ck_assert_int_eq(stack__fs_read_until(&read, pipe_name, deadline, -1), 0);
     stack__thread_join(feeder);
     ck_assert_str_eq(stack__buffer_text(&read), "piped\n");

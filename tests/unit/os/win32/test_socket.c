@@ -39,7 +39,7 @@ static unsigned listen_somewhere(void)
 {
     ck_assert(stack__local_listener_open(&listener));
     ck_assert_str_eq(listener.network, "tcp");
-    ck_assert_msg(stack__has_prefix(listener.address, "127.0.0.1:"), "%s", listener.address);
+    ck_assert_msg(stack__text_has_prefix(listener.address, "127.0.0.1:"), "%s", listener.address);
     ck_assert(!test_is_inheritable(listener.fd));
     unsigned port = strtoul(listener.address + strlen("127.0.0.1:"), NULL, 10);
     int caller = test_connect(port);

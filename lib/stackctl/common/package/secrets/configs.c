@@ -7,10 +7,10 @@
 
 static bool is_real_secret(const stack_value *value)
 {
-    stack__text text = stack__value_text(value);
+    stack__text text = config_value_text(value);
     return stack_value_is_sensitive(value) && text.length &&
-           !strstr(text.data, STACK__PLACEHOLDER) &&
-           !stack__has_word(STACK__TYPED_PLACEHOLDERS, text.data, text.length);
+           !strstr(text.data, FIXTURE_PLACEHOLDER) &&
+           !stack__words_have(FIXTURE_TYPED_PLACEHOLDERS, text.data, text.length);
 }
 
 static bool holds_any_secret(const stack_value *value)
@@ -38,7 +38,7 @@ static bool holds_declared_secret(const stack_value *root)
     const stack_value *names = stack_value_get(root, "sensitive_input_names");
     for (size_t i = 0; i < stack_value_count(names); i++)
         if (is_real_secret(
-                stack_value_get(inputs, stack__value_text(stack_value_at(names, i)).data)))
+                stack_value_get(inputs, config_value_text(stack_value_at(names, i)).data)))
             return true;
     return holds_secret_field(stack_field_root(), root);
 }
@@ -68,9 +68,9 @@ static bool holds_secret_in_text(const stack_config *config)
  * though libstack takes every input of a generation 1 config for sensitive. */
 static bool was_redacted(const stack_config *config, stack__text json)
 {
-    const char *url = stack__value_text(stack_config_find(config, "phone_home_url")).data;
+    const char *url = config_value_text(stack_config_find(config, "phone_home_url")).data;
     if (*url)
-        return stack__has_prefix(url, STACK__FIXTURE_ORIGIN "/");
+        return stack__text_has_prefix(url, FIXTURE_ORIGIN "/");
     stack__json root, wrapped;
     if (!stack__json_parse(&root, json.data, json.length, NULL))
         return false;
@@ -79,19 +79,19 @@ static bool was_redacted(const stack_config *config, stack__text json)
 }
 
 /* For text that libstack refuses, such as a download that was cut off. */
-static bool resembles_config(stack__job *job, const stack__file_sample *file)
+static bool resembles_config(job_context *job, const file_sample *file)
 {
     const char *text = file->content.data;
-    if (text[strspn(text, " \t\r\n")] != '{' || stack__has_template_name(job, file->name) ||
-        stack__has_source_name(file->name))
+    if (text[strspn(text, " \t\r\n")] != '{' || has_template_name(job, file->name) ||
+        has_source_name(file->name))
         return false;
     const char *key = strstr(text, "\"phone_home_url\"");
     if (!key || !strstr(text, "\"runner_api_url\""))
         return false;
     const char *value = key + strlen("\"phone_home_url\"");
     value += strspn(value, " \t\r\n:");
-    return stack__has_prefix(value, "\"http") &&
-           !stack__has_prefix(value + 1, STACK__FIXTURE_ORIGIN "/");
+    return stack__text_has_prefix(value, "\"http") &&
+           !stack__text_has_prefix(value + 1, FIXTURE_ORIGIN "/");
 }
 
 /* Only JSON can be searched. In the other formats, generation 1's URL is a secret itself, and is
@@ -102,7 +102,7 @@ static bool is_config_in_other_format(const char *text)
     if (!url || !config_find_assignment(text, "runner_api_url"))
         return false;
     bool is_literal = (url[0] == '"' || url[0] == '\'') && url[1] != '$';
-    return is_literal && !stack__has_prefix(url + 1, STACK__FIXTURE_ORIGIN "/");
+    return is_literal && !stack__text_has_prefix(url + 1, FIXTURE_ORIGIN "/");
 }
 
 static bool holds_secret(const stack_config *config, stack__text json)
@@ -113,7 +113,7 @@ static bool holds_secret(const stack_config *config, stack__text json)
     return holds_any_secret(root) || holds_secret_in_text(config);
 }
 
-const char *stack__find_config_secret(stack__job *job, const stack__file_sample *file)
+const char *find_config_secret(job_context *job, const file_sample *file)
 {
     if (!file->is_text)
         return NULL;

@@ -23,7 +23,7 @@ enum {
 static bool has_key_line(const char *after_label)
 {
     for (const char *at = after_label; *at && at - after_label < MAX_ARMOUR_HEADERS; at++) {
-        if (stack__has_prefix(at, "-----END"))
+        if (stack__text_has_prefix(at, "-----END"))
             return false;
         size_t length = 0;
         while (length < SHORTEST_KEY_LINE && at[length] && strchr(BASE64, at[length]))
@@ -36,21 +36,21 @@ static bool has_key_line(const char *after_label)
 
 /* Anywhere in the text, as in a heredoc or a service account's JSON. The label alone is no key: a
  * variable's validation may well name it. */
-static bool holds_armoured_key(stack__job *job, const stack__file_sample *file)
+static bool holds_armoured_key(job_context *job, const file_sample *file)
 {
     static const char begin[] = "-----BEGIN ";
     const char *text = file->content.data, *end = text + file->content.length;
-    for (const char *at = text; (at = stack__find(at, (size_t)(end - at), begin, strlen(begin)));) {
+    for (const char *at = text;
+         (at = stack__text_find(at, (size_t)(end - at), begin, strlen(begin)));) {
         bool starts_file = at == text;
         at += strlen(begin);
         size_t length = strspn(at, STACK__LETTERS STACK__DIGITS " ");
-        if (!stack__find(at, length, "PRIVATE KEY", strlen("PRIVATE KEY")))
+        if (!stack__text_find(at, length, "PRIVATE KEY", strlen("PRIVATE KEY")))
             continue;
-        if (has_key_line(at + length) ||
-            (starts_file && !stack__has_template_name(job, file->name)))
+        if (has_key_line(at + length) || (starts_file && !has_template_name(job, file->name)))
             return true;
     }
-    return stack__has_prefix(text, "PuTTY-User-Key-File-");
+    return stack__text_has_prefix(text, "PuTTY-User-Key-File-");
 }
 
 /* PKCS #1, #8 and #12 and SEC 1 are one sequence that starts with a small version number. A
@@ -90,7 +90,7 @@ static bool is_openpgp_key(const unsigned char *bytes)
     return packet[0] == 4 && memchr(algorithms, packet[ALGORITHM_OFFSET], sizeof algorithms);
 }
 
-static bool holds_private_key(stack__job *job, const stack__file_sample *file)
+static bool holds_private_key(job_context *job, const file_sample *file)
 {
     const unsigned char *bytes = (const unsigned char *)file->content.data;
     if (file->is_text && holds_armoured_key(job, file))
@@ -104,7 +104,7 @@ static bool holds_private_key(stack__job *job, const stack__file_sample *file)
 /* The length of the one word of ASCII that is all of the text, or 0. */
 static size_t lone_word(const char **word, stack__text text)
 {
-    *word = stack__trim(text.data, &text.length);
+    *word = stack__text_trim(text.data, &text.length);
     if (text.length > MAX_TOKEN)
         return 0;
     for (size_t i = 0; i < text.length; i++)
@@ -124,17 +124,17 @@ static bool looks_generated(const char *word, size_t length)
 }
 
 /* The mode alone says nothing, since under a umask of 077 every file is its owner's only. */
-static bool is_token(stack__job *job, const stack__file_sample *file)
+static bool is_token(job_context *job, const file_sample *file)
 {
     const char *word;
     size_t length = lone_word(&word, file->content);
-    if (!length || strchr("{[", *word) || stack__has_template_name(job, file->name) ||
-        stack__has_source_name(file->name))
+    if (!length || strchr("{[", *word) || has_template_name(job, file->name) ||
+        has_source_name(file->name))
         return false;
-    if (stack__has_credential_name(job, file->name))
+    if (has_credential_name(job, file->name))
         return length >= SHORTEST_NAMED_TOKEN;
     return file->is_owners_only && looks_generated(word, length) &&
-           !stack__has_checksum_name(job, file->name);
+           !has_checksum_name(job, file->name);
 }
 
 /* ---- Our own files ---- */
@@ -160,7 +160,7 @@ static bool is_control_plane_database(stack__text bytes)
            memcmp(bytes.data + SQLITE_APPLICATION_OFFSET, application, strlen(application)) == 0;
 }
 
-const char *stack__find_credential(stack__job *job, const stack__file_sample *file)
+const char *find_credential(job_context *job, const file_sample *file)
 {
     if (holds_private_key(job, file))
         return "it holds a private key";
@@ -168,7 +168,7 @@ const char *stack__find_credential(stack__job *job, const stack__file_sample *fi
         return "it is a database of `stackctl serve`, with reports and inputs in clear";
     if (is_token(job, file))
         return "it looks like a token or a password";
-    if (!stack__has_template_name(job, file->name) && is_credentials_file(file->content))
+    if (!has_template_name(job, file->name) && is_credentials_file(file->content))
         return "it is a credentials file";
     return NULL;
 }

@@ -4,11 +4,11 @@
 
 #include "stackctl/common/package/tree.h"
 
-/* As stack__tree_add, but leaves out what a folder's .terraformignore lists, what Terraform never
+/* As tree_add, but leaves out what a folder's .terraformignore lists, what Terraform never
  * reads in a package and may hold secrets, and `own_folder`, which is resolved. Notes name each of
  * those. It fails for any other file that holds a secret, since a module may depend on that file.
  * A "!" rule that names a file keeps it in every case. */
-bool stack__tree_add_public(stack__job *job, stack__tree *tree, const char *name, const char *path,
-                            const char *own_folder);
+bool tree_add_public(job_context *job, file_tree *tree, const char *name, const char *path,
+                     const char *own_folder);
 
 #endif

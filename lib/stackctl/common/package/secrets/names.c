@@ -14,44 +14,44 @@ static const char private_names[] =
           "| \\.terraformrc | \\.?tofurc | terraform\\.rc | tofu\\.rc | .*\\.tfrc (\\.json)?"
           "| \\.env(rc)? (\\..*)? | \\.direnv");
 
-static bool name_matches(stack__job *job, const char *pattern, const char *path)
+static bool name_matches(job_context *job, const char *pattern, const char *path)
 {
     return regex_test(job, pattern, stack__path_base(path));
 }
 
 /* With editors' backups, such as terraform.tfvars~. */
-static bool holds_variables(stack__job *job, const char *path)
+static bool holds_variables(job_context *job, const char *path)
 {
-    return name_matches(job, NAMES(".*\\.tfvars.*"), path) &&
-           !stack__has_template_name(job, path) && !stack__has_source_name(path);
+    return name_matches(job, NAMES(".*\\.tfvars.*"), path) && !has_template_name(job, path) &&
+           !has_source_name(path);
 }
 
-bool stack__has_private_name(stack__job *job, const char *path)
+bool has_private_name(job_context *job, const char *path)
 {
     return name_matches(job, private_names, path) || holds_variables(job, path);
 }
 
-bool stack__has_credential_name(stack__job *job, const char *path)
+bool has_credential_name(job_context *job, const char *path)
 {
     return name_matches(
         job, NAMES(".*(token|secret|passw|passphrase|credential|api.*key).* | .*\\.key"), path);
 }
 
-bool stack__has_checksum_name(stack__job *job, const char *path)
+bool has_checksum_name(job_context *job, const char *path)
 {
     return name_matches(job, NAMES(".*\\.(md5|sha|sha1|sha256.*|sha512.*) | .*checksum.*"), path);
 }
 
-bool stack__has_template_name(stack__job *job, const char *path)
+bool has_template_name(job_context *job, const char *path)
 {
     return name_matches(job, NAMES(".*\\.(example|sample|template|tftpl|tmpl|tpl)"), path);
 }
 
-bool stack__has_source_name(const char *path)
+bool has_source_name(const char *path)
 {
     static const char *const endings[] = {".tf", ".tf.json", ".tofu", ".tofu.json"};
     for (size_t i = 0; i < STACK__COUNT(endings); i++)
-        if (stack__has_suffix(path, endings[i]))
+        if (stack__text_has_suffix(path, endings[i]))
             return true;
     return false;
 }

@@ -34,12 +34,12 @@ static void squeeze(char *head, size_t length)
 /* How Terraform starts them, which also shows in one that is cut off or huge. */
 static bool starts_as_terraforms(const char *json)
 {
-    if (stack__has_prefix(json, "{\"@level\":"))
+    if (stack__text_has_prefix(json, "{\"@level\":"))
         return strstr(json, "\"@module\":\"terraform.ui\"") ||
                strstr(json, "\"@module\":\"tofu.ui\"");
     return strstr(json, "\"terraform_version\":") &&
-           (stack__has_prefix(json, "{\"format_version\":") ||
-            (stack__has_prefix(json, "{\"version\":") && strstr(json, "\"lineage\":")));
+           (stack__text_has_prefix(json, "{\"format_version\":") ||
+            (stack__text_has_prefix(json, "{\"version\":") && strstr(json, "\"lineage\":")));
 }
 
 /* What is left of them after jq, and the kinds with no fixed start. It looks only one level down,
@@ -47,16 +47,16 @@ static bool starts_as_terraforms(const char *json)
 static bool is_terraforms(stack__json root)
 {
     bool found =
-        stack__tf_is_own_object(root) || (stack__json_get(root, "encrypted_data").kind &&
+        terraform_is_own_object(root) || (stack__json_get(root, "encrypted_data").kind &&
                                           stack__json_get(root, "encryption_version").kind);
     for (stack__json member = {0}; !found && stack__json_next(root, NULL, &member);)
-        found = stack__tf_is_own_object(member);
+        found = terraform_is_own_object(member);
     return found;
 }
 
-static bool parses_as_terraforms(stack__job *job, const char *path)
+static bool parses_as_terraforms(job_context *job, const char *path)
 {
-    stack__buffer text = {.limit = STACK__LARGE_FILE_LIMIT}, index = {0};
+    stack__buffer text = {.limit = LARGE_FILE_LIMIT}, index = {0};
     stack__encoding_error error;
     stack__json root;
     int problem = stack__fs_read(&text, path);
@@ -68,25 +68,26 @@ static bool parses_as_terraforms(stack__job *job, const char *path)
                  stack__json_parse_with(&root, start, text.length - (size_t)(start - text.data),
                                         &options, NULL) &&
                  is_terraforms(root);
-    stack__job_check(job, text.too_large ? 0 : problem, "cannot read %s", path);
+    job_check(job, text.too_large ? 0 : problem, "cannot read %s", path);
     job->arena.failed |= text.failed && !text.too_large;
     stack__buffer_free(&index);
     stack__buffer_free(&text);
     return found;
 }
 
-bool stack__is_terraform_output(stack__job *job, const char *path)
+bool is_terraform_output(job_context *job, const char *path)
 {
     stack__fs_info info;
     if (stack__fs_describe(&info, path) != 0 || info.kind != STACK__FS_REGULAR)
         return false;
     char head[HEAD_SIZE + 1] = "";
     size_t length = HEAD_SIZE;
-    int problem = stack__file_read_head(path, head, &length);
-    if (!stack__job_check(job, problem, "cannot read %s", path) || is_saved_plan(head, length))
+    int problem = file_read_head(path, head, &length);
+    if (!job_check(job, problem, "cannot read %s", path) || is_saved_plan(head, length))
         return true;
     squeeze(head, length);
     /* GitHub's wrapper for Terraform puts a line before the output. */
-    const char *json = *head == '{' || stack__has_prefix(head, "[command]") ? strchr(head, '{') : 0;
+    const char *json =
+        *head == '{' || stack__text_has_prefix(head, "[command]") ? strchr(head, '{') : 0;
     return json && (starts_as_terraforms(json) || parses_as_terraforms(job, path));
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-bool stack__native_reap(const stack__spawned *child, stack__child_result *result, bool wait)
+bool stack__native_reap(const stack__native_process *child, stack__child_result *result, bool wait)
 {
     int status = 0;
     pid_t pid = 0;
@@ -29,36 +29,36 @@ bool stack__native_reap(const stack__spawned *child, stack__child_result *result
     return true;
 }
 
-static bool send_to_leader(const stack__spawned *child, int number)
+static bool send_to_leader(const stack__native_process *child, int number)
 {
     return !child->reaped && kill((pid_t)child->process, number) == 0;
 }
 
 /* A group keeps its id for as long as it has a member, even once its leader is reaped. */
-static bool send_to_all(const stack__spawned *child, int number)
+static bool send_to_all(const stack__native_process *child, int number)
 {
     return child->group ? kill(-(pid_t)child->group, number) == 0 : send_to_leader(child, number);
 }
 
-void stack__native_ask_to_stop(const stack__spawned *child)
+void stack__native_ask_to_stop(const stack__native_process *child)
 {
     send_to_all(child, SIGTERM);
     /* A program that has tried to prompt on the terminal is suspended. */
     send_to_all(child, SIGCONT);
 }
 
-bool stack__native_is_running(const stack__spawned *child)
+bool stack__native_is_running(const stack__native_process *child)
 {
     return send_to_all(child, 0);
 }
 
-void stack__native_kill(const stack__spawned *child)
+void stack__native_kill(const stack__native_process *child)
 {
     send_to_all(child, SIGKILL);
     send_to_leader(child, SIGKILL); /* It may have left its group. */
 }
 
-void stack__native_release(const stack__spawned *child)
+void stack__native_release(const stack__native_process *child)
 {
     (void)child;
 }

@@ -15,7 +15,7 @@
 
 enum {
     /* `timeout` signals us and then the group, and a service manager each process in turn. */
-    SETTLE_MS = 100,
+    SAME_SIGNAL_MS = 100,
     /* An exit is also looked for this often, as SIGCHLD may be blocked. */
     LONGEST_WAIT_MS = 250,
     KINDS = STACK__WITNESSED_SIGNALS
@@ -72,7 +72,7 @@ static void pass_on(pid_t program, stack__witness *witness, size_t kind, int64_t
     int number = stack__witnessed_signals[kind];
     received[kind] = false;
     stack__witness_ask(witness);
-    bool came_to_all = witness->saw_ms[kind] >= noticed_ms - SETTLE_MS;
+    bool came_to_all = witness->saw_ms[kind] >= noticed_ms - SAME_SIGNAL_MS;
     /* With no witness to go by, what could have been typed is taken to have been. */
     if (witness->output < 0 && (number == SIGINT || number == SIGQUIT))
         came_to_all |= has_the_keyboard();
@@ -80,7 +80,7 @@ static void pass_on(pid_t program, stack__witness *witness, size_t kind, int64_t
         kill(program, number);
 }
 
-static void follow(const stack__spawned *program, stack__child_result *result,
+static void follow(const stack__native_process *program, stack__child_result *result,
                    stack__witness *witness)
 {
     pid_t pid = (pid_t)program->process;
@@ -92,13 +92,13 @@ static void follow(const stack__spawned *program, stack__child_result *result,
             kill(pid, stack__witnessed_signals[i]);
 
     while (!stack__native_reap(program, result, false)) {
-        int64_t now = stack__now_ms(), deadline = now + LONGEST_WAIT_MS;
+        int64_t now = stack__clock_now_ms(), deadline = now + LONGEST_WAIT_MS;
         for (size_t i = 0; i < KINDS; i++) {
             if (!is_pending[i]) {
                 is_pending[i] = received[i];
                 noticed_ms[i] = now;
             }
-            int64_t due = noticed_ms[i] + SETTLE_MS;
+            int64_t due = noticed_ms[i] + SAME_SIGNAL_MS;
             if (is_pending[i] && due <= now) {
                 pass_on(pid, witness, i, noticed_ms[i]);
                 is_pending[i] = false;
@@ -106,7 +106,7 @@ static void follow(const stack__spawned *program, stack__child_result *result,
                 deadline = due;
             }
         }
-        stack__watch watches[] = {{.fd = wake.fd}, {.fd = witness->output}};
+        stack__wait_item watches[] = {{.fd = wake.fd}, {.fd = witness->output}};
         stack__wait_any(watches, STACK__COUNT(watches), deadline);
         stack__event_clear(&wake);
         stack__witness_listen(witness);
@@ -132,7 +132,7 @@ void stack__child_run_in_place(stack__child_result *result, const char *const *a
     handle_ignored(before, SIG_IGN); /* For the program to inherit. */
     const stack__child_request request = {arguments, .environment = environment, .attended = true,
                                           .in_our_place = true};
-    stack__spawned program;
+    stack__native_process program;
     if (any_received() || stack__signals_stopping()) {
         result->end = STACK__CHILD_CANCELLED;
     } else if (stack__native_spawn(&program, result, &request, (int[]){-1, -1, -1})) {

@@ -27,10 +27,10 @@ static bool read_first_line(first_line *line, int directory, const char *path)
     int fd = openat(directory, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     ssize_t count = fd < 0 ? -1 : pread(fd, line->text, MAX_LINE, 0);
     stack__fs_close(fd);
-    if (!stack__has_prefix(line->text, "#!"))
+    if (!stack__text_has_prefix(line->text, "#!"))
         return count >= 0;
     line->text[strcspn(line->text, "\n")] = '\0';
-    line->ends_in_cr = stack__has_suffix(line->text, "\r");
+    line->ends_in_cr = stack__text_has_suffix(line->text, "\r");
     char *name = line->text + 2 + strspn(line->text + 2, " \t"), *end = name + strcspn(name, " \t");
     line->interpreter = name;
     line->argument = end + strspn(end, " \t");
@@ -46,7 +46,7 @@ static bool minds_cr(const first_line *line)
         return true;
     if (strcmp(name, "env") == 0)
         return *line->argument != '-';
-    return stack__has_word("sh bash dash ksh zsh", name, strlen(name));
+    return stack__words_have("sh bash dash ksh zsh", name, strlen(name));
 }
 
 bool stack__script_has_bad_line_end(stack__child_result *result, int directory, const char *path)
@@ -72,9 +72,9 @@ void stack__script_explain(stack__child_result *result, int problem, int directo
     if (!*line.interpreter)
         snprintf(result->reason, sizeof result->reason,
                  "the file is there, but its loader is not; use one that is built for this system");
-    else if (!stack__has_control(line.interpreter))
+    else if (!stack__text_has_control(line.interpreter))
         snprintf(result->reason, sizeof result->reason,
                  "its #! line names the interpreter %.*s, which is missing; install that, or "
                  "change the line",
-                 (int)stack__length_within(line.interpreter, MAX_QUOTED), line.interpreter);
+                 (int)stack__text_length_within(line.interpreter, MAX_QUOTED), line.interpreter);
 }

@@ -124,7 +124,7 @@ static int spawn_in(pid_t *pid, stack__child_result *result, const stack__child_
     return error;
 }
 
-bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
+bool stack__native_spawn(stack__native_process *child, stack__child_result *result,
                          const stack__child_request *request, const int streams[3])
 {
     pid_t pid = 0;
@@ -133,6 +133,6 @@ bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
     result->code = directory == -1 ? errno : spawn_in(&pid, result, request, directory, streams);
     if (directory >= 0)
         close(directory);
-    *child = (stack__spawned){.process = pid, .group = request->attended ? 0 : pid};
+    *child = (stack__native_process){.process = pid, .group = request->attended ? 0 : pid};
     return result->code == 0;
 }

@@ -24,7 +24,7 @@ static const char script[] =
     "  if read -r line; then echo .; elif [ -z \"$again\" ]; then exit; fi\n"
     "done";
 
-static bool spawn_shell(stack__spawned *spawned, int input, int output)
+static bool spawn_shell(stack__native_process *spawned, int input, int output)
 {
     /* With no variables, it reads no start-up file. */
     static const char *const arguments[] = {"/bin/sh", "-c", script, NULL}, *const none[] = {NULL};
@@ -82,7 +82,7 @@ void stack__witness_listen(stack__witness *witness)
         if (told[i] == '.' && witness->unanswered > 0)
             witness->unanswered--;
         else if (told[i] >= '0' && told[i] < '0' + STACK__WITNESSED_SIGNALS)
-            witness->saw_ms[told[i] - '0'] = stack__now_ms();
+            witness->saw_ms[told[i] - '0'] = stack__clock_now_ms();
     }
 }
 
@@ -92,9 +92,9 @@ void stack__witness_ask(stack__witness *witness)
     if (witness->input < 0 || stack__fs_write(witness->input, "\n", 1) != 0)
         return;
     witness->unanswered++;
-    int64_t deadline = stack__now_ms() + ANSWER_MS;
-    while (witness->output >= 0 && witness->unanswered > 0 && stack__now_ms() < deadline) {
-        stack__watch watch = {.fd = witness->output};
+    int64_t deadline = stack__clock_now_ms() + ANSWER_MS;
+    while (witness->output >= 0 && witness->unanswered > 0 && stack__clock_now_ms() < deadline) {
+        stack__wait_item watch = {.fd = witness->output};
         stack__wait_any(&watch, 1, deadline);
         stack__witness_listen(witness);
     }

@@ -13,7 +13,7 @@ enum {
 extern const int stack__witnessed_signals[STACK__WITNESSED_SIGNALS];
 
 typedef struct stack__witness {
-    stack__spawned spawned;
+    stack__native_process spawned;
     int input, output; /* Both are -1 if there is no witness. Listen when `output` is readable. */
     unsigned unanswered;
     int64_t saw_ms[STACK__WITNESSED_SIGNALS]; /* When it last told of each; INT64_MIN for never. */

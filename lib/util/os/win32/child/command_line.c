@@ -70,7 +70,7 @@ int stack__win32_command_line(stack__buffer *wide, const char *program,
         append_argument(&line, *arguments, is_batch ? " \t()" : " \t");
     }
     stack__buffer_string(&line, is_batch ? "\"" : "");
-    int problem = line.failed ? ENOMEM : stack__widen(wide, line.data, line.length);
+    int problem = line.failed ? ENOMEM : stack__win32_widen(wide, line.data, line.length);
     stack__buffer_free(&line);
     return !problem &&
                    wide->length / sizeof(wchar_t) > (is_batch ? LONGEST_BATCH_LINE : LONGEST_LINE)

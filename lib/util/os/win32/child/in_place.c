@@ -23,7 +23,7 @@ void stack__child_run_in_place(stack__child_result *result, const char *const *a
 {
     const stack__child_request request = {arguments, .environment = environment, .attended = true,
                                           .in_our_place = true};
-    stack__spawned program;
+    stack__native_process program;
     *result = (stack__child_result){.end = STACK__CHILD_NOT_STARTED};
     SetConsoleCtrlHandler(leave_to_program, TRUE);
     is_running = true;

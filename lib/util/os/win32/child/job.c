@@ -21,13 +21,14 @@ static BOOL tie(HANDLE job, bool tied)
     return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
 
-int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *made, bool in_job)
+int stack__win32_start_in_job(stack__native_process *child, const PROCESS_INFORMATION *made,
+                              bool in_job)
 {
     HANDLE job = in_job ? CreateJobObjectW(NULL, NULL) : NULL;
     bool held = !in_job || (job && tie(job, true) && AssignProcessToJobObject(job, made->hProcess));
     int problem = stack__win32_outcome(held && ResumeThread(made->hThread) != (DWORD)-1);
     CloseHandle(made->hThread);
-    *child = (stack__spawned){.process = (intptr_t)made->hProcess, .group = (intptr_t)job};
+    *child = (stack__native_process){.process = (intptr_t)made->hProcess, .group = (intptr_t)job};
     if (problem) {
         stack__native_kill(child);
         stack__native_release(child);
@@ -35,7 +36,7 @@ int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *mad
     return problem;
 }
 
-bool stack__native_reap(const stack__spawned *child, stack__child_result *result, bool wait)
+bool stack__native_reap(const stack__native_process *child, stack__child_result *result, bool wait)
 {
     DWORD status = 0, waited = WaitForSingleObject(as_handle(child->process), wait ? INFINITE : 0);
     if (waited == WAIT_TIMEOUT)
@@ -48,12 +49,12 @@ bool stack__native_reap(const stack__spawned *child, stack__child_result *result
 }
 
 /* Ctrl-Break is no way to ask: it puts PowerShell in its debugger, and can reach Terraform. */
-void stack__native_ask_to_stop(const stack__spawned *child)
+void stack__native_ask_to_stop(const stack__native_process *child)
 {
     stack__native_kill(child);
 }
 
-bool stack__native_is_running(const stack__spawned *child)
+bool stack__native_is_running(const stack__native_process *child)
 {
     JOBOBJECT_BASIC_ACCOUNTING_INFORMATION counts;
     if (!child->group)
@@ -63,14 +64,14 @@ bool stack__native_is_running(const stack__spawned *child)
            counts.ActiveProcesses > 0;
 }
 
-void stack__native_kill(const stack__spawned *child)
+void stack__native_kill(const stack__native_process *child)
 {
     if (child->group)
         TerminateJobObject(as_handle(child->group), STOPPED_STATUS);
     TerminateProcess(as_handle(child->process), STOPPED_STATUS);
 }
 
-void stack__native_release(const stack__spawned *child)
+void stack__native_release(const stack__native_process *child)
 {
     if (child->group) {
         tie(as_handle(child->group), false);

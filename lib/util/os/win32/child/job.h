@@ -6,6 +6,7 @@
 #include <windows.h>
 
 /* Takes over a suspended process and lets it run, or ends it and returns a problem. */
-int stack__win32_set_going(stack__spawned *child, const PROCESS_INFORMATION *made, bool in_job);
+int stack__win32_start_in_job(stack__native_process *child, const PROCESS_INFORMATION *made,
+                              bool in_job);
 
 #endif

@@ -14,9 +14,9 @@ static const char *variable(const stack__child_request *request, const char *nam
                             const char *fallback)
 {
     size_t length = strlen(name);
-    const char *value = request->environment ? NULL : stack__env(name);
+    const char *value = request->environment ? NULL : stack__env_get(name);
     for (const char *const *each = request->environment; each && *each && !value; each++)
-        if (stack__equal_nocase(*each, name, length) && (*each)[length] == '=')
+        if (stack__text_equal_nocase(*each, name, length) && (*each)[length] == '=')
             value = *each + length + 1;
     return value && *value ? value : fallback;
 }
@@ -26,7 +26,7 @@ static bool is_file(const stack__buffer *path)
 {
     stack__buffer wide = {0};
     bool found = !path->failed && stack__win32_path(&wide, path->data) == 0 &&
-                 !(GetFileAttributesW(stack__wide_text(&wide)) & FILE_ATTRIBUTE_DIRECTORY);
+                 !(GetFileAttributesW(stack__win32_wide_text(&wide)) & FILE_ATTRIBUTE_DIRECTORY);
     stack__buffer_free(&wide);
     return found;
 }

@@ -25,12 +25,12 @@ typedef struct launch {
 static int find_interpreter(stack__buffer *wide)
 {
     static const char name[] = "\\cmd.exe";
-    wchar_t *room = stack__wide_room(wide, MAX_PATH);
+    wchar_t *room = stack__win32_wide_buffer(wide, MAX_PATH);
     UINT count = room ? GetSystemDirectoryW(room, MAX_PATH) : 0;
     if (!count || count >= MAX_PATH)
         return room ? ENOENT : ENOMEM;
     wide->length += count * sizeof *room;
-    return stack__widen(wide, name, strlen(name));
+    return stack__win32_widen(wide, name, strlen(name));
 }
 
 /* The "=" ends a name. */
@@ -59,16 +59,16 @@ static int write_environment(stack__buffer *wide, const char *const *variables)
     qsort(memcpy(sorted, variables, count * sizeof *sorted), count, sizeof *sorted, compare_names);
     int problem = 0;
     for (size_t i = 0; i < count && !problem; i++)
-        problem = stack__widen(wide, sorted[i], strlen(sorted[i]) + 1);
+        problem = stack__win32_widen(wide, sorted[i], strlen(sorted[i]) + 1);
     free(sorted);
-    return problem ? problem : stack__widen(wide, "", 1);
+    return problem ? problem : stack__win32_widen(wide, "", 1);
 }
 
 static int write_texts(launch *plan, const char *program, const stack__child_request *request)
 {
     int problem = stack__win32_is_batch_file(program)
                       ? find_interpreter(&plan->program)
-                      : stack__widen(&plan->program, program, strlen(program));
+                      : stack__win32_widen(&plan->program, program, strlen(program));
     if (!problem)
         problem = stack__win32_command_line(&plan->line, program, request->arguments);
     if (!problem && request->environment)
@@ -119,7 +119,7 @@ static int pass_only_streams(launch *plan)
                                   sizeof plan->streams, NULL, NULL));
 }
 
-static int create_process(stack__spawned *child, const launch *plan,
+static int create_process(stack__native_process *child, const launch *plan,
                           const stack__child_request *request)
 {
     STARTUPINFOEXW start = {.StartupInfo = {.cb = sizeof start,
@@ -132,11 +132,12 @@ static int create_process(stack__spawned *child, const launch *plan,
     DWORD flags = CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED |
                   (request->attended ? 0 : CREATE_NEW_PROCESS_GROUP);
     PROCESS_INFORMATION made;
-    int problem = stack__win32_outcome(CreateProcessW(
-        stack__wide_text(&plan->program), stack__wide_text(&plan->line), NULL, NULL, TRUE, flags,
-        plan->environment.data, stack__wide_text(&plan->directory), &start.StartupInfo, &made));
+    int problem = stack__win32_outcome(
+        CreateProcessW(stack__win32_wide_text(&plan->program), stack__win32_wide_text(&plan->line),
+                       NULL, NULL, TRUE, flags, plan->environment.data,
+                       stack__win32_wide_text(&plan->directory), &start.StartupInfo, &made));
     bool in_job = !request->attended || request->in_our_place;
-    return problem ? problem : stack__win32_set_going(child, &made, in_job);
+    return problem ? problem : stack__win32_start_in_job(child, &made, in_job);
 }
 
 static void free_launch(launch *plan)
@@ -153,7 +154,7 @@ static void free_launch(launch *plan)
     free(plan->attributes);
 }
 
-bool stack__native_spawn(stack__spawned *child, stack__child_result *result,
+bool stack__native_spawn(stack__native_process *child, stack__child_result *result,
                          const stack__child_request *request, const int streams[3])
 {
     stack__buffer program = {0};

@@ -61,8 +61,8 @@ static int describe_and_close(stack__fs_info *info, int fd, const char *name)
 /* Opening one would use up its server's connection. */
 static bool is_named_pipe(const char *path)
 {
-    return stack__has_prefix_nocase(path, "\\\\.\\pipe\\") ||
-           stack__has_prefix_nocase(path, "//./pipe/");
+    return stack__text_has_prefix_nocase(path, "\\\\.\\pipe\\") ||
+           stack__text_has_prefix_nocase(path, "//./pipe/");
 }
 
 int stack__fs_describe(stack__fs_info *info, const char *path)
@@ -87,7 +87,7 @@ bool stack__fs_exists(const char *path)
 {
     stack__buffer wide = {0};
     bool exists = stack__win32_path(&wide, path) == 0 &&
-                  GetFileAttributesW(stack__wide_text(&wide)) != INVALID_FILE_ATTRIBUTES;
+                  GetFileAttributesW(stack__win32_wide_text(&wide)) != INVALID_FILE_ATTRIBUTES;
     stack__buffer_free(&wide);
     return exists;
 }
@@ -109,14 +109,14 @@ int stack__fs_check_access(const char *path, stack__fs_use use)
 static int append_final_path(stack__buffer *out, int fd)
 {
     stack__buffer wide = {0};
-    wchar_t *room = stack__wide_room(&wide, LONGEST_PATH);
+    wchar_t *room = stack__win32_wide_buffer(&wide, LONGEST_PATH);
     DWORD count =
         room ? GetFinalPathNameByHandleW(stack__win32_handle(fd), room, LONGEST_PATH, 0) : 0;
     int problem = !room                   ? ENOMEM
                   : count >= LONGEST_PATH ? ENAMETOOLONG
                                           : stack__win32_outcome(count > 0);
     if (!problem)
-        problem = stack__narrow(out, room, count);
+        problem = stack__win32_narrow(out, room, count);
     stack__buffer_free(&wide);
     return problem;
 }
@@ -130,7 +130,7 @@ int stack__path_resolve(stack__buffer *out, const char *path)
         problem = append_final_path(&final, fd);
     stack__fs_close(fd);
     if (!problem) {
-        bool is_share = stack__has_prefix(final.data, STACK__VERBATIM_SHARE);
+        bool is_share = stack__text_has_prefix(final.data, STACK__VERBATIM_SHARE);
         for (char *at = final.data; (at = strchr(at, '\\'));)
             *at = '/';
         if (!stack__buffer_format(out, "%s%s", is_share ? "//" : "",

@@ -165,7 +165,7 @@ static int with_paths(int (*work)(const wchar_t *to, const wchar_t *from), const
     if (!problem)
         problem = stack__win32_path(&wide_from, from);
     if (!problem)
-        problem = work(stack__wide_text(&wide_to), stack__wide_text(&wide_from));
+        problem = work(stack__win32_wide_text(&wide_to), stack__win32_wide_text(&wide_from));
     stack__buffer_free(&wide_to);
     stack__buffer_free(&wide_from);
     return problem;
@@ -184,12 +184,12 @@ static int why_denied(const wchar_t *path)
 
 static int replace(const wchar_t *to, const wchar_t *from)
 {
-    int64_t deadline = stack__now_ms() + RENAME_PATIENCE_MS;
+    int64_t deadline = stack__clock_now_ms() + RENAME_PATIENCE_MS;
     while (!MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
         DWORD code = GetLastError();
         if (code != ERROR_ACCESS_DENIED && code != ERROR_SHARING_VIOLATION)
             return stack__win32_problem(code);
-        if (stack__now_ms() >= deadline)
+        if (stack__clock_now_ms() >= deadline)
             return code == ERROR_ACCESS_DENIED ? why_denied(to) : stack__win32_problem(code);
         Sleep(RENAME_PAUSE_MS);
     }
@@ -216,7 +216,7 @@ int stack__fs_remove(const char *path)
     stack__buffer wide = {0};
     int problem = stack__win32_path(&wide, path);
     if (!problem)
-        problem = stack__win32_outcome(DeleteFileW(stack__wide_text(&wide)));
+        problem = stack__win32_outcome(DeleteFileW(stack__win32_wide_text(&wide)));
     stack__buffer_free(&wide);
     return problem;
 }

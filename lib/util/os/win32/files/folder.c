@@ -33,8 +33,8 @@ static int create_folder(const char *path, bool is_private)
     if (!problem && is_private)
         problem = stack__win32_privacy_init(&privacy, true);
     if (!problem)
-        problem = stack__win32_outcome(
-            CreateDirectoryW(stack__wide_text(&wide), is_private ? &privacy.attributes : NULL));
+        problem = stack__win32_outcome(CreateDirectoryW(stack__win32_wide_text(&wide),
+                                                        is_private ? &privacy.attributes : NULL));
     stack__buffer_free(&wide);
     return problem;
 }
@@ -55,7 +55,7 @@ int stack__dir_make_temporary(char *path)
     int problem = EEXIST;
     for (int attempt = 0; problem == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
         unsigned char chance[RANDOM_LETTERS];
-        if (!stack__random(chance, sizeof chance))
+        if (!stack__random_bytes(chance, sizeof chance))
             return EIO;
         for (size_t i = 0; i < sizeof chance; i++)
             name[i] = letters[chance[i] % (sizeof letters - 1)];
@@ -69,7 +69,7 @@ static void remove_tree(stack__buffer *path, int depth)
     stack__buffer wide = {0}, names = {0};
     DWORD attributes = stack__win32_path(&wide, path->data)
                            ? INVALID_FILE_ATTRIBUTES
-                           : GetFileAttributesW(stack__wide_text(&wide));
+                           : GetFileAttributesW(stack__win32_wide_text(&wide));
     if (attributes != INVALID_FILE_ATTRIBUTES) {
         int fd = -1;
         const stack__win32_opening itself = {GENERIC_READ, OPEN_EXISTING,
@@ -86,9 +86,9 @@ static void remove_tree(stack__buffer *path, int depth)
             stack__buffer_truncate(path, length);
         }
         if (attributes & FILE_ATTRIBUTE_READONLY)
-            SetFileAttributesW(stack__wide_text(&wide), FILE_ATTRIBUTE_NORMAL);
+            SetFileAttributesW(stack__win32_wide_text(&wide), FILE_ATTRIBUTE_NORMAL);
         (attributes & FILE_ATTRIBUTE_DIRECTORY ? RemoveDirectoryW
-                                               : DeleteFileW)(stack__wide_text(&wide));
+                                               : DeleteFileW)(stack__win32_wide_text(&wide));
     }
     stack__buffer_free(&wide);
     stack__buffer_free(&names);
@@ -122,7 +122,7 @@ static void append_names(stack__buffer *names, const char *listing)
         entry = (const void *)listing;
         size_t count = entry->FileNameLength / sizeof(wchar_t);
         if (count > 2 || wmemcmp(entry->FileName, L"..", count) != 0) {
-            stack__narrow(names, entry->FileName, count);
+            stack__win32_narrow(names, entry->FileName, count);
             stack__buffer_byte(names, '\0');
         }
     }

@@ -57,7 +57,7 @@ int stack__win32_open(int *fd, const char *path, stack__win32_opening how)
     if (!problem && how.is_private)
         problem = stack__win32_privacy_init(&privacy, false);
     for (bool trying = !problem; trying; trying = tries_again(problem, ++attempt)) {
-        handle = CreateFileW(stack__wide_text(&wide), how.access, SHARE_ALL,
+        handle = CreateFileW(stack__win32_wide_text(&wide), how.access, SHARE_ALL,
                              how.is_private ? &privacy.attributes : NULL, how.disposition,
                              how.flags | FILE_FLAG_BACKUP_SEMANTICS, NULL);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): Windows's own constant. */
@@ -80,10 +80,10 @@ int stack__win32_open_in(int *fd, int folder, const char *name, DWORD access, bo
 {
     stack__buffer wide = {0};
     HANDLE handle = NULL;
-    bool usable = is_plain_name(name) && stack__widen(&wide, name, strlen(name)) == 0 &&
+    bool usable = is_plain_name(name) && stack__win32_widen(&wide, name, strlen(name)) == 0 &&
                   wide.length <= LONGEST_NAME * sizeof(wchar_t);
     int attempt = 0, problem = wide.failed ? ENOMEM : ENOENT;
-    UNICODE_STRING text = {(USHORT)wide.length, (USHORT)wide.length, stack__wide_text(&wide)};
+    UNICODE_STRING text = {(USHORT)wide.length, (USHORT)wide.length, stack__win32_wide_text(&wide)};
     OBJECT_ATTRIBUTES object = {.Length = sizeof object,
                                 .RootDirectory = stack__win32_handle(folder),
                                 .ObjectName = &text,

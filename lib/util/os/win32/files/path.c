@@ -36,15 +36,16 @@ const char *stack__path_base(const char *path)
 int stack__win32_full_path(stack__buffer *wide, const char *path)
 {
     stack__buffer given = {0};
-    int problem = *path ? stack__widen(&given, path, strlen(path)) : ENOENT;
+    int problem = *path ? stack__win32_widen(&given, path, strlen(path)) : ENOENT;
     wchar_t *room = NULL;
     DWORD size = 0, count = MAX_PATH;
     /* A result that does not fit gives the size that it needs. */
     while (!problem && count >= size) {
-        room = stack__wide_room(wide, size = count + 1);
-        problem = room ? stack__win32_outcome((count = GetFullPathNameW(stack__wide_text(&given),
-                                                                        size, room, NULL)) > 0)
-                       : ENOMEM;
+        room = stack__win32_wide_buffer(wide, size = count + 1);
+        problem =
+            room ? stack__win32_outcome((count = GetFullPathNameW(stack__win32_wide_text(&given),
+                                                                  size, room, NULL)) > 0)
+                 : ENOMEM;
     }
     if (!problem)
         wide->length += count * sizeof *room;
@@ -57,7 +58,8 @@ int stack__win32_full_text(stack__buffer *out, const char *path)
     stack__buffer wide = {0};
     int problem = stack__win32_full_path(&wide, path);
     if (!problem)
-        problem = stack__narrow(out, stack__wide_text(&wide), wide.length / sizeof(wchar_t));
+        problem =
+            stack__win32_narrow(out, stack__win32_wide_text(&wide), wide.length / sizeof(wchar_t));
     stack__buffer_free(&wide);
     return problem;
 }
@@ -66,7 +68,7 @@ int stack__win32_path(stack__buffer *wide, const char *path)
 {
     stack__buffer full = {0};
     int problem = stack__win32_full_path(&full, path);
-    const wchar_t *text = stack__wide_text(&full), *prefix = L"";
+    const wchar_t *text = stack__win32_wide_text(&full), *prefix = L"";
     if (!problem && wcslen(text) > LONGEST_PLAIN_PATH) {
         if (text[0] != L'\\') {
             prefix = L"" STACK__VERBATIM;
@@ -85,5 +87,5 @@ int stack__win32_path(stack__buffer *wide, const char *path)
 bool stack__win32_has_ending(const char *path, const char *ending)
 {
     size_t length = strlen(path), size = strlen(ending);
-    return length >= size && stack__equal_nocase(path + length - size, ending, size);
+    return length >= size && stack__text_equal_nocase(path + length - size, ending, size);
 }

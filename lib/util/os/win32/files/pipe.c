@@ -16,7 +16,7 @@ enum {
     PIPE_CONNECTED = 3
 };
 
-const size_t stack__native_pipe_room = PIPE_ROOM;
+const size_t stack__native_pipe_capacity = PIPE_ROOM;
 
 int stack__native_pipe(int *reader, int *writer)
 {
@@ -42,13 +42,13 @@ static bool is_readable(int fd)
            (!PeekNamedPipe(stack__win32_handle(fd), NULL, 0, NULL, &waiting, NULL) || waiting > 0);
 }
 
-void stack__native_wait_for_pipes(stack__watch *watches, size_t count, int64_t deadline_ms)
+void stack__native_wait_for_pipes(stack__wait_item *watches, size_t count, int64_t deadline_ms)
 {
-    stack__watch *cancel = &watches[count - 1];
+    stack__wait_item *cancel = &watches[count - 1];
     for (int pause = 1;; pause += pause < LONGEST_PAUSE_MS ? pause : 0) {
-        int64_t now = stack__now_ms();
+        int64_t now = stack__clock_now_ms();
         bool over = now >= deadline_ms;
-        for (stack__watch *pipe = watches; pipe < cancel; pipe++)
+        for (stack__wait_item *pipe = watches; pipe < cancel; pipe++)
             over |= pipe->ready = is_readable(pipe->fd);
         stack__wait_any(cancel, 1, over ? now : now + pause);
         if (over || cancel->ready)
