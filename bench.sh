@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the standalone programs and libstack, and measures them against their targets.
-# See docs/performance.md, or ./bench.sh --help.
+# See docs/maintainers/performance.md, or ./bench.sh --help.
 set -euo pipefail
 cd "$(dirname "$0")"
 

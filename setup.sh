@@ -113,7 +113,7 @@ check_other_system() {
 setup.sh installs packages with apt, which this system lacks. Install a C compiler, meson, ninja,
 pkg-config, protoc-c (or protoc and protoc-gen-c) and the development files of:
 ${modules[*]}.
-docs/building.md names the packages for Homebrew, MSYS2, Fedora and Alpine.
+docs/reference/platforms.md names the packages for Homebrew, MSYS2, Fedora and Alpine.
 On Debian the packages are: ${packages[*]}
 END
     exit 1

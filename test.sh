@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the tests need, builds, and runs them. See docs/testing.md.
+# Installs what the tests need, builds, and runs them. See docs/maintainers/testing.md.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -9,7 +9,7 @@ usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
 
   (no mode)   the unit and end-to-end tests, on a build installed to build/prefix;
               when CI is set and there is no argument, the same as coverage
-  sanitize    the same under AddressSanitizer and UBSan, without the slow tests and the repeats under OpenTofu
+  sanitize    the same under AddressSanitizer and UBSan, but for slow tests and repeats under tofu
   tsan        the unit tests and the end-to-end tests marked "threads" under ThreadSanitizer
   coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
   fuzz        ten seconds of each fuzz target, from a fixed seed

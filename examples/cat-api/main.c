@@ -1,4 +1,4 @@
-/* terraform-provider-cats: the provider block. See docs/cat-api.md. */
+/* terraform-provider-cats: the provider block. See docs/sdk/http-api.md. */
 #include "cats.h"
 
 #include <curl/curl.h>

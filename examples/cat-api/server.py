@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The Cat API: a fictional service that keeps cats in memory. See docs/cat-api.md."""
+"""The Cat API: a fictional service that keeps cats in memory. See docs/sdk/http-api.md."""
 import argparse
 import itertools
 import json

@@ -1,4 +1,4 @@
-"""Measures a build against its targets. docs/performance.md has the method."""
+"""Measures a build against its targets. docs/maintainers/performance.md has the method."""
 import argparse
 import contextlib
 import os
@@ -21,6 +21,7 @@ from rows_providers import Providers
 from workspace import ROOT, Workspace
 
 PROVIDER_GROUPS = ("go", "scaling", "overlap")
+MANUAL = "docs/maintainers"
 GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports", "config")
 LIBRARY_GROUPS = {"parse", "diff"}
 
@@ -93,7 +94,7 @@ def parse_arguments() -> argparse.Namespace:
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--quick", action="store_true", help="few runs, so rough timings")
     length.add_argument("--write-docs", action="store_true",
-                        help="put the figures and the chart into docs/performance.md")
+                        help="put the figures and the chart into the manual")
     parser.add_argument("--cli", choices=["terraform", "tofu"], default="terraform")
     parser.add_argument("--prefix", type=Path,
                         help="measure this installed build instead of making one")
@@ -150,12 +151,12 @@ def main() -> int:
         tables = measure(sections + tool_sections(work, arguments.library_prefix), groups)
 
     if "go" in groups:
-        picture = ROOT / ("docs" if arguments.write_docs else "build") / "performance.svg"
+        picture = ROOT / (MANUAL if arguments.write_docs else "build") / "performance.svg"
         picture.parent.mkdir(exist_ok=True)
         picture.write_text(chart(tables[0]))
         print(f"\nThe chart is {picture.relative_to(ROOT)}")
     if arguments.write_docs:
-        write_figures(ROOT / "docs" / "performance.md", setting, tables)
+        write_figures(ROOT / MANUAL / "performance.md", setting, tables)
     return 0 if all(row.holds for table in tables for row in table.rows) else 1
 
 

@@ -1,4 +1,5 @@
-/* The text of a stamp is stored, so it must stay readable; docs/libstack.md gives its format. */
+/* The text of a stamp is stored, so it must stay readable; docs/reference/formats.md gives its
+ * format. */
 #include "stack/report/stamp.h"
 
 #include "stack/config/config.h"

@@ -17,7 +17,7 @@ extern const char standard_input[];
 
 bool input_read_bytes(job_context *job, stack__text *bytes, const char *path, size_t limit);
 
-/* A text file, as base/encoding.h decodes it. */
+/* A text file, as util/base/encoding.h decodes it. */
 bool input_read_text(job_context *job, stack__text *text, const char *path, size_t limit);
 /* The same in two steps, for a caller that looks at the bytes first or gets them in another way.
  * `problem` is the errno value of the first step, and the second leaves `bytes` empty. */

@@ -1,5 +1,6 @@
-/* The credentials file, which docs/registry.md describes. Its entries are their users' own JSON and
- * come back as they were stored, so jansson, which refuses some numbers, does not read it. */
+/* The credentials file, which docs/reference/formats.md describes. Its entries are their users' own
+ * JSON and come back as they were stored, so jansson, which refuses some numbers, does not read it.
+ */
 #ifndef STACK_STACKCTL_CREDENTIALS_STORE_H
 #define STACK_STACKCTL_CREDENTIALS_STORE_H
 

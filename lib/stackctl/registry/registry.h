@@ -1,4 +1,4 @@
-/* The registry folder, which docs/registry.md describes. */
+/* The registry folder, which docs/reference/formats.md describes. */
 #ifndef STACK_STACKCTL_REGISTRY_REGISTRY_H
 #define STACK_STACKCTL_REGISTRY_REGISTRY_H
 

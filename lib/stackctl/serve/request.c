@@ -28,6 +28,11 @@ bool request_look_up_token(api_request *request, const token_list *list, const c
                          "the server cannot read its token file; its log says why");
 }
 
+static bool has_tokens(const token_list *list)
+{
+    return list->file || list->text;
+}
+
 bool request_authorize(api_request *request)
 {
     const control_plane *plane = request->plane;
@@ -43,12 +48,11 @@ bool request_authorize(api_request *request)
         return false;
     if (is_listed)
         return true;
-    return respond_error(request, 401, "unauthorized",
-                         plane->api_tokens.file || plane->api_tokens.text ||
-                                 plane->oidc_tokens.file || plane->oidc_tokens.text
-                             ? "the token is not valid, or has expired"
-                             : "this server accepts no token; start it with "
-                               "--api-token-file or NUON_API_TOKEN");
+    if (!has_tokens(&plane->api_tokens) && !has_tokens(&plane->oidc_tokens))
+        return respond_error(request, 401, "unauthorized",
+                             "this server accepts no token; start it with "
+                             "--api-token-file or NUON_API_TOKEN");
+    return respond_error(request, 401, "unauthorized", "the token is not valid, or has expired");
 }
 
 bool request_parse_body(api_request *request, stack__json *body)
@@ -63,8 +67,9 @@ bool request_parse_body(api_request *request, stack__json *body)
 bool request_find_install(api_request *request)
 {
     job_context *job = request->job;
-    const char *duplicate,
-        *error = request->ids.phone_home_id ? "stack version not found" : "install not found";
+    const char *error =
+        request->ids.phone_home_id ? "stack version not found" : "install not found";
+    const char *duplicate;
     if (!installs_find(job, request->plane->installs, request->ids, &request->install, &duplicate))
         return respond_error(request, 500, "cannot read configs", job_error(job));
     if (duplicate)

@@ -44,13 +44,15 @@ else
   endif
 endif
 if standalone and host_machine.system() == 'linux'
-  program_dep = declare_dependency(sources: files('posix/static_start.c'), dependencies: program_dep)
+  program_dep = declare_dependency(sources: files('posix/static_start.c'),
+                                   dependencies: program_dep)
 endif
 
 cpu_names = {'x86_64': 'amd64', 'aarch64': 'arm64', 'x86': '386'}
 os_args = strict_args + system_args + [
   '-DSTACK_BUILD_OS="@0@"'.format(host_machine.system()),
-  '-DSTACK_BUILD_CPU="@0@"'.format(cpu_names.get(host_machine.cpu_family(), host_machine.cpu_family())),
+  '-DSTACK_BUILD_CPU="@0@"'.format(cpu_names.get(host_machine.cpu_family(),
+                                                 host_machine.cpu_family())),
 ]
 os_lib = static_library('stack-os', os_sources, c_args: os_args,
   dependencies: [base_dep, system_dep], kwargs: util_options)

@@ -95,5 +95,6 @@ END
 # What every program must link besides the SDK.
 build_program_objects() {
     # shellcheck disable=SC2086
-    $CC $CFLAGS -I"$out/include" -c "$tree/lib/util/os/posix/static_start.c" -o "$out/lib/static_start.o"
+    $CC $CFLAGS -I"$out/include" -c "$tree/lib/util/os/posix/static_start.c" \
+        -o "$out/lib/static_start.o"
 }

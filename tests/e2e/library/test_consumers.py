@@ -13,7 +13,7 @@ from support.paths import DATA, EXAMPLES, PREFIX, ROOT, clean_env, missing
 
 REPORT_C = EXAMPLES / "c" / "report.c"
 HEADER = PREFIX / "include" / "stack" / "stack.h"
-MANUAL = ROOT / "docs" / "libstack.md"
+MANUAL = ROOT / "docs/library/guide.md"
 
 
 def output_of(*command, **options):

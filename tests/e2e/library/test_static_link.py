@@ -12,7 +12,7 @@ PROBE = Path(__file__).with_name("probe.c")
 
 
 def test_the_manuals_static_link_line_reads_gzip(tmp_path):
-    manual = (ROOT / "docs" / "libstack.md").read_text()
+    manual = (ROOT / "docs/library/building.md").read_text()
     (line,) = re.findall(r"^cc first\.c (.*\\\n.*libstack\.a.*)$", manual, re.MULTILINE)
     subprocess.run(["sh", "-c", f'cc "$@" {line}', "sh", *EXTRA_FLAGS, PROBE], cwd=tmp_path,
                    env=build_env(), check=True)

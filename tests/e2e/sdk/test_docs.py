@@ -9,11 +9,13 @@ import pytest
 from support.guide import fences, follow
 from support.paths import EXAMPLES, PREFIX, ROOT
 
-DOCS = ROOT / "docs"
+DOCS = ROOT / "docs/sdk"
+GUIDES = ("first-provider.md", "http-api.md")
+PAGES = [page.name for page in DOCS.iterdir() if page.name not in (*GUIDES, "releasing.md")]
 
 
-def test_getting_started(tf):
-    follow((DOCS / "getting-started.md").read_text(), tf)
+def test_the_first_provider(tf):
+    follow((DOCS / "first-provider.md").read_text(), tf)
     assert (tf.dir / "notes.c").read_text() == (EXAMPLES / "minimal-provider/notes.c").read_text()
     assert not (tf.dir / "hello.txt").exists()
 
@@ -22,13 +24,13 @@ def test_the_cat_api_guide(tf):
     shutil.copytree(EXAMPLES / "cat-api", tf.dir, dirs_exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    guide = (DOCS / "cat-api.md").read_text().replace("8642", str(port))
+    guide = (DOCS / "http-api.md").read_text().replace("8642", str(port))
     if tf.name == "tofu":
         guide = re.sub(r"(?s)## Query\n.*?(?=\n## )", "", guide)
     follow(guide, tf)
 
 
-@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("sdk*.md")))
+@pytest.mark.parametrize("page", sorted(PAGES))
 def test_the_manuals_code_compiles(page):
     fence, language, standard = ("cpp", "c++", "c++11") if "cpp" in page else ("c", "c", "c11")
     blocks = [code for info, code in fences((DOCS / page).read_text()) if info == fence]

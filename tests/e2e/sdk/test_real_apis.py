@@ -103,7 +103,7 @@ SPELLINGS = {
                     ['bag = [{ name = "A", size = 5 }, { name = "A", size = 2 }]'], "update"),
     "bag_renamed": (['bag = [{ name = "a" }]'], ['bag = [{ name = "b" }]'], REPLACE),
     "bag_duplicates": (['bag = [{ host = "a" }]'], ['bag = [{ host = "a" }, { host = "a." }]'],
-                  "update"),
+                       "update"),
     "blocks_in_part": ([block("loose", 'name = "a"')],
                        [block("loose", 'name = "A"', "size = 1")], "update"),
     "deep": (['deep = [{ parts = [{ name = "a" }] }]'],

@@ -1,4 +1,5 @@
-/* As much of hashicorp/aws as docs/testing-a-module.md needs. A mock takes only the schema. */
+/* As much of hashicorp/aws as docs/provider/testing-a-module.md needs. A mock takes only the
+ * schema. */
 #include <stack/plugin.h>
 
 static void refuse(stack_tf_call *call, stack_tf_value *self)

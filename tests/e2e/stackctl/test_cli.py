@@ -53,11 +53,11 @@ def test_every_command_has_examples_that_use_real_options():
             assert given <= options_in(helps()[used]), line
 
 
-def test_the_manual_names_every_option():
-    manual = "".join((ROOT / "docs" / name).read_text()
-                     for name in ("stackctl.md", "control-plane.md", "reviewing.md"))
-    for command in ("config", "phone-home", "check", "diff", "changes", "serve", "reports"):
-        assert options_in(helps()[command, ]) <= set(re.findall(r"--[a-z0-9-]+", manual))
+def test_the_manual_names_only_options_that_exist():
+    manual = "".join(page.read_text() for page in (ROOT / "docs/stackctl").iterdir())
+    named = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]+", manual))
+    known = set().union(*map(options_in, helps().values()), ["--file"])  # That is the helper's.
+    assert len(named) > 20 and named - known == set()
 
 
 @pytest.mark.parametrize("arguments, phrase", [

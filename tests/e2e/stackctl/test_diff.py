@@ -146,7 +146,7 @@ Templates, scripts and images are not read, so access that they grant or use is 
 
 
 def test_the_manuals_example():
-    manual = (ROOT / "docs" / "reviewing.md").read_text()
+    manual = (ROOT / "docs/stackctl/reviewing-access.md").read_text()
     command, shown = re.search(r"(?s)\$ stackctl (.*?)\n(.*?)```", manual).groups()
     assert stackctl(*command.split(), cwd=ROOT).stdout == shown
 

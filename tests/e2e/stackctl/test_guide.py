@@ -1,4 +1,4 @@
-"""docs/testing-a-module.md, followed to the letter. A second local server plays the real one."""
+"""The guide to testing a module, followed to the letter. A second local server plays the real one."""
 import json
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from support.control_plane import stackctl
 from support.guide import assert_has_needed_outputs, fences, follow
 from support.paths import BIN, ROOT
 
-GUIDE = (ROOT / "docs" / "testing-a-module.md").read_text()
+GUIDE = (ROOT / "docs/provider/testing-a-module.md").read_text()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 
@@ -124,7 +125,7 @@ def test_the_manuals_commands_install_the_helper(cli, xdg, tmp_path, registry, m
     with RegistryServer(registry, certificate, TOKEN) as server:
         tf.write(TOKEN, "token")
         tf.write(f'module "a" {{\n  source = "{server.host}/acme/network/gcp"\n}}\n')
-        script = commands_in("registry.md", "credentials_helper")
+        script = commands_in("stackctl/registry.md", "credentials_helper")
         script = script.replace("registry.example.com:8443", server.host)
         in_shell(tf, script + "terraform get", env)
     assert (tf.dir / ".terraform/modules/a/main.tf").exists()
@@ -149,7 +150,7 @@ def sharing(tf, tmp_path):
 
 def runs_ours(tf):
     """Finds out as the manual says, and checks that against the schema."""
-    script = commands_in("releasing.md", "plugin started").replace("terraform", tf.program)
+    script = commands_in("provider/installing.md", "plugin started").replace("terraform", tf.program)
     (path,) = set(re.findall(r"path=(\S+)", in_shell(tf, script, tf.env)))
     said = subprocess.run([tf.dir / path, "-version"], capture_output=True, text=True)
     is_ours = said.stdout == "terraform-provider-cloudinit 2.4.0\n"
@@ -205,3 +206,21 @@ def test_a_relative_cache_is_looked_for_in_each_module(tmp_path, make):
                     env={"HOME": tmp_path, "TF_PLUGIN_CACHE_DIR": "cache"}).stderr
     assert "the plugin cache second/cache holds another build" in said
     assert snapshot(tmp_path) == before
+
+
+def test_going_back_as_the_manual_says_plans_no_change(sharing):
+    tf, _ = sharing
+    install(tf, CLOUDINIT, "--module", tf.dir, "--replace-cached", "--mirror", tf.home / "mirror")
+    tf.mirror(tf.home / "mirror")
+    tf.write('resource "cloudinit_config" "a" {\n  part { content = "#!/bin/sh" }\n}\n')
+    tf.run("init")
+    tf.apply()
+    assert runs_ours(tf)
+
+    tf.mirror(GO_CLOUDINIT_PLUGINS)
+    for folder in tf.home / "cache", tf.dir / ".terraform/providers":
+        shutil.rmtree(folder / "registry.terraform.io/hashicorp/cloudinit")
+    (tf.dir / ".terraform.lock.hcl").unlink()
+    tf.run("init")
+    assert not runs_ours(tf)
+    tf.assert_no_changes()

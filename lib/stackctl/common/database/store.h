@@ -1,4 +1,4 @@
-/* Reports and reported inputs, in one SQLite file. docs/control-plane.md has the format.
+/* Reports and reported inputs, in one SQLite file. docs/reference/formats.md has the format.
  * Threads may share a store. */
 #ifndef STACK_STACKCTL_COMMON_DATABASE_STORE_H
 #define STACK_STACKCTL_COMMON_DATABASE_STORE_H
