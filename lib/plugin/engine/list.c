@@ -125,9 +125,12 @@ static void deliver(stack_tf_call *call, const found *entry, bool whole, stack__
     bool exists = !stack_tf_is_null(result.self, NULL);
     if (!whole)
         result.self = NULL;
-    if (exists && !stack_tf_failed(call) && !sink(call, &result, entry->display_name) &&
-        may_go_on(call))
-        call->scope.arena.failed = true;
+    if (exists && !stack_tf_failed(call)) {
+        bool was_sent = sink(call, &result, entry->display_name);
+        /* Unless the call was cancelled, only a lack of memory keeps a result back. */
+        if (!was_sent && may_go_on(call))
+            call->scope.arena.failed = true;
+    }
     stack__call_end(&result);
 }
 

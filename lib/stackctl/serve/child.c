@@ -76,17 +76,28 @@ static bool run(job_context *job, const control_plane *plane, const string_list 
     return take_status(job, &result, words.items[0], status);
 }
 
+static bool start_and_run(job_context *job, control_plane *plane, const string_list *command,
+                          const char *scratch, int *status)
+{
+    const char *folder = real_path(job, scratch);
+    if (!folder)
+        return false;
+    if (!plane->database)
+        plane->database = job_path(job, folder, "reports.db");
+    if (!make_token(job, plane))
+        return false;
+    if (!plane_start(job, plane))
+        return false;
+    return run(job, plane, command, folder, status);
+}
+
 bool plane_run_command(job_context *job, control_plane *plane, const string_list *command,
                        int *status)
 {
     const char *made = folder_make_temporary(job, stack__env_temporary_folder());
     if (!made)
         return false;
-    const char *folder = real_path(job, made);
-    if (folder && !plane->database)
-        plane->database = job_path(job, folder, "reports.db");
-    bool ok = folder && make_token(job, plane) && plane_start(job, plane) &&
-              run(job, plane, command, folder, status);
+    bool ok = start_and_run(job, plane, command, made, status);
     plane_stop(plane);
     stack__dir_remove(made);
     return ok;

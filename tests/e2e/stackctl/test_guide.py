@@ -1,4 +1,4 @@
-"""The guide to testing a module, followed to the letter. A second local server plays the real one."""
+"""The guide to testing a module, followed to the letter. A second server plays the real one."""
 import json
 import re
 from pathlib import Path

@@ -150,7 +150,8 @@ def sharing(tf, tmp_path):
 
 def runs_ours(tf):
     """Finds out as the manual says, and checks that against the schema."""
-    script = commands_in("provider/installing.md", "plugin started").replace("terraform", tf.program)
+    script = commands_in("provider/installing.md", "plugin started")
+    script = script.replace("terraform", tf.program)
     (path,) = set(re.findall(r"path=(\S+)", in_shell(tf, script, tf.env)))
     said = subprocess.run([tf.dir / path, "-version"], capture_output=True, text=True)
     is_ours = said.stdout == "terraform-provider-cloudinit 2.4.0\n"

@@ -181,15 +181,33 @@ static bool connect_to(job_context *job, report_store *store, const char *path)
     return check(job, store, ok);
 }
 
+static bool open_file(job_context *job, report_store *store, const char *path, bool create)
+{
+    store->lock = stack__monitor_new();
+    if (!store->lock)
+        return JOB_NO_MEMORY(job);
+    if (!touch_private(job, path, create))
+        return false;
+    if (!connect_to(job, store, path))
+        return false;
+    bool is_empty = false;
+    if (!check_format(job, store, &is_empty))
+        return false;
+    if (create)
+        return prepare_for_writing(job, store, path);
+    if (!prepare_for_reading(job, store))
+        return false;
+    if (is_empty)
+        return JOB_FAIL(job, "no server has used it yet");
+    return true;
+}
+
 report_store *store_open(job_context *job, const char *path, bool create)
 {
     report_store *store = calloc(1, sizeof *store);
-    bool is_empty = false;
-    bool ok = ((store && (store->lock = stack__monitor_new())) || JOB_NO_MEMORY(job)) &&
-              touch_private(job, path, create) && connect_to(job, store, path) &&
-              check_format(job, store, &is_empty) &&
-              (create ? prepare_for_writing(job, store, path) : prepare_for_reading(job, store));
-    if (ok && (create || !is_empty || JOB_FAIL(job, "no server has used it yet")))
+    if (!store)
+        job->arena.failed = true;
+    if (store && open_file(job, store, path, create))
         return store;
     store_close(store);
     return NULL;
@@ -281,13 +299,26 @@ static bool prepare_journal(job_context *job, const report_store *store)
                          true);
 }
 
+/* Begins a transaction, which the caller finishes. */
+static bool write_report(job_context *job, report_store *store, const stored_report *report,
+                         stack__json inputs, stack__json in_file)
+{
+    if (!run(job, store, "BEGIN IMMEDIATE"))
+        return false;
+    if (!prepare_journal(job, store))
+        return false;
+    if (!insert_report(job, store, report))
+        return false;
+    if (!insert_error(job, store, report->error))
+        return false;
+    return merge_inputs(job, store, report->install_id, inputs, in_file);
+}
+
 bool store_add(job_context *job, report_store *store, const stored_report *report,
                stack__json inputs, stack__json in_file)
 {
     stack__monitor_enter(store->lock);
-    bool ok = run(job, store, "BEGIN IMMEDIATE") && prepare_journal(job, store) &&
-              insert_report(job, store, report) && insert_error(job, store, report->error) &&
-              merge_inputs(job, store, report->install_id, inputs, in_file);
+    bool ok = write_report(job, store, report, inputs, in_file);
     ok = finish_transaction(job, store, ok);
     stack__monitor_leave(store->lock);
     return ok;

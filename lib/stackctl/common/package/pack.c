@@ -106,6 +106,24 @@ static bool choose_format(job_context *job, const writer *out, pack_format forma
     return written(job, out, archive_write_set_filter_option(archive, "gzip", "timestamp", NULL));
 }
 
+static bool write_archive(job_context *job, writer *out, pack_format format, const file_tree *tree)
+{
+    if (!out->archive)
+        return JOB_NO_MEMORY(job);
+    if (!choose_format(job, out, format))
+        return false;
+    if (!written(job, out, archive_write_set_bytes_in_last_block(out->archive, 1)))
+        return false;
+    if (!written(job, out, archive_write_open(out->archive, out, NULL, write_block, NULL)))
+        return false;
+    for (size_t i = 0; i < tree->count; i++)
+        if (!write_entry(job, out, &tree->files[i]))
+            return false;
+    if (!written(job, out, archive_write_close(out->archive)))
+        return false;
+    return job_check(job, stack__fs_sync(out->fd), "cannot write %s", out->path);
+}
+
 bool pack_tree(job_context *job, const char *path, pack_format format, file_tree *tree)
 {
     if (!tree_sort(job, tree))
@@ -114,13 +132,7 @@ bool pack_tree(job_context *job, const char *path, pack_format format, file_tree
     if (!job_check(job, stack__fs_create(&fd, path, 0666), "cannot write %s", path))
         return false;
     writer out = {.job = job, .fd = fd, .archive = archive_write_new(), .path = path};
-    bool ok = (out.archive || JOB_NO_MEMORY(job)) && choose_format(job, &out, format) &&
-              written(job, &out, archive_write_set_bytes_in_last_block(out.archive, 1)) &&
-              written(job, &out, archive_write_open(out.archive, &out, NULL, write_block, NULL));
-    for (size_t i = 0; ok && i < tree->count; i++)
-        ok = write_entry(job, &out, &tree->files[i]);
-    ok = ok && written(job, &out, archive_write_close(out.archive)) &&
-         job_check(job, stack__fs_sync(fd), "cannot write %s", path);
+    bool ok = write_archive(job, &out, format, tree);
     archive_write_free(out.archive);
     stack__fs_close(fd);
     return ok;

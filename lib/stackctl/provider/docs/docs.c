@@ -373,8 +373,15 @@ bool docs_generate(job_context *job, docs_options *docs)
     job->skip_sync = true;
     if (docs->examples && !folder_exists(docs->examples))
         return JOB_MISUSE(job, "%s is not a folder of examples", docs->examples);
-    if (!read_schema(job, &root, docs->input) || !choose_provider(&work, root) ||
-        !render_all(&work) || !check_paths(&work) || !report_omissions(&work))
+    if (!read_schema(job, &root, docs->input))
+        return false;
+    if (!choose_provider(&work, root))
+        return false;
+    if (!render_all(&work))
+        return false;
+    if (!check_paths(&work))
+        return false;
+    if (!report_omissions(&work))
         return false;
     for (size_t i = 0; i < work.paths.count; i++)
         if (!update_page(&work, work.paths.items[i], work.pages.items[i]))

@@ -147,20 +147,26 @@ static bool publish(const importer *work, const mirror_folder *found)
 {
     job_context *job = work->job;
     import *items = stack__arena_array(&job->arena, found->count, sizeof *items);
-    bool ok = items;
-    for (size_t i = 0; ok && i < found->count; i++)
-        ok = stage(work, &items[i], &found->versions[i], i);
-    for (size_t i = 0; ok && i < found->count; i++) {
+    if (!items)
+        return false;
+    for (size_t i = 0; i < found->count; i++)
+        if (!stage(work, &items[i], &found->versions[i], i))
+            return false;
+    for (size_t i = 0; i < found->count; i++) {
         const char *provider = found->versions[i].provider;
         bool is_last =
             i + 1 == found->count || strcmp(provider, found->versions[i + 1].provider) != 0;
+        if (!commit(job, &items[i]))
+            return false;
         /* Even with nothing new, the update finishes the work of a publisher that was killed. */
-        ok = commit(job, &items[i]) &&
-             (!is_last || registry_update_mirror(job, &work->registry, provider)) &&
-             add_result(job, &work->publication->added, &items[i], &items[i].added) &&
-             add_result(job, &work->publication->present, &items[i], &items[i].present);
+        if (is_last && !registry_update_mirror(job, &work->registry, provider))
+            return false;
+        if (!add_result(job, &work->publication->added, &items[i], &items[i].added))
+            return false;
+        if (!add_result(job, &work->publication->present, &items[i], &items[i].present))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 bool publish_mirror(job_context *job, mirror_publication *publication)
