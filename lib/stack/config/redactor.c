@@ -23,8 +23,7 @@ static entry *entries_of(const stack__redactor *self, size_t *count)
     return (entry *)(void *)self->entries.data;
 }
 
-/* ---- Filters: sets of runs of STACK__SHORTEST_COPY bytes, which may seem to hold a few more ----
- */
+/* ---- Bloom filters of runs of STACK__SHORTEST_COPY bytes ---- */
 
 /* The run that ends in `c`, as a number. */
 static uint64_t extend(uint64_t run, char c)
@@ -60,6 +59,18 @@ static uint64_t run_at(const char *text)
     for (size_t i = 0; i < STACK__SHORTEST_COPY; i++)
         run = extend(run, text[i]);
     return run;
+}
+
+/* Each start sets two bits, since a false hit costs a search among all the secrets. */
+static void add_start(stack__redactor *self, uint64_t run)
+{
+    filter_add(self->starts, run);
+    filter_add(self->starts, run * run);
+}
+
+static bool may_start_secret(const stack__redactor *self, uint64_t run)
+{
+    return filter_has(self->starts, run) && filter_has(self->starts, run * run);
 }
 
 /* A shorter text counts as one run. */
@@ -201,7 +212,7 @@ void stack__redactor_sort(stack__redactor *self)
     self->starts = new_filter(self);
     for (size_t i = 0; self->starts && i < count; i++)
         if (entries[i].secret.length >= STACK__SHORTEST_COPY)
-            filter_add(self->starts, run_at(entries[i].secret.data));
+            add_start(self, run_at(entries[i].secret.data));
 }
 
 /* ---- Replacing ---- */
@@ -245,7 +256,7 @@ static bool replace_copies(stack__redactor *self, stack__text text, stack__text_
     size_t done = 0;
     /* Every place is tried, since one secret may start inside another and end after it. */
     for (size_t at = 0; at + shortest <= text.length && !self->is_over_limit; at++) {
-        if (self->starts && !filter_has(self->starts, run_at(text.data + at)))
+        if (self->starts && !may_start_secret(self, run_at(text.data + at)))
             continue;
         const entry *found = longest_at(self, text.data + at, text.length - at);
         if (!found || found->secret.length < shortest || at + found->secret.length <= done)
