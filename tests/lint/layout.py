@@ -23,7 +23,7 @@ COMMAND = [*UTIL, "stack/stack.h", "stackctl/cli/", "stackctl/common/", "stackct
 REDACTION = "stack/config/redact"
 # What a folder may include besides standard C and its own headers. A file belongs to the longest
 # of these folders that holds it.
-INCLUDES = {
+INCLUDES: dict[str, list[str]] = {
     "include/stack": ["stack/plugin.h"],
     "lib/util/base": [],
     "lib/util/os": [BASE],

@@ -17,8 +17,7 @@ bool stack__semantic_equal(const stack__semantic_subject *subject, const stack_t
                            const stack_tf_value *b);
 /* A stack__index_hasher for a subject. Semantically equal values hash alike. */
 uint64_t stack__semantic_hash(const void *subject, const stack_tf_value *value);
-/* The first value that is semantically equal in an index that stack__semantic_hash made, or NULL.
- */
+/* The first equal value in an index that stack__semantic_hash made, or NULL. */
 const stack_tf_value *stack__semantic_find(const stack__semantic_subject *subject,
                                            stack__index index, const stack_tf_value *value);
 
