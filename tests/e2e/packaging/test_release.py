@@ -10,7 +10,7 @@ from support.registry_lock import assert_locks_for_all_platforms
 pytestmark = [pytest.mark.standalone, pytest.mark.release, pytest.mark.slow]
 
 EVERYWHERE = {"curl", "jansson", "libarchive", "libmicrohttpd", "msgpack-c", "nghttp2", "openssl",
-              "pcre2", "protobuf-c", "sqlite3", "zlib"}
+              "pcre2", "protobuf-c", "sqlite3", "utf8proc", "zlib"}
 ONLY_ON = {"linux": {"gcc", "glibc", "gmp", "gnutls28", "nettle"},
            "windows": {"gcc-mingw-w64", "mingw-w64"},
            "darwin": {"zig"}}
