@@ -30,8 +30,8 @@ bool stack__shape_start_from_config(stack_tf_call *call);
 
 /* Makes `self` acceptable to Terraform: no write-only values, and no null where blocks go. */
 void stack__shape_normalize(stack_tf_call *call);
-/* Tidies `self` and makes it decodable. What is unknown becomes null, which is an error unless the
- * call has failed. */
+/* Normalizes `self` and makes it decodable. What is unknown becomes null, which is an error unless
+ * the call has failed. */
 void stack__shape_finish(stack_tf_call *call);
 
 /* The attribute of which `value`, a part of `self`, is the value or one nested object; NULL for any

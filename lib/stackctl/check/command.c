@@ -23,11 +23,10 @@ static void print_step(const char *step, const char *result)
 static bool judge(check *self, const char *step, bool failed, const char *otherwise)
 {
     print_step(step, failed ? "FAILED" : otherwise);
-    if (failed)
-        remote_result(self->job, self->status, &self->error);
-    if (failed)
-        return job_explain(self->job, "the %s step failed", step);
-    return true;
+    if (!failed)
+        return true;
+    remote_result(self->job, self->status, &self->error);
+    return job_explain(self->job, "the %s step failed", step);
 }
 
 static bool has_subject(const check *self, const char *name)

@@ -68,15 +68,32 @@ bool job_keep_index(job_context *job, stack__buffer *index)
     return !job->arena.failed;
 }
 
+/* Sets `is_json`, and is false only when memory runs out. */
+static bool parse_indexed(job_context *job, stack__json *root, bool *is_json, stack__text text,
+                          stack__json_error *error)
+{
+    stack__buffer index = {0};
+    *is_json = stack__json_parse_with(root, text.data, text.length,
+                                      &(stack__json_options){.index = &index}, error);
+    return job_keep_index(job, &index);
+}
+
+stack__json input_try_object(job_context *job, stack__text text)
+{
+    stack__json root;
+    bool is_json;
+    if (!parse_indexed(job, &root, &is_json, text, NULL))
+        return (stack__json){0};
+    return is_json && root.kind == STACK__JSON_OBJECT ? root : (stack__json){0};
+}
+
 bool input_parse_object(job_context *job, stack__json *root, stack__text text, const char *origin)
 {
     stack__json_error error;
-    stack__buffer index = {0};
-    bool parsed = stack__json_parse_with(root, text.data, text.length,
-                                         &(stack__json_options){.index = &index}, &error);
-    if (!job_keep_index(job, &index))
+    bool is_json;
+    if (!parse_indexed(job, root, &is_json, text, &error))
         return false;
-    if (!parsed)
+    if (!is_json)
         return JOB_FAIL(job, "%s is not valid JSON: %s (line %zu, column %zu)", origin,
                         error.reason, error.line, error.column);
     if (root->kind != STACK__JSON_OBJECT)

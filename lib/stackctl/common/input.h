@@ -30,6 +30,8 @@ const char *input_read_lines(job_context *job, const char *path);
 
 /* For JSON that others write, and that must be read exactly. The result has an index. */
 bool input_parse_object(job_context *job, stack__json *root, stack__text text, const char *origin);
+/* The same, but any other text gives an absent value and no error. */
+stack__json input_try_object(job_context *job, stack__text text);
 /* Makes a document's index the job's. False when memory runs out. */
 bool job_keep_index(job_context *job, stack__buffer *index);
 /* A string's text, or "". */

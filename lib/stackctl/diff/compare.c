@@ -250,9 +250,9 @@ static void compare_objects(diff_comparison *self, const stack_field *object,
                             const stack_value *const values[2], setting how)
 {
     bool has[2] = {stack_value_count(values[OLD]) > 0, stack_value_count(values[NEW]) > 0};
-    if (has[0] != has[1]) {
-        record_item(self, change_of(how), has[1], (stack__text){0});
-        if (!has[1] || how.hidden)
+    if (has[OLD] != has[NEW]) {
+        record_item(self, change_of(how), has[NEW], (stack__text){0});
+        if (!has[NEW] || how.hidden)
             return;
     }
     field_pair member;
@@ -353,7 +353,7 @@ static void compare_role(diff_comparison *self, const stack_field *field,
                     is_enabled ? NULL : "disabled, but a module can enable it");
     } else if (is_enabled && !stack_value_bool(stack_value_get(values[OLD], "enabled"))) {
         record_role(self, "enabled", true, NULL);
-        compared[0] = NULL;
+        compared[OLD] = NULL;
     }
     field_pair member;
     for (size_t index = 0; next_member(&member, &index, field, compared);)
@@ -404,8 +404,8 @@ static void compare_cloud(diff_comparison *self, const field_pair *versions)
     const stack_value *sections[2];
     for (size_t side = OLD; side <= NEW; side++)
         sections[side] = is_empty(versions->values[side]) ? NULL : versions->values[side];
-    if (!sections[0] || !sections[1])
-        record_item(self, change_of((setting){DIFF_INSTALL, "cloud", false}), !sections[0],
+    if (!sections[OLD] || !sections[NEW])
+        record_item(self, change_of((setting){DIFF_INSTALL, "cloud", false}), !sections[OLD],
                     (stack__text){0});
     char role_scope[64];
     name_role_scope(self, role_scope, sizeof role_scope);
@@ -419,8 +419,8 @@ static void compare_cloud(diff_comparison *self, const field_pair *versions)
         compare_member(self, operation ? role_scope : cloud, &member);
         self->role = NULL;
     }
-    if (strcmp(cloud, "azure") == 0 && sections[1] && has_azure_role(sections[0]) &&
-        !has_azure_role(sections[1]))
+    if (strcmp(cloud, "azure") == 0 && sections[NEW] && has_azure_role(sections[OLD]) &&
+        !has_azure_role(sections[NEW]))
         record_change(self, (diff_change){.effect = ACCESS_GAINED,
                                           .action = "added",
                                           .kind = "built-in role",

@@ -41,7 +41,7 @@ void record_change(diff_comparison *self, diff_change change)
 void record_item(diff_comparison *self, diff_change change, size_t side, stack__text item)
 {
     change.action = side == NEW ? "added" : "removed";
-    *(side ? &change.after : &change.before) = item;
+    *(side == NEW ? &change.after : &change.before) = item;
     record_change(self, change);
 }
 
@@ -56,9 +56,11 @@ bool map_walk_next(map_walk *entries, const stack_value *const maps[2])
     stack__text keys[2];
     for (size_t side = OLD; side <= NEW; side++)
         keys[side].data = stack_value_key_at(maps[side], entries->next[side], &keys[side].length);
-    if (!keys[0].data && !keys[1].data)
+    if (!keys[OLD].data && !keys[NEW].data)
         return false;
-    int order = !keys[0].data ? 1 : !keys[1].data ? -1 : stack__text_order(keys[0], keys[1]);
+    int order = !keys[OLD].data   ? 1
+                : !keys[NEW].data ? -1
+                                  : stack__text_order(keys[OLD], keys[NEW]);
     entries->key = keys[order > 0];
     entries->values[OLD] = order <= 0 ? stack_value_at(maps[OLD], entries->next[OLD]++) : NULL;
     entries->values[NEW] = order >= 0 ? stack_value_at(maps[NEW], entries->next[NEW]++) : NULL;

@@ -179,5 +179,5 @@ static bool stands_for(diff_comparison *self, const stack_value *const values[2]
 
 bool comparison_is_withheld(diff_comparison *self, const stack_value *const values[2])
 {
-    return stands_for(self, values, 0) || stands_for(self, values, 1);
+    return stands_for(self, values, OLD) || stands_for(self, values, NEW);
 }

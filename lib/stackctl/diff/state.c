@@ -153,7 +153,7 @@ bool state_choose(job_context *job, diff_side sides[2], const char *address, con
         search_module(job, &found[i],
                       stack__json_get(stack__json_get(sides[i].state, "values"), "root_module"));
     /* The one with less to choose from goes first, since it can name the install for the other. */
-    size_t first = found[1].configs.count < found[0].configs.count;
+    size_t first = found[NEW].configs.count < found[OLD].configs.count ? NEW : OLD;
     for (size_t turn = 0; turn < 2; turn++) {
         size_t i = first ^ turn;
         const char *wanted = install_id || found[i].configs.count < 2

@@ -13,8 +13,8 @@ typedef struct report {
     const cli_args *args;
     remote plane; /* Its request is the report. */
     stack__text payload;
-    stack__json
-        outputs; /* The payload's object, or absent if it is none, which libstack explains. */
+    /* The payload's object, or absent if it is none, which libstack explains. */
+    stack__json outputs;
     size_t input_count;
 } report;
 
@@ -89,16 +89,6 @@ static bool payload_as_given(job_context *job, stack__text *payload, const char 
     return true;
 }
 
-static stack__json object_in(job_context *job, stack__text text)
-{
-    stack__buffer index = {0};
-    stack__json root;
-    const stack__json_options options = {.index = &index};
-    bool is_json = stack__json_parse_with(&root, text.data, text.length, &options, NULL);
-    job_keep_index(job, &index);
-    return is_json && root.kind == STACK__JSON_OBJECT ? root : (stack__json){0};
-}
-
 static bool read_payload(report *self)
 {
     job_context *job = self->job;
@@ -108,7 +98,7 @@ static bool read_payload(report *self)
         return false;
     if (!from_terraform && !payload_as_given(job, &self->payload, &source, self->args))
         return false;
-    self->outputs = object_in(job, self->payload);
+    self->outputs = input_try_object(job, self->payload);
     if (job->arena.failed)
         return false;
     return from_terraform || terraform_refuse_own_json(job, self->payload, self->outputs, source);

@@ -105,7 +105,9 @@ bool plane_start(job_context *job, control_plane *plane)
     if (!(plane->store = store_open(job, plane->database, true)))
         return job_explain(job, "cannot use the database %s", plane->database);
     plane->issuer = issuer_new();
-    return (plane->issuer || JOB_NO_MEMORY(job)) && httpd_start(job, &plane->httpd);
+    if (!plane->issuer)
+        return JOB_NO_MEMORY(job);
+    return httpd_start(job, &plane->httpd);
 }
 
 void plane_stop(control_plane *plane)

@@ -77,18 +77,26 @@ static const char *published_hash(const import *item, const char *file_name)
     return NULL;
 }
 
+/* `published` is the hash of the zip that the registry has under this name. */
+static bool accept_repeat(job_context *job, import *item, const mirror_zip *zip,
+                          const char *published)
+{
+    record_package package;
+    if (!check_zip(job, &package, item, zip, zip->path))
+        return false;
+    if (strcmp(package.h1, published) != 0)
+        return JOB_FAIL(job,
+                        "%s for %s is already published with other contents, and is never "
+                        "replaced; take that version out of the index.json beside %s",
+                        item->title, zip->platform, zip->path);
+    return strings_add(job, &item->present, zip->platform);
+}
+
 static bool stage_zip(job_context *job, import *item, const mirror_zip *zip)
 {
     const char *name = stack__path_base(zip->path), *published = published_hash(item, name);
-    record_package package;
     if (published)
-        return check_zip(job, &package, item, zip, zip->path) &&
-               (strcmp(package.h1, published) == 0 ||
-                JOB_FAIL(job,
-                         "%s for %s is already published with other contents, and is never "
-                         "replaced; take that version out of the index.json beside %s",
-                         item->title, zip->platform, zip->path)) &&
-               strings_add(job, &item->present, zip->platform);
+        return accept_repeat(job, item, zip, published);
     if (item->is_signed) {
         JOB_WARN(job, "%s is left out: %s was published as a release, which gains no platform",
                  zip->path, item->title);
@@ -99,6 +107,7 @@ static bool stage_zip(job_context *job, import *item, const mirror_zip *zip)
         return false;
     if (!file_copy(job, copy, zip->path, 0666))
         return false;
+    record_package package;
     if (!check_zip(job, &package, item, zip, copy))
         return false;
     if (!record_add_package(job, &item->record, &package))
