@@ -515,7 +515,9 @@ STACK_API bool stack_value_is_withheld(const stack_value *value);
 
 /* Writes a config as one JSON object in the shape of the provider's `stack_config`. Unless `flags`
  * has STACK_SHOW_SENSITIVE, it is redacted first, as by stack_config_redact. A sensitive value that
- * is withheld is null. Release the result with stack_string_free. */
+ * is withheld is null. If the config has keys that this release does not know, a last member,
+ * `unknown_keys`, has a digest of each, by which a review sees it change. Release the result with
+ * stack_string_free. */
 STACK_API STACK_MUST_CHECK stack_status stack_config_to_json(char **json,
                                                              const stack_config *config,
                                                              unsigned flags, stack_error **error);
@@ -593,6 +595,79 @@ STACK_API STACK_MUST_CHECK stack_status stack_config_unknown_keys(const char *js
                                                                   stack_unknown_key_callback *visit,
                                                                   void *context,
                                                                   stack_error **error);
+
+/* ---- Reviews ----
+ * A review says what differs between two configs, and whether that grants access; or it lists the
+ * access in one config, and holds it against a ceiling. docs/reference/access-rules.md has the
+ * rules. All of this is since 0.12. */
+
+/* What a review is told beside the configs. Set it up on one thread; after that any number may
+ * share it. After a bad setting, every review with it fails. */
+typedef struct stack_review_options stack_review_options;
+
+/* Makes options that change nothing. */
+STACK_API stack_review_options *stack_review_options_new(void);
+
+/* Frees options. The reviews that were made with them stay valid. */
+STACK_API void stack_review_options_free(stack_review_options *options);
+
+/* Sets the most that any role may hold, as JSON of up to 16 MiB. An error's subject is the path of
+ * the key at fault. */
+STACK_API STACK_MUST_CHECK stack_status stack_review_options_set_ceiling(
+    stack_review_options *options, const char *json, size_t length, stack_error **error);
+
+/* Gives the documents of AWS's managed policies, as `aws iam get-account-authorization-details`
+ * prints them, in up to 256 MiB. Without it, a review knows only AdministratorAccess. */
+STACK_API STACK_MUST_CHECK stack_status stack_review_options_set_catalog(
+    stack_review_options *options, const char *json, size_t length, stack_error **error);
+
+/* Names something that cannot be ranked and that a person has reviewed, such as an unknown key or
+ * `runner_init_script_url`. A change to it is then no new access. It never excuses a grant. */
+STACK_API void stack_review_options_ignore_key(stack_review_options *options, const char *key);
+
+/* The result, a list of rows. It never changes, and outlasts the configs. It holds no secret, but
+ * an action or the name of a role is shown even if a secret has the same text. */
+typedef struct stack_review stack_review;
+
+/* Compares `after` with `before`, or lists the access in `after` if `before` is NULL. With a
+ * ceiling, all that `after` holds is put to it too. `options` may be NULL. */
+STACK_API STACK_MUST_CHECK stack_status stack_review_configs(stack_review **review,
+                                                             const stack_config *before,
+                                                             const stack_config *after,
+                                                             const stack_review_options *options,
+                                                             stack_error **error);
+
+/* Wipes and frees a review, and with it the text that stack_review_get returned. */
+STACK_API void stack_review_free(stack_review *review);
+
+/* Says whether there is new access, or something over the ceiling: a row whose effect is "gained",
+ * "changed" or "over". NULL gives true, so that a failed review is never a pass. */
+STACK_API bool stack_review_needs_approval(const stack_review *review);
+
+/* Counts the rows. Two configs that have none mean the same. */
+STACK_API size_t stack_review_count(const stack_review *review);
+
+/* Returns one part of a row, or NULL if it has none. `key` is "section", "effect", "role", "path",
+ * "kind", "action", "remark", "risk", "old" or "new", as in the JSON. The text may hold characters
+ * that steer a terminal, so print stack_review_to_text. */
+STACK_API const char *stack_review_get(const stack_review *review, size_t row, const char *key);
+
+/* How a review is written. */
+typedef enum stack_review_format {
+    /* Grouped by role, with the worst first, for a terminal or a log. */
+    STACK_REVIEW_TABLE = 0,
+    /* The same for a pull request, within 65,536 characters. */
+    STACK_REVIEW_MARKDOWN = 1,
+    /* Every row, each gain with an example request. */
+    STACK_REVIEW_JSON = 2
+} stack_review_format;
+
+/* Writes a review as stackctl prints it. A table's lines are wrapped at `width` columns, unless
+ * that is 0. Release the result with stack_string_free. */
+STACK_API STACK_MUST_CHECK stack_status stack_review_to_text(char **text,
+                                                             const stack_review *review,
+                                                             stack_review_format format,
+                                                             size_t width, stack_error **error);
 
 #ifdef __cplusplus
 }

@@ -3,15 +3,27 @@ stack_deps = [curl_dep, jansson_dep, zlib_dep, system_dep]
 
 stack_sources = files(
   'call.c', 'client.c', 'environment.c', 'excerpt.c', 'failure.c', 'headers.c', 'refusal.c',
-  'request.c', 'routes.c', 'setting.c',
-  'auth/auth.c', 'auth/oidc.c', 'auth/timestamp.c', 'auth/token.c',
+  'request.c', 'routes.c', 'setting.c', 'timestamp.c',
+  'auth/auth.c', 'auth/oidc.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/redact.c',
-  'config/redactor.c', 'config/sensitive.c', 'config/unknown.c', 'config/url_credentials.c',
-  'config/value.c',
+  'config/redactor.c', 'config/sensitive.c', 'config/unknown.c', 'config/unknown_kept.c',
+  'config/url_credentials.c', 'config/value.c',
   'http/answer_body.c', 'http/answer_headers.c', 'http/http.c', 'http/proxy_auth.c',
   'http/transfer.c', 'http/transfer_error.c',
   'report/inputs.c', 'report/payload.c', 'report/report.c', 'report/send.c', 'report/stale.c',
   'report/stamp.c',
+  'review/catalog.c', 'review/ceiling.c', 'review/hide.c', 'review/options.c', 'review/result.c',
+  'review/reviewer.c',
+  'review/configs/clouds.c', 'review/configs/configs.c', 'review/configs/role_fields.c',
+  'review/configs/settings.c', 'review/configs/values.c', 'review/configs/withheld.c',
+  'review/grants/azure_roles.c', 'review/grants/managed.c', 'review/grants/names.c',
+  'review/grants/risk.c', 'review/grants/roles.c', 'review/grants/rules.c',
+  'review/grants/verdict.c', 'review/grants/within.c', 'review/grants/wording.c',
+  'review/iam/clause.c', 'review/iam/glob.c', 'review/iam/glob_search.c', 'review/iam/index.c',
+  'review/iam/operators.c', 'review/iam/policy_read.c', 'review/iam/principal.c',
+  'review/iam/ranges.c', 'review/iam/search.c', 'review/iam/variables.c',
+  'review/output/groups.c', 'review/output/json.c', 'review/output/markdown.c',
+  'review/output/output.c', 'review/output/table.c', 'review/output/words.c',
 )
 util_objects = [common_objects, net_lib.extract_all_objects(recursive: false)]
 library_kind = standalone ? 'static' : get_option('default_library')

@@ -4,6 +4,7 @@
 
 #include "stackctl/cli/cli.h"
 
+extern const cli_command access_command;
 extern const cli_command changes_command;
 extern const cli_command check_command;
 extern const cli_command completion_command;

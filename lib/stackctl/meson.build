@@ -9,7 +9,12 @@ embed_script = files('../../pkgconfig/scripts/embed.py')
 subdir('provider/new')
 
 stackctl_sources = files(
+  'access/command.c',
   'changes/changes.c', 'changes/command.c', 'changes/plan.c', 'changes/rows.c', 'changes/stream.c',
+  'changes/access/access.c', 'changes/access/aws.c', 'changes/access/aws_document.c',
+  'changes/access/aws_read.c', 'changes/access/azure.c', 'changes/access/bindings.c',
+  'changes/access/gcp.c', 'changes/access/references.c', 'changes/access/resources.c',
+  'changes/access/unread.c',
   'check/command.c',
   'cli/cli.c', 'cli/help.c', 'cli/output.c', 'cli/stop.c', 'cli/table.c', 'cli/walk.c',
   'common/config.c', 'common/constraints.c', 'common/digest.c', 'common/document.c', 'common/hcl.c',
@@ -21,13 +26,12 @@ stackctl_sources = files(
   'common/package/secrets/configs.c', 'common/package/secrets/credentials.c',
   'common/package/secrets/files.c', 'common/package/secrets/names.c',
   'common/package/secrets/terraform.c',
+  'common/review/review.c', 'common/review/side.c', 'common/review/state.c',
   'common/terraform/document.c', 'common/terraform/file.c', 'common/terraform/log_lines.c',
   'common/terraform/recognize.c',
   'completion/bash.c', 'completion/command.c', 'completion/powershell.c', 'completion/zsh.c',
   'config/command.c', 'config/fixture.c', 'config/formats.c',
-  'diff/canonical.c', 'diff/command.c', 'diff/compare.c', 'diff/grants.c', 'diff/policy.c',
-  'diff/policy_read.c', 'diff/record.c', 'diff/render.c', 'diff/secrets.c', 'diff/side.c',
-  'diff/state.c', 'diff/terms.c', 'diff/unknown.c',
+  'diff/command.c',
   'man/command.c',
   'phone_home/command.c', 'phone_home/outcome.c', 'phone_home/payload.c',
   'provider/command.c', 'provider/executable.c', 'provider/program_header.c',

@@ -3,9 +3,19 @@
 #include "stackctl/commands.h"
 
 static const cli_command *const commands[] = {
-    &config_command,   &phone_home_command, &check_command,   &diff_command,
-    &changes_command,  &serve_command,      &reports_command, &provider_command,
-    &registry_command, &completion_command, &man_command,     NULL,
+    &config_command,
+    &phone_home_command,
+    &check_command,
+    &access_command,
+    &diff_command,
+    &changes_command,
+    &serve_command,
+    &reports_command,
+    &provider_command,
+    &registry_command,
+    &completion_command,
+    &man_command,
+    NULL,
 };
 
 static const cli_example examples[] = {

@@ -81,6 +81,20 @@ const stack_tf_attribute client_attributes[] = {
      .flags = STACK_TF_OPTIONAL,
      .description = "Send credentials to an `http://` URL that is not on loopback, where anyone on "
                     "the network can read them. Defaults to `NUON_ALLOW_HTTP`, then to `false`."},
+    {.name = "approved_config_file",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .validate = validate_id,
+     .environment = "NUON_APPROVED_CONFIG_FILE",
+     .description = "A config that you have approved, as `stackctl config` saves it. Reading "
+                    "`stack_config` fails if that asks for new access."},
+    {.name = "access_ceiling_file",
+     .type = "string",
+     .flags = STACK_TF_OPTIONAL,
+     .validate = validate_id,
+     .environment = "NUON_ACCESS_CEILING_FILE",
+     .description = "A JSON file with the most that any role may hold. Reading `stack_config` "
+                    "fails if that asks for more."},
     {0},
 };
 
@@ -142,6 +156,8 @@ void *client_configure(stack_tf_call *call, const stack_tf_value *config)
     if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(config, status, error), "Invalid provider setting",
                        "%s", stack_error_message(error));
+    else if (self)
+        gate_configure(call, &self->gate, config);
     stack_error_free(error);
     return self;
 }
@@ -152,6 +168,7 @@ void client_release(void *data)
     if (!self)
         return;
     stamps_free(self);
+    gate_free(&self->gate);
     stack_client_free(self->client);
     free(self);
 }

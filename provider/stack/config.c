@@ -59,7 +59,8 @@ static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, bool
     stack_config *config = NULL;
     stack_error *error = NULL;
     stack_status status = stack_fetch_config(&config, request, &error);
-    if (status == STACK_OK && !with_secrets)
+    bool passes = status == STACK_OK && gate_passes(call, config);
+    if (passes && !with_secrets)
         status = withhold_secrets(call, self, &config, &error);
     if (status != STACK_OK)
         stack_tf_error(call, argument_at_fault(self, status, error), "fetch stack config failed",
@@ -67,7 +68,7 @@ static stack_config *fetch(stack_tf_call *call, const stack_tf_value *self, bool
                        may_be_gone(status, error) ? way_out : "");
     stack_error_free(error);
     stack_request_free(request);
-    if (status == STACK_OK)
+    if (passes && status == STACK_OK)
         return config;
     stack_config_free(config);
     return NULL;

@@ -6,9 +6,16 @@
 #include <stack/stack.h>
 #include <stdatomic.h>
 
+/* What a config is held against. Either may be NULL. */
+typedef struct access_gate {
+    stack_config *approved;
+    stack_review_options *options; /* They have the ceiling. */
+} access_gate;
+
 /* What the calls of one configured provider share. */
 typedef struct provider_data {
     stack_client *client;
+    access_gate gate;
     _Atomic(struct stamp *) stamps;
 } provider_data;
 
@@ -46,6 +53,13 @@ void client_release(void *data);
 stack_client *client_of(const stack_tf_call *call);
 /* A request for the install that `self` names, which ends when the call is cancelled. */
 stack_request *client_request(stack_tf_call *call, const stack_tf_value *self);
+
+/* ---- gate.c: the approved config and the ceiling ---- */
+
+void gate_configure(stack_tf_call *call, access_gate *gate, const stack_tf_value *config);
+void gate_free(access_gate *gate);
+/* Otherwise the call has an error, with the rows. The config must still hold its secrets. */
+bool gate_passes(stack_tf_call *call, const stack_config *config);
 
 /* ---- stamps.c: what a plan read, for the check of stale reports ---- */
 

@@ -21,6 +21,7 @@ UTIL = [BASE, "util/os/"]
 # So a command includes its own folder, and no other command's.
 COMMAND = [*UTIL, "stack/stack.h", "stackctl/cli/", "stackctl/common/", "stackctl/commands.h"]
 REDACTION = "stack/config/redact"
+REVIEW = "stack/review/"
 # What a folder may include besides standard C and its own headers. A file belongs to the longest
 # of these folders that holds it.
 INCLUDES: dict[str, list[str]] = {
@@ -30,8 +31,11 @@ INCLUDES: dict[str, list[str]] = {
     "lib/util/net": [*UTIL, "curl/", "zlib.h"],
     "lib/stack": [*UTIL, "util/net/", "stack/"],
     "lib/stack/config": [BASE, "stack/stack.h", "stack/failure.h"],
+    "lib/stack/review": [BASE, "stack/config/", "stack/failure.h"],
+    "lib/stack/review/iam": [BASE, "stack/timestamp.h", "util/os/clock.h", "util/os/socket.h"],
     "lib/stack/http": [*UTIL, "util/net/", "stack/call.h"],
-    "lib/stack/auth": [*UTIL, "stack/call.h", "stack/setting.h", "stack/http/", "jansson.h"],
+    "lib/stack/auth": [*UTIL, "stack/call.h", "stack/setting.h", "stack/timestamp.h",
+                       "stack/http/", "jansson.h"],
     "lib/plugin": [*UTIL, "stack/plugin.h", "plugin/"],
     "lib/plugin/value": [*UTIL, "stack/plugin.h", "msgpack.h", "utf8proc.h"],
     "lib/plugin/model": [BASE, "plugin/value/", "plugin/rules/"],
@@ -43,16 +47,17 @@ INCLUDES: dict[str, list[str]] = {
     "lib/plugin/tfplugin6": [*UTIL, "stack/plugin.h", "plugin/", "protobuf-c/", "tfplugin6.pb"],
     "lib/stackctl": [],
     "lib/stackctl/cli": [*UTIL, "stackctl/common/"],
-    "lib/stackctl/common": [*UTIL, "stack/stack.h", REDACTION, "stackctl/cli/", "archive",
+    "lib/stackctl/common": [*UTIL, "stack/stack.h", REDACTION, REVIEW, "stackctl/cli/", "archive",
                             "jansson.h", "microhttpd.h", "openssl/", "pcre2.h", "sqlite3.h"],
     **{f"lib/stackctl/{name}": COMMAND
-       for name in "changes check completion man phone_home provider reports".split()},
-    "lib/stackctl/config": [*COMMAND, REDACTION],
+       for name in "access check completion diff man phone_home provider reports".split()},
+    "lib/stackctl/changes": [*COMMAND, REDACTION, REVIEW],
+    "lib/stackctl/config": [*COMMAND, REDACTION, REVIEW, "stack/config/unknown.h"],
     "lib/stackctl/credentials": [*UTIL, "stackctl/common/", "stackctl/stackctl.h"],
-    "lib/stackctl/diff": [*COMMAND, REDACTION],
     "lib/stackctl/registry": [*COMMAND, "openssl/"],
     "lib/stackctl/serve": [*COMMAND, REDACTION, "curl/", "microhttpd.h"],
-    "provider/stack": ["stack/plugin.h", "stack/stack.h", "openssl/evp.h"],
+    "provider/stack": ["stack/plugin.h", "stack/stack.h", "openssl/evp.h",
+                       "util/base/encoding.h", "util/os/file.h", "util/os/problem.h"],
     "provider/cloudinit": [*UTIL, "stack/plugin.h", "openssl/evp.h", "zlib.h"],
     "provider/script": [*UTIL, "stack/plugin.h"],
     "provider/stackctl": ["stackctl/stackctl.h"],
@@ -158,7 +163,7 @@ RULES: list[tuple[Callable[[Sources], list[str]], list[Sources]]] = [
         include("lib/util/os/a.h", "pthread.h"),
         include("lib/util/os/posix/a.c", "stackctl/common/job.h"),
         include("lib/plugin/engine/a.c", "plugin/rpc/rpc.h"),
-        include("lib/stackctl/common/a.c", "stackctl/diff/diff.h"),
+        include("lib/stackctl/common/a.c", "stackctl/changes/changes.h"),
         include("lib/stackctl/reports/a.c", "stackctl/serve/server.h"),
         include("lib/stackctl/check/a.c", "../../stack/client.h"),
         include("provider/script/a.c", "util/os/common/native.h"),

@@ -35,7 +35,4 @@ bool stack__token_rotated(const char **token, stack__call *call, const char *nam
  * if the server names no expiry. */
 stack_status stack__oidc_exchange(const char **token, int64_t *lifetime_ms, stack__call *call);
 
-/* Seconds since 1970 of an RFC 3339 time. */
-bool stack__timestamp_parse(int64_t *seconds, const char *text);
-
 #endif

@@ -1,6 +1,7 @@
 /* Getting an ID token and trading it for an API token. */
 #include "stack/auth/auth.h"
 #include "stack/http/http.h"
+#include "stack/timestamp.h"
 #include "util/base/wipe.h"
 #include "util/os/clock.h"
 

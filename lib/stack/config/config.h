@@ -23,12 +23,22 @@ struct stack_value {
     unsigned sensitive : 1;
 };
 
+/* A key that the field table lacks. A NUL follows both texts. */
+typedef struct stack__unknown_key {
+    stack__text path;
+    stack__text value; /* JSON, which may be a secret, or else its digest. */
+    bool is_digest;
+    size_t position;
+} stack__unknown_key;
+
 struct stack_config {
     stack__arena arena;
     stack_value root;
     stack__buffer answer;      /* Empty unless the request asked to keep it. */
     stack__text phone_home_id; /* A file for the local control plane has it beside the config. */
     bool is_redacted;
+    stack__unknown_key *unknown; /* Sorted by path. */
+    size_t unknown_count, unknown_size;
 };
 
 /* A sensitive value with this very text, which is empty, has been withheld. */
@@ -55,9 +65,13 @@ typedef enum stack__config_source {
     STACK__CONFIG_SAVED     /* That, or what stack_config_to_json wrote. */
 } stack__config_source;
 
-/* Checks the text and finds the config in it, and the phone-home id beside that if `id` is not
- * NULL. `index` is an empty buffer that outlasts both. */
-stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
+/* A config, and what a file may have beside it. */
+typedef struct stack__config_document {
+    stack__json inner, phone_home_id, unknown_keys;
+} stack__config_document;
+
+/* Checks the text and finds the config in it. `index` is an empty buffer that outlasts that. */
+stack_status stack__config_unwrap(stack__config_document *parts, stack__buffer *index,
                                   const char *json, size_t length, stack__config_source source,
                                   stack__failure *failure);
 

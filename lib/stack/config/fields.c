@@ -168,6 +168,17 @@ const stack_field *stack_field_member(const stack_field *object, size_t index)
     return object && index < object->member_count ? &object->children[index] : NULL;
 }
 
+const stack_field *stack__field_for_key(const stack_field *object, stack__json key)
+{
+    for (size_t i = 0; i < object->member_count; i++) {
+        const stack_field *member = &object->children[i];
+        if (stack__json_is_nocase(key, member->name) ||
+            (member->wire_name && stack__json_is_nocase(key, member->wire_name)))
+            return member;
+    }
+    return NULL;
+}
+
 const stack_field *stack_field_element(const stack_field *collection)
 {
     stack_kind kind = stack_field_kind(collection);

@@ -1,6 +1,8 @@
 #ifndef STACK_CONFIG_FIELDS_H
 #define STACK_CONFIG_FIELDS_H
 
+#include "util/base/json.h"
+
 #include <stack/stack.h>
 
 enum {
@@ -19,5 +21,8 @@ struct stack_field {
     bool optional;         /* An object that is null when absent. */
     bool widens_previous;  /* A list that, when empty, holds the text of the member before it. */
 };
+
+/* An object's member under either of its names, whatever the case; or NULL. */
+const stack_field *stack__field_for_key(const stack_field *object, stack__json key);
 
 #endif

@@ -1,6 +1,7 @@
 /* A config as one JSON object, and as `path = value` pairs. */
 #include "stack/config/config.h"
 #include "stack/config/redact.h"
+#include "stack/config/unknown.h"
 #include "util/base/wipe.h"
 
 #include <inttypes.h>
@@ -25,11 +26,20 @@ static void write_value(stack__buffer *out, const stack_value *value)
     }
 }
 
+static void write_config(stack__buffer *out, const stack_config *config)
+{
+    stack__json_emit(out, "{");
+    for (size_t i = 0; i < config->root.length; i++)
+        write_value(out, &config->root.children[i]);
+    stack__unknown_write(out, config);
+    stack__buffer_byte(out, '}');
+}
+
 static void write_redacted(stack__buffer *out, const stack_config *config, stack__failure *failure)
 {
     stack_config *safe;
     if (stack__config_withhold(&safe, config, NULL, 0, failure) == STACK_OK)
-        write_value(out, &safe->root);
+        write_config(out, safe);
     stack_config_free(safe);
 }
 
@@ -45,7 +55,7 @@ stack_status stack_config_to_json(char **json, const stack_config *config, unsig
         stack__failure_set(&failure, STACK_ERROR_INVALID, NULL,
                            "This release of libstack does not know the flags %#x.", flags);
     else if ((flags & STACK_SHOW_SENSITIVE) || config->is_redacted)
-        write_value(&out, &config->root);
+        write_config(&out, config);
     else
         write_redacted(&out, config, &failure);
     if (out.failed) {

@@ -1,6 +1,7 @@
 /* From the config route's answer to a tree in the shape of the field table. */
 #include "stack/config/config.h"
 #include "stack/config/fields.h"
+#include "stack/config/unknown.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@ enum {
 };
 
 typedef struct parser {
+    stack_config *config;
     stack__arena *arena;
     stack__failure *failure;
     size_t values;
@@ -188,8 +190,9 @@ static bool says_nothing(stack__json json)
            (json.kind == STACK__JSON_ARRAY && stack__json_count(json) == 0);
 }
 
-/* A member with a wire name is also found under its own, which is what our output has. */
-static void find_members(stack__json *found, const stack_field *field, stack__json json)
+/* A member with a wire name is also found under its own, which is what our output has. Returns
+ * how many keys are unknown. */
+static size_t find_members(stack__json *found, const stack_field *field, stack__json json)
 {
     const char *names[2 * STACK__MAX_MEMBERS] = {0};
     size_t count = field->member_count;
@@ -198,17 +201,21 @@ static void find_members(stack__json *found, const stack_field *field, stack__js
         if (field->children[i].wire_name)
             names[count++] = field->children[i].wire_name;
     }
-    stack__json_match(found, json, names, count);
+    size_t unknown = stack__json_match(found, json, names, count);
     for (size_t i = 0, wire = field->member_count; wire < count; i++)
         if (field->children[i].wire_name && !says_nothing(found[wire++]))
             found[i] = found[wire - 1];
+    return unknown;
 }
 
 static bool read_object(parser *in, const stack__config_place *at, const stack_field *field,
                         stack__json json)
 {
     stack__json found[2 * STACK__MAX_MEMBERS];
-    find_members(found, field, json);
+    const char *ours = in->is_our_output && !at->parent ? STACK__UNKNOWN_KEYS : NULL;
+    if (find_members(found, field, json) > 0 &&
+        stack__unknown_keep(in->config, at, json, ours, in->failure) != STACK_OK)
+        return false;
     if (!make_children(in, at->value, field->member_count))
         return false;
     for (size_t i = 0; i < field->member_count; i++) {
@@ -275,7 +282,7 @@ static bool read_value(parser *in, const stack__config_place *at, stack__json js
     return wrong_type(in, at, field, json);
 }
 
-stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__buffer *index,
+stack_status stack__config_unwrap(stack__config_document *parts, stack__buffer *index,
                                   const char *json, size_t length, stack__config_source source,
                                   stack__failure *failure)
 {
@@ -292,17 +299,18 @@ stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__bu
                                 &problem))
         return stack__failure_json(failure, STACK_ERROR_BAD_RESPONSE, NULL, "The config", &problem);
     /* Any object would pass for a config of defaults, so our own is known by two of its keys. */
-    stack__json found[4];
-    stack__json_match(
-        found, document,
-        (const char *[]){"config", "install_id", "sensitive_input_names", "phone_home_id"},
-        STACK__COUNT(found));
-    if (id)
-        *id = found[3];
+    stack__json found[5];
+    stack__json_match(found, document,
+                      (const char *[]){"config", "install_id", "sensitive_input_names",
+                                       "phone_home_id", STACK__UNKNOWN_KEYS},
+                      STACK__COUNT(found));
     bool is_saved = source == STACK__CONFIG_SAVED;
     bool is_our_output = found[1].kind == STACK__JSON_STRING && found[2].kind == STACK__JSON_ARRAY;
-    *inner = found[0].kind == STACK__JSON_ABSENT && is_saved && is_our_output ? document : found[0];
-    if (inner->kind == STACK__JSON_ABSENT)
+    parts->inner =
+        found[0].kind == STACK__JSON_ABSENT && is_saved && is_our_output ? document : found[0];
+    parts->phone_home_id = found[3];
+    parts->unknown_keys = is_saved ? found[4] : (stack__json){0};
+    if (parts->inner.kind == STACK__JSON_ABSENT)
         return stack__failure_set(failure, STACK_ERROR_BAD_RESPONSE, "config",
                                   "The JSON holds no config; expected {\"config\": {...}}%s.",
                                   is_saved ? ", or all of the JSON that stackctl config prints"
@@ -310,24 +318,37 @@ stack_status stack__config_unwrap(stack__json *inner, stack__json *id, stack__bu
     return STACK_OK;
 }
 
-static stack_status build(stack_config **config, stack__json inner, stack__json id,
+static bool read_document(parser *in, stack__config_document parts)
+{
+    stack_config *config = in->config;
+    stack_value id = {0};
+    if (parts.phone_home_id.kind == STACK__JSON_STRING &&
+        !read_string(in, &id, parts.phone_home_id))
+        return false;
+    config->phone_home_id = (stack__text){id.text, id.length};
+    /* Our output may have been put in a wrapper. */
+    if (in->is_our_output && !parts.unknown_keys.kind)
+        parts.unknown_keys = stack__json_get(parts.inner, STACK__UNKNOWN_KEYS);
+    if (stack__unknown_load(config, parts.unknown_keys, in->failure) != STACK_OK)
+        return false;
+    return read_value(in,
+                      &(stack__config_place){.field = stack_field_root(), .value = &config->root},
+                      parts.inner);
+}
+
+static stack_status build(stack_config **config, stack__config_document parts,
                           stack__config_source source, stack__failure *failure)
 {
     stack_config *parsed = calloc(1, sizeof *parsed);
     if (!parsed)
         return stack__failure_no_memory(failure);
-    parser in = {.arena = &parsed->arena, .failure = failure};
-    in.is_our_output = source == STACK__CONFIG_SAVED &&
-                       stack__json_get(inner, "sensitive_input_names").kind == STACK__JSON_ARRAY;
-    stack_value id_text = {0};
-    if ((id.kind == STACK__JSON_STRING && !read_string(&in, &id_text, id)) ||
-        !read_value(&in,
-                    &(stack__config_place){.field = stack_field_root(), .value = &parsed->root},
-                    inner)) {
+    parser in = {.config = parsed, .arena = &parsed->arena, .failure = failure};
+    in.is_our_output = source == STACK__CONFIG_SAVED && stack__config_is_our_output(parts.inner);
+    if (!read_document(&in, parts)) {
         stack_config_free(parsed);
         return failure->status;
     }
-    parsed->phone_home_id = (stack__text){id_text.text, id_text.length};
+    stack__unknown_sort(parsed);
     stack__config_mark_sensitive(parsed);
     *config = parsed;
     return STACK_OK;
@@ -337,12 +358,12 @@ stack_status stack__config_parse(stack_config **config, const char *json, size_t
                                  stack__config_source source, stack__failure *failure)
 {
     *config = NULL;
-    stack__json inner = {0}, id = {0};
+    stack__config_document parts = {0};
     stack__buffer index = {0};
-    stack_status status = stack__config_unwrap(&inner, &id, &index, json, length, source, failure);
+    stack_status status = stack__config_unwrap(&parts, &index, json, length, source, failure);
     if (status == STACK_OK)
         status = index.failed && !index.too_large ? stack__failure_no_memory(failure)
-                                                  : build(config, inner, id, source, failure);
+                                                  : build(config, parts, source, failure);
     stack__buffer_free(&index);
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include "stack/config/config.h"
 #include "stack/config/fields.h"
+#include "stack/config/unknown.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -222,6 +223,23 @@ static void replace_copies(const editor *self, const stack__config_place *at)
         restore_order(self, at->value);
 }
 
+/* Nobody can say what an unknown key holds, so the copy has only a digest of it. */
+static void copy_unknown_keys(const editor *self, stack_config *copy, const stack_config *config)
+{
+    if (config->unknown_count == 0)
+        return;
+    copy->unknown = stack__arena_array(self->arena, config->unknown_count, sizeof *copy->unknown);
+    for (size_t i = 0; copy->unknown && i < config->unknown_count; i++) {
+        char digest[STACK__DIGEST_SIZE];
+        self->arena->failed |= !stack__unknown_digest(digest, &config->unknown[i]);
+        stack__text path =
+            stack__redactor_apply(self->secrets, config->unknown[i].path, STACK__USE_TEXT);
+        copy->unknown[copy->unknown_count++] =
+            (stack__unknown_key){own(self, path), own(self, stack__text_from(digest)), true, i};
+    }
+    stack__unknown_sort(copy);
+}
+
 /* ---- The whole ---- */
 
 /* The text is still the original's. */
@@ -257,6 +275,7 @@ static stack_status edit(stack_config *copy, const stack_config *config,
     const stack__config_place root = {.field = stack_field_root(), .value = &copy->root};
     replace_sensitive(&self, &root);
     replace_copies(&self, &root);
+    copy_unknown_keys(&self, copy, config);
     copy->is_redacted = true;
     return copy->arena.failed ? stack__failure_no_memory(failure)
                               : stack__redactor_check(secrets, failure);

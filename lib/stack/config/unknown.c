@@ -1,6 +1,5 @@
-/* The keys of a config that the field table lacks. This reads the text again, so that parsing
- * costs nothing more for those who do not ask. */
-#include "stack/config/config.h"
+/* Visiting the keys of a config's text that the field table lacks, even where it does not parse. */
+#include "stack/config/unknown.h"
 #include "stack/config/fields.h"
 #include "util/base/path.h"
 
@@ -10,21 +9,10 @@ typedef struct search {
     stack_unknown_key_callback *visit;
     void *context;
     stack__buffer path, key;
+    bool is_our_output;
 } search;
 
 static bool search_value(search *self, const stack_field *field, stack__json json);
-
-/* Matches as the parser does: under either name, whatever the case. */
-static const stack_field *member_for(const stack_field *object, stack__json key)
-{
-    for (size_t i = 0; i < object->member_count; i++) {
-        const stack_field *member = &object->children[i];
-        if (stack__json_is_nocase(key, member->name) ||
-            (member->wire_name && stack__json_is_nocase(key, member->wire_name)))
-            return member;
-    }
-    return NULL;
-}
 
 static bool step_to_key(search *self, stack__json key)
 {
@@ -39,7 +27,11 @@ static bool step_to_key(search *self, stack__json key)
 static bool search_member(search *self, const stack_field *object, stack__json key,
                           stack__json value)
 {
-    const stack_field *member = member_for(object, key);
+    const stack_field *member = stack__field_for_key(object, key);
+    bool is_ours = self->is_our_output && object == stack_field_root() &&
+                   stack__json_is(key, STACK__UNKNOWN_KEYS);
+    if (is_ours)
+        return true;
     if (!member)
         return step_to_key(self, key) &&
                self->visit(self->context, self->path.data, stack__buffer_text(&self->key), object,
@@ -78,6 +70,7 @@ static bool search_value(search *self, const stack_field *field, stack__json jso
 
 static void search_config(search *self, stack__json config, stack__failure *failure)
 {
+    self->is_our_output = stack__config_is_our_output(config);
     if (config.kind == STACK__JSON_OBJECT)
         search_value(self, stack_field_root(), config);
     else
@@ -92,14 +85,14 @@ stack_status stack_config_unknown_keys(const char *json, size_t length,
                                        stack_error **error)
 {
     stack__failure failure = {0};
-    stack__json inner = {0};
+    stack__config_document parts = {0};
     stack__buffer index = {0};
     search self = {.visit = visit, .context = context};
     if (!visit)
         stack__failure_set(&failure, STACK_ERROR_INVALID, NULL, "The callback is NULL.");
-    else if (stack__config_unwrap(&inner, NULL, &index, json, json ? length : 0,
-                                  STACK__CONFIG_SAVED, &failure) == STACK_OK)
-        search_config(&self, inner, &failure);
+    else if (stack__config_unwrap(&parts, &index, json, json ? length : 0, STACK__CONFIG_SAVED,
+                                  &failure) == STACK_OK)
+        search_config(&self, parts.inner, &failure);
     if (self.path.failed || self.key.failed || (index.failed && !index.too_large))
         stack__failure_no_memory(&failure);
     stack__buffer_free(&self.path);

@@ -1,8 +1,10 @@
+#include "stackctl/changes/access/access.h"
 #include "stackctl/changes/changes.h"
 #include "stackctl/cli/output.h"
 #include "stackctl/cli/table.h"
 #include "stackctl/commands.h"
 #include "stackctl/common/input.h"
+#include "stackctl/common/review/review.h"
 #include "util/os/file.h"
 
 #include <stdio.h>
@@ -90,8 +92,42 @@ static bool print_changes(job_context *job, const change_summary *changes, const
     return print_text(job, job_printable_json(job, json));
 }
 
+static bool review_access(job_context *job, const terraform_document *document,
+                          const change_summary *changes, const cli_args *args)
+{
+    if (document->kind != TERRAFORM_PLAN)
+        return JOB_FAIL(job,
+                        "--access needs the values of a plan, which a log of -json lacks; give "
+                        "the output of `terraform show -json PLAN`");
+    if (changes->failure)
+        return JOB_FAIL(job, "the plan cannot be reviewed, because %s", changes->failure);
+    stack_review_options *options = review_read_options(job, args);
+    if (!options)
+        return false;
+    stack_review *review = plan_review_access(job, document->root, changes->notes, options);
+    stack_review_options_free(options);
+    bool ok = review && review_finish(job, review, args, cli_value(args, "fail-on"));
+    stack_review_free(review);
+    return ok;
+}
+
+/* A gate that was asked for must not be passed over in silence. */
+static bool refuse_review_options(job_context *job, const cli_args *args)
+{
+    for (const cli_option *option = review_options; option->name; option++)
+        if (cli_given(args, option->name))
+            return JOB_MISUSE(job, "--%s needs --access", option->name);
+    if (cli_given(args, "fail-on"))
+        return JOB_MISUSE(job, "--fail-on needs --access");
+    if (strcmp(cli_value(args, "format"), "markdown") == 0)
+        return JOB_MISUSE(job, "--format markdown needs --access");
+    return true;
+}
+
 static bool run(job_context *job, const cli_args *args)
 {
+    if (!cli_given(args, "access") && !refuse_review_options(job, args))
+        return false;
     if (!cli_given(args, "FILE") && stack__fs_is_terminal(STACK__STDIN))
         return JOB_MISUSE(job, "name a file, or pipe Terraform's JSON in");
     const char *path = cli_given(args, "FILE") ? cli_input(args, "FILE") : standard_input;
@@ -101,6 +137,8 @@ static bool run(job_context *job, const cli_args *args)
         return false;
     if (!changes_read(job, &changes, &document))
         return job_explain(job, "cannot use %s", path);
+    if (cli_given(args, "access"))
+        return review_access(job, &document, &changes, args);
     if (!print_changes(job, &changes, cli_value(args, "format")))
         return false;
     if (changes.failure)
@@ -118,15 +156,23 @@ static const cli_option operands[] = {
 static const cli_option options[] = {
     {.name = "format",
      .value = "FORMAT",
-     .help = "How to print them.",
-     .choices = "table json",
+     .help = "How to print them. Markdown is only for --access.",
+     .choices = "table json markdown",
      .fallback = "table"},
+    {.name = "access",
+     .help = "Show what the plan's IAM resources grant, in place of its changes."},
+    {.name = "fail-on",
+     .value = "WHAT",
+     .help = "With --access, exit with status 5 for new access.",
+     .choices = "access"},
     {0},
 };
 
 static const cli_example examples[] = {
     {"Review a saved plan",
      "terraform plan -out stack.tfplan\nterraform show -json stack.tfplan | stackctl changes"},
+    {"Stop a plan that grants new access",
+     "terraform show -json stack.tfplan | stackctl changes --access \\\n  --fail-on access"},
     {"Feed a policy check", "terraform plan -json | stackctl changes --format json"},
     {0},
 };
@@ -134,13 +180,16 @@ static const cli_example examples[] = {
 const cli_command changes_command = {
     .name = "changes",
     .summary = "Show what a Terraform plan will do",
-    .description = "Lists changes and their reasons, moves, invoked actions, drift and output "
-                   "changes, and never a "
-                   "value. It reads what terraform or tofu prints for show -json PLAN, plan -json "
-                   "or apply -json. Only the first of those says which attributes force a "
-                   "replacement.",
+    .description =
+        "Lists changes and their reasons, moves, invoked actions, drift and output "
+        "changes, and never a "
+        "value. It reads what terraform or tofu prints for show -json PLAN, plan -json "
+        "or apply -json. Only the first of those says which attributes force a "
+        "replacement.\n"
+        "With --access it reads the values of a saved plan, and compares what the roles of AWS, "
+        "GCP and Azure hold before and after. A value that is not known yet counts as new access.",
     .operands = operands,
-    .options = {options},
+    .options = {options, review_options},
     .examples = examples,
     .run = run,
 };

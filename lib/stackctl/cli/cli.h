@@ -37,7 +37,7 @@ typedef struct cli_example {
 typedef struct cli_args cli_args;
 
 enum {
-    CLI_MAX_OPTION_SETS = 3
+    CLI_MAX_OPTION_SETS = 4
 };
 
 /* A command has `run`; a group has `commands`. */

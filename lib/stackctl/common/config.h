@@ -7,13 +7,6 @@
 
 #include <stack/stack.h>
 
-/* What stands for a secret in a fixture starts with this. */
-#define FIXTURE_PLACEHOLDER "placeholder"
-/* The words that stand for a secret that is a number, a boolean or JSON. */
-#define FIXTURE_TYPED_PLACEHOLDERS "1 false {} []"
-/* Of the phone_home_url in every fixture and mock. */
-#define FIXTURE_ORIGIN "https://" FIXTURE_PLACEHOLDER ".invalid"
-
 /* The caller frees the result, which is NULL after an error. */
 stack_config *config_parse(job_context *job, stack__text json);
 

@@ -145,13 +145,7 @@ stack__text job_take(job_context *job, stack__buffer *buffer)
 
 void *job_grow(job_context *job, void *items, size_t count, size_t size)
 {
-    /* Capacity doubles, so an array is full exactly when its count is a power of two. */
-    if (count & (count - 1))
-        return items;
-    void *larger = stack__arena_array(&job->arena, count ? 2 * count : 1, size);
-    if (larger && count)
-        memcpy(larger, items, count * size);
-    return larger;
+    return stack__arena_grow(&job->arena, items, count, size);
 }
 
 void job_free(job_context *job)

@@ -2,6 +2,8 @@
 #include "stackctl/config/fixture.h"
 
 #include "stack/config/redact.h"
+#include "stack/config/unknown.h"
+#include "stack/review/configs/configs.h"
 #include "stackctl/common/unknown_keys.h"
 #include "stackctl/config/formats.h"
 #include "util/base/json.h"
@@ -42,7 +44,7 @@ static const char *placeholder_for(const writer *self, stack__text name, stack__
         return by_kind[json.kind];
     /* These characters mean nothing in the JSON or the URL that a copy may stand in. */
     size_t length = strspn(name.data, STACK__LETTERS STACK__DIGITS "_-.");
-    return job_format(self->job, FIXTURE_PLACEHOLDER "-%.*s",
+    return job_format(self->job, STACK__FIXTURE_PLACEHOLDER "-%.*s",
                       length < MAX_PLACEHOLDER_NAME ? (int)length : MAX_PLACEHOLDER_NAME,
                       name.data);
 }
@@ -73,13 +75,13 @@ static void note_copy(void *context, const char *path)
 
 static const char *phone_home_id(const writer *self)
 {
-    return job_format(self->job, FIXTURE_PLACEHOLDER "-%s", self->install_id);
+    return job_format(self->job, STACK__FIXTURE_PLACEHOLDER "-%s", self->install_id);
 }
 
 /* The real one would take a test's reports to the real install. */
 static const char *report_url(const writer *self)
 {
-    static const char origin[] = FIXTURE_ORIGIN;
+    static const char origin[] = STACK__FIXTURE_ORIGIN;
     if (self->hides_every_input)
         return job_format(self->job, "%s/v1/installs/%s/phone-home/%s", origin, self->install_id,
                           phone_home_id(self));
@@ -161,7 +163,7 @@ static bool redact(writer *self, stack_config **safe, const fixture_options *fix
 {
     const stack__redaction how = {fixture->kept_inputs.items, fixture->kept_inputs.count,
                                   choose_placeholder, note_copy, self};
-    stack__redactor secrets = {.placeholder = FIXTURE_PLACEHOLDER "-credential"};
+    stack__redactor secrets = {.placeholder = STACK__FIXTURE_PLACEHOLDER "-credential"};
     /* The source may have been saved without its secrets. */
     stack__redactor_add(&secrets, stack__text_from(STACK_WITHHELD), NULL);
     stack__failure failure = {0};
@@ -191,7 +193,7 @@ bool fixture_write(job_context *job, stack__text *json, const fixture_options *f
     const char *install_id = stack_config_string(config, "install_id");
     writer self = {
         .job = job,
-        .install_id = *install_id ? install_id : FIXTURE_PLACEHOLDER "-install_id",
+        .install_id = *install_id ? install_id : STACK__FIXTURE_PLACEHOLDER "-install_id",
         .hides_every_input = !stack__config_names_sensitive_inputs(config),
     };
     gather_required(&self, config);
@@ -205,6 +207,7 @@ bool fixture_write(job_context *job, stack__text *json, const fixture_options *f
     stack__json_emit_text(&self.out, "phone_home_id", phone_home_id(&self));
     stack__json_emit_key(&self.out, "config", strlen("config"));
     write_value(&self, stack_field_root(), stack_config_root(safe));
+    stack__unknown_write(&self.out, safe);
     stack__buffer_byte(&self.out, '}');
     stack_config_free(safe);
     *json = job_take(job, &self.out);

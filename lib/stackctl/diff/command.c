@@ -1,42 +1,24 @@
-#include "stackctl/cli/output.h"
-#include "stackctl/cli/table.h"
 #include "stackctl/commands.h"
 #include "stackctl/common/input.h"
-#include "stackctl/common/remote.h"
-#include "stackctl/diff/diff.h"
-#include "stackctl/diff/render.h"
-#include "stackctl/diff/state.h"
-
-#include <stdio.h>
-#include <string.h>
-
-static bool fetch(job_context *job, diff_side *side, remote *plane)
-{
-    stack_error *error = NULL;
-    stack_request_set_keep_answer(plane->request, true);
-    if (!remote_result(job, stack_fetch_config(&side->config, remote_request(plane), &error),
-                       &error))
-        return false;
-    side->json.data = stack_config_answer(side->config, &side->json.length);
-    return remote_check_install(job, plane, side->config);
-}
+#include "stackctl/common/review/review.h"
+#include "stackctl/common/review/state.h"
 
 /* OLD is read first, so that a bad file costs no request: each read may mint a runner token. */
-static bool read_old_and_fetch(job_context *job, diff_side sides[2], const cli_args *args,
+static bool read_old_and_fetch(job_context *job, review_side sides[2], const cli_args *args,
                                remote *plane)
 {
     const char *address = cli_value(args, "resource");
-    if (!side_read_file(job, &sides[OLD], cli_input(args, "OLD")))
+    if (!side_read_file(job, sides, OLD, cli_input(args, "OLD")))
         return false;
     /* A phone-home id does not say which install it is of until its config has been read. */
     if (plane->install_id && !state_choose(job, sides, address, plane->install_id))
         return false;
-    if (!fetch(job, &sides[NEW], plane))
+    if (!side_fetch(job, &sides[NEW], plane))
         return false;
     return state_choose(job, sides, address, NULL);
 }
 
-static bool read_against_live(job_context *job, diff_side sides[2], const cli_args *args)
+static bool read_against_live(job_context *job, review_side sides[2], const cli_args *args)
 {
     remote plane;
     bool ok = remote_open(job, &plane, args, -1);
@@ -46,7 +28,7 @@ static bool read_against_live(job_context *job, diff_side sides[2], const cli_ar
     return ok;
 }
 
-static bool read_files(job_context *job, diff_side sides[2], const cli_args *args)
+static bool read_files(job_context *job, review_side sides[2], const cli_args *args)
 {
     const char *paths[] = {cli_input(args, "OLD"), cli_input(args, "NEW")};
     for (const cli_option *option = install_options; option->name; option++)
@@ -54,79 +36,28 @@ static bool read_files(job_context *job, diff_side sides[2], const cli_args *arg
             return JOB_MISUSE(job, "give NEW or --%s, not both", option->name);
     if (paths[OLD] == standard_input && paths[NEW] == standard_input)
         return JOB_MISUSE(job, "only one of OLD and NEW can be standard input");
-    if (!side_read_file(job, &sides[OLD], paths[OLD]))
+    if (!side_read_file(job, sides, OLD, paths[OLD]))
         return false;
-    if (!side_read_file(job, &sides[NEW], paths[NEW]))
+    if (!side_read_file(job, sides, NEW, paths[NEW]))
         return false;
     return state_choose(job, sides, cli_value(args, "resource"), NULL);
 }
 
-static bool print_tables(job_context *job, const config_diff *diff)
-{
-    for (size_t i = 0; i < diff->count;) {
-        bool is_access = diff->changes[i].section == DIFF_ACCESS;
-        table rows = table_new(is_access ? DIFF_ACCESS_HEADINGS : DIFF_OTHER_HEADINGS);
-        stack__buffer cell = {0};
-        for (; i < diff->count && is_access == (diff->changes[i].section == DIFF_ACCESS); i++) {
-            for (size_t column = 0; column < DIFF_COLUMNS; column++) {
-                stack__buffer_truncate(&cell, 0);
-                diff_cell(&cell, &diff->changes[i], column);
-                table_cell(&rows, "%s", stack__buffer_text(&cell));
-            }
-        }
-        job_take(job, &cell);
-        if (!table_print(job, &rows))
-            return false;
-        putchar('\n');
-    }
-    puts(diff_summary(job, diff));
-    for (size_t i = 0; i < diff->notes.count; i++)
-        puts(diff->notes.items[i]);
-    return true;
-}
-
-static bool print_diff(job_context *job, const config_diff *diff, const char *format)
-{
-    if (strcmp(format, "json") == 0) {
-        stack__text json = diff_json(job, diff);
-        return json.length && print_json(job, json);
-    }
-    return strcmp(format, "markdown") == 0 ? print_text(job, diff_markdown(job, diff))
-                                           : print_tables(job, diff);
-}
-
-static bool pass_gate(job_context *job, const config_diff *diff, const char *fail_on)
-{
-    if (!fail_on)
-        return true;
-    bool on_any = strcmp(fail_on, "any") == 0;
-    bool stops = on_any ? diff->count > 0 : diff_grants_access(diff);
-    if (stops)
-        job_fail(job, JOB_DIFFERENT, "%s (--fail-on %s)",
-                 on_any ? "the configs differ" : "the new config asks for new access", fail_on);
-    return !stops;
-}
-
-static bool compare(job_context *job, config_diff *diff, const cli_args *args)
-{
-    diff_side sides[2] = {0};
-    bool ok =
-        cli_given(args, "NEW") ? read_files(job, sides, args) : read_against_live(job, sides, args);
-    if (ok)
-        ok = diff_compare(job, diff, &sides[OLD], &sides[NEW], cli_values(job, args, "ignore-key"));
-    side_close(&sides[OLD]);
-    side_close(&sides[NEW]);
-    return ok;
-}
-
 static bool run(job_context *job, const cli_args *args)
 {
-    config_diff diff;
-    if (!compare(job, &diff, args))
+    stack_review_options *options = review_read_options(job, args);
+    if (!options)
         return false;
-    if (!print_diff(job, &diff, cli_value(args, "format")))
-        return false;
-    return pass_gate(job, &diff, cli_value(args, "fail-on"));
+    review_side sides[2] = {0};
+    bool is_read =
+        cli_given(args, "NEW") ? read_files(job, sides, args) : read_against_live(job, sides, args);
+    stack_review *review = is_read ? sides_review(job, sides, options) : NULL;
+    side_close(&sides[OLD]);
+    side_close(&sides[NEW]);
+    stack_review_options_free(options);
+    bool ok = review && review_finish(job, review, args, cli_value(args, "fail-on"));
+    stack_review_free(review);
+    return ok;
 }
 
 static const cli_option operands[] = {
@@ -135,7 +66,8 @@ static const cli_option operands[] = {
              "With -, standard input.",
      .flags = CLI_REQUIRED | CLI_FILE},
     {.name = "NEW",
-     .help = "The config to review, in the same forms. Without it, the install's live config.",
+     .help = "The config to review: in the same forms, or what terraform show -json prints for a "
+             "saved plan. Without it, the install's live config.",
      .flags = CLI_FILE},
     {0},
 };
@@ -152,11 +84,7 @@ static const cli_option options[] = {
      .choices = "access any"},
     {.name = "resource",
      .value = "ADDRESS",
-     .help = "The stack_config to take from a state that has several."},
-    {.name = "ignore-key",
-     .value = "KEY",
-     .help = "Do not compare this key, which stackctl does not know. Give its name or its path.",
-     .flags = CLI_REPEATED},
+     .help = "The stack_config to take from a state or a plan that has several."},
     {0},
 };
 
@@ -164,7 +92,8 @@ static const cli_example examples[] = {
     {"See what the next apply would grant",
      "terraform show -json | stackctl diff - --install-id \"$INSTALL\""},
     {"Stop a pipeline at new access, with a comment for the pull request",
-     "stackctl diff approved.json new.json --fail-on access \\\n  --format markdown > review.md"},
+     "terraform show -json stack.tfplan > plan.json\n"
+     "stackctl diff approved.json plan.json --fail-on access \\\n  --format markdown > review.md"},
     {0},
 };
 
@@ -172,12 +101,12 @@ const cli_command diff_command = {
     .name = "diff",
     .summary = "Show what new access a config asks for, and what else changes",
     .description = "Lists the access that each role gains and loses, then the changes to inputs, "
-                   "secrets, the runner and versions. Policy documents are compared by meaning, "
+                   "secrets, the runner and versions. Whole roles are compared by meaning, "
                    "and what cannot be ranked counts as new access. No secret is printed.\n"
                    "A saved config is a control plane's answer, or the JSON that stackctl config "
                    "prints.",
     .operands = operands,
-    .options = {options, install_options, network_options},
+    .options = {options, review_options, install_options, network_options},
     .examples = examples,
     .run = run,
 };

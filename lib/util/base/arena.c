@@ -126,6 +126,25 @@ char *stack__arena_format(stack__arena *arena, const char *format, ...)
     return text;
 }
 
+void *stack__arena_grow(stack__arena *arena, void *items, size_t count, size_t size)
+{
+    /* Capacity doubles, so an array is full exactly when its count is a power of two. */
+    if (count & (count - 1))
+        return items;
+    void *larger = stack__arena_array(arena, count ? 2 * count : 1, size);
+    if (larger && count)
+        memcpy(larger, items, count * size);
+    return larger;
+}
+
+stack__text stack__arena_take(stack__arena *arena, stack__buffer *buffer)
+{
+    stack__text text = {stack__arena_copy(arena, buffer->data, buffer->length), buffer->length};
+    arena->failed |= buffer->failed;
+    stack__buffer_free(buffer);
+    return arena->failed ? (stack__text){"", 0} : text;
+}
+
 void stack__arena_free(stack__arena *arena)
 {
     while (arena->blocks) {

@@ -3,6 +3,8 @@
 #define STACK_UTIL_BASE_ARENA_H
 
 #include "util/base/attributes.h"
+#include "util/base/buffer.h"
+#include "util/base/text.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -20,6 +22,8 @@ void *stack__arena_alloc(stack__arena *arena, size_t size);
 void *stack__arena_array(stack__arena *arena, size_t count, size_t size);
 /* For memory that the caller fills at once. */
 void *stack__arena_unzeroed(stack__arena *arena, size_t size);
+/* An array with room for one more element: `items`, which is NULL or came from here, or a copy. */
+void *stack__arena_grow(stack__arena *arena, void *items, size_t count, size_t size);
 
 /* Room for `length` bytes and a NUL, zeroed and unaligned. */
 char *stack__arena_text(stack__arena *arena, size_t length);
@@ -27,6 +31,10 @@ char *stack__arena_copy(stack__arena *arena, const char *text, size_t length);
 char *stack__arena_format(stack__arena *arena, const char *format, ...) STACK__PRINTF(2, 3);
 char *stack__arena_vformat(stack__arena *arena, const char *format, va_list arguments)
     STACK__PRINTF(2, 0);
+
+/* Copies a buffer's contents and frees it. If either has failed, the arena has, and this gives "".
+ */
+stack__text stack__arena_take(stack__arena *arena, stack__buffer *buffer);
 
 /* Leaves an empty arena with the same limit. */
 void stack__arena_free(stack__arena *arena);

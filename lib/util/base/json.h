@@ -74,9 +74,10 @@ size_t stack__json_count(stack__json container);
 stack__json stack__json_get(stack__json object, const char *name);
 
 /* Finds several members in one pass, as Go fills a struct: a name matches whatever its case, null
- * is no value, and the last one wins. `found` has a place for each name. */
-void stack__json_match(stack__json *found, stack__json object, const char *const *names,
-                       size_t count);
+ * is no value, and the last one wins. `found` has a place for each name. Returns how many
+ * members have a value and none of the names. */
+size_t stack__json_match(stack__json *found, stack__json object, const char *const *names,
+                         size_t count);
 
 /* Whether `value` is a string that decodes to `text`; the second ignores ASCII case. */
 bool stack__json_is(stack__json value, const char *text);
@@ -98,6 +99,11 @@ bool stack__json_write_string(stack__buffer *out, const char *text, size_t lengt
 
 /* Appends `value` with its strings and numbers as written: on one line if `indent` is 0. */
 bool stack__json_write(stack__buffer *out, stack__json value, unsigned indent);
+
+/* Appends `value` without spaces or needless escapes, and with sorted keys; repeated keys keep
+ * their order. With `lists_are_sets`, as in an IAM policy, lists are sorted and a list of one
+ * string is the string. */
+void stack__json_write_canonical(stack__buffer *out, stack__json value, bool lists_are_sets);
 
 /* Appends JSON text with the same meaning that is safe to print: characters that steer a terminal
  * are escaped, and ill-formed UTF-8 becomes U+FFFD. Not for what is sent or stored. */

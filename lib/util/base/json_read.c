@@ -78,18 +78,23 @@ stack__json stack__json_get(stack__json object, const char *name)
     return found;
 }
 
-void stack__json_match(stack__json *found, stack__json object, const char *const *names,
-                       size_t count)
+size_t stack__json_match(stack__json *found, stack__json object, const char *const *names,
+                         size_t count)
 {
+    size_t others = 0;
     memset(found, 0, count * sizeof *found);
     for (stack__json key, item = {0}; stack__json_next(object, &key, &item);) {
-        for (size_t i = 0; i < count && item.kind != STACK__JSON_NULL; i++) {
-            if (stack__json_is_nocase(key, names[i])) {
-                found[i] = item;
-                break;
-            }
-        }
+        if (item.kind == STACK__JSON_NULL)
+            continue;
+        size_t i = 0;
+        while (i < count && !stack__json_is_nocase(key, names[i]))
+            i++;
+        if (i < count)
+            found[i] = item;
+        else
+            others++;
     }
+    return others;
 }
 
 bool stack__json_integer(stack__json number, int64_t *result)

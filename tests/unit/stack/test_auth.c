@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "stack/auth/auth.h"
+#include "stack/timestamp.h"
 #include "util/os/clock.h"
 #include "util/os/wait.h"
 

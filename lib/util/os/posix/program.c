@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 /* Streams and arguments are bytes here already. */
 void stack__program_prepare_streams(void)
@@ -13,6 +15,14 @@ int stack__program_decode_arguments(int *count, char ***arguments)
 {
     (void)count, (void)arguments;
     return 0;
+}
+
+bool stack__program_describe_terminal(stack__terminal *terminal)
+{
+    struct winsize size;
+    bool has_size = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0;
+    *terminal = (stack__terminal){has_size ? size.ws_col : 0, true};
+    return isatty(STDOUT_FILENO);
 }
 
 int stack__program_flush_output(void)

@@ -43,6 +43,19 @@ void stack__program_prepare_streams(void)
     }
 }
 
+bool stack__program_describe_terminal(stack__terminal *terminal)
+{
+    HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
+    DWORD mode;
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    if (!GetConsoleMode(console, &mode) || !GetConsoleScreenBufferInfo(console, &screen))
+        return false;
+    /* The console is shared, so one that does not obey escapes already is left as it is. */
+    *terminal =
+        (stack__terminal){(size_t)screen.dwSize.X, mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING};
+    return true;
+}
+
 int stack__program_decode_arguments(int *count, char ***arguments)
 {
     static stack__buffer texts;

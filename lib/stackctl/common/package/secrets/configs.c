@@ -1,4 +1,5 @@
 /* A stack's config with its secrets, in any form that the control plane or stackctl writes. */
+#include "stack/review/configs/configs.h"
 #include "stackctl/common/config.h"
 #include "stackctl/common/package/secrets/kinds.h"
 #include "util/base/json.h"
@@ -9,8 +10,8 @@ static bool is_real_secret(const stack_value *value)
 {
     stack__text text = config_value_text(value);
     return stack_value_is_sensitive(value) && text.length &&
-           !strstr(text.data, FIXTURE_PLACEHOLDER) &&
-           !stack__words_have(FIXTURE_TYPED_PLACEHOLDERS, text.data, text.length);
+           !strstr(text.data, STACK__FIXTURE_PLACEHOLDER) &&
+           !stack__words_have(STACK__FIXTURE_TYPED_PLACEHOLDERS, text.data, text.length);
 }
 
 static bool holds_any_secret(const stack_value *value)
@@ -70,7 +71,7 @@ static bool was_redacted(const stack_config *config, stack__text json)
 {
     const char *url = config_value_text(stack_config_find(config, "phone_home_url")).data;
     if (*url)
-        return stack__text_has_prefix(url, FIXTURE_ORIGIN "/");
+        return stack__text_has_prefix(url, STACK__FIXTURE_ORIGIN "/");
     stack__json root, wrapped;
     if (!stack__json_parse(&root, json.data, json.length, NULL))
         return false;
@@ -91,7 +92,7 @@ static bool resembles_config(job_context *job, const file_sample *file)
     const char *value = key + strlen("\"phone_home_url\"");
     value += strspn(value, " \t\r\n:");
     return stack__text_has_prefix(value, "\"http") &&
-           !stack__text_has_prefix(value + 1, FIXTURE_ORIGIN "/");
+           !stack__text_has_prefix(value + 1, STACK__FIXTURE_ORIGIN "/");
 }
 
 /* Only JSON can be searched. In the other formats, generation 1's URL is a secret itself, and is
@@ -102,7 +103,7 @@ static bool is_config_in_other_format(const char *text)
     if (!url || !config_find_assignment(text, "runner_api_url"))
         return false;
     bool is_literal = (url[0] == '"' || url[0] == '\'') && url[1] != '$';
-    return is_literal && !stack__text_has_prefix(url + 1, FIXTURE_ORIGIN "/");
+    return is_literal && !stack__text_has_prefix(url + 1, STACK__FIXTURE_ORIGIN "/");
 }
 
 static bool holds_secret(const stack_config *config, stack__text json)
