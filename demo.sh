@@ -8,7 +8,8 @@ usage: ./demo.sh
 
 Installs what building needs, builds into build/demo, starts the local control plane, and takes a
 copy of examples/gcp through apply, change and destroy. On the way, a plan that has gone out of date
-is refused. Then it compares two versions of the config. Nothing is sent beyond this machine.
+is refused, and a ceiling stops one that asks for too much access. Then it compares two versions of
+the config. Nothing is sent beyond this machine.
 
   STACK_PREFIX  an existing install to use in place of building
   STACK_TOOLS   where ./setup.sh puts Terraform; .tools by default
@@ -93,11 +94,11 @@ run_terraform() {
     grep -E ': (Read|Creation|Modifications|Destruction) complete|complete! ' "$work/output"
 }
 
-# Plays the customer, who changes an input in the vendor's dashboard.
-change_domain() {
+# edit_config OLD NEW: plays someone who changes the install in the vendor's dashboard.
+edit_config() {
     local config
     config=$(<"$work/configs/gcp.json")
-    printf '%s\n' "${config/gcp.app.example/$1}" >"$work/configs/gcp.json"
+    printf '%s\n' "${config//"$1"/$2}" >"$work/configs/gcp.json"
 }
 
 show_domain() {
@@ -112,7 +113,7 @@ show_stale_plan() {
     grep '^Plan: ' "$work/output"
 
     step "Meanwhile, someone changes an input on the control plane"
-    change_domain new.app.example
+    edit_config gcp.app.example new.app.example
     show_domain
 
     step "The saved plan would put the input back, so its report is refused"
@@ -125,6 +126,16 @@ show_stale_plan() {
 
     step "The input has kept its new value"
     show_domain
+}
+
+# show_ceiling COMMAND...: the command must fail once the vendor asks for too much.
+show_ceiling() {
+    step "The vendor asks for roles/owner, and the customer's ceiling stops it"
+    edit_config roles/container.admin roles/owner
+    if "$@" >"$work/output" 2>&1; then fail "the ceiling let roles/owner pass"; fi
+    grep -A 20 -E 'Error: |^gcp.provision' "$work/output" | head -n 20 || true
+    grep -q 'Over the ceiling: 1' "$work/output" || fail "it failed for another reason"
+    edit_config roles/owner roles/container.admin
 }
 
 show_with_terraform() {
@@ -141,6 +152,8 @@ show_with_terraform() {
     show_stale_plan
     run_terraform "Plan and apply again" apply -var network_name=renamed
     show_domain
+    NUON_ACCESS_CEILING_FILE=$root/examples/ceiling.json show_ceiling "$terraform" \
+        -chdir="$work/gcp" plan -input=false -no-color -var "install_id=$install_id"
     run_terraform "Destroy" destroy -var network_name=renamed
 }
 
@@ -149,6 +162,7 @@ show_with_stackctl() {
     local project='"project_id":"example-project"'
     step "The config, read by stackctl"
     stackctl config --install-id "$install_id" --format pairs
+    show_ceiling stackctl access --install-id "$install_id" --ceiling "$root/examples/ceiling.json"
     step "Reporting with stackctl"
     stackctl phone-home create "${report[@]}" "{$project,\"network_name\":\"main\"}"
     stackctl phone-home update "${report[@]}" "{$project,\"network_name\":\"renamed\"}"

@@ -11,6 +11,7 @@ usage: ./setup.sh GROUP...
   terraform   a terraform or tofu: the one on PATH, else conda-forge's if micromamba is there
   test        build, the test tools, and the pinned Terraform releases if micromamba is there
   bench       test and jq
+  clouds      the providers of AWS, GCP and Azure, which take 2 GB, if micromamba is there
   lint        build and the linters
   fuzz        build, clang and libFuzzer
   coverage    test and gcovr
@@ -33,6 +34,7 @@ want_terraform=
 want_zig=
 want_newest_gcc=
 want_powershell=
+want_clouds=
 
 add_group() {
     case $1 in
@@ -54,6 +56,7 @@ add_group() {
         add_group test
         packages+=(jq)
         ;;
+    clouds) want_clouds=yes ;;
     lint)
         add_group build
         packages+=(check clang clang-format clang-tidy flake8 g++ git jq libclang-rt-dev mypy
@@ -97,7 +100,7 @@ add_group() {
         for group in lint mingw zig; do add_group "$group"; done
         want_newest_gcc=yes
         ;;
-    ci) for group in coverage bench fuzz windows portability; do add_group "$group"; done ;;
+    ci) for group in coverage clouds bench fuzz windows portability; do add_group "$group"; done ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac
@@ -207,6 +210,10 @@ fi
 [ -z "$want_zig" ] || install_zig
 if [ -n "$want_powershell" ] && hash micromamba 2>/dev/null; then
     conda_install pwsh powershell=7.6.6
+fi
+if [ -n "$want_clouds" ] && hash micromamba 2>/dev/null; then
+    conda_install clouds terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 \
+        terraform-provider-azurerm=4.74.0
 fi
 if [[ -n $want_newest_gcc && $(uname -m) = x86_64 ]] && hash micromamba 2>/dev/null; then
     conda_install gcc gcc_impl_linux-64=16.2.0

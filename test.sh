@@ -157,7 +157,8 @@ esac
 [[ $mode != all || -z ${CI:-} || $# -gt 0 ]] || mode=coverage
 
 case $mode in
-coverage | fuzz) ./setup.sh "$mode" ;;
+coverage) ./setup.sh coverage clouds ;;
+fuzz) ./setup.sh fuzz ;;
 windows) ./setup.sh test windows ;;
 release) ./setup.sh test cross windows zig ;;
 *) ./setup.sh test ;;

@@ -45,7 +45,7 @@ def tool_sections(work: Workspace, library_prefix: Path) -> list[Section]:
     return [
         (Table("CPU beside another JSON reader", "Ours", "Theirs", []),
          {"parse": rows_parse.rows(work, library_prefix), "changes": rows_changes.rows(work)}),
-        (Table("CPU of stackctl diff beside parsing", "diff", "Parsing", []),
+        (Table("stackctl diff", "First", "Second", []),
          {"diff": rows_diff.rows(work, library_prefix)}),
         (Table("stackctl on a larger input", "Large", "Small", []),
          {"serve": rows_serve.rows(work), "docs": rows_docs.rows(work),

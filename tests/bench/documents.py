@@ -40,6 +40,23 @@ def policy_document(index: int) -> str:
         for number, actions in enumerate(ACTIONS)]})
 
 
+def large_policy(statements: int, version: int) -> Json:
+    """Four statements to a service, with wildcards, variables and conditions. In version 1 each
+    takes one more value of a tag."""
+    def statement(index: int) -> Json:
+        name = f"{service(index // 4)}{index // 4}"
+        verbs = ("Create", "Delete", "Describe*", "Get*", "List*", "Put", "Tag", "Update")
+        return {"Effect": "Allow",
+                "Action": [f"{name}:{verb}Item{index % 2}" for verb in verbs[index % 3:]],
+                "Resource": [f"arn:aws:{name}:*:*:{kind}/{hex_id(index, 6)}-*"
+                             for kind in ("item", "group")],
+                "Condition": {
+                    "StringEquals": {"aws:ResourceAccount": "${aws:PrincipalAccount}"},
+                    "StringLike": {"aws:ResourceTag/owner": ["a-*", "b-*"][:version + 1]}}}
+
+    return {"Version": "2012-10-17", "Statement": list(map(statement, range(statements)))}
+
+
 def aws_role(index: int) -> tuple[str, Json]:
     return f"{service(index)}-role-{index}", {
         "permissions": ACTIONS[index % len(ACTIONS)],

@@ -151,6 +151,8 @@ static stack__text_use use_of_text(const stack__config_place *at)
     if (is_field(at->parent, "required_input_names sensitive_input_names auto_generate_secrets "
                              "input_parameters"))
         return STACK__USE_NAME;
+    if (is_field(at, "runner_api_url custom_stacks_template_url"))
+        return STACK__USE_GRANT;
     for (const stack__config_place *above = at->parent; above; above = above->parent)
         if (is_field(above, "aws gcp azure"))
             return STACK__USE_GRANT;

@@ -95,10 +95,6 @@ static bool print_changes(job_context *job, const change_summary *changes, const
 static bool review_access(job_context *job, const terraform_document *document,
                           const change_summary *changes, const cli_args *args)
 {
-    if (document->kind != TERRAFORM_PLAN)
-        return JOB_FAIL(job,
-                        "--access needs the values of a plan, which a log of -json lacks; give "
-                        "the output of `terraform show -json PLAN`");
     if (changes->failure)
         return JOB_FAIL(job, "the plan cannot be reviewed, because %s", changes->failure);
     stack_review_options *options = review_read_options(job, args);
@@ -135,6 +131,10 @@ static bool run(job_context *job, const cli_args *args)
     change_summary changes;
     if (!terraform_read_file(job, &document, path))
         return false;
+    if (cli_given(args, "access") && document.kind != TERRAFORM_PLAN)
+        return JOB_FAIL(job,
+                        "--access needs the values of a plan, which a state or a log lacks; give "
+                        "the output of `terraform show -json PLAN`");
     if (!changes_read(job, &changes, &document))
         return job_explain(job, "cannot use %s", path);
     if (cli_given(args, "access"))

@@ -39,7 +39,8 @@ def assert_shows_the_read_and_the_reports(code, printed):
     assert "e2-standard-2" in printed
     assert re.findall(r"inl-gcp +(\w+) +gcp ", printed) == ["Create", "Update", "Delete"]
     assert '"network_name": "renamed"' in printed
-    assert re.search(r"gained +gcp.provision +predefined role added +roles/dns.admin", printed)
+    assert "gcp.provision\n  gained   predefined role added: roles/dns.admin" in printed
+    assert re.search(r"over +\[administrator\] predefined role: roles/owner", printed)
     assert "New access: 4 gained, 0 changed, 1 lost." in printed
     for secret in "example-smtp-password", "example-runner-token", "example-license-key":
         assert secret not in printed
@@ -54,6 +55,7 @@ def test_with_terraform(tmp_path, cli):
     refusal = " ".join(refusal.split())
     assert "phone home failed" in refusal and "The report is out of date" in refusal
     assert "domain" in refusal
+    assert "Error: stack config asks for access that is not approved" in after
     assert after.count("new.app.example") == 2 and "gcp.app.example" not in after
 
 

@@ -158,7 +158,7 @@ def test_bash_completion(tmp_path):
         (["ch"], {"check", "changes"}),
         (["config", "--format", "tf"], {"tfmock", "tfvars", "tfvars-json"}),
         (["config", "--format", "=", "e"], {"env"}),
-        (["changes", "--format", "="], {"table", "json"}),
+        (["changes", "--format", "="], {"table", "json", "markdown"}),
         (["config", "--install-id", ""], set()),
         (["phone-home", "--api-url", "http", ":", "//h", "--verbose", "u"], {"update"}),
         (["changes", "--format", "json", "a"], {"a plan.json", "a-folder"}),

@@ -41,7 +41,9 @@ def test_generation_2_cases_give_their_flat_form(tmp_path):
             printed = stackctl("config", "--install-id", install.id, "--show-sensitive",
                                env={"NUON_API_URL": plane.url, "NUON_API_TOKEN": plane.token})
             expected = json.loads((CASES / f"{name}.flat.json").read_bytes())
-            assert json.loads(printed.stdout) == {**expected, "install_id": install.id}
+            found = json.loads(printed.stdout)
+            assert all(path.endswith("_newer_server") for path in found.pop("unknown_keys", {}))
+            assert found == {**expected, "install_id": install.id}
             assert printed.stderr == ""
 
 

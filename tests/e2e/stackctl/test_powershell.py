@@ -73,7 +73,7 @@ def test_completion(loading, tmp_path):
         "stackctl config --format=po": {"--format=powershell"},
         "stackctl config --format=env --show": {"--show-sensitive"},
         "stackctl config --format e^ --verbose": {"env"},
-        "stackctl changes --format ^ x": {"table", "json"},
+        "stackctl changes --format ^ x": {"table", "json", "markdown"},
         "stackctl config --install-id f": set(),
         "stackctl config --unknown=f": set(),
         "stackctl phone-home --api-url http://h --verbose u": {"update"},

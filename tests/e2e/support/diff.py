@@ -1,8 +1,45 @@
-"""Runs `stackctl diff` on configs that a test has made."""
+"""Makes policies and configs, and runs the commands that review them."""
 import json
 
 from support.control_plane import stackctl
 from support.paths import DATA
+
+AWS_POLICY = "arn:aws:iam::aws:policy/"
+TRUST = "nuon_support_iam_role_arns"
+
+
+def allow(action="s3:Get*", resource="*", **more):
+    members = {"Effect": "Allow", "Action": action, "Resource": resource, **more}
+    return {name: value for name, value in members.items() if value is not None}
+
+
+def deny(*arguments, **more):
+    return allow(*arguments, **more, Effect="Deny")
+
+
+def when(test, value, key="aws:SourceVpc"):
+    return {"Condition": {test: {key: value}}}
+
+
+def document(*statements, version="2012-10-17"):
+    return json.dumps({"Version": version, "Statement": statements})
+
+
+def aws_role(*statements, managed=()):
+    """A config whose provision role holds these."""
+    return {"aws": {"provision_inline_policy_document": document(*statements),
+                    "provision_managed_policy_arns": list(managed)}}
+
+
+def catalog(folder, **policies):
+    """Saves AWS's policies of these names and statements as the AWS CLI does."""
+    def versions(statements):
+        return [{"Document": json.loads(document(deny("*"))), "IsDefaultVersion": False},
+                {"Document": json.loads(document(*statements)), "IsDefaultVersion": True}]
+
+    return save(folder / "catalog.json", json.dumps({"RoleDetailList": [], "Policies": [
+        {"PolicyName": name, "Arn": AWS_POLICY + name, "PolicyVersionList": versions(statements)}
+        for name, statements in policies.items()]}, indent=4))
 
 
 def sample(name):

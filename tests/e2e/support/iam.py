@@ -64,6 +64,13 @@ def seconds_of(text):
 
 
 def matches(test, term, value, context):
+    try:
+        return typed_value_matches(test, term, value, context)
+    except (ValueError, decimal.InvalidOperation):
+        return False
+
+
+def typed_value_matches(test, term, value, context):
     if test.startswith("Numeric"):
         return COMPARISONS[test[7:]](decimal.Decimal(value), decimal.Decimal(term))
     if test.startswith("Date"):

@@ -14,9 +14,9 @@ TOOLS = Path(os.environ.get("STACK_TOOLS", ROOT / ".tools"))
 GO_CLOUDINIT_PLUGINS = TOOLS / "env" / "plugins"
 
 
-def missing(what):
+def missing(what, group="test"):
     """A missing prerequisite fails in CI, and skips elsewhere."""
-    message = f"{what} is not installed; run ./setup.sh"
+    message = f"{what} is not installed; run ./setup.sh {group}"
     if os.environ.get("CI"):
         pytest.fail(message)
     pytest.skip(message)

@@ -25,6 +25,8 @@ void *__real_malloc(size_t size);
 void __real_free(void *memory);
 void *__real_stack__arena_alloc(stack__arena *arena, size_t size);
 void *__real_stack__arena_array(stack__arena *arena, size_t count, size_t size);
+void *__real_stack__arena_grow(stack__arena *arena, void *items, size_t count, size_t size);
+void *__real_stack__arena_unzeroed(stack__arena *arena, size_t size);
 char *__real_stack__arena_text(stack__arena *arena, size_t length);
 char *__real_stack__arena_copy(stack__arena *arena, const char *text, size_t length);
 const char *__real_stack__env_get(const char *name);
@@ -95,6 +97,16 @@ void *__wrap_stack__arena_alloc(stack__arena *arena, size_t size)
 void *__wrap_stack__arena_array(stack__arena *arena, size_t count, size_t size)
 {
     return must_fail(arena) ? NULL : __real_stack__arena_array(arena, count, size);
+}
+
+void *__wrap_stack__arena_grow(stack__arena *arena, void *items, size_t count, size_t size)
+{
+    return must_fail(arena) ? NULL : __real_stack__arena_grow(arena, items, count, size);
+}
+
+void *__wrap_stack__arena_unzeroed(stack__arena *arena, size_t size)
+{
+    return must_fail(arena) ? NULL : __real_stack__arena_unzeroed(arena, size);
 }
 
 char *__wrap_stack__arena_text(stack__arena *arena, size_t length)

@@ -5,7 +5,7 @@ stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.
 
 stack_tests = ['auth', 'config', 'faults', 'properties', 'reports', 'routes', 'settings', 'threads',
                'embedding', 'stale', 'unknown']
-stack_tests += ['body', 'clear_text', 'stamp']
+stack_tests += ['body', 'clear_text', 'glob', 'review', 'stamp']
 foreach name : stack_tests + (on_windows ? [] : ['posix'])
   test('stack-' + name, executable('test-' + name, 'test_' + name + '.c', link_whole: stack_fixture,
                                    dependencies: stack_test_deps), timeout: 300)
@@ -13,7 +13,8 @@ endforeach
 
 wrap_args = []
 foreach symbol : ['malloc', 'calloc', 'free', 'stack__arena_alloc', 'stack__arena_array',
-                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format', 'stack__env_get']
+                  'stack__arena_text', 'stack__arena_copy', 'stack__arena_format',
+                  'stack__arena_grow', 'stack__arena_unzeroed', 'stack__env_get']
   wrap_args += '-Wl,--wrap=' + symbol
 endforeach
 if can_wrap

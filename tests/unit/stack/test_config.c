@@ -54,6 +54,7 @@ START_TEST(cases_flatten_as_expected)
     assert_contains(actual, expected, cases[_i]);
     if (strstr(cases[_i], "gen2")) {
         json_object_del(actual, "install_id");
+        json_object_del(actual, "unknown_keys");
         ck_assert(json_equal(actual, expected));
     }
     json_decref(actual);

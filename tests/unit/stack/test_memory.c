@@ -1,6 +1,7 @@
 /* Fails each of libstack's allocations in turn, and looks for secrets in what it frees. */
 #include "fixture.h"
 #include "heap.h"
+#include "util/base/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -265,6 +266,75 @@ START_TEST(a_payload_warning_survives)
 }
 END_TEST
 
+#define POLICY(statements) "{\"Version\":\"2012-10-17\",\"Statement\":[" statements "]}"
+#define RULE(effect, action, more) \
+    "{\"Effect\":\"" effect "\",\"Action\":\"" action "\",\"Resource\":\"r/*/${u}\"" more "}"
+
+static const char *sides[2], *expected_review;
+
+static const char *config_with(const char *policy, const char *name)
+{
+    stack__buffer quoted = {0};
+    stack__json_write_string(&quoted, policy, strlen(policy));
+    const char *json = format(
+        "{\"config\":{\"%s\":{\"a\":\"SECRET\"},\"secrets\":{\"s\":{\"value\":\"aSECRET\"}},"
+        "\"runner_api_url\":\"https://%s/aSECRET\",\"custom_stacks\":[{\"name\":\"%s\"}],"
+        "\"gcp\":{\"provision_policies\":{\"p\":[\"%s\"]},\"custom_roles\":{\"%s\":{}}},"
+        "\"aws\":{\"nuon_support_iam_role_arns\":[\"%s\"],"
+        "\"provision_managed_policy_arns\":[\"%s\"],\"provision_inline_policy_document\":%s}}}",
+        name, name, name, name, name, name, name, quoted.data);
+    stack__buffer_free(&quoted);
+    return json;
+}
+
+static stack_status review_sides(stack_request *own, stack_error **problem)
+{
+    static const char ceiling[] = "{\"urls\":[\"https://b/*\"],\"gcp\":{\"allow\":[\"*\"]},"
+                                  "\"aws\":{\"policy\":" POLICY(RULE("Allow", "s3:*", "")) "}}";
+    static const char catalog[] =
+        "{\"Policies\":[{\"Arn\":\"a\",\"PolicyVersionList\":[{"
+        "\"IsDefaultVersion\":true,\"Document\":" POLICY(RULE("Deny", "a:*", "")) "}]}]}";
+    (void)own;
+    stack_config *configs[2] = {0};
+    stack_review *review = NULL;
+    stack_review_options *options = stack_review_options_new();
+    stack_review_options_ignore_key(options, "custom_stacks");
+    stack_status status =
+        stack_review_options_set_ceiling(options, ceiling, strlen(ceiling), problem);
+    if (status == STACK_OK)
+        status = stack_review_options_set_catalog(options, catalog, strlen(catalog), problem);
+    for (int i = 0; i < 2 && status == STACK_OK; i++)
+        status = stack_config_parse(&configs[i], sides[i], strlen(sides[i]), problem);
+    if (status == STACK_OK)
+        status = stack_review_configs(&review, configs[0], configs[1], options, problem);
+    for (stack_review_format form = 0; form <= STACK_REVIEW_JSON && status == STACK_OK; form++) {
+        char *text;
+        status = stack_review_to_text(&text, review, form, 80, problem);
+        if (text && (strstr(text, "SECRET") || (form == 0 && !strstr(text, expected_review))))
+            status = STACK_ERROR_INVALID;
+        stack_string_free(text);
+    }
+    stack_review_free(review);
+    stack_review_options_free(options);
+    stack_config_free(configs[0]);
+    stack_config_free(configs[1]);
+    return status;
+}
+
+START_TEST(a_review_is_never_cut_short)
+{
+    set_up("127.0.0.1", NULL);
+    sides[0] = config_with(POLICY(RULE("Allow", "s3:Get?*", "") ",5"), "a");
+    sides[1] = config_with(
+        POLICY(RULE("Allow", "s3:Get*",
+                    ",\"Condition\":{\"NumericLessThan\":{\"n\":1},"
+                    "\"StringLike\":{\"k\":\"aSECRET\"}}") "," RULE("Allow", "a:b", "")),
+        "b");
+    expected_review = "New access: 7 gained, 4 changed, 3 lost. Other changes: 3. Over the ceiling: 4.";
+    sweep(review_sides, STACK_OK);
+}
+END_TEST
+
 START_TEST(finding_trust_stores_survives)
 {
     set_up("127.0.0.1", NULL);
@@ -288,6 +358,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_host_programs_settings_survive);
     tcase_add_test(tests, a_refused_token_file_survives);
     tcase_add_test(tests, a_payload_warning_survives);
+    tcase_add_test(tests, a_review_is_never_cut_short);
     tcase_add_test(tests, finding_trust_stores_survives);
     return suite;
 }

@@ -87,6 +87,24 @@ static bool has_gap_before_query(const stack__comparison *self, size_t side, con
     return has_gap(self, side, &start);
 }
 
+static bool has_typed_placeholder(const stack_value *value)
+{
+    for (size_t i = 0; i < stack_value_count(value); i++)
+        if (has_typed_placeholder(stack_value_at(value, i)))
+            return true;
+    stack__text text = stack__value_text(value);
+    return value->sensitive &&
+           stack__words_have(STACK__FIXTURE_TYPED_PLACEHOLDERS, text.data, text.length);
+}
+
+/* A fixture has "1" for a copy of a secret that is a number. In a template's parameter, or in an
+ * input, nothing tells that from a real 1. */
+static bool may_hide_parameters(const stack__comparison *self, size_t side)
+{
+    return self->is_fixture[side] && stack_value_count(member_of(self, side, "custom_stacks")) &&
+           has_typed_placeholder(&self->sides[side].config->root);
+}
+
 static void add_gap_row(stack__comparison *self, bool may_be_ignored)
 {
     stack__reviewer *reviewer = self->reviewer;
@@ -110,6 +128,8 @@ static void record_gaps_in(stack__comparison *self, const stack__field_pair *obj
         bool matters = grants || (how.stake && (how.is_url || !self->reviewer->is_listing));
         for (size_t side = STACK__OLD; side <= STACK__NEW; side++) {
             member.values[side] = stack_value_at(object->values[side], i);
+            if (matters && strcmp(stack_field_name(member.field), "custom_stacks") == 0)
+                has_any |= may_hide_parameters(self, side);
             if (matters && !is_cloud)
                 has_any |= how.is_url && !grants
                                ? has_gap_before_query(self, side, member.values[side])

@@ -83,6 +83,11 @@ stack__answer stack__clause_test(stack__iam *iam, const stack__clause *clause, s
     if (sample.is_unsure || clause->type == STACK__CLAUSE_OPAQUE ||
         (sample.count > 1 && needs_one_value(clause)))
         return STACK__ANSWER_UNSURE;
+    /* A value that only had to be present is mere text, and a real one would have the type. */
+    bool is_typed = clause->type != STACK__CLAUSE_TEXT && !tests_only_presence(clause);
+    for (size_t i = 0; is_typed && i < sample.count; i++)
+        if (!stack__range_has_type(clause->type, sample.items[i]))
+            return STACK__ANSWER_UNSURE;
     bool holds = sample.count ? holds_if_present(iam, clause, sample) : holds_if_absent(clause);
     if (!stack__budget_spend(&iam->steps, 1))
         return STACK__ANSWER_UNSURE;

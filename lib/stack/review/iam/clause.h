@@ -83,7 +83,9 @@ stack__syntax stack__operator_read(stack__clause *clause);
 
 /* ---- ranges.c: for booleans, numbers, dates and addresses ---- */
 
+/* The first is for a policy's term, and the second for a request's value. */
 bool stack__range_is_valid(stack__clause_type type, stack__text text);
+bool stack__range_has_type(stack__clause_type type, stack__glob value);
 /* Whether one of the clause's terms takes the value, negated or not. */
 bool stack__range_matches(stack__iam *iam, const stack__clause *clause, stack__glob value);
 /* Looks for one value that each clause of this type matches if its demand `holds`, and else does

@@ -224,17 +224,29 @@ static bool takes_point(stack__iam *iam, const stack__clause *clause, point at)
     return false;
 }
 
-bool stack__range_matches(stack__iam *iam, const stack__clause *clause, stack__glob value)
+static bool read_value(point *at, stack__clause_type type, stack__glob value)
 {
     char text[MAX_TEXT];
     if (value.length >= sizeof text)
         return false;
     for (size_t i = 0; i < value.length; i++)
         text[i] = (char)(value.letters[i] < 0x80 ? value.letters[i] : '?');
-    range at;
-    if (!read_range(&at, clause->type, (stack__text){text, value.length}, POINT_DECIMALS))
-        return false;
-    return takes_point(iam, clause, at.first);
+    range read = {0};
+    bool is_valid = read_range(&read, type, (stack__text){text, value.length}, POINT_DECIMALS);
+    *at = read.first;
+    return is_valid;
+}
+
+bool stack__range_has_type(stack__clause_type type, stack__glob value)
+{
+    point ignored;
+    return read_value(&ignored, type, value);
+}
+
+bool stack__range_matches(stack__iam *iam, const stack__clause *clause, stack__glob value)
+{
+    point at;
+    return read_value(&at, clause->type, value) && takes_point(iam, clause, at);
 }
 
 /* ---- Searching ---- */

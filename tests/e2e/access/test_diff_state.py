@@ -134,3 +134,38 @@ def test_only_what_was_applied_is_a_baseline(tf, plane, tmp_path):
         ("changed", "stack_version_id", "baseline changed", None)]
     assert [row[3] for row in rows(diff_json(tmp_path, applied, refreshed))] == [
         "iam.roles.create", "isv2"]
+
+
+def test_a_saved_plan_has_the_config_that_will_be_applied(tf, plane, tmp_path):
+    env = connect(tf, plane)
+    install = plane.add_case("gen2-gcp", newer=1)
+    approved = stackctl("config", "--install-id", install.id, env=env).stdout
+    tf.write(f'data "stack_config" "this" {{ install_id = "{install.id}" }}\n'
+             'output "roles" { value = data.stack_config.this.gcp.provision_predefined_roles }')
+
+    def plan():
+        tf.plan("-out=saved.tfplan")
+        return tf.run("show", "-json", "saved.tfplan").stdout
+
+    assert rows(diff_json(tmp_path, approved, plan())) == []
+    tf.run("apply", "saved.tfplan")
+    wider = {**install.config["gcp"], "provision_permissions": ["iam.roles.create"]}
+    plane.add({**install.config, "gcp": wider})
+    planned = plan()
+    plane.add(install.config)
+    assert rows(diff_json(tmp_path, approved, planned))[0] == (
+        "gained", "gcp.provision_permissions", "permission added", "iam.roles.create")
+    assert "iam.roles.create" in stackctl("access", "-", stdin=planned).stdout
+    assert "show -json PLAN" in run_diff(tmp_path, approved, tf.dir / "saved.tfplan", code=1).stderr
+    errored = json.dumps({**json.loads(planned), "errored": True})
+    assert "planning failed" in run_diff(tmp_path, approved, errored, code=1).stderr
+
+    tf.write(f"""
+        resource "terraform_data" "first" {{}}
+        data "stack_config" "this" {{ install_id = "{install.id}" }}
+        data "stack_config" "late" {{
+          install_id = "{install.id}"
+          depends_on = [terraform_data.first]
+        }}
+    """)
+    assert "only during the apply" in run_diff(tmp_path, approved, plan(), code=1).stderr

@@ -3,24 +3,8 @@ import json
 
 import pytest
 
-from support.diff import diff_json
-
-
-def allow(action="s3:Get*", resource="*", **more):
-    members = {"Effect": "Allow", "Action": action, "Resource": resource, **more}
-    return {name: value for name, value in members.items() if value is not None}
-
-
-def deny(*arguments, **more):
-    return allow(*arguments, **more, Effect="Deny")
-
-
-def when(test, value, key="aws:SourceVpc"):
-    return {"Condition": {test: {key: value}}}
-
-
-def document(*statements, version="2012-10-17"):
-    return json.dumps({"Version": version, "Statement": statements})
+from support.diff import (AWS_POLICY, allow, aws_role, catalog, deny, diff_json, document, rows,
+                          run_diff, save, when)
 
 
 def compare(folder, old, new):
@@ -81,10 +65,40 @@ WIDER = {
     "Deny's NotAction lengthened": ([deny(None, NotAction="a:b")], [deny(None, NotAction="a:*")]),
     "NotResource shortened": ([allow(resource=None, NotResource=["r", "s"])],
                               [allow(resource=None, NotResource="r")]),
+    "IfExists": ([allow(**when("StringEquals", "a"))], [allow(**when("StringEqualsIfExists", "a"))]),
+    "pattern in a Condition": ([allow(**when("StringEquals", "a/b"))],
+                               [allow(**when("StringLike", "a/*"))]),
+    "bound of a number": ([allow(**when("NumericLessThanEquals", 9))],
+                          [allow(**when("NumericLessThan", 9.5))]),
+    "later date": ([allow(**when("DateLessThan", "2030-01-01T00:00:00+02:00"))],
+                   [allow(**when("DateLessThan", "2030-01-01"))]),
+    "larger network": ([allow(**when("IpAddress", ["10.0.0.0/24", "2001:db8::/48"]))],
+                       [allow(**when("IpAddress", ["10.0.0.0/8", "2001:db8::/32"]))]),
+    "any value to all values": ([allow(**when("ForAllValues:StringEquals", "a"))],
+                                [allow(**when("ForAnyValue:StringEqualsIfExists", "a"))]),
+    "a role to its account": ([allow(Principal={"AWS": "arn:aws:iam::111122223333:role/r"})],
+                              [allow(Principal={"AWS": "111122223333"})]),
     "Principal added": ([allow(Principal={"AWS": "a"})], [allow(Principal={"AWS": ["a", "b"]})]),
     "Principal to anyone": ([allow(Principal={"AWS": "a"})], [allow(Principal="*")]),
     "NotPrincipal shortened": ([allow(NotPrincipal={"AWS": ["a", "b"]})],
                                [allow(NotPrincipal={"AWS": "a"})]),
+}
+# Only several rules together show that these allow the same requests.
+EQUIVALENT = {
+    "a union of patterns": ([allow(resource="r*")], [allow(resource=["r", "r?*", "r*:*"])]),
+    "an action and the rest": ([allow("*")], [allow("iam:*"), allow(None, NotAction="iam:*")]),
+    "a test and its negation": ([allow()], [allow(**when("StringLike", "a*")),
+                                            allow(**when("StringNotLike", "a*"))]),
+    "two halves of a network": ([allow(**when("IpAddress", "10.0.0.0/8"))],
+                                [allow(**when("IpAddress", ["10.0.0.0/9", "10.128.0.0/9"]))]),
+    "absent or fitting": ([allow(**when("BoolIfExists", "true"))],
+                          [allow(**when("Bool", True)), allow(**when("Null", True))]),
+    "present is true or false": ([allow(**when("Null", False))],
+                                 [allow(**when("Bool", True)), allow(**when("Bool", False))]),
+    "under a Deny": ([deny("s3:Get*")], [deny("s3:Get*"), allow("s3:GetObject")]),
+    "a Deny in two parts": ([deny()], [deny(resource="a*"), deny(resource=None, NotResource="a*")]),
+    "a Condition that never holds": ([], [allow(Condition={"NumericLessThan": {"n": 1},
+                                                           "NumericGreaterThan": {"n": 2}})]),
 }
 # Each way counts as new access.
 UNRELATED = {
@@ -95,19 +109,25 @@ UNRELATED = {
     "escaped star": ([allow(resource="r/${*}")], [allow(resource="r/${a}")]),
     "name of a variable": ([allow(resource="r/*user*")], [allow(resource="r/${aws:username}")]),
     "type of principal": ([allow(Principal={"AWS": "a"})], [allow(Principal={"Service": "a"})]),
+    "Condition value": ([allow(**when("StringEquals", "a"))], [allow(**when("StringEquals", "A"))]),
+    "family of addresses": ([allow(**when("IpAddress", "::/0"))],
+                            [allow(**when("IpAddress", "0.0.0.0/0"))]),
+    "Version with variables": (document(allow(resource="${a}"), version="2008-10-17"),
+                               [allow(resource="${a}")]),
     "text after a NUL": ([allow("a:b\0c")], [allow("a:b\0d")]),
 }
 REPEATED = '{"Version":"2012-10-17","Statement":[{"Action":"*","Resource":"*",%s}]}'
 MANY = [f"a:{number}" for number in range(600)]
+UNDECIDED = "it cannot be decided"
 UNRANKED = {
-    "Condition value": ([allow(**when("StringEquals", "a"))], [allow(**when("StringEquals", "b"))],
-                        "its Condition changed"),
-    "case of a value": ([allow(**when("StringEquals", "a"))], [allow(**when("StringEquals", "A"))],
-                        "its Condition changed"),
-    "IfExists": ([allow(**when("StringEquals", "a"))],
-                 [allow(**when("StringEqualsIfExists", "a"))], "its Condition changed"),
-    "unknown operator": ([allow(**when("Odd", ["a", "b"]))], [allow(**when("Odd", "a"))],
-                         "its Condition changed"),
+    "unknown operator": ([allow(**when("Odd", "a"))], [allow(**when("Odd", "b"))], UNDECIDED),
+    "no number": ([allow(**when("NumericEquals", "1e3"))], [allow(**when("NumericEquals", "1e4"))],
+                  UNDECIDED),
+    "case beyond ASCII": ([allow(**when("StringEqualsIgnoreCase", "é"))],
+                          [allow(**when("StringEqualsIgnoreCase", "É"))], UNDECIDED),
+    "a variable may be anyone": ([allow(resource="r/${a}"), deny(resource=None, NotResource="r/x")],
+                                 [allow(resource="r/${b}"), deny(resource=None, NotResource="r/x")],
+                                 UNDECIDED),
     "not JSON": ("Allow a", "Allow b", "it is not JSON"),
     "cut off": ([allow()], document(allow())[:-1], "it is not JSON"),
     "too deep": ([allow()], "[" * 300 + "]" * 300, "it is not JSON"),
@@ -127,8 +147,8 @@ UNRANKED = {
     "no Action": ([], [allow(None)], "it has no Action"),
     "number": ([], [allow(5)], "it has a value that IAM does not take"),
     "huge product": ([allow("*")], [allow(MANY, MANY)], "it is too large to rank"),
-    "Version with variables": (document(allow(resource="${a}"), version="2008-10-17"),
-                               [allow(resource="${a}")], None),
+    "unknown Version": ([allow()], document(allow(), version="2030-01-01"),
+                        "its Version is not one of IAM's"),
 }
 
 
@@ -143,6 +163,12 @@ def test_widening_gains_access_and_narrowing_loses_it(tmp_path, case):
     there, back = compare(tmp_path, narrow, wide), compare(tmp_path, wide, narrow)
     assert there["summary"]["gained"] and not there["summary"]["lost"]
     assert back["summary"]["lost"] and not back["new_access"]
+
+
+@pytest.mark.parametrize("case", EQUIVALENT)
+def test_whole_roles_are_compared(tmp_path, case):
+    for sides in EQUIVALENT[case], reversed(EQUIVALENT[case]):
+        assert {change["effect"] for change in compare(tmp_path, *sides)["changes"]} == {"same"}
 
 
 @pytest.mark.parametrize("case", UNRELATED)
@@ -171,3 +197,79 @@ def test_each_rule_is_described(tmp_path):
         ("gained", "added", 'Allow "x on y" on *', None),
         ("same", "added", "Allow s3:GetObject on *", "already allowed"),
     ]
+
+
+def test_a_gain_has_a_request_as_its_example(tmp_path):
+    old = [allow("iam:Get*"), allow("iam:*", **when("NumericLessThanEquals", 900, "age"))]
+    new = [allow("iam:*", "home/${aws:username}", **when("NumericLessThan", 3600, "age"))]
+    gained, = [change for change in compare(tmp_path, old, new)["changes"]
+               if change["effect"] == "gained"]
+    name, = gained["example"]["context"]["aws:username"]
+    assert gained["risk"] == "escalation"
+    assert gained["example"] == {"action": "iam:PassRole", "resource": f"home/{name}",
+                                 "principal": None,
+                                 "context": {"age": ["3599"], "aws:username": [name]}}
+
+
+def test_a_dropped_deny_counts_even_where_the_role_allows_nothing(tmp_path):
+    alone, = compare(tmp_path, [deny("s3:*")], [])["changes"]
+    assert (alone["effect"], alone["remark"]) == (
+        "gained", "it also blocked what other policies allow")
+    beside, = compare(tmp_path, [deny("s3:*"), allow("s3:GetAcl")], [allow("s3:GetAcl")])["changes"]
+    assert (beside["remark"], beside["example"]["action"]) == (None, "s3:GetAcl")
+
+
+def test_a_question_beyond_the_budget_is_changed_and_spoils_no_other(tmp_path):
+    """No request escapes, since twelve keys cannot have eleven different values."""
+    keys, values = [f"k{n}" for n in range(12)], [f"v{n}" for n in range(11)]
+    old = [allow("a:b", Condition={"StringEquals": {first: value, second: value}})
+           for value in values for first in keys for second in keys if first < second]
+    new = [*old, allow("a:b", Condition={"StringEquals": dict.fromkeys(keys, values)}), allow("c:d")]
+    assert [(change["effect"], change["remark"])
+            for change in compare(tmp_path, old, new)["changes"]] == [
+        ("changed", UNDECIDED), ("gained", None)]
+
+
+def test_administrator_access_allows_everything(tmp_path):
+    admin = aws_role(managed=[AWS_POLICY + "AdministratorAccess"])
+    least = aws_role(allow(), managed=[AWS_POLICY + "Other"])
+    assert [row[0] for row in rows(diff_json(tmp_path, admin, least))] == ["lost", "same", "same"]
+    gained, = [change for change in diff_json(tmp_path, least, admin)["changes"]
+               if change["effect"] == "gained"]
+    assert gained["risk"] == "administrator" and gained["example"]["action"] == "iam:PassRole"
+    own = aws_role(managed=["arn:aws:iam::111122223333:policy/AdministratorAccess"])
+    assert diff_json(tmp_path, own, {**own, **aws_role(allow())})["summary"]["gained"] == 1
+
+
+def test_a_catalog_opens_managed_policies(tmp_path):
+    option = "--catalog", catalog(tmp_path, Read=[allow("s3:Get*")], Guard=[deny("iam:*")],
+                                  Wide=[allow("s3:*"), allow("iam:PassRole")], Odd=[allow(Odd=1)])
+
+    def effects(old, new, *statements):
+        sides = (aws_role(*held, managed=[AWS_POLICY + name for name in names.split()])
+                 for names, held in ((old, ()), (new, statements)))
+        return [row[0] for row in rows(diff_json(tmp_path, *sides, *option))]
+
+    assert effects("Wide", "Read") == ["lost", "same"]
+    assert effects("Read", "Wide") == ["gained", "same"]
+    assert effects("Read", "Read", allow("s3:GetObject")) == ["same"]
+    assert effects("Guard", "Guard", allow("iam:PassRole")) == ["same"]
+    assert effects("Guard Read", "Read") == ["gained"]
+    assert effects("Read", "Guard Read") == ["lost"]
+    assert effects("Odd Absent", "") == ["changed", "changed"]
+
+
+@pytest.mark.parametrize("text, phrase", [
+    ("", "The catalog is not valid JSON"),
+    ("{}", "Policies must be a list"),
+    ('{"Policies": [{}]}', "Policies[0].Arn must be a string"),
+    ('{"Policies": [{"Arn": "a", "PolicyVersionList": [{"IsDefaultVersion": true, '
+     '"Document": "%7B%7D"}]}]}', "Policies[0].PolicyVersionList must have one default"),
+    (json.dumps({"Policies": [{"Arn": "a", "PolicyVersionList": [
+        {"IsDefaultVersion": True, "Document": {"Statement": [rule]}}]}
+        for rule in (allow(), deny())]}), "two documents for one ARN"),
+])
+def test_a_bad_catalog_is_never_a_pass(tmp_path, text, phrase):
+    path = save(tmp_path / "catalog.json", text)
+    failed = run_diff(tmp_path, {}, {}, "--catalog", path, code=1)
+    assert f"{path}: " in failed.stderr and phrase in failed.stderr and not failed.stdout

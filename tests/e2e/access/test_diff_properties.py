@@ -49,6 +49,8 @@ def random_config(rng, cloud):
         if cloud == "gcp":
             role["policies"] = {name: some(rng, ["old.a", "old.b", "old.c"]) for name in "pq"}
         config[cloud][rng.choice(["custom_roles", "break_glass_roles"])][f"role{number}"] = role
+    # It would allow every grant already.
+    config = json.loads(json.dumps(config).replace("AdministratorAccess", "Other"))
     config.pop("field_from_a_newer_server", None)
     return config
 
@@ -117,57 +119,3 @@ def test_every_single_grant_added_is_found(tmp_path, seed, cloud):
     assert len(gained) == len(expected)
     assert {change["role"]: change["new"].lower().removeprefix("allow ").removesuffix(" on *")
             for change in gained} == {role: grant.lower() for role, grant in expected.items()}
-
-
-def matched(made, name, samples):
-    patterns = made.get(name) or made["Not" + name]
-    return [item for item in samples
-            if any(fnmatch.fnmatchcase(item, pattern) for pattern in patterns) == (name in made)]
-
-
-def requests(statements, effect):
-    """Every request, of a small world, to which a statement with this effect applies."""
-    found = set()
-    for made in statements:
-        contexts = [
-            values for values in itertools.product("1234", repeat=2)
-            if all((values["kl".index(key)] in listed) == (test == "StringEquals")
-                   for test, keys in made.get("Condition", {}).items()
-                   for key, listed in keys.items())]
-        if made["Effect"] == effect:
-            found.update(itertools.product(matched(made, "Action", [*ACTIONS, "x:Y"]),
-                                           matched(made, "Resource", [*RESOURCES, "z"]), contexts))
-    return found
-
-
-def edited(rng, statements):
-    statements = copy.deepcopy(statements)
-    target, donor = rng.choice(statements), statement(rng)
-    name = rng.choice([*target, "Condition"])
-    if rng.random() < 0.2:
-        statements.remove(target)
-    elif name == "Condition" and target.get(name):
-        keys = target[name][rng.choice(list(target[name]))]
-        keys[rng.choice("kl")] = some(rng, ["1", "2", "3"])
-    elif name in donor:
-        target[name] = donor[name]
-    return statements
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_no_edit_that_lets_a_new_request_through_passes(tmp_path, seed):
-    """Held against an evaluator of policies. A Deny also binds the role's other policies."""
-    rng = random.Random(seed)
-    sides, widened = ({}, {}), set()
-    for number in range(10 * ROLES):
-        first = [statement(rng) for _ in range(rng.randint(1, 3))]
-        old, new = rng.sample([first, edited(rng, first)], 2)
-        for roles, statements in zip(sides, (old, new)):
-            roles[f"r{number}"] = {DOCUMENT: document(statements)}
-        if (requests(new, "Allow") - requests(old, "Allow")
-                or requests(old, "Deny") - requests(new, "Deny")):
-            widened.add(f"aws.custom_roles.r{number}")
-    changes = diff_json(tmp_path, *({"aws": {"custom_roles": roles}} for roles in sides))["changes"]
-    counted = {change["role"] for change in changes if change["effect"] in ("gained", "changed")}
-    assert len(widened) > ROLES and widened <= counted
-    assert len({change["role"] for change in changes} - counted) > ROLES

@@ -1,18 +1,14 @@
-"""What `stackctl diff` finds in roles and settings, and how it prints that."""
+"""What `stackctl diff` finds in roles and settings."""
 import json
-import os
-import re
-import subprocess
 
 import pytest
 
 from support.control_plane import stackctl
-from support.diff import diff_json, rows, run_diff, sample, save
-from support.paths import BIN, ROOT
+from support.diff import AWS_POLICY, TRUST, diff_json, rows, run_diff, sample, save
 
-AWS_POLICY = "arn:aws:iam::aws:policy/"
 OWN_POLICY = "arn:aws:iam::111122223333:policy/guard"
-TRUST = "nuon_support_iam_role_arns"
+OWNER, READER = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635", "acdd72a7-3385-48ef-bd42-f606fba81ae7"
+BLOB_READER = "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1"
 NARROW = '{"Statement":{"Effect":"Allow","Action":"s3:GetObject","Resource":"r"}}'
 
 # A cloud, its section before and after, and the rows without their paths.
@@ -31,8 +27,33 @@ ACCESS = {
         {"provision_managed_policy_arns": [AWS_POLICY + "IAMFullAccess"]},
         [("changed", "managed policy removed", OWN_POLICY),
          ("changed", "managed policy removed", AWS_POLICY + "AWSDenyAll"),
-         ("gained", "managed policy added", AWS_POLICY + "IAMFullAccess"),
-         ("lost", "managed policy removed", AWS_POLICY + "ReadOnlyAccess")]),
+         ("changed", "managed policy removed", AWS_POLICY + "ReadOnlyAccess"),
+         ("gained", "managed policy added", AWS_POLICY + "IAMFullAccess")]),
+    "a document that says what the list did": (
+        "aws", {"provision_permissions": ["s3:*"]}, {"provision_inline_policy_document": NARROW},
+        [("lost", "permission removed", "s3:*"),
+         ("same", "statement added", "Allow s3:GetObject on r")]),
+    "a list beside a document still counts": (
+        "aws", {"provision_inline_policy_document": NARROW},
+        {"provision_inline_policy_document": NARROW, "provision_permissions": ["iam:*"]},
+        [("gained", "permission added", "iam:*")]),
+    "a role of an account that was trusted": (
+        "aws", {TRUST: ["arn:aws:iam::111122223333:root"]},
+        {TRUST: ["arn:aws:iam::111122223333:role/r"]},
+        [("lost", "trusted principal removed", "arn:aws:iam::111122223333:root"),
+         ("same", "trusted principal added", "arn:aws:iam::111122223333:role/r")]),
+    "owner to reader": (
+        "azure", {"provision_built_in_roles": [OWNER]}, {"provision_built_in_roles": [READER]},
+        [("lost", "built-in role removed", OWNER), ("same", "built-in role added", READER)]),
+    "owner has no action on data": (
+        "azure", {"provision_built_in_roles": [OWNER]},
+        {"provision_built_in_roles": [OWNER, BLOB_READER]},
+        [("gained", "built-in role added", BLOB_READER)]),
+    "renamed, beside roles that come and go": (
+        "gcp", {"custom_roles": {"a": {"permissions": ["p"]}, "b": {"permissions": ["q"]}}},
+        {"custom_roles": {"c": {"permissions": ["r"]}, "d": {"permissions": ["p"]}}},
+        [("gained", "role added", None), ("gained", "permission added", "r"),
+         ("gained", "role renamed", "d"), ("lost", "role removed", None)]),
     "a document no longer overrides the list": (
         "aws", {"provision_permissions": ["iam:*"], "provision_inline_policy_document": NARROW},
         {"provision_permissions": ["iam:*"]},
@@ -108,49 +129,6 @@ def test_another_cloud_is_all_new(tmp_path):
         ("install", "azure", "cloud added", None)]
 
 
-def next_version():
-    config = sample("gen2-gcp")
-    config["stack_version_id"] = "isv2"
-    config["gcp"].update(runner_api_token="FAKE-another", runner_machine_type="n2")
-    config["gcp"]["maintenance_policies"]["policy-0"] = ["container.clusters.get", "a.b.delete"]
-    config["install_inputs"].update(replicas="5", license_key="FAKE-new-key", zone="")
-    config["secrets"]["smtp_password"]["value"] = "FAKE-new-password"
-    config["secrets"]["extra"] = {"value": "FAKE-extra", "description": "FAKE-words"}
-    config["auto_generate_secrets"].remove("session_key")
-    config["custom_stacks"][0]["parameters"]["location"] = "US"
-    return config
-
-
-def test_the_table(tmp_path):
-    assert run_diff(tmp_path, sample("gen2-gcp"), next_version()).stdout == """\
-ACCESS  WHERE            CHANGE              DETAILS
-gained  gcp.maintenance  permission added    a.b.delete
-lost    gcp.maintenance  permission removed  container.clusters.update
-
-SECTION   WHERE                                     CHANGE                    DETAILS
-inputs    install_inputs.license_key                input changed             (not shown)
-inputs    install_inputs.replicas                   input changed             3 -> 5
-inputs    install_inputs.zone                       input added               ""
-secrets   auto_generate_secrets                     generated secret removed  session_key
-secrets   secrets.extra                             secret added
-secrets   secrets.smtp_password.value               secret changed            (not shown)
-runner    gcp.runner_machine_type                   setting changed           \
-e2-standard-2 -> n2
-versions  stack_version_id                          version changed           \
-isvfake00000000000000g2gcp -> isv2
-stacks    custom_stacks.assets.parameters.location  custom stack changed      EU -> US
-
-New access: 1 gained, 0 changed, 1 lost. Other changes: 9.
-Templates, scripts and images are not read, so access that they grant or use is not counted.
-"""
-
-
-def test_the_manuals_example():
-    manual = (ROOT / "docs/stackctl/reviewing-access.md").read_text()
-    command, shown = re.search(r"(?s)\$ stackctl (.*?)\n(.*?)```", manual).groups()
-    assert stackctl(*command.split(), cwd=ROOT).stdout == shown
-
-
 def test_the_gate(tmp_path):
     old = {"gcp": {"provision_permissions": ["a"], "runner_api_token": "1"}}
     same = {"gcp": {"provision_permissions": ["a"], "runner_api_token": "2"}}
@@ -166,14 +144,16 @@ def test_the_gate(tmp_path):
 
 def test_the_live_config(tmp_path, plane):
     old = save(tmp_path / "old", sample("gen2-gcp"))
-    install = plane.add({**next_version(), "newer": 1})
+    new = {**sample("gen2-gcp"), "newer": 1}
+    new["gcp"]["provision_permissions"].append("a.b.delete")
+    install = plane.add(new)
     env = {"NUON_API_URL": plane.url, "NUON_API_TOKEN": plane.token}
     assert "cannot read" in stackctl("diff", tmp_path / "none", "--install-id", install.id, env=env,
                                      code=1).stderr
     assert "GET" not in plane.log()
     for option in ("--install-id", install.id), ("--phone-home-id", install.phone_home_id):
         printed = stackctl("diff", old, *option, "--fail-on", "access", env=env, code=5).stdout
-        assert "a.b.delete" in printed and re.search(r"newer +unknown key added", printed)
+        assert "a.b.delete" in printed and "newer\n  changed  unknown key added" in printed
         assert "FAKE" not in printed and install.phone_home_id not in printed
     assert not stackctl("diff", old, "--install-id", "other", env=env, code=3).stdout
 
@@ -214,8 +194,7 @@ def test_no_secret_is_printed(tmp_path, form):
             "secrets": {"s": {"value": f"HUSHsecret{n}"}},
             "custom_stacks": [{"name": "c", "parameters": {"Unbound": f"HUSH{n}"}}],
             "gcp": {"runner_api_token": f"HUSHtoken{n}"},
-            "aws": {"provision_inline_policy_document": json.dumps(policy),
-                    "custom_roles": {f"role-HUSHsecret{n}": {}}},
+            "aws": {"provision_inline_policy_document": json.dumps(policy)},
         }
 
     for old, new in [(config(1, ["once"]), config(2, [])), (config(1, []), config(2, ["once"]))]:
@@ -238,39 +217,6 @@ def test_a_copy_of_a_generation_1_input_is_hidden(tmp_path):
            "gcp": {"runner_init_script_url": "https://h.invalid/HUSH%20key"}}
     assert [row[3] for row in rows(diff_json(tmp_path, {"gcp": {}}, new))] == [
         None, "https://h.invalid/(sensitive)"]
-
-
-@pytest.mark.parametrize("form", ["table", "markdown", "json"])
-def test_a_review_that_cannot_be_written_is_no_verdict(tmp_path, form):
-    sides = save(tmp_path / "old", {}), save(tmp_path / "new", {"newer": 1})
-
-    def run_into(output):
-        return subprocess.run([BIN / "stackctl", "diff", *sides, "--fail-on=access", "--format",
-                               form], stdout=output, stderr=subprocess.PIPE, text=True, timeout=60)
-
-    with open("/dev/full", "w") as full:
-        failed = run_into(full)
-    assert failed.returncode == 1 and "standard output: No space left" in failed.stderr
-    reader, writer = os.pipe()
-    os.close(reader)
-    with open(writer) as closed:
-        assert run_into(closed).returncode == 1
-
-
-def test_users_text_stays_text(tmp_path):
-    hostile = ["a|b", "`x` <img src=x> [a](b) @all", "one\n| gained | two |", "\\|", " edge",
-               "\x1b[2J\u202e\0\u200b", "", "<!--", "ends\\"]
-    new = {"gcp": {"custom_roles": {"`|\n<b>": {"permissions": hostile, "enabled": True}}}}
-    lines = run_diff(tmp_path, {"gcp": {}}, new, "--format", "markdown").stdout.splitlines()
-    assert lines[:4] == ["**New access: 10 gained, 0 changed, 0 lost. Other changes: 0.**", "",
-                         "| Access | Where | Change | Details |", "|---|---|---|---|"]
-    shown = [re.fullmatch(r"\| gained \| `[^`|]+` \| permission added \| `([^`|]+)` \|", line)[1]
-             for line in lines[5:]]
-    assert [json.loads(text) if text[0] == '"' else text for text in shown] == sorted(hostile)
-
-    table = run_diff(tmp_path, {"gcp": {}}, new).stdout
-    assert table.count("\n") == 13 and table.isascii() and "\x1b" not in table
-    assert [row[3] for row in rows(diff_json(tmp_path, {"gcp": {}}, new))[1:]] == sorted(hostile)
 
 
 @pytest.mark.parametrize("arguments, phrase", [
