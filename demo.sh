@@ -133,7 +133,7 @@ show_ceiling() {
     step "The vendor asks for roles/owner, and the customer's ceiling stops it"
     edit_config roles/container.admin roles/owner
     if "$@" >"$work/output" 2>&1; then fail "the ceiling let roles/owner pass"; fi
-    grep -A 20 -E 'Error: |^gcp.provision' "$work/output" | head -n 20 || true
+    grep -A 30 -E 'Error: |^gcp.provision' "$work/output" || true
     grep -q 'Over the ceiling: 1' "$work/output" || fail "it failed for another reason"
     edit_config roles/owner roles/container.admin
 }

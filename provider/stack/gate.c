@@ -95,11 +95,12 @@ bool gate_passes(stack_tf_call *call, const stack_config *config)
     const access_gate *gate = &((const provider_data *)stack_tf_provider_data(call))->gate;
     if (!gate->approved && !gate->options)
         return true;
+    /* Beside itself, a config has only the rows that are over the ceiling. */
+    const stack_config *before = gate->approved ? gate->approved : config;
     stack_review *review = NULL;
     stack_error *error = NULL;
     char *rows = NULL;
-    stack_status status =
-        stack_review_configs(&review, gate->approved, config, gate->options, &error);
+    stack_status status = stack_review_configs(&review, before, config, gate->options, &error);
     bool passes = !stack_review_needs_approval(review);
     if (status == STACK_OK && !passes)
         status = stack_review_to_text(&rows, review, STACK_REVIEW_TABLE, ROW_WIDTH, &error);

@@ -91,6 +91,7 @@ stack_status stack__catalog_read(stack_review_options *options, stack__text json
         read_policies(options, stack__json_get(root, "Policies"), failure);
     else
         stack__failure_json(failure, STACK_ERROR_INVALID, "catalog", "The catalog", &problem);
+    options->arena.failed |= index.failed && !index.too_large;
     stack__buffer_free(&index);
     return failure->status;
 }

@@ -141,7 +141,7 @@ def test_the_list_has_all_that_a_diff_from_nothing_gains(tmp_path, plane):
 def test_a_diff_holds_even_what_stays_against_the_ceiling(tmp_path):
     path, config = save(tmp_path / "ceiling", json.dumps(CEILING)), aws_role(allow("iam:*"), allow())
     done = run_diff(tmp_path, config, config, "--ceiling", path, code=5)
-    assert "No changes. Over the ceiling: 1." in done.stdout and "s3:Get" not in done.stdout
+    assert "\nOver the ceiling: 1." in done.stdout and "s3:Get" not in done.stdout
 
 
 @pytest.mark.parametrize("ceiling, phrase", [

@@ -1,8 +1,11 @@
-"""`stackctl diff` on the states that terraform and tofu show."""
+"""`stackctl diff` on the states and plans that terraform and tofu show."""
 import json
+import subprocess
 
 from support.control_plane import stackctl
 from support.diff import diff_json, rows, run_diff
+from support.guide import fences, readers_env
+from support.paths import BIN, ROOT
 
 READER = """
 variable "id" {}
@@ -169,3 +172,24 @@ def test_a_saved_plan_has_the_config_that_will_be_applied(tf, plane, tmp_path):
         }}
     """)
     assert "only during the apply" in run_diff(tmp_path, approved, plan(), code=1).stderr
+
+
+def test_the_guides_pipeline(tf, plane):
+    connect(tf, plane)
+    install = plane.add_case("gen2-gcp")
+    tf.write(f'data "stack_config" "this" {{ install_id = "{install.id}" }}\n'
+             'output "version" { value = data.stack_config.this.stack_version_id }')
+    section = (ROOT / "docs/stackctl/reviewing-access.md").read_text().split("## In a pipeline")[1]
+    (_, approve), (_, pipeline) = fences(section)[:2]
+    env = readers_env(tf)
+    env.update(INSTALL=install.id, PATH=f'{BIN}:{env["PATH"]}')
+
+    def run(script):
+        return subprocess.run(["sh", "-c", script], cwd=tf.dir, env=env, timeout=600).returncode
+
+    assert run(approve) == run(pipeline) == 0
+    install.config["gcp"]["provision_permissions"].append("iam.roles.create")
+    plane.add({**install.config, "stack_version_id": "wider"})
+    assert run(pipeline) == 5 and "iam.roles.create" in (tf.dir / "review.md").read_text()
+    assert tf.outputs()["version"] != "wider"
+    assert run(approve) == run(pipeline) == 0 and tf.outputs()["version"] == "wider"

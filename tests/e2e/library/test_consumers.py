@@ -178,3 +178,28 @@ def test_the_manuals_program_runs(server, tmp_path):
     program = compile_program(tmp_path / "first", [tmp_path / "first.c"], ["libstack"])
     result = run(program, server, INSTALL_ID="inl1", NUON_API_TOKEN="t")
     assert result.stdout == "runner runfake00000000000000g2gcp\n"
+
+
+def test_the_guides_review(tmp_path):
+    snippet = re.search(r"(?s)## Reviewing a config.*?```c\n(.*?)```", MANUAL.read_text())[1]
+    (tmp_path / "agent.c").write_text("""
+        #include <stack/stack.h>
+        #include <stdio.h>
+        #include <string.h>
+        #define fail(error) 1
+        #define note(path, action) printf("%s %s\\n", path, action)
+        #define deploy(config) puts("deployed")
+        int main(int count, char **texts) {
+            stack_config *approved, *config;
+            stack_error *error;
+            if (count != 3 || stack_config_parse(&approved, texts[1], strlen(texts[1]), NULL) ||
+                stack_config_parse(&config, texts[2], strlen(texts[2]), NULL))
+                return 1;
+    """ + snippet + "stack_config_free(approved);\nstack_config_free(config);\n}\n")
+    agent = compile_program(tmp_path / "agent", [tmp_path / "agent.c"], ["libstack"])
+    for change, expected in [
+            ({"runner_api_token": "new"}, "deployed\n"),
+            ({"region": "r"}, "gcp.region changed\ndeployed\n"),
+            ({"provision_permissions": ["a"]}, "gcp.provision_permissions added\n")]:
+        texts = (json.dumps({"config": {"gcp": gcp}}) for gcp in ({}, change))
+        assert output_of(agent, *texts) == expected

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from support.compiler import compile_program
-from support.control_plane import ControlPlane, stackctl
+from support.control_plane import ControlPlane
 from support.guide import fences
 from support.paths import BIN, EXAMPLES, ROOT, clean_env
 
@@ -35,11 +35,6 @@ def test_the_readmes_call_reads_a_config(tmp_path, plane):
     program = compile_program(tmp_path / "app", [tmp_path / "app.c"], ["libstack"])
     env = clean_env(NUON_API_URL=plane.url, NUON_API_TOKEN=plane.token)
     assert subprocess.check_output([program], env=env, text=True) == "europe-west4\n"
-
-
-def test_the_readmes_review_is_what_diff_prints():
-    command, shown = README["console"].split("\n", 1)
-    assert stackctl(*command.split()[2:], cwd=ROOT).stdout.startswith(shown + "\n")
 
 
 def prose(page):

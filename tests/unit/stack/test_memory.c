@@ -287,14 +287,13 @@ static const char *config_with(const char *policy, const char *name)
     return json;
 }
 
-static stack_status review_sides(stack_request *own, stack_error **problem)
+static stack_status review_sides(stack_error **problem)
 {
     static const char ceiling[] = "{\"urls\":[\"https://b/*\"],\"gcp\":{\"allow\":[\"*\"]},"
                                   "\"aws\":{\"policy\":" POLICY(RULE("Allow", "s3:*", "")) "}}";
     static const char catalog[] =
         "{\"Policies\":[{\"Arn\":\"a\",\"PolicyVersionList\":[{"
         "\"IsDefaultVersion\":true,\"Document\":" POLICY(RULE("Deny", "a:*", "")) "}]}]}";
-    (void)own;
     stack_config *configs[2] = {0};
     stack_review *review = NULL;
     stack_review_options *options = stack_review_options_new();
@@ -323,15 +322,25 @@ static stack_status review_sides(stack_request *own, stack_error **problem)
 
 START_TEST(a_review_is_never_cut_short)
 {
-    set_up("127.0.0.1", NULL);
     sides[0] = config_with(POLICY(RULE("Allow", "s3:Get?*", "") ",5"), "a");
     sides[1] = config_with(
         POLICY(RULE("Allow", "s3:Get*",
                     ",\"Condition\":{\"NumericLessThan\":{\"n\":1},"
                     "\"StringLike\":{\"k\":\"aSECRET\"}}") "," RULE("Allow", "a:b", "")),
         "b");
-    expected_review = "New access: 7 gained, 4 changed, 3 lost. Other changes: 3. Over the ceiling: 4.";
-    sweep(review_sides, STACK_OK);
+    expected_review =
+        "New access: 7 gained, 4 changed, 3 lost. Other changes: 3. Over the ceiling: 4.";
+    for (int failing = 1;; failing++) {
+        heap_watch(failing);
+        stack_status status = review_sides(NULL);
+        heap_report heap = heap_stop();
+        bool has_failed = heap.allocations >= failing;
+        ck_assert_msg(status == (has_failed ? STACK_ERROR_NO_MEMORY : STACK_OK) && !heap.leaked &&
+                          !heap.unwiped,
+                      "status %d or a leak when allocation %d fails", status, failing);
+        if (!has_failed)
+            break;
+    }
 }
 END_TEST
 

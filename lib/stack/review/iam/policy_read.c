@@ -405,6 +405,7 @@ void stack__policy_read(stack__iam *iam, stack__arena *arena, stack__policy *pol
         *policy = (stack__policy){0};
         set_aside(&in, "policy document", is_json ? canonical(&in, document) : text);
     }
+    arena->failed |= index.failed && !index.too_large;
     stack__buffer_free(&index);
     stack__policy_index(arena, policy);
 }

@@ -204,9 +204,13 @@ void stack__write_summary(stack__buffer *out, const stack_review *review)
 {
     const size_t *counts = review->effects;
     size_t over = counts[STACK__EFFECT_OVER];
+    if (over && over == stack_review_count(review)) {
+        stack__buffer_format(out, "Over the ceiling: %zu.", over);
+        return;
+    }
     if (!review->compares)
         stack__buffer_format(out, "Held: %zu.", counts[STACK__EFFECT_HELD] + over);
-    else if (stack_review_count(review) == over)
+    else if (stack_review_count(review) == 0)
         stack__buffer_string(out, "No changes.");
     else
         stack__buffer_format(out, "%s: %zu gained, %zu changed, %zu lost. Other changes: %zu.",
