@@ -14,7 +14,7 @@ stackctl_sources = files(
   'changes/access/access.c', 'changes/access/aws.c', 'changes/access/aws_document.c',
   'changes/access/aws_read.c', 'changes/access/azure.c', 'changes/access/bindings.c',
   'changes/access/gcp.c', 'changes/access/references.c', 'changes/access/resources.c',
-  'changes/access/unread.c',
+  'changes/access/unknown.c', 'changes/access/unread.c',
   'check/command.c',
   'cli/cli.c', 'cli/help.c', 'cli/output.c', 'cli/stop.c', 'cli/table.c', 'cli/walk.c',
   'common/config.c', 'common/constraints.c', 'common/digest.c', 'common/document.c', 'common/hcl.c',

@@ -76,7 +76,8 @@ def growth_row(work: Workspace, folder: Path) -> Row:
                     for statement in large_policy(statements, 1)["Statement"])
         return lambda: run_diff(work, files, "table", gains)
 
-    pairs = paired(timer(10 * LARGE_POLICY), timer(LARGE_POLICY), 3 if work.quick else 15, warm_up=1)
+    pairs = paired(timer(10 * LARGE_POLICY), timer(LARGE_POLICY), 3 if work.quick else 15,
+                   warm_up=1)
     return summarise("CPU for 1,600 statements, over 160", cpu_times(pairs), "ms", 12)
 
 
@@ -87,7 +88,8 @@ def memory_row(work: Workspace, folder: Path) -> Row:
     gains = roles * sum(len(statement["Action"]) * len(statement["Resource"])
                         for statement in policy["Statement"])
     # One pair, since load does not move peak memory.
-    in_json, in_table = (run_diff(work, files, form, gains).peak_bytes for form in ("json", "table"))
+    in_json, in_table = (run_diff(work, files, form, gains).peak_bytes
+                         for form in ("json", "table"))
     return summarise(f"Peak memory for {gains:,} gains, JSON over the table", [(in_json, in_table)],
                      "MiB", 1)
 

@@ -140,7 +140,7 @@ def read_header(path: Path) -> Header:
 
 def prototype(code: str, width: int) -> str:
     """A declaration, with its parameters folded under the first of them."""
-    head, *parameters = re.split(r"(?<=,) ", code)
+    head, *parameters = re.split(r"(?<=,) ", code.replace("( ", "("))
     indent = head.find("(") + 1 if len(head) <= width else 4
     lines = [head]
     for parameter in parameters:

@@ -14,7 +14,8 @@ CEILING = {
             "trusted_principals": ["arn:aws:iam::111122223333:*", "444455556666", "own-account"]},
     "gcp": {"allow": ["compute.*", "roles/viewer"], "deny": [" *.setIamPolicy"]},
     "azure": {"allow": ["Microsoft.Compute/*", "Reader"], "deny": ["*/delete"]},
-    "urls": ["https://runner.vendor.example", "https://*.files.example/stack/*", "images.example/*"],
+    "urls": ["https://runner.vendor.example", "https://*.files.example/stack/*",
+             "images.example/*"],
 }
 
 
@@ -36,7 +37,8 @@ WITHIN = [
     {"azure": {"provision_built_in_roles": [READER], "container_image_url": "images.example/a/b"}},
 ]
 OVER = [
-    aws_role(allow("iam:PassRole")), aws_role(allow("s3:*")), aws_role(allow(None, NotAction="iam:*")),
+    aws_role(allow("iam:PassRole")), aws_role(allow("s3:*")),
+    aws_role(allow(None, NotAction="iam:*")),
     aws_role(allow("s3:*"), deny("s3:Put*", **when("Bool", True))), aws_role(allow(Odd=1)),
     aws_role(managed=[AWS_POLICY + "SecurityAudit"]),
     aws_role(managed=[AWS_POLICY + "AdministratorAccess"]),
@@ -63,8 +65,9 @@ OVER = [
 
 
 def access(folder, config, ceiling, *options, code=None):
-    path = save(folder / "ceiling.json", ceiling if isinstance(ceiling, str) else json.dumps(ceiling))
-    return stackctl("access", save(folder / "config", config), "--ceiling", path, *options, code=code)
+    text = ceiling if isinstance(ceiling, str) else json.dumps(ceiling)
+    return stackctl("access", save(folder / "config", config), "--ceiling",
+                    save(folder / "ceiling.json", text), *options, code=code)
 
 
 def over(folder, config, ceiling=CEILING, *options):
@@ -139,7 +142,8 @@ def test_the_list_has_all_that_a_diff_from_nothing_gains(tmp_path, plane):
 
 
 def test_a_diff_holds_even_what_stays_against_the_ceiling(tmp_path):
-    path, config = save(tmp_path / "ceiling", json.dumps(CEILING)), aws_role(allow("iam:*"), allow())
+    path = save(tmp_path / "ceiling", json.dumps(CEILING))
+    config = aws_role(allow("iam:*"), allow())
     done = run_diff(tmp_path, config, config, "--ceiling", path, code=5)
     assert "\nOver the ceiling: 1." in done.stdout and "s3:Get" not in done.stdout
 
@@ -154,7 +158,7 @@ def test_a_diff_holds_even_what_stays_against_the_ceiling(tmp_path):
     ({"azure": {"deny": "a"}}, "azure.deny must be a list of strings"),
     ({"urls": [1]}, "urls must be a list of strings"),
     ({"aws": {"policy": document(allow())}}, "aws.policy cannot be read"),
-    *(({"aws": {"policy": {"Statement": [allow(), rule]}}}, "aws.policy.Statement[1] cannot be used")
+    *(({"aws": {"policy": {"Statement": [allow(), rule]}}}, "aws.policy.Statement[1] cannot be")
       for rule in (allow(Effect="deny"), deny(resource=None), deny(Principal="*"),
                    deny(**when("StringEqual", "a")))),
 ])

@@ -65,7 +65,8 @@ WIDER = {
     "Deny's NotAction lengthened": ([deny(None, NotAction="a:b")], [deny(None, NotAction="a:*")]),
     "NotResource shortened": ([allow(resource=None, NotResource=["r", "s"])],
                               [allow(resource=None, NotResource="r")]),
-    "IfExists": ([allow(**when("StringEquals", "a"))], [allow(**when("StringEqualsIfExists", "a"))]),
+    "IfExists": ([allow(**when("StringEquals", "a"))],
+                 [allow(**when("StringEqualsIfExists", "a"))]),
     "pattern in a Condition": ([allow(**when("StringEquals", "a/b"))],
                                [allow(**when("StringLike", "a/*"))]),
     "bound of a number": ([allow(**when("NumericLessThanEquals", 9))],
@@ -224,7 +225,8 @@ def test_a_question_beyond_the_budget_is_changed_and_spoils_no_other(tmp_path):
     keys, values = [f"k{n}" for n in range(12)], [f"v{n}" for n in range(11)]
     old = [allow("a:b", Condition={"StringEquals": {first: value, second: value}})
            for value in values for first in keys for second in keys if first < second]
-    new = [*old, allow("a:b", Condition={"StringEquals": dict.fromkeys(keys, values)}), allow("c:d")]
+    new = [*old, allow("a:b", Condition={"StringEquals": dict.fromkeys(keys, values)}),
+           allow("c:d")]
     assert [(change["effect"], change["remark"])
             for change in compare(tmp_path, old, new)["changes"]] == [
         ("changed", UNDECIDED), ("gained", None)]

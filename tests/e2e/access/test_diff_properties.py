@@ -1,6 +1,5 @@
 """Seeded properties of `stackctl diff`. A config has many roles, so one run tries many cases."""
 import copy
-import fnmatch
 import itertools
 import json
 import random

@@ -136,7 +136,7 @@ def test_all_that_is_over_a_ceiling_is_found(tmp_path, seed):
     ceiling = [{"Effect": "Allow", "Action": "s3:*", "Resource": "*"},
                *({**statement(rng, keys), "Effect": effect} for effect in ("Allow", "Deny"))]
     roles = [[statement(rng, keys) for _ in range(rng.randint(1, 2))] for _ in range(ROLES // 2)]
-    path = save(tmp_path / "ceiling", json.dumps({"aws": {"policy": json.loads(document(*ceiling))}}))
+    path = save(tmp_path / "ceiling", '{"aws": {"policy": %s}}' % document(*ceiling))
     result = json.loads(stackctl("access", save(tmp_path / "config", as_config(roles)), "--ceiling",
                                  path, "--format", "json", code=5).stdout)
 

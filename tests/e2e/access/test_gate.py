@@ -4,8 +4,8 @@ import json
 import pytest
 
 from support.control_plane import stackctl
-from support.diff import (AWS_POLICY, TRUST, allow, aws_role, diff_json, printed, rows, sample, save,
-                          when)
+from support.diff import (AWS_POLICY, TRUST, allow, aws_role, diff_json, printed, rows, sample,
+                          save, when)
 from support.paths import DATA
 
 FORMS = ["json", "tfvars-json", "fixture"]

@@ -19,7 +19,8 @@ BUCKETS = ["arn:aws:s3:::a/*", "arn:aws:s3:::b/*"]
 
 
 def busy_sides():
-    new = aws_role(allow(["s3:GetObject", "s3:PutObject"], BUCKETS), allow("s3:ListBucket", BUCKETS),
+    new = aws_role(allow(["s3:GetObject", "s3:PutObject"], BUCKETS),
+                   allow("s3:ListBucket", BUCKETS),
                    allow(["sqs:A", "sqs:B"], **when("StringEquals", ["v1", "v2"])),
                    allow("iam:PassRole"))
     new["aws"].update({TRUST: ["arn:aws:iam::999900001111:root"], "region": "b",

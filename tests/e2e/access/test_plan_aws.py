@@ -34,7 +34,8 @@ def test_a_first_plan(tf, plane, tmp_path):
         "aws_iam_role_policy_attachment.admin": {"role": Hcl("aws_iam_role.app.name"),
                                                  "policy_arn": AWS_POLICY + "AdministratorAccess"},
         "aws_iam_user_policy.marked": {
-            "user": "ci", "policy": Hcl("sensitive(%s)" % json.dumps(document(allow("a:b", "HUSH"))))},
+            "user": "ci",
+            "policy": Hcl("sensitive(%s)" % json.dumps(document(allow("a:b", "HUSH"))))},
         "aws_iam_group_policy.copied": {"group": "ops", "policy": Hcl(json.dumps(document(
             allow("c:d", "r/${data.stack_config.this.install_inputs.key}"))))},
         "aws_iam_policy_attachment.many": {"name": "n", "users": ["ci"], "groups": ["ops"],
@@ -98,7 +99,8 @@ def test_a_first_plan(tf, plane, tmp_path):
         "aws_s3_bucket_policy.open": {"changed resource policy"},
         child + "aws_iam_user.new": {"gained user"},
         child + "aws_iam_policy.data": {
-            "gained policy", f"changed policy document data.aws_iam_policy_document.data.json {LATER}",
+            "gained policy",
+            f"changed policy document data.aws_iam_policy_document.data.json {LATER}",
             f'changed statement Allow s3:GetObject on "{LATER}"',
             'gained statement Allow iam:PassRole on * if '
             '{"StringEquals":{"iam:PassedToService":"ec2.amazonaws.com"}}'},
@@ -136,7 +138,8 @@ def attachment(name, arn):
 
 def test_a_later_plan(tf, tmp_path):
     use_cloud(tf, "aws")
-    admin, guard, shared = AWS_POLICY + "AdministratorAccess", document(deny("iam:*")), OWN + "policy/s"
+    admin, shared = AWS_POLICY + "AdministratorAccess", OWN + "policy/s"
+    guard = document(deny("iam:*"))
     set_state(tf, "aws", {
         "aws_iam_role.narrowed": role("narrowed", attached=[admin]),
         "aws_iam_role_policy_attachment.admin": attachment("narrowed", admin),
@@ -155,7 +158,8 @@ def test_a_later_plan(tf, tmp_path):
     tf.write(AWS + resources({
         **{f"aws_iam_role.{name}": {"name": name, "assume_role_policy": BY_EC2}
            for name in ("narrowed", "unguarded", "unbounded", "detached")},
-        "aws_iam_role_policy.least": {"role": "narrowed", "policy": document(allow("s3:GetObject"))},
+        "aws_iam_role_policy.least": {"role": "narrowed",
+                                      "policy": document(allow("s3:GetObject"))},
         "aws_iam_role.opened": {"name": "opened", "assume_role_policy": BY_VENDOR},
         "aws_iam_role.listed": {"name": "listed", "assume_role_policy": BY_EC2,
                                 "managed_policy_arns": Hcl("terraform_data.later.output")},
@@ -202,10 +206,30 @@ def test_one_name_in_two_accounts_is_two_roles(tmp_path):
                    change(kind, "prod", None, admin, ["create"]))
     assert not review(tmp_path, plan)["changes"]
     plan["configuration"] = {
-        "provider_config": {"aws": {"name": "aws"}, "aws.prod": {"name": "aws", "alias": "prod"}},
-        "root_module": {"resources": [{"address": f"{kind}.test", "provider_config_key": "aws"},
-                                      {"address": f"{kind}.prod", "provider_config_key": "aws.prod"}]}}
+        "provider_config": dict.fromkeys(["aws.test", "aws.prod"], {"full_name": "hashicorp/aws"}),
+        "root_module": {"resources": [
+            {"address": f"{kind}.{name}", "provider_config_key": f"aws.{name}"}
+            for name in ("test", "prod")]}}
     assert review(tmp_path, plan)["summary"]["gained"] == 1
+
+
+def test_a_grant_that_two_resources_manage_is_what_the_apply_makes_it(tmp_path):
+    def inline(policy):
+        return {"role": "app", "name": "guard", "policy": policy}
+
+    guard, wide, kind = document(deny()), document(allow("*")), "aws_iam_role_policy"
+    guarded, kept = role("app", {"guard": guard}), change(kind, "kept", inline(guard),
+                                                          inline(guard), ["no-op"])
+    for changes in [
+            (change("aws_iam_role", "app", guarded, guarded, ["no-op"]),
+             change(kind, "new", None, inline(document()), ["create"])),
+            (kept, change(kind, "new", None, inline(document()), ["create"])),
+            (kept, change(kind, "copy", inline(guard), None, ["delete"])),
+            (kept, change("aws_iam_role", "app", guarded, role("app"))),
+            (kept, change("aws_iam_role", "app", guarded, role("app", {"guard": wide})))]:
+        (found,) = by_role(review(tmp_path, plan_of(*changes))).values()
+        assert "gained statement Deny s3:Get* on *" in found
+    assert "gained statement Allow * on *" in found
 
 
 def test_what_is_forgotten_stays_and_what_is_deferred_counts(tmp_path):

@@ -16,9 +16,9 @@ def test_gcp(tf, tmp_path):
     def member(role, **more):
         return {"project": "own-project", "role": role, "member": RUNNER, **more}
 
-    custom = {"project": "own-project", "role_id": "app", "title": "App"}
+    custom = {"project": "own-project", "role_id": "app", "title": "App", "stage": "GA"}
     set_state(tf, "google", {
-        "google_project_iam_custom_role.app": {**custom, "id": CUSTOM, "name": CUSTOM, "stage": "GA",
+        "google_project_iam_custom_role.app": {**custom, "id": CUSTOM, "name": CUSTOM,
                                                "permissions": ["compute.disks.get", "a.b.old"]},
         "google_project_iam_member.app": member(CUSTOM, id="1"),
         "google_project_iam_member.moved": member("roles/viewer", id="2"),
@@ -36,7 +36,8 @@ def test_gcp(tf, tmp_path):
         "google_storage_bucket_iam_policy.site": {"bucket": "site", "policy_data": public},
         "google_folder_iam_policy.later": {"folder": "folders/1",
                                            "policy_data": Hcl("terraform_data.later.output")},
-        "google_project_iam_member.who": member("roles/owner", member=Hcl("terraform_data.later.id")),
+        "google_project_iam_member.who": member("roles/owner",
+                                                member=Hcl("terraform_data.later.id")),
         "google_project_iam_member.what": member(Hcl("terraform_data.later.id")),
         "google_service_account_key.key": {"service_account_id": "runner"},
         "terraform_data.later": {"input": "{}"},
@@ -62,7 +63,8 @@ def test_gcp(tf, tmp_path):
                  f"changed role binding terraform_data.later.id {LATER} on project own-project"},
         "user:a@vendor.example": {"gained role binding roles/viewer on project own-project"},
         "allUsers": {"gained role binding roles/viewer on storage_bucket bucket=site if true"},
-        f"terraform_data.later.id {LATER}": {"changed role binding roles/owner on project own-project"},
+        f"terraform_data.later.id {LATER}": {
+            "changed role binding roles/owner on project own-project"},
         "google_folder_iam_policy.later": {
             f"changed policy document terraform_data.later.output {LATER}"},
         "google_service_account_key.key": {"changed IAM resource"},
@@ -75,7 +77,8 @@ def test_gcp(tf, tmp_path):
     over = [row["path"] for row in review(tmp_path, plan, ceiling=ceiling)["changes"]
             if row["effect"] == "over"]
     assert sorted(over) == [
-        "google_folder_iam_policy.later.policy_data", "google_project_iam_custom_role.app.permissions",
+        "google_folder_iam_policy.later.policy_data",
+        "google_project_iam_custom_role.app.permissions",
         "google_project_iam_member.what", "google_project_iam_member.who",
         "google_service_account_key.key"]
 
@@ -135,8 +138,10 @@ def test_azure(tf, tmp_path):
         "azurerm_role_definition.app": {
             "gained permission Allow * except */delete",
             "same permission Allow * except */delete, Microsoft.Authorization/*",
-            "lost data permission Microsoft.Storage/*", "same data permission Microsoft.Storage/*/read"},
-        "principal one": {f"lost role binding Owner on {SCOPE}", f"same role binding Reader on {SCOPE}"},
+            "lost data permission Microsoft.Storage/*",
+            "same data permission Microsoft.Storage/*/read"},
+        "principal one": {f"lost role binding Owner on {SCOPE}",
+                          f"same role binding Reader on {SCOPE}"},
         "azurerm_subscription_template_deployment.extra[0]": {"changed deployment"}}
     assert [row["example"]["action"] for row in result["changes"] if row["example"]] == [
         "Microsoft.Authorization/roleAssignments/write"]

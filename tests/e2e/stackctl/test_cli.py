@@ -56,7 +56,8 @@ def test_every_command_has_examples_that_use_real_options():
 def test_the_manual_names_only_options_that_exist():
     manual = "".join(page.read_text() for page in (ROOT / "docs/stackctl").iterdir())
     named = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]+", manual))
-    known = set().union(*map(options_in, helps().values()), ["--file"])  # That is the helper's.
+    # These two are the credentials helper's and the AWS CLI's.
+    known = set().union(*map(options_in, helps().values()), ["--file", "--filter"])
     assert len(named) > 20 and named - known == set()
 
 

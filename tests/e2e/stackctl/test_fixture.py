@@ -40,6 +40,7 @@ def test_a_fixture_differs_from_its_config_only_in_what_is_secret(name):
         expected["secrets"][secret]["value"] = f"placeholder-{secret}"
     if expected["gcp"]:
         expected["gcp"]["runner_api_token"] = "placeholder-runner_api_token"
+    expected.pop("unknown_keys", None)
     assert flat(made) == expected
     assert (made["required_inputs"], made["sensitive_inputs"]) == (["domain", "license_key"],
                                                                    ["license_key"])

@@ -1,27 +1,11 @@
-/* A cloud's section: its roles, and what Nuon's modules grant where a config says nothing. */
+/* A cloud's section: its roles, and who may use them. */
 #include "stack/review/configs/comparison.h"
 
 #include <stdlib.h>
 
-#define PRINCIPALS "nuon_support_iam_role_arns"
-
-static const char *const operations[] = {"provision", "maintenance", "deprovision"};
-
 static bool is_named(const stack_field *field, const char *names)
 {
     return stack__words_have(names, stack_field_name(field), strlen(stack_field_name(field)));
-}
-
-/* The operation whose role has a field of this name, or NULL. */
-static const char *operation_of(const char *name)
-{
-    for (size_t i = 0; i < STACK__COUNT(operations); i++) {
-        size_t length = strlen(operations[i]);
-        if (stack__text_has_prefix(name, operations[i]) && name[length] == '_' &&
-            stack__is_role_field(name + length + 1))
-            return operations[i];
-    }
-    return NULL;
 }
 
 bool stack__field_is_cloud(const stack_field *field)
@@ -31,8 +15,8 @@ bool stack__field_is_cloud(const stack_field *field)
 
 bool stack__field_grants(const stack_field *field)
 {
-    return operation_of(stack_field_name(field)) ||
-           is_named(field, PRINCIPALS " break_glass_roles custom_roles");
+    return stack__operation_of(stack_field_name(field)) ||
+           is_named(field, STACK__PRINCIPALS " break_glass_roles custom_roles");
 }
 
 /* ---- Roles that have a name ---- */
@@ -175,90 +159,6 @@ static void compare_roles(stack__comparison *self, const char *cloud, const stac
     stack__arena_free(&arena);
 }
 
-/* ---- What the modules grant by default ---- */
-
-static bool is_on_cloud(const stack__comparison *self, const stack__field_pair *cloud, size_t side)
-{
-    const char *named = stack_config_string(self->sides[side].config, "cloud");
-    return stack_value_count(cloud->values[side]) ||
-           (named && strcmp(named, stack_field_name(cloud->field)) == 0);
-}
-
-static bool has_azure_role(const stack_value *azure)
-{
-    for (size_t i = 0; i < stack_value_count(azure); i++) {
-        const stack_value *member = stack_value_at(azure, i);
-        for (size_t j = 0; j < stack_value_count(member); j++)
-            if (operation_of(member->key) || is_enabled(stack_value_at(member, j)))
-                return true;
-    }
-    return false;
-}
-
-static void compare_azure_default(stack__comparison *self, const stack__field_pair *cloud)
-{
-    stack__reviewer *reviewer = self->reviewer;
-    bool applies[2];
-    for (size_t side = STACK__OLD; side <= STACK__NEW; side++)
-        applies[side] = is_on_cloud(self, cloud, side) && !has_azure_role(cloud->values[side]);
-    if (!applies[STACK__NEW] || applies[STACK__OLD])
-        return;
-    bool is_within =
-        stack__ceiling_allows_name(reviewer, STACK__NAME_AZURE_ROLE,
-                                   stack__text_from("Contributor")) &&
-        stack__ceiling_allows_name(reviewer, STACK__NAME_AZURE_ROLE,
-                                   stack__text_from("Role Based Access Control Administrator"));
-    bool is_excused = stack__review_ignores(reviewer, "azure", NULL);
-    stack__review_add(reviewer,
-                      (stack__row){.effect = is_excused ? STACK__EFFECT_SAME : STACK__EFFECT_GAINED,
-                                   .risk = STACK__RISK_ADMINISTRATOR,
-                                   .action = "added",
-                                   .kind = "built-in role",
-                                   .remark = "with no role, Nuon's module makes the runner "
-                                             "a Contributor and an administrator of access",
-                                   .is_within_ceiling = is_within});
-}
-
-static void compare_aws_default(stack__comparison *self, const stack__field_pair *cloud)
-{
-    stack__reviewer *reviewer = self->reviewer;
-    bool applies[2];
-    for (size_t side = STACK__OLD; side <= STACK__NEW; side++)
-        applies[side] = is_on_cloud(self, cloud, side) &&
-                        stack__value_is_empty(stack_value_get(cloud->values[side], PRINCIPALS));
-    if (!applies[STACK__NEW] || applies[STACK__OLD])
-        return;
-    const stack__ceiling *ceiling = reviewer->ceiling;
-    stack__review_add(
-        reviewer, (stack__row){.effect = STACK__EFFECT_GAINED,
-                               .action = "added",
-                               .kind = "trusted principal",
-                               .path = "aws." PRINCIPALS,
-                               .remark = "with none listed, Nuon's module trusts the whole of the "
-                                         "install's account, which a ceiling calls own-account",
-                               .is_within_ceiling = ceiling && ceiling->trusts_own_account});
-}
-
-/* For a reader who is about to weigh what an AWS role gains. */
-static void add_aws_notes(stack__comparison *self, const stack__field_pair *cloud, size_t first_row)
-{
-    const stack_review *review = self->reviewer->review;
-    bool has_grant = false;
-    for (size_t i = first_row; i < stack_review_count(review); i++) {
-        const stack__row *row = &stack__review_rows(review)[i];
-        has_grant |= row->role && row->effect <= STACK__EFFECT_HELD;
-    }
-    if (!has_grant)
-        return;
-    if (stack__value_is_empty(stack_value_get(cloud->values[STACK__NEW], PRINCIPALS)))
-        stack__review_note(self->reviewer,
-                           "No principal is listed, so the roles trust the whole of "
-                           "the install's account.");
-    stack__review_note(self->reviewer,
-                       "A permissions boundary that the vendor declares does not "
-                       "apply: it is not in the config, and Nuon's module sets none.");
-}
-
 /* ---- The whole ---- */
 
 static void compare_grants(stack__comparison *self, const char *cloud,
@@ -267,7 +167,7 @@ static void compare_grants(stack__comparison *self, const char *cloud,
     stack__arena *arena = &self->reviewer->scratch;
     size_t parent_length =
         stack__path_enter(self, stack__text_from(stack_field_name(member->field)));
-    if (is_named(member->field, PRINCIPALS)) {
+    if (is_named(member->field, STACK__PRINCIPALS)) {
         const stack__texts names[2] = {stack__value_strings(arena, member->values[STACK__OLD]),
                                        stack__value_strings(arena, member->values[STACK__NEW])};
         stack__review_names(self->reviewer,
@@ -285,7 +185,7 @@ static void compare_members(stack__comparison *self, const stack__field_pair *cl
     stack__field_pair member;
     for (size_t index = 0; stack__next_member(&member, &index, cloud);) {
         /* An operation's fields stand together. */
-        const char *operation = operation_of(stack_field_name(member.field));
+        const char *operation = stack__operation_of(stack_field_name(member.field));
         if (operation && operation != last_operation) {
             reviewer->role = stack__review_format(reviewer, "%s.%s", name, operation);
             stack__compare_role_fields(
@@ -316,12 +216,9 @@ void stack__compare_cloud(stack__comparison *self, const stack__field_pair *clou
                                             .effect = STACK__EFFECT_SAME,
                                             .kind = "cloud"},
                                has ? STACK__NEW : STACK__OLD, (stack__text){0});
-    if (is_named(cloud->field, "azure"))
-        compare_azure_default(self, cloud);
-    if (is_named(cloud->field, "aws"))
-        compare_aws_default(self, cloud);
+    stack__compare_defaults(self, cloud);
     compare_members(self, cloud);
     if (is_named(cloud->field, "aws"))
-        add_aws_notes(self, cloud, first_row);
+        stack__note_aws_defaults(self, cloud, first_row);
     stack__path_leave(self, parent_length);
 }

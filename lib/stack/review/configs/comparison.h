@@ -65,10 +65,20 @@ void stack__compare_setting(stack__comparison *self, const stack__field_pair *pa
 
 /* ---- clouds.c ---- */
 
+#define STACK__PRINCIPALS "nuon_support_iam_role_arns"
+
 bool stack__field_is_cloud(const stack_field *field);
 /* Whether a cloud's field is compared by clouds.c, and not as a setting. */
 bool stack__field_grants(const stack_field *field);
 void stack__compare_cloud(stack__comparison *self, const stack__field_pair *cloud);
+
+/* ---- defaults.c ---- */
+
+void stack__compare_defaults(stack__comparison *self, const stack__field_pair *cloud);
+/* Adds notes for a reader who is about to weigh what a role gains in the rows from `first_row` on.
+ */
+void stack__note_aws_defaults(stack__comparison *self, const stack__field_pair *cloud,
+                              size_t first_row);
 
 /* ---- role_fields.c ---- */
 
@@ -80,6 +90,8 @@ typedef struct stack__role_fields {
 
 /* Whether a field of a role, without its prefix, is one that is compared here. */
 bool stack__is_role_field(const char *name);
+/* The operation whose role has a field of this name in a cloud's section, or NULL. */
+const char *stack__operation_of(const char *name);
 void stack__compare_role_fields(stack__comparison *self, const stack__role_fields *role);
 
 /* ---- withheld.c ---- */

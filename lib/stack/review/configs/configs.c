@@ -18,11 +18,10 @@ static bool have_same_value(stack__reviewer *reviewer, const stack__unknown_key 
 }
 
 /* One of the two may be NULL. */
-static void compare_unknown_key(stack__comparison *self, const stack__unknown_key *before,
-                                const stack__unknown_key *after)
+static void compare_unknown_key(stack__comparison *self, const char *path,
+                                const stack__unknown_key *before, const stack__unknown_key *after)
 {
     stack__reviewer *reviewer = self->reviewer;
-    const char *path = (after ? after : before)->path.data;
     /* A module cannot act on a key that its provider drops. */
     if (!after && self->sides[STACK__NEW].drops_unknown_keys)
         return;
@@ -47,7 +46,8 @@ static void compare_unknown_keys(stack__comparison *self)
         int order = i < old_count ? -1 : 1;
         if (i < old_count && j < fresh->unknown_count)
             order = stack__text_order(old->unknown[i].path, fresh->unknown[j].path);
-        compare_unknown_key(self, order <= 0 ? &old->unknown[i] : NULL,
+        const char *path = order < 0 ? old->unknown[i].path.data : fresh->unknown[j].path.data;
+        compare_unknown_key(self, path, order <= 0 ? &old->unknown[i] : NULL,
                             order >= 0 ? &fresh->unknown[j] : NULL);
         i += order <= 0;
         j += order >= 0;

@@ -14,6 +14,18 @@ bool stack__is_role_field(const char *name)
                              name, strlen(name));
 }
 
+const char *stack__operation_of(const char *name)
+{
+    static const char *const operations[] = {"provision", "maintenance", "deprovision"};
+    for (size_t i = 0; i < STACK__COUNT(operations); i++) {
+        size_t length = strlen(operations[i]);
+        if (stack__text_has_prefix(name, operations[i]) && name[length] == '_' &&
+            stack__is_role_field(name + length + 1))
+            return operations[i];
+    }
+    return NULL;
+}
+
 static const char *full_name(const role_view *self, const char *name)
 {
     const char *full =

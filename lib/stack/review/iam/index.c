@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-typedef struct stack__index_entry {
+typedef struct stack__statement_entry {
     const stack__statement *statement;
     const stack__term *action; /* NULL for a NotAction. */
     size_t start;              /* How many letters come before a wildcard. */

@@ -29,7 +29,7 @@ static inline const stack__clause *stack__statement_at(const stack__statement *s
 
 /* Statements by how their actions start. A zeroed struct has none. */
 typedef struct stack__statement_index {
-    struct stack__index_entry *entries;
+    struct stack__statement_entry *entries;
     size_t count;
 } stack__statement_index;
 

@@ -143,7 +143,7 @@ static stack__answer conclude(search *self, const step *last)
 static stack__answer descend(search *self, const step *last)
 {
     stack__sample action = sample_of(self, last, (stack__dimension){STACK__AXIS_ACTION, {"", 0}});
-    if (action.count == 0)
+    if (!last || action.count == 0)
         return STACK__ANSWER_UNSURE;
     ways_out ways = fewest_ways_out(self, last, action.items[0]);
     if (!ways.steps)

@@ -17,21 +17,17 @@ typedef struct reader {
     bool has_aliases;
     known_policy *policies[2]; /* Sorted by ARN. */
     size_t policy_count[2];
-    /* A role also lists the policies that other resources manage, and that list goes stale in the
-     * plan. These are they, each as its holder's key and its name or ARN. */
-    stack__texts managed_apart;
+    /* These two name grants by their holder's key, and their name or ARN. A role also lists the
+     * grants that other resources manage, and that list goes stale in the plan. The new side's has
+     * the old side's too. */
+    stack__texts managed_apart[2];
+    /* Those that the apply writes or deletes. Two resources may manage one grant, and then the one
+     * that does not change no longer says what it will be. */
+    stack__texts rewritten;
 
     const plan_resource *resource; /* In hand. */
     size_t side;
 } reader;
-
-bool aws_reads(const plan_resource *resource)
-{
-    return plan_is_type(resource, "aws_iam_role aws_iam_user aws_iam_group aws_iam_policy "
-                                  "aws_iam_role_policy aws_iam_user_policy aws_iam_group_policy "
-                                  "aws_iam_role_policy_attachment aws_iam_user_policy_attachment "
-                                  "aws_iam_group_policy_attachment aws_iam_policy_attachment");
-}
 
 static plan_value attribute_of(const reader *in, const char *name)
 {
@@ -141,6 +137,34 @@ static void add_attachment(reader *in, aws_holder holder, plan_value arn, const 
 
 /* ---- Resources ---- */
 
+static bool is_listed(plan_value list, plan_value wanted)
+{
+    for (plan_value item = {0}; plan_next(list, &item);)
+        if (plan_is_same(item, wanted))
+            return true;
+    return false;
+}
+
+static stack__text key_of_item(const reader *in, aws_holder holder, plan_value item)
+{
+    return apart_key(in, holder,
+                     item.json.kind == STACK__JSON_OBJECT ? plan_get(item, "name") : item);
+}
+
+/* Notes what the role in hand adds to its own lists, or takes out of them. */
+static void read_role_edits(reader *in)
+{
+    static const char *const lists[] = {"inline_policy", "managed_policy_arns"};
+    aws_holder holder = holder_of(in, "role", attribute_of(in, "name"), "");
+    for (size_t i = 0; i < STACK__COUNT(lists); i++) {
+        plan_value own = attribute_of(in, lists[i]);
+        plan_value other = plan_get(in->resource->values[!in->side], lists[i]);
+        for (plan_value item = {0}; other.json.kind == STACK__JSON_ARRAY && plan_next(own, &item);)
+            if (!is_listed(other, item))
+                stack__texts_add(&in->job->arena, &in->rewritten, key_of_item(in, holder, item));
+    }
+}
+
 /* A role's own policies, or the ARNs of its managed ones. */
 static void read_role_list(reader *in, aws_holder holder, const char *attribute, bool is_inline)
 {
@@ -155,8 +179,8 @@ static void read_role_list(reader *in, aws_holder holder, const char *attribute,
                            "A plan does not show a new role's inline_policy if that is a dynamic "
                            "block over values that are not known yet.");
     for (plan_value item = {0}; plan_next(list, &item);) {
-        if (stack__texts_have(in->managed_apart,
-                              apart_key(in, holder, is_inline ? plan_get(item, "name") : item)))
+        if (stack__texts_have(in->managed_apart[in->side], key_of_item(in, holder, item)) &&
+            is_listed(plan_get(in->resource->values[OLD], attribute), item))
             continue;
         if (is_inline)
             add_document(in, holder, AWS_PART_GRANT, plan_get(item, "policy"), attribute);
@@ -165,8 +189,9 @@ static void read_role_list(reader *in, aws_holder holder, const char *attribute,
     }
 }
 
-static void read_identity(reader *in, const char *noun)
+static void read_identity(reader *in)
 {
+    const char *noun = in->resource->type + strlen("aws_iam_");
     aws_holder holder = holder_of(in, noun, attribute_of(in, "name"), "");
     add_part(in, (aws_part){holder, .kind = AWS_PART_SELF});
     if (strcmp(noun, "role") != 0)
@@ -180,13 +205,18 @@ static void read_identity(reader *in, const char *noun)
 static void read_grant_to(reader *in, aws_holder holder)
 {
     bool is_attachment = stack__text_has_suffix(in->resource->type, "_attachment");
+    plan_value name = attribute_of(in, is_attachment ? "policy_arn" : "name");
+    stack__text key = apart_key(in, holder, name);
+    for (size_t side = in->side; side <= NEW && !plan_is_unknown(name); side++)
+        stack__texts_add(&in->job->arena, &in->managed_apart[side], key);
+    if (in->resource->is_changing && !plan_is_unknown(name))
+        stack__texts_add(&in->job->arena, &in->rewritten, key);
+    if (!in->resource->is_changing && in->side == NEW && stack__texts_have(in->rewritten, key))
+        return;
     if (is_attachment)
-        add_attachment(in, holder, attribute_of(in, "policy_arn"), "policy_arn");
+        add_attachment(in, holder, name, "policy_arn");
     else
         add_document(in, holder, AWS_PART_GRANT, attribute_of(in, "policy"), "policy");
-    plan_value name = attribute_of(in, is_attachment ? "policy_arn" : "name");
-    if (!plan_is_unknown(name))
-        stack__texts_add(&in->job->arena, &in->managed_apart, apart_key(in, holder, name));
 }
 
 /* A policy or an attachment names one holder, or lists several. */
@@ -222,47 +252,61 @@ static void read_policy(reader *in)
 
 /* ---- The whole ---- */
 
-/* Each needs the one before it to be done. */
-typedef enum stage {
-    POLICIES,
-    GRANTS,
-    IDENTITIES
-} stage;
-
-static void read_stage(reader *in, stage wanted)
+static bool is_policy(const plan_resource *resource)
 {
-    const plan_access *plan = in->plan;
-    for (in->resource = plan->resources; in->resource < plan->resources + plan->count;
-         in->resource++) {
-        stage own = plan_is_type(in->resource, "aws_iam_policy") ? POLICIES : GRANTS;
-        if (plan_is_type(in->resource, "aws_iam_role aws_iam_user aws_iam_group"))
-            own = IDENTITIES;
-        if (own != wanted || !aws_reads(in->resource))
-            continue;
-        for (in->side = OLD; in->side <= NEW; in->side++) {
-            /* A list needs the old grants too, to know what a role's own list has lost. */
-            if (in->resource->values[in->side].json.kind != STACK__JSON_OBJECT)
-                continue;
-            if (own == POLICIES)
-                read_policy(in);
-            else if (own == GRANTS)
-                read_grant(in);
-            else
-                read_identity(in, in->resource->type + strlen("aws_iam_"));
-        }
+    return plan_is_type(resource, "aws_iam_policy");
+}
+
+static bool is_identity(const plan_resource *resource)
+{
+    return plan_is_type(resource, "aws_iam_role aws_iam_user aws_iam_group");
+}
+
+static bool is_grant(const plan_resource *resource)
+{
+    return plan_is_type(resource, "aws_iam_role_policy aws_iam_user_policy aws_iam_group_policy "
+                                  "aws_iam_role_policy_attachment aws_iam_user_policy_attachment "
+                                  "aws_iam_group_policy_attachment aws_iam_policy_attachment");
+}
+
+static bool is_changing_role(const plan_resource *resource)
+{
+    return plan_is_type(resource, "aws_iam_role") && resource->is_changing;
+}
+
+static bool is_changing_grant(const plan_resource *resource)
+{
+    return is_grant(resource) && resource->is_changing;
+}
+
+static bool is_kept_grant(const plan_resource *resource)
+{
+    return is_grant(resource) && !resource->is_changing;
+}
+
+bool aws_reads(const plan_resource *resource)
+{
+    return is_policy(resource) || is_identity(resource) || is_grant(resource);
+}
+
+/* Even a list reads the old side, to know what is stale on the new one. */
+static void read_each(reader *in, bool (*is_wanted)(const plan_resource *), void (*read)(reader *))
+{
+    for (size_t i = 0; i < in->plan->count; i++) {
+        in->resource = &in->plan->resources[i];
+        for (in->side = OLD; in->side <= NEW && is_wanted(in->resource); in->side++)
+            if (in->resource->values[in->side].json.kind == STACK__JSON_OBJECT)
+                read(in);
     }
 }
 
-static bool has_aliases(stack__json configuration)
+static bool has_aliases(job_context *job, stack__json configuration)
 {
     stack__json providers = stack__json_get(configuration, "provider_config");
     size_t count = 0;
     for (stack__json key, provider = {0}; stack__json_next(providers, &key, &provider);)
-        count += stack__json_is(stack__json_get(provider, "name"), "aws") ||
-                 stack__json_is(stack__json_get(provider, "full_name"),
-                                "registry.terraform.io/hashicorp/aws") ||
-                 stack__json_is(stack__json_get(provider, "full_name"),
-                                "registry.opentofu.org/hashicorp/aws");
+        count +=
+            stack__text_has_suffix(job_decode(job, stack__json_get(provider, "full_name")), "/aws");
     return count > 1;
 }
 
@@ -275,14 +319,19 @@ static int compare_parts(const void *left, const void *right)
 
 aws_parts aws_read_parts(const plan_access *plan)
 {
-    reader in = {.plan = plan, .job = plan->job, .has_aliases = has_aliases(plan->configuration)};
-    read_stage(&in, POLICIES);
+    reader in = {
+        .plan = plan, .job = plan->job, .has_aliases = has_aliases(plan->job, plan->configuration)};
+    read_each(&in, is_policy, read_policy);
     for (size_t side = OLD; side <= NEW; side++)
         if (in.policy_count[side])
             qsort(in.policies[side], in.policy_count[side], sizeof(known_policy), compare_policies);
-    read_stage(&in, GRANTS);
-    stack__texts_sort(&in.managed_apart);
-    read_stage(&in, IDENTITIES);
+    read_each(&in, is_changing_role, read_role_edits);
+    read_each(&in, is_changing_grant, read_grant);
+    stack__texts_sort(&in.rewritten);
+    read_each(&in, is_kept_grant, read_grant);
+    for (size_t side = OLD; side <= NEW; side++)
+        stack__texts_sort(&in.managed_apart[side]);
+    read_each(&in, is_identity, read_identity);
     if (in.parts.count)
         qsort(in.parts.items, in.parts.count, sizeof *in.parts.items, compare_parts);
     return in.parts;

@@ -58,7 +58,12 @@ static void read_role(const plan_access *plan, role_binding *binding, stack__tex
     stack__text id = plan_text(plan, plan_get(values, by_id));
     stack__text name = plan_text(plan, plan_get(values, by_name));
     const stack__azure_role *common = stack__azure_role_find(id.length ? id : name);
-    binding->is_role_read = stack__texts_have(defined, id.length ? id : name);
+    binding->is_role_allowed = stack__texts_have(defined, id.length ? id : name);
+    /* A ceiling may list it by the GUID at the end of its id. */
+    const char *slash = strrchr(id.data, '/');
+    if (slash)
+        binding->is_role_allowed |= stack__ceiling_allows_name(
+            plan->reviewer, STACK__NAME_AZURE_ROLE, stack__text_from(slash + 1));
     binding->role = name.length ? name : id;
     if (common)
         binding->role = stack__text_from(common->name);

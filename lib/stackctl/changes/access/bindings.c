@@ -67,7 +67,7 @@ static stack__row judge(const plan_access *plan, stack__name_kind kind, const ro
     row.kind = "role binding";
     row.path = binding->resource->address;
     row.is_item = false;
-    row.is_within_ceiling |= binding->is_role_read;
+    row.is_within_ceiling |= binding->is_role_allowed;
     if (is_covered) {
         row.effect = STACK__EFFECT_SAME;
         row.remark = binding->side == NEW ? "already allowed" : "still allowed";

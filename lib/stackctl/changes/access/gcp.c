@@ -117,13 +117,12 @@ static void add_grant(reader *in, role_binding binding, plan_value grant)
     plan_value role = plan_get(grant, "role"), condition = plan_get(grant, "condition");
     binding.role = text_or_symbol(in, &binding, role, "role");
     binding.is_role_unknown = plan_is_unknown(role);
-    binding.is_role_read = stack__texts_have(in->custom_roles, binding.role);
+    binding.is_role_allowed = stack__texts_have(in->custom_roles, binding.role);
     /* A resource has it as a list of one block. */
     plan_value block = {0};
-    plan_value expression = plan_get(
-        plan_next(condition, &block) && condition.json.kind == STACK__JSON_ARRAY ? block
-                                                                                 : condition,
-        "expression");
+    if (condition.json.kind == STACK__JSON_ARRAY && plan_next(condition, &block))
+        condition = block;
+    plan_value expression = plan_get(condition, "expression");
     binding.condition = text_or_symbol(in, &binding, expression, "condition");
     binding.is_rest_unknown |= plan_is_unknown(expression);
     binding.is_rest_sensitive |= plan_is_sensitive(expression);

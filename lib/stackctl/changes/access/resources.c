@@ -48,6 +48,13 @@ bool plan_is_sensitive(plan_value value)
     return has_mark(value.sensitive);
 }
 
+bool plan_is_same(plan_value a, plan_value b)
+{
+    if (plan_is_unknown(a) || plan_is_unknown(b) || a.json.length != b.json.length)
+        return false;
+    return a.json.length == 0 || memcmp(a.json.text, b.json.text, a.json.length) == 0;
+}
+
 stack__text plan_text(const plan_access *plan, plan_value value)
 {
     stack__text text;

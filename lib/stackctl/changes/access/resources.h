@@ -41,6 +41,8 @@ bool plan_next(plan_value list, plan_value *item);
 /* These two look at all that is in the value. */
 bool plan_is_unknown(plan_value value);
 bool plan_is_sensitive(plan_value value);
+/* Whether both are known, and are written alike. */
+bool plan_is_same(plan_value a, plan_value b);
 /* "" for what is not a known string. A NUL follows it. */
 stack__text plan_text(const plan_access *plan, plan_value value);
 /* The known strings of a list, sorted. */
@@ -61,13 +63,16 @@ const char *plan_symbol(const plan_access *plan, const plan_resource *resource,
 const plan_resource *plan_referred(const plan_access *plan, const plan_resource *resource,
                                    const char *attribute, const char *type);
 
-/* ---- unread.c ---- */
+/* ---- unknown.c ---- */
 
 /* Whether the user has named the resource, its type, or this attribute of it, which may be NULL. */
 bool plan_ignores(const plan_access *plan, const plan_resource *resource, const char *attribute);
 /* Adds a row for an attribute that is not known yet. */
 void plan_add_unknown(const plan_access *plan, const plan_resource *resource, const char *attribute,
                       const char *kind);
+
+/* ---- unread.c ---- */
+
 /* Adds a row for each resource that can grant access, and that no other file here reads. */
 void review_unread_resources(const plan_access *plan);
 
@@ -91,8 +96,8 @@ typedef struct role_binding {
     stack__text member, role, target, condition; /* A NUL follows each. */
     bool is_role_unknown, is_rest_unknown;
     bool is_member_sensitive, is_rest_sensitive;
-    bool is_outsider;  /* The member may be no identity of the account's own. */
-    bool is_role_read; /* The role is defined in this plan, and is judged there. */
+    bool is_outsider;     /* The member may be no identity of the account's own. */
+    bool is_role_allowed; /* By the ceiling; or it is defined in this plan, and is judged there. */
 } role_binding;
 
 typedef struct role_bindings {

@@ -60,31 +60,6 @@ static bool matches(type_patterns patterns, stack__glob type)
     return false;
 }
 
-bool plan_ignores(const plan_access *plan, const plan_resource *resource, const char *attribute)
-{
-    /* Only whole names count, since the module chooses the last step of an address. */
-    return stack__review_ignores(plan->reviewer, "", resource->address) ||
-           stack__review_ignores(plan->reviewer, "", resource->type) ||
-           (attribute &&
-            stack__review_ignores(plan->reviewer, "", plan_path(plan, resource, attribute)));
-}
-
-void plan_add_unknown(const plan_access *plan, const plan_resource *resource, const char *attribute,
-                      const char *kind)
-{
-    if (plan_ignores(plan, resource, attribute))
-        return;
-    stack__review_add(
-        plan->reviewer,
-        (stack__row){.action = plan_has(plan, resource, OLD) ? "changed" : "added",
-                     .kind = kind,
-                     .path = plan_path(plan, resource, attribute),
-                     .after = stack__text_from(plan_symbol(plan, resource, attribute)),
-                     .verbatim = SIZE_MAX});
-}
-
-/* ---- Whole resources ---- */
-
 static void add_row(const plan_access *plan, const plan_resource *resource, const char *attribute,
                     const char *kind, const char *remark)
 {
@@ -125,9 +100,7 @@ static void review_embedded(const plan_access *plan, const plan_resource *resour
         plan_value after = plan_get(resource->values[NEW], name);
         bool had = has_policy(plan, resource, OLD, name),
              has = has_policy(plan, resource, NEW, name);
-        bool is_same = had && !plan_is_unknown(after) &&
-                       stack__text_compare(before.json.text, before.json.length, after.json.text,
-                                           after.json.length) == 0;
+        bool is_same = had && plan_is_same(before, after);
         /* What a provider has read back of a default policy is not the module's to answer for. */
         bool is_default = has && plan->reviewer->is_listing &&
                           !plan_may_set(plan, resource, name) &&
