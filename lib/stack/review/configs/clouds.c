@@ -3,22 +3,6 @@
 
 #include <stdlib.h>
 
-static bool is_named(const stack_field *field, const char *names)
-{
-    return stack__words_have(names, stack_field_name(field), strlen(stack_field_name(field)));
-}
-
-bool stack__field_is_cloud(const stack_field *field)
-{
-    return is_named(field, "aws gcp azure");
-}
-
-bool stack__field_grants(const stack_field *field)
-{
-    return stack__operation_of(stack_field_name(field)) ||
-           is_named(field, STACK__PRINCIPALS " break_glass_roles custom_roles");
-}
-
 /* ---- Roles that have a name ---- */
 
 static bool is_enabled(const stack_value *role)
@@ -167,7 +151,7 @@ static void compare_grants(stack__comparison *self, const char *cloud,
     stack__arena *arena = &self->reviewer->scratch;
     size_t parent_length =
         stack__path_enter(self, stack__text_from(stack_field_name(member->field)));
-    if (is_named(member->field, STACK__PRINCIPALS)) {
+    if (stack__field_is_named(member->field, STACK__PRINCIPALS)) {
         const stack__texts names[2] = {stack__value_strings(arena, member->values[STACK__OLD]),
                                        stack__value_strings(arena, member->values[STACK__NEW])};
         stack__review_names(self->reviewer,
@@ -218,7 +202,7 @@ void stack__compare_cloud(stack__comparison *self, const stack__field_pair *clou
                                has ? STACK__NEW : STACK__OLD, (stack__text){0});
     stack__compare_defaults(self, cloud);
     compare_members(self, cloud);
-    if (is_named(cloud->field, "aws"))
+    if (stack__field_is_named(cloud->field, "aws"))
         stack__note_aws_defaults(self, cloud, first_row);
     stack__path_leave(self, parent_length);
 }

@@ -47,8 +47,21 @@ bool stack__map_walk_next(stack__map_walk *entries, const stack_value *const map
 size_t stack__path_enter(stack__comparison *self, stack__text key);
 void stack__path_leave(stack__comparison *self, size_t length);
 
-/* ---- settings.c: the fields that are compared as plain data ---- */
+/* ---- field_rules.c ---- */
 
+#define STACK__PRINCIPALS "nuon_support_iam_role_arns"
+
+/* `names` has spaces between them. */
+bool stack__field_is_named(const stack_field *field, const char *names);
+bool stack__field_is_cloud(const stack_field *field);
+/* Whether a cloud's field is compared by clouds.c, and not as a setting. */
+bool stack__field_grants(const stack_field *field);
+/* Whether a field of a role, without its prefix, is one that is compared here. */
+bool stack__is_role_field(const char *name);
+/* The operation whose role has a field of this name in a cloud's section, or NULL. */
+const char *stack__operation_of(const char *name);
+
+/* How a field is told of that is compared as plain data. */
 typedef struct stack__setting {
     stack__section section;
     const char *kind;
@@ -61,15 +74,13 @@ typedef struct stack__setting {
 /* For a field of the top of a config, or of a cloud. One that it has no row for cannot be ranked.
  */
 stack__setting stack__setting_for(const stack_field *field);
+
+/* ---- settings.c ---- */
+
 void stack__compare_setting(stack__comparison *self, const stack__field_pair *pair);
 
 /* ---- clouds.c ---- */
 
-#define STACK__PRINCIPALS "nuon_support_iam_role_arns"
-
-bool stack__field_is_cloud(const stack_field *field);
-/* Whether a cloud's field is compared by clouds.c, and not as a setting. */
-bool stack__field_grants(const stack_field *field);
 void stack__compare_cloud(stack__comparison *self, const stack__field_pair *cloud);
 
 /* ---- defaults.c ---- */
@@ -88,10 +99,6 @@ typedef struct stack__role_fields {
     const stack_value *parents[2];
 } stack__role_fields;
 
-/* Whether a field of a role, without its prefix, is one that is compared here. */
-bool stack__is_role_field(const char *name);
-/* The operation whose role has a field of this name in a cloud's section, or NULL. */
-const char *stack__operation_of(const char *name);
 void stack__compare_role_fields(stack__comparison *self, const stack__role_fields *role);
 
 /* ---- withheld.c ---- */

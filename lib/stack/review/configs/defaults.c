@@ -67,9 +67,9 @@ static void compare_aws_default(stack__comparison *self, const stack__field_pair
 
 void stack__compare_defaults(stack__comparison *self, const stack__field_pair *cloud)
 {
-    if (strcmp(stack_field_name(cloud->field), "azure") == 0)
+    if (stack__field_is_named(cloud->field, "azure"))
         compare_azure_default(self, cloud);
-    if (strcmp(stack_field_name(cloud->field), "aws") == 0)
+    if (stack__field_is_named(cloud->field, "aws"))
         compare_aws_default(self, cloud);
 }
 

@@ -7,25 +7,6 @@ typedef struct role_view {
     const stack__role_fields *role;
 } role_view;
 
-bool stack__is_role_field(const char *name)
-{
-    return stack__words_have("permissions inline_policy_document managed_policy_arns policies "
-                             "predefined_role predefined_roles actions built_in_roles enabled",
-                             name, strlen(name));
-}
-
-const char *stack__operation_of(const char *name)
-{
-    static const char *const operations[] = {"provision", "maintenance", "deprovision"};
-    for (size_t i = 0; i < STACK__COUNT(operations); i++) {
-        size_t length = strlen(operations[i]);
-        if (stack__text_has_prefix(name, operations[i]) && name[length] == '_' &&
-            stack__is_role_field(name + length + 1))
-            return operations[i];
-    }
-    return NULL;
-}
-
 static const char *full_name(const role_view *self, const char *name)
 {
     const char *full =

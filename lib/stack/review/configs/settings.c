@@ -1,52 +1,11 @@
+/* The fields that are compared as plain data. */
 #include "stack/review/configs/comparison.h"
 #include "util/base/path.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char holds_roles[] = "it decides who holds the runner's roles";
-static const char makes_roles[] = "a template can make any role";
 static const char feeds_template[] = "it feeds a template, which can make any role";
-
-static const struct setting_row {
-    const char *names;
-    stack__setting how;
-} settings[] = {
-    {"install_inputs", {STACK__SECTION_INPUTS, .kind = "input"}},
-    {"required_input_names", {STACK__SECTION_INPUTS, .kind = "required input"}},
-    {"sensitive_input_names", {STACK__SECTION_INPUTS, .kind = "sensitive input"}},
-    {"secrets", {STACK__SECTION_SECRETS, .kind = "secret"}},
-    {"auto_generate_secrets", {STACK__SECTION_SECRETS, .kind = "generated secret"}},
-    {"runner_id runner_api_token runner_machine_type runner_vm_size container_image_tag",
-     {STACK__SECTION_RUNNER, .kind = "setting"}},
-    {"runner_api_url runner_init_script_url runner_nested_template_url container_image_url",
-     {STACK__SECTION_RUNNER, "setting", holds_roles, .is_url = true}},
-    {"stack_version_id", {STACK__SECTION_VERSIONS, .kind = "version"}},
-    {"custom_stacks", {STACK__SECTION_STACKS, "custom stack", .stake = makes_roles}},
-    {"custom_stacks_template_url vpc_nested_template_url",
-     {STACK__SECTION_STACKS, "template", makes_roles, .is_url = true}},
-    {"install_id",
-     {STACK__SECTION_INSTALL, "setting", .stake = "it decides which secrets the runner may read"}},
-    {"org_id app_id cloud phone_home_url region location cluster_name",
-     {STACK__SECTION_INSTALL, .kind = "setting"}},
-    {"project_id subscription_id subscription_tenant_id",
-     {STACK__SECTION_ACCESS, "setting", .stake = "the grants then apply to other resources"}},
-};
-
-stack__setting stack__setting_for(const stack_field *field)
-{
-    const char *name = stack_field_name(field);
-    for (size_t i = 0; i < STACK__COUNT(settings); i++)
-        if (stack__words_have(settings[i].names, name, strlen(name)))
-            return settings[i].how;
-    return (stack__setting){STACK__SECTION_ACCESS, "setting", .stake = "it has no rule",
-                            .is_url = true};
-}
-
-static bool is_field(const stack__field_pair *pair, const char *name)
-{
-    return strcmp(stack_field_name(pair->field), name) == 0;
-}
 
 static void compare(stack__comparison *self, const stack__field_pair *pair, stack__setting how);
 
@@ -84,7 +43,8 @@ static void compare_scalars(stack__comparison *self, const stack__field_pair *pa
     const stack_value *before = pair->values[STACK__OLD], *after = pair->values[STACK__NEW];
     bool is_text = stack_field_kind(pair->field) == STACK_KIND_STRING;
     /* A module with a bare name is part of the vendor's own. */
-    how.is_url |= is_field(pair, "module") && strpbrk(stack__value_text(after).data, "/:");
+    how.is_url |= stack__field_is_named(pair->field, "module") &&
+                  strpbrk(stack__value_text(after).data, "/:");
     if (reviewer->is_listing && !how.is_url)
         return;
     if (is_text && stack__differ_by_secret(self, pair->values, how.stake != NULL)) {
@@ -192,7 +152,7 @@ static void compare_lists(stack__comparison *self, const stack__field_pair *pair
 static void compare_maps(stack__comparison *self, const stack__field_pair *pair, stack__setting how)
 {
     const stack_field *element = stack_field_element(pair->field);
-    bool are_inputs = is_field(pair, "install_inputs");
+    bool are_inputs = stack__field_is_named(pair->field, "install_inputs");
     for (stack__map_walk entry = {0}; stack__map_walk_next(&entry, pair->values);) {
         const stack_value *before = entry.values[STACK__OLD], *after = entry.values[STACK__NEW];
         if (stack__value_order(before, after) == 0)
@@ -255,12 +215,14 @@ void stack__compare_setting(stack__comparison *self, const stack__field_pair *pa
 {
     stack__setting how = stack__setting_for(pair->field);
     /* A control plane may issue a new token for every read. */
-    if (is_field(pair, "runner_api_token") || (self->reviewer->is_listing && !how.stake))
+    if (stack__field_is_named(pair->field, "runner_api_token") ||
+        (self->reviewer->is_listing && !how.stake))
         return;
     /* Any other URL that is emptied falls back on one of the module's own. */
     const stack_value *after = pair->values[STACK__NEW];
     if (how.section != STACK__SECTION_ACCESS &&
-        (!after || (is_field(pair, "custom_stacks_template_url") && stack__value_is_empty(after))))
+        (!after || (stack__field_is_named(pair->field, "custom_stacks_template_url") &&
+                    stack__value_is_empty(after))))
         how.stake = NULL;
     size_t parent_length = stack__path_enter(self, stack__text_from(stack_field_name(pair->field)));
     how.is_excused =

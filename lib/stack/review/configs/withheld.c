@@ -128,7 +128,7 @@ static void record_gaps_in(stack__comparison *self, const stack__field_pair *obj
         bool matters = grants || (how.stake && (how.is_url || !self->reviewer->is_listing));
         for (size_t side = STACK__OLD; side <= STACK__NEW; side++) {
             member.values[side] = stack_value_at(object->values[side], i);
-            if (matters && strcmp(stack_field_name(member.field), "custom_stacks") == 0)
+            if (matters && stack__field_is_named(member.field, "custom_stacks"))
                 has_any |= may_hide_parameters(self, side);
             if (matters && !is_cloud)
                 has_any |= how.is_url && !grants
