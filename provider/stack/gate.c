@@ -1,6 +1,7 @@
 /* Stopping a plan whose config asks for access that the customer has not agreed to. */
 #include "provider.h"
 #include "util/base/encoding.h"
+#include "util/os/clock.h"
 #include "util/os/file.h"
 #include "util/os/problem.h"
 
@@ -8,8 +9,9 @@
 #include <string.h>
 
 enum {
-    MAX_FILE_MIB = 128, /* The largest config, in UTF-16. */
-    ROW_WIDTH = 76,     /* Terraform wraps wider lines, and puts a bar before each. */
+    MAX_FILE_MIB = 128,  /* The largest config, in UTF-16. */
+    MAX_WAIT_MS = 60000, /* The file may be a pipe. */
+    ROW_WIDTH = 76,      /* Terraform wraps wider lines, and puts a bar before each. */
     MAX_ROWS_LENGTH = 48 * 1024
 };
 
@@ -20,7 +22,8 @@ static bool read_file(stack_tf_call *call, stack__buffer *text, const stack_tf_v
     const char *path = stack_tf_string(config, attribute);
     *text = (stack__buffer){.limit = (size_t)MAX_FILE_MIB << 20};
     stack__encoding_error encoding;
-    int problem = stack__fs_read(text, path);
+    int problem = stack__fs_read_until(text, path, stack__clock_now_ms() + MAX_WAIT_MS,
+                                       stack_tf_cancel_fd(call));
     if (!problem && stack__text_decode(text, &encoding))
         return true;
     if (problem || text->failed)

@@ -64,10 +64,13 @@ static void edit_row(editor *self, stack__row *row)
     }
     bool has_hidden = self->has_hidden;
     edit_example(self, &row->example);
-    if (has_hidden && stack__row_is_access(row))
-        row->remark =
-            stack__review_format(self->reviewer, "%s%stext that matches a secret is hidden",
-                                 row->remark ? row->remark : "", row->remark ? "; " : "");
+    if (!has_hidden || !stack__row_is_access(row))
+        return;
+    stack__buffer remark = {0};
+    if (row->remark)
+        stack__buffer_format(&remark, "%s; ", row->remark);
+    stack__buffer_string(&remark, "text that matches a secret is hidden");
+    row->remark = stack__arena_take(&self->reviewer->review->arena, &remark).data;
 }
 
 void stack__review_hide_secrets(stack__reviewer *self, const stack__review_plan *plan)

@@ -69,8 +69,9 @@ def test_gcp(tf, tmp_path):
             f"changed policy document terraform_data.later.output {LATER}"},
         "google_service_account_key.key": {"changed IAM resource"},
     }
-    assert {row["role"] for row in result["changes"] if row["risk"] == "outside principal"} == {
-        "allUsers", "user:a@vendor.example"}
+    assert {row["path"] for row in result["changes"] if row["risk"] == "outside principal"} == {
+        "google_storage_bucket_iam_policy.site", "google_project_iam_binding.viewers",
+        "google_project_iam_member.elsewhere"}
 
     ceiling = {"gcp": {"allow": ["compute.*", "roles/viewer", "roles/dns.*"],
                        "deny": ["*.setIamPolicy"]}}

@@ -101,13 +101,26 @@ static role_binding binding_on_target(const reader *in, const plan_resource *res
     return binding;
 }
 
+/* A person, a group, everyone, or a service account of another project than the resource's. */
+static bool is_outsider(const reader *in, const role_binding *binding)
+{
+    const char *member = binding->member.data, *at = strchr(member, '@');
+    if (!stack__text_has_prefix(member, "serviceAccount:"))
+        return true;
+    static const char domain[] = ".iam.gserviceaccount.com";
+    plan_value project = plan_get(binding->resource->values[binding->side], "project");
+    if (!at || project.json.kind != STACK__JSON_STRING || !stack__text_has_suffix(at, domain))
+        return false;
+    return strcmp(at, job_format(in->plan->job, "@%s%s", plan_text(in->plan, project).data,
+                                 domain)) != 0;
+}
+
 static void add_member(reader *in, role_binding binding, plan_value member, const char *attribute)
 {
     binding.member = text_or_symbol(in, &binding, member, attribute);
     binding.is_rest_unknown |= plan_is_unknown(member);
     binding.is_member_sensitive |= plan_is_sensitive(member);
-    binding.is_outsider =
-        !plan_is_unknown(member) && !stack__text_has_prefix(binding.member.data, "serviceAccount:");
+    binding.is_outsider = !plan_is_unknown(member) && is_outsider(in, &binding);
     bindings_add(in->plan, &in->bindings, binding);
 }
 
