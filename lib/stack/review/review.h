@@ -170,8 +170,7 @@ void stack__review_note(stack__reviewer *self, const char *sentence);
 const char *stack__review_format(stack__reviewer *self, const char *format, ...)
     STACK__PRINTF(2, 3);
 
-/* Whether the options or the ceiling name this path, its last step, or `alias`, which may be NULL.
- */
+/* Whether the options or the ceiling name this path, its last step, or `alias` (may be NULL). */
 bool stack__review_ignores(const stack__reviewer *self, const char *path, const char *alias);
 void stack__review_wipe_scratch(stack__reviewer *self);
 bool stack__review_has_failed(const stack__reviewer *self);

@@ -1,4 +1,4 @@
-/* What a plan or a stream will do, in one vocabulary for both. No value is ever read. */
+/* What a plan or a stream will do, in one vocabulary for both. It holds no value. */
 #ifndef STACK_STACKCTL_CHANGES_CHANGES_H
 #define STACK_STACKCTL_CHANGES_CHANGES_H
 

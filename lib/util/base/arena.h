@@ -32,8 +32,7 @@ char *stack__arena_format(stack__arena *arena, const char *format, ...) STACK__P
 char *stack__arena_vformat(stack__arena *arena, const char *format, va_list arguments)
     STACK__PRINTF(2, 0);
 
-/* Copies a buffer's contents and frees it. If either has failed, the arena has, and this gives "".
- */
+/* Copies a buffer's contents and frees it. A failure of either fails the arena, and gives "". */
 stack__text stack__arena_take(stack__arena *arena, stack__buffer *buffer);
 
 /* Leaves an empty arena with the same limit. */

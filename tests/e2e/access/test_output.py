@@ -28,6 +28,7 @@ def busy_sides():
                        "deprovision_managed_policy_arns": [AWS_POLICY + "AdministratorAccess"]})
     old = aws_role(allow("kms:Decrypt"))
     old["aws"]["region"] = "a"
+    old["install_id"], new["install_id"], new["runner_api_url"] = "i", "j", "u"
     return old, new
 
 
@@ -49,22 +50,28 @@ arn:aws:s3:::b/*; for example s3:GetObject on arn:aws:s3:::a/example
 for example sqs:A on example with aws:SourceVpc=v1
   lost     statement removed: Allow kms:Decrypt on *
 
+What runs with access
+  changed  runner_api_url: setting changed: "" -> u (it decides who holds the runner's roles)
+  changed  install_id: setting changed: i -> j (it decides which secrets the runner may read)
+
 aws.maintenance
   gained   permission added: ec2:A, ec2:B
 
 Other changes
   install  aws.region: setting changed: a -> b
 
-New access: 13 gained, 0 changed, 1 lost. Other changes: 1.
+New access: 13 gained, 2 changed, 1 lost. Other changes: 1.
 A permissions boundary that the vendor declares does not apply: it is not in the config, and \
 Nuon's module sets none.
+The two configs are of different installs.
+Templates, scripts and images are not read, so review them yourself.
 """
 
 
 def test_json_has_a_row_for_each_rule(tmp_path):
     result = diff_json(tmp_path, *busy_sides())
     assert list(result) == ["new_access", "summary", "changes", "notes"]
-    assert result["summary"] == {"gained": 13, "changed": 0, "lost": 1, "other": 1}
+    assert result["summary"] == {"gained": 13, "changed": 2, "lost": 1, "other": 1}
     assert {tuple(change) for change in result["changes"]} == {(
         "section", "effect", "role", "path", "kind", "action", "remark", "old", "new", "risk",
         "example")}

@@ -232,6 +232,20 @@ def test_a_grant_that_two_resources_manage_is_what_the_apply_makes_it(tmp_path):
     assert "gained statement Allow * on *" in found
 
 
+def test_a_resources_own_policy_counts_only_where_the_module_touches_it(tmp_path):
+    default, guard = {"grant": [{"id": "owner"}], "policy": ""}, {"policy": document(deny())}
+    blocks = [{"address": "aws_s3_bucket.kept"},
+              {"address": "aws_kms_key.set", "expressions": {"policy": {}}}]
+    plan = plan_of(change("aws_s3_bucket", "kept", default, {**default, "tags": {"a": "b"}}),
+                   change("aws_s3_bucket", "gone", default, None, ["delete"]),
+                   change("aws_s3_bucket_policy", "gone", guard, None, ["delete"]),
+                   change("aws_kms_key", "set", guard, guard, ["no-op"]),
+                   configuration={"root_module": {"resources": blocks}})
+    assert by_role(review(tmp_path, plan, ceiling={})) == {
+        "aws_s3_bucket_policy.gone": {"changed resource policy"},
+        "aws_kms_key.set": {"over resource policy"}}
+
+
 def test_what_is_forgotten_stays_and_what_is_deferred_counts(tmp_path):
     guard = {"role": "app", "name": "guard", "policy": document(deny())}
     assert not review(tmp_path, plan_of(change("aws_iam_role_policy", "a", guard, None,

@@ -61,7 +61,7 @@ bool stack__is_role_field(const char *name);
 /* The operation whose role has a field of this name in a cloud's section, or NULL. */
 const char *stack__operation_of(const char *name);
 
-/* How a field is told of that is compared as plain data. */
+/* How to report a field that is compared as plain data. */
 typedef struct stack__setting {
     stack__section section;
     const char *kind;
@@ -71,8 +71,7 @@ typedef struct stack__setting {
     bool is_excused;   /* It has been reviewed. */
 } stack__setting;
 
-/* For a field of the top of a config, or of a cloud. One that it has no row for cannot be ranked.
- */
+/* For a field at the top of a config or of a cloud. One with no rule cannot be ranked. */
 stack__setting stack__setting_for(const stack_field *field);
 
 /* ---- settings.c ---- */
@@ -86,8 +85,7 @@ void stack__compare_cloud(stack__comparison *self, const stack__field_pair *clou
 /* ---- defaults.c ---- */
 
 void stack__compare_defaults(stack__comparison *self, const stack__field_pair *cloud);
-/* Adds notes for a reader who is about to weigh what a role gains in the rows from `first_row` on.
- */
+/* Adds notes, if a role gains anything in the rows from `first_row` on. */
 void stack__note_aws_defaults(stack__comparison *self, const stack__field_pair *cloud,
                               size_t first_row);
 

@@ -23,7 +23,9 @@ static stack__wording wording_of(const stack__row *row)
 static int compare_places(const stack__row *a, const stack__row *b)
 {
     int order = order_of(!stack__row_is_access(a), !stack__row_is_access(b));
-    if (order || !stack__row_is_access(a))
+    if (order == 0)
+        order = order_of(stack__row_has_own_heading(a), stack__row_has_own_heading(b));
+    if (order || !stack__row_has_own_heading(a))
         return order;
     return order_of_words(stack__row_place(a), stack__row_place(b));
 }

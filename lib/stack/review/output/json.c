@@ -44,8 +44,7 @@ static void emit_row(stack__buffer *out, const stack__row *row)
     stack__buffer_byte(out, '}');
 }
 
-/* Appends the object or array in `compact`, indented as a value at this margin, and empties that.
- */
+/* Appends the object or array in `compact`, indented from this margin, and empties that. */
 static void add_value(stack__buffer *out, stack__buffer *compact, const char *margin)
 {
     stack__buffer indented = {0};

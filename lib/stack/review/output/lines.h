@@ -28,6 +28,12 @@ typedef struct stack__row_groups {
 /* By role, the worst first; then the changes that are not to access. */
 stack__row_groups stack__review_group(stack__arena *arena, const stack_review *review);
 
+/* The rows of the other sections share two headings, so each of them names its own path. */
+static inline bool stack__row_has_own_heading(const stack__row *row)
+{
+    return row->section == STACK__SECTION_ACCESS;
+}
+
 static inline const char *stack__row_place(const stack__row *row)
 {
     return row->role ? row->role : row->path;

@@ -36,8 +36,7 @@ static void write_row(stack__line line, const stack__row_group *group, bool with
         stack__buffer_format(line.out, ", **%s**",
                              stack__row_part(row, stack__text_from("risk")).data);
     stack__buffer_string(line.out, " | ");
-    stack__write_name(
-        line, stack__text_from(stack__row_is_access(row) ? stack__row_place(row) : row->path));
+    stack__write_name(line, stack__text_from(stack__row_place(row)));
     stack__buffer_string(line.out, " | ");
     stack__write_change(line.out, row);
     stack__buffer_string(line.out, " | ");

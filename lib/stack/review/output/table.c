@@ -85,7 +85,7 @@ static void write_group(page *self, const stack__row_group *group)
     if (row->risk)
         stack__buffer_format(line.out, "[%s] ",
                              stack__row_part(row, stack__text_from("risk")).data);
-    if (!stack__row_is_access(row)) {
+    if (!stack__row_has_own_heading(row)) {
         stack__write_name(line, stack__text_from(row->path));
         stack__buffer_string(line.out, ": ");
     }
@@ -106,9 +106,11 @@ static void write_group(page *self, const stack__row_group *group)
 
 static void write_heading(page *self, const stack__row *row)
 {
-    if (stack__row_is_access(row))
+    if (stack__row_has_own_heading(row))
         stack__write_name((stack__line){.out = &self->words},
                           stack__text_from(stack__row_place(row)));
+    else if (stack__row_is_access(row))
+        stack__buffer_string(&self->words, "What runs with access");
     else
         stack__buffer_string(&self->words, "Other changes");
     write_paragraph(self, BOLD);

@@ -31,8 +31,7 @@ typedef struct plan_access {
 void plan_read_resources(plan_access *plan, stack__json root);
 /* A list has no old side. */
 bool plan_has(const plan_access *plan, const plan_resource *resource, size_t side);
-/* Whether it is managed, not deferred, and of one of these types, which have spaces between them.
- */
+/* Whether it is managed, not deferred, and of one of these types, separated by spaces. */
 bool plan_is_type(const plan_resource *resource, const char *types);
 
 plan_value plan_get(plan_value object, const char *name);

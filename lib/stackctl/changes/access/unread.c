@@ -12,7 +12,7 @@ static const char iam_types[] =
     "aws_iam_* awscc_iam_* aws_ssoadmin_* awscc_sso_* aws_identitystore_* aws_rolesanywhere_* "
     "aws_organizations_policy* aws_organizations_delegated_administrator aws_ram_* "
     "aws_*_permission aws_*_permissions aws_*_grant aws_eks_access_* "
-    "aws_eks_pod_identity_association aws_s3_*_acl aws_s3_*_public_access_block "
+    "aws_eks_pod_identity_association aws_s3_*_acl "
     "aws_cognito_identity_pool_roles_attachment "
     "google_*_iam_* google_iam_* google_service_account_key google_storage_hmac_key "
     "google_*_acl google_*_access_control google_bigquery_dataset_access "
@@ -91,21 +91,27 @@ static bool has_policy(const plan_access *plan, const plan_resource *resource, s
            (value.json.kind == STACK__JSON_STRING && value.json.length > 2);
 }
 
+static bool counts(const plan_access *plan, const plan_resource *resource, const char *attribute)
+{
+    bool had = has_policy(plan, resource, OLD, attribute);
+    bool has = has_policy(plan, resource, NEW, attribute);
+    bool is_same = plan_is_same(plan_get(resource->values[OLD], attribute),
+                                plan_get(resource->values[NEW], attribute));
+    /* What a provider has read back of a default is not the module's to answer for. */
+    if (plan->reviewer->is_listing)
+        return has && (!is_same || plan_may_set(plan, resource, attribute));
+    /* A policy that goes with what it guarded lets nothing through. */
+    if (!plan_has(plan, resource, NEW))
+        return had && stack__text_has_suffix(resource->type, "_policy");
+    return (had || has) && !is_same;
+}
+
 static void review_embedded(const plan_access *plan, const plan_resource *resource,
                             const char *attributes)
 {
     for (stack__text word; (word.data = stack__words_next(&attributes, &word.length));) {
         const char *name = job_copy(plan->job, word.data, word.length);
-        plan_value before = plan_get(resource->values[OLD], name);
-        plan_value after = plan_get(resource->values[NEW], name);
-        bool had = has_policy(plan, resource, OLD, name),
-             has = has_policy(plan, resource, NEW, name);
-        bool is_same = had && plan_is_same(before, after);
-        /* What a provider has read back of a default policy is not the module's to answer for. */
-        bool is_default = has && plan->reviewer->is_listing &&
-                          !plan_may_set(plan, resource, name) &&
-                          after.json.kind == STACK__JSON_STRING;
-        if ((had || has) && !is_same && !is_default)
+        if (counts(plan, resource, name))
             add_row(plan, resource, name, "resource policy",
                     "it is not read, so review it yourself");
     }
