@@ -102,9 +102,9 @@ static role_binding binding_on_target(const reader *in, const plan_resource *res
 }
 
 /* A person, a group, everyone, or a service account of another project than the resource's. */
-static bool is_outsider(const reader *in, const role_binding *binding)
+static bool is_outsider(const reader *in, const role_binding *binding, const char *member)
 {
-    const char *member = binding->member.data, *at = strchr(member, '@');
+    const char *at = strchr(member, '@');
     if (!stack__text_has_prefix(member, "serviceAccount:"))
         return true;
     static const char domain[] = ".iam.gserviceaccount.com";
@@ -120,7 +120,8 @@ static void add_member(reader *in, role_binding binding, plan_value member, cons
     binding.member = text_or_symbol(in, &binding, member, attribute);
     binding.is_rest_unknown |= plan_is_unknown(member);
     binding.is_member_sensitive |= plan_is_sensitive(member);
-    binding.is_outsider = !plan_is_unknown(member) && is_outsider(in, &binding);
+    binding.is_outsider =
+        !plan_is_unknown(member) && is_outsider(in, &binding, plan_text(in->plan, member).data);
     bindings_add(in->plan, &in->bindings, binding);
 }
 
