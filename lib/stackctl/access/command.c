@@ -14,28 +14,22 @@ static bool read_live(job_context *job, review_side *side, const cli_args *args)
 
 static bool read_file(job_context *job, review_side sides[2], const cli_args *args)
 {
-    for (const cli_option *option = install_options; option->name; option++)
-        if (cli_given(args, option->name))
-            return JOB_MISUSE(job, "give CONFIG or --%s, not both", option->name);
+    if (!refuse_install_options(job, args, "CONFIG"))
+        return false;
     if (!side_read_file(job, sides, NEW, cli_input(args, "CONFIG")))
         return false;
     return state_choose(job, sides, cli_value(args, "resource"), NULL);
 }
 
+static bool read_config(job_context *job, review_side sides[2], const cli_args *args)
+{
+    return cli_given(args, "CONFIG") ? read_file(job, sides, args)
+                                     : read_live(job, &sides[NEW], args);
+}
+
 static bool run(job_context *job, const cli_args *args)
 {
-    stack_review_options *options = review_read_options(job, args);
-    if (!options)
-        return false;
-    review_side sides[2] = {0};
-    bool is_read =
-        cli_given(args, "CONFIG") ? read_file(job, sides, args) : read_live(job, &sides[NEW], args);
-    stack_review *review = is_read ? sides_review(job, sides, options) : NULL;
-    side_close(&sides[NEW]);
-    stack_review_options_free(options);
-    bool ok = review && review_finish(job, review, args, NULL);
-    stack_review_free(review);
-    return ok;
+    return review_configs(job, args, read_config, NULL);
 }
 
 static const cli_option operands[] = {

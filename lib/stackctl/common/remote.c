@@ -222,3 +222,11 @@ bool remote_check_install(job_context *job, const remote *self, const stack_conf
         "only one of the two, and check NUON_PHONE_HOME_ID and NUON_INSTALL_ID",
         served);
 }
+
+bool refuse_install_options(job_context *job, const cli_args *args, const char *file)
+{
+    for (const cli_option *option = install_options; option->name; option++)
+        if (cli_given(args, option->name))
+            return JOB_MISUSE(job, "give %s or --%s, not both", file, option->name);
+    return true;
+}

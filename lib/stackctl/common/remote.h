@@ -8,6 +8,9 @@
 
 extern const cli_option install_options[], network_options[];
 
+/* For a command that was given `file`, an operand or an option, in place of an install. */
+bool refuse_install_options(job_context *job, const cli_args *args, const char *file);
+
 typedef struct remote {
     stack_client *client;
     stack_request *request;

@@ -157,9 +157,8 @@ static bool run(job_context *job, const cli_args *args)
     const char *file = cli_input(args, "from-file");
     if (!is_name_prefix(cli_value(args, "env-prefix")))
         return JOB_MISUSE(job, "--env-prefix takes letters, digits and _, with no digit first");
-    for (const cli_option *option = install_options; file && option->name; option++)
-        if (cli_given(args, option->name))
-            return JOB_MISUSE(job, "give --from-file or --%s, not both", option->name);
+    if (file && !refuse_install_options(job, args, "--from-file"))
+        return false;
     if (is_for_tests(args) && cli_given(args, "show-sensitive"))
         return JOB_MISUSE(job, "--format %s never holds a secret; leave out --show-sensitive",
                           cli_value(args, "format"));

@@ -31,9 +31,8 @@ static bool read_against_live(job_context *job, review_side sides[2], const cli_
 static bool read_files(job_context *job, review_side sides[2], const cli_args *args)
 {
     const char *paths[] = {cli_input(args, "OLD"), cli_input(args, "NEW")};
-    for (const cli_option *option = install_options; option->name; option++)
-        if (cli_given(args, option->name))
-            return JOB_MISUSE(job, "give NEW or --%s, not both", option->name);
+    if (!refuse_install_options(job, args, "NEW"))
+        return false;
     if (paths[OLD] == standard_input && paths[NEW] == standard_input)
         return JOB_MISUSE(job, "only one of OLD and NEW can be standard input");
     if (!side_read_file(job, sides, OLD, paths[OLD]))
@@ -43,21 +42,15 @@ static bool read_files(job_context *job, review_side sides[2], const cli_args *a
     return state_choose(job, sides, cli_value(args, "resource"), NULL);
 }
 
+static bool read_configs(job_context *job, review_side sides[2], const cli_args *args)
+{
+    return cli_given(args, "NEW") ? read_files(job, sides, args)
+                                  : read_against_live(job, sides, args);
+}
+
 static bool run(job_context *job, const cli_args *args)
 {
-    stack_review_options *options = review_read_options(job, args);
-    if (!options)
-        return false;
-    review_side sides[2] = {0};
-    bool is_read =
-        cli_given(args, "NEW") ? read_files(job, sides, args) : read_against_live(job, sides, args);
-    stack_review *review = is_read ? sides_review(job, sides, options) : NULL;
-    side_close(&sides[OLD]);
-    side_close(&sides[NEW]);
-    stack_review_options_free(options);
-    bool ok = review && review_finish(job, review, args, cli_value(args, "fail-on"));
-    stack_review_free(review);
-    return ok;
+    return review_configs(job, args, read_configs, cli_value(args, "fail-on"));
 }
 
 static const cli_option operands[] = {

@@ -35,9 +35,9 @@ static const stack__azure_role roles[] = {
      ESCALATION, true},
 };
 
-static bool is_named(stack__text text, const char *name)
+bool stack__is_same_azure_name(stack__text a, stack__text b)
 {
-    return text.length == strlen(name) && stack__text_equal_nocase(text.data, name, text.length);
+    return a.length == b.length && stack__text_equal_nocase(a.data, b.data, a.length);
 }
 
 const stack__azure_role *stack__azure_role_find(stack__text text)
@@ -46,7 +46,14 @@ const stack__azure_role *stack__azure_role_find(stack__text text)
     while (last_step.length < text.length && last_step.data[-1] != '/')
         last_step = (stack__text){last_step.data - 1, last_step.length + 1};
     for (size_t i = 0; i < STACK__COUNT(roles); i++)
-        if (is_named(last_step, roles[i].id) || is_named(text, roles[i].name))
+        if (stack__is_same_azure_name(last_step, stack__text_from(roles[i].id)) ||
+            stack__is_same_azure_name(text, stack__text_from(roles[i].name)))
             return &roles[i];
     return NULL;
+}
+
+bool stack__is_same_azure_role(stack__text a, stack__text b)
+{
+    const stack__azure_role *role = stack__azure_role_find(a);
+    return role ? role == stack__azure_role_find(b) : stack__is_same_azure_name(a, b);
 }

@@ -79,6 +79,10 @@ typedef struct stack__azure_role {
 
 /* One of Azure's common roles, by its name, its GUID, or an id that ends in that; else NULL. */
 const stack__azure_role *stack__azure_role_find(stack__text text);
+/* Whether two names, GUIDs or ids are of one role. */
+bool stack__is_same_azure_role(stack__text a, stack__text b);
+/* Azure ignores case. */
+bool stack__is_same_azure_name(stack__text a, stack__text b);
 
 /* ---- within.c: whether the ceiling in hand allows something. Each is false without one. ---- */
 

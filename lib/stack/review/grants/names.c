@@ -6,23 +6,12 @@ enum {
     COVER_COST = 64 /* Of a look at two names, in steps. */
 };
 
-static bool same_in_any_case(stack__text a, stack__text b)
-{
-    return a.length == b.length && stack__text_equal_nocase(a.data, b.data, a.length);
-}
-
-static bool is_same_azure_role(stack__text a, stack__text b)
-{
-    const stack__azure_role *role = stack__azure_role_find(a);
-    return role ? role == stack__azure_role_find(b) : same_in_any_case(a, b);
-}
-
 /* Owner has every action but those on data, and Contributor can read all that Reader can. */
 static bool azure_role_covers(stack__text outer_name, stack__text inner_name)
 {
     const stack__azure_role *outer = stack__azure_role_find(outer_name);
     const stack__azure_role *inner = stack__azure_role_find(inner_name);
-    if (is_same_azure_role(outer_name, inner_name))
+    if (stack__is_same_azure_role(outer_name, inner_name))
         return true;
     if (!outer || !inner || inner->has_data_actions)
         return false;
@@ -79,7 +68,7 @@ stack__row stack__name_row(stack__reviewer *self, stack__name_kind kind, size_t 
                       .effect = STACK__EFFECT_LOST,
                       .verbatim = kind == STACK__NAME_AWS_PRINCIPAL ? 0 : name.length,
                       .is_item = true};
-    if (azure && !same_in_any_case(name, stack__text_from(azure->name)))
+    if (azure && !stack__is_same_azure_name(name, stack__text_from(azure->name)))
         row.remark = azure->name;
     if (side == STACK__OLD)
         return row;
@@ -116,7 +105,7 @@ static void review_name(stack__reviewer *self, stack__name_lists lists, size_t s
 {
     const stack__texts *held = lists.held ? lists.held : lists.names;
     const stack__text *cover = find_cover(self, lists.kind, held[!side], name);
-    if (cover && lists.kind == STACK__NAME_AZURE_ROLE && is_same_azure_role(*cover, *name))
+    if (cover && lists.kind == STACK__NAME_AZURE_ROLE && stack__is_same_azure_role(*cover, *name))
         return;
     stack__row row = stack__name_row(self, lists.kind, cover ? STACK__OLD : side, *name);
     if (cover) {

@@ -32,14 +32,9 @@ static bool allows_everything(const stack__allowance *allowance)
 
 static bool lists_azure_role(stack__patterns patterns, stack__text name)
 {
-    const stack__azure_role *role = stack__azure_role_find(name);
-    for (size_t i = 0; i < patterns.count; i++) {
-        stack__text listed = patterns.items[i].text;
-        if (role ? stack__azure_role_find(listed) == role
-                 : listed.length == name.length &&
-                       stack__text_equal_nocase(listed.data, name.data, name.length))
+    for (size_t i = 0; i < patterns.count; i++)
+        if (stack__is_same_azure_role(name, patterns.items[i].text))
             return true;
-    }
     return false;
 }
 

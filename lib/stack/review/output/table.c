@@ -38,7 +38,7 @@ static size_t fitting_length(stack__text text, size_t columns)
     return at;
 }
 
-/* Writes the words from the column in hand on, and ends the line. `colour` may be NULL. */
+/* Writes the words from the column in hand on, with no final newline. `colour` may be NULL. */
 static void wrap(page *self, size_t indent, const char *colour)
 {
     stack__buffer *text = &self->out->text;

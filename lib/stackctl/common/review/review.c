@@ -114,3 +114,21 @@ bool review_finish(job_context *job, const stack_review *review, const cli_args 
         job_fail(job, JOB_DIFFERENT, "there is new access (--fail-on access)");
     return !job_error(job);
 }
+
+/* ---- Commands that review configs ---- */
+
+bool review_configs(job_context *job, const cli_args *args, sides_reader *read_sides,
+                    const char *fail_on)
+{
+    stack_review_options *options = review_read_options(job, args);
+    if (!options)
+        return false;
+    review_side sides[2] = {0};
+    stack_review *review = read_sides(job, sides, args) ? sides_review(job, sides, options) : NULL;
+    side_close(&sides[OLD]);
+    side_close(&sides[NEW]);
+    stack_review_options_free(options);
+    bool ok = review && review_finish(job, review, args, fail_on);
+    stack_review_free(review);
+    return ok;
+}
