@@ -2,7 +2,6 @@
 #include "stack/call.h"
 
 #include "util/base/utf8.h"
-#include "util/os/clock.h"
 #include "util/os/random.h"
 #include "util/os/wait.h"
 
@@ -51,16 +50,12 @@ void stack__call_log(const stack__call *call, stack_log_level level, const char 
     stack__buffer_free(&printable);
 }
 
-/* Between half and all of a doubling wait, so that callers who failed together spread out. */
 static int64_t backoff_ms(int64_t retries_so_far)
 {
     int64_t wait = FIRST_WAIT_MS;
     while (retries_so_far-- > 0 && wait < LONGEST_WAIT_MS)
         wait *= 2;
-    uint16_t chance;
-    if (!stack__random_bytes(&chance, sizeof chance))
-        chance = (uint16_t)stack__clock_now_ms();
-    return wait / 2 + chance % (wait / 2 + 1);
+    return stack__random_jitter(wait);
 }
 
 stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, void *context)

@@ -91,6 +91,18 @@ static void collect(const editor *self, stack_value root, stack__text phone_home
         stack__redactor_add(self->secrets, phone_home_id, NULL);
 }
 
+stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure)
+{
+    if (self->is_over_limit)
+        return stack__failure_set(
+            failure, STACK_ERROR_LIMIT, NULL,
+            "The config's secrets cannot be withheld: its text repeats them so "
+            "often that the search passes its limit of %d steps for each byte, or "
+            "of %d MiB for one value. Shorten the repetitive value at its source.",
+            STACK__REDACTOR_STEPS_PER_BYTE, STACK__REDACTOR_MAX_RESULT >> 20);
+    return stack__redactor_failed(self) ? stack__failure_no_memory(failure) : STACK_OK;
+}
+
 void stack__redactor_add_config(stack__redactor *self, const stack_config *config)
 {
     collect(&(editor){.how = &(stack__redaction){0}, .secrets = self}, config->root,
@@ -102,8 +114,7 @@ void stack__redactor_add_config(stack__redactor *self, const stack_config *confi
 static void note_copy(const editor *self, const stack__config_place *at)
 {
     /* After a failure, the keys in the path may still hold a secret. */
-    if (!self->how->on_copy ||
-        stack__redactor_check(self->secrets, &(stack__failure){0}) != STACK_OK)
+    if (!self->how->on_copy || stack__redactor_failed(self->secrets))
         return;
     stack__buffer path = {0};
     stack__place_write_path(&path, at);

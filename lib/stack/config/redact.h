@@ -3,7 +3,8 @@
 #ifndef STACK_CONFIG_REDACT_H
 #define STACK_CONFIG_REDACT_H
 
-#include "stack/config/redactor.h"
+#include "stack/failure.h"
+#include "util/base/redactor.h"
 
 /* ---- sensitive.c ---- */
 
@@ -30,6 +31,9 @@ typedef struct stack__redaction {
     void (*on_copy)(void *context, const char *path);
     void *context;
 } stack__redaction;
+
+/* Says why stack__redactor_failed, if it has. */
+stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure);
 
 /* Adds a config's sensitive values and the credentials in its URLs, all of which it borrows. */
 void stack__redactor_add_config(stack__redactor *self, const stack_config *config);

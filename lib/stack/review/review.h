@@ -3,7 +3,7 @@
 #ifndef STACK_REVIEW_REVIEW_H
 #define STACK_REVIEW_REVIEW_H
 
-#include "stack/config/redactor.h"
+#include "stack/config/redact.h"
 #include "stack/review/options.h"
 
 /* The places in a pair of sides, or of their values. */

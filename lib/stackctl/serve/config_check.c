@@ -1,9 +1,9 @@
 #include "stackctl/serve/config_check.h"
 
-#include "stack/config/redactor.h"
 #include "stackctl/common/config.h"
 #include "stackctl/common/unknown_keys.h"
 #include "util/base/path.h"
+#include "util/base/redactor.h"
 
 #include <stack/stack.h>
 
@@ -52,7 +52,7 @@ static const char *without_secrets(checker *at, const char *text)
 {
     const char *safe =
         stack__redactor_apply(&at->secrets, stack__text_from(text), STACK__USE_TEXT).data;
-    bool is_complete = stack__redactor_check(&at->secrets, &(stack__failure){0}) == STACK_OK;
+    bool is_complete = !stack__redactor_failed(&at->secrets);
     return is_complete ? safe : STACK_WITHHELD;
 }
 

@@ -4,7 +4,7 @@ system_args = on_windows ? ['-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN'] : 
 # The first list is what a library may use. The second is for a program, which owns its process:
 # children, listeners, signals, the crash handler and the folder watch.
 os_sources = files('common/address.c', 'common/descriptors.c', 'common/input.c',
-                   'common/platform.c', 'common/wait.c')
+                   'common/jitter.c', 'common/platform.c', 'common/wait.c')
 os_program_sources = files('common/child.c', 'common/crash.c', 'common/listener.c',
                            'common/program.c')
 if on_windows

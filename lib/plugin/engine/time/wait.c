@@ -2,6 +2,7 @@
 #include "plugin/engine/run.h"
 #include "plugin/engine/time/deadline.h"
 #include "util/os/clock.h"
+#include "util/os/random.h"
 
 enum {
     FIRST_PAUSE_MS = 100,
@@ -30,8 +31,9 @@ bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context, co
                            "%s gave up after %d minutes of waiting for %s. Try again later.",
                            call->entity->name, MINUTES_WITHOUT_TIMEOUT, what);
         } else {
-            stack_tf_log(call, STACK_TF_LOG_DEBUG, "Waiting %u ms for %s", pause, what);
-            if (stack_tf_cancelled(call, pause) && !stack__diagnose_timeout(call, what))
+            unsigned spread = (unsigned)stack__random_jitter(pause);
+            stack_tf_log(call, STACK_TF_LOG_DEBUG, "Waiting %u ms for %s", spread, what);
+            if (stack_tf_cancelled(call, spread) && !stack__diagnose_timeout(call, what))
                 stack_tf_error(call, NULL, "Interrupted",
                                "%s was cancelled while waiting for %s. Run the command again to "
                                "finish.",

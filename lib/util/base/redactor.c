@@ -1,4 +1,6 @@
-#include "stack/config/redactor.h"
+#include "util/base/redactor.h"
+
+#include "util/base/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,10 +8,7 @@
 enum {
     SHORTEST_IN_NAME = 16,
     FILTER_BITS_LOG2 = 20,
-    /* A search takes a step or two for each byte, unless both secret and text repeat themselves. */
-    STEPS_PER_BYTE = 64,
-    SPARE_STEPS = 50000000,
-    MAX_RESULT = 3 * STACK__MAX_DOCUMENT /* The length must fit a stack_value. */
+    SPARE_STEPS = 50000000
 };
 
 typedef struct entry {
@@ -244,7 +243,8 @@ static const entry *longest_at(stack__redactor *self, const char *text, size_t l
         if (low < high && entries[low].secret.length == i + 1)
             found = &entries[low];
     }
-    self->is_over_limit |= self->steps > SPARE_STEPS + self->searched * STEPS_PER_BYTE;
+    self->is_over_limit |=
+        self->steps > SPARE_STEPS + self->searched * STACK__REDACTOR_STEPS_PER_BYTE;
     return found;
 }
 
@@ -270,7 +270,8 @@ static bool replace_copies(stack__redactor *self, stack__text text, stack__text_
             stack__buffer_string(&self->scratch, placeholder);
         last = placeholder;
         done = at + found->secret.length;
-        self->is_over_limit |= self->scratch.length + text.length - done > MAX_RESULT;
+        self->is_over_limit |=
+            self->scratch.length + text.length - done > STACK__REDACTOR_MAX_RESULT;
     }
     if (done)
         stack__buffer_append(&self->scratch, text.data + done, text.length - done);
@@ -294,18 +295,10 @@ stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack
     return safe.data ? safe : (stack__text){"", 0};
 }
 
-stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure)
+bool stack__redactor_failed(const stack__redactor *self)
 {
-    if (self->arena.failed || self->entries.failed || self->scratch.failed)
-        return stack__failure_no_memory(failure);
-    if (self->is_over_limit)
-        return stack__failure_set(
-            failure, STACK_ERROR_LIMIT, NULL,
-            "The config's secrets cannot be withheld: its text repeats them so "
-            "often that the search passes its limit of %d steps for each byte, or "
-            "of %d MiB for one value. Shorten the repetitive value at its source.",
-            STEPS_PER_BYTE, MAX_RESULT >> 20);
-    return STACK_OK;
+    return self->arena.failed || self->entries.failed || self->scratch.failed ||
+           self->is_over_limit;
 }
 
 void stack__redactor_free(stack__redactor *self)

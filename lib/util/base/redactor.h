@@ -1,11 +1,16 @@
 /* Finds secrets in other text, and writes that text with a placeholder in place of each. */
-#ifndef STACK_CONFIG_REDACTOR_H
-#define STACK_CONFIG_REDACTOR_H
+#ifndef STACK_UTIL_BASE_REDACTOR_H
+#define STACK_UTIL_BASE_REDACTOR_H
 
-#include "stack/failure.h"
+#include "util/base/arena.h"
+
+#include <stdint.h>
 
 enum {
-    STACK__SHORTEST_COPY = 6 /* A shorter secret turns up in other text by chance. */
+    STACK__SHORTEST_COPY = 6, /* A shorter secret turns up in other text by chance. */
+    /* A search takes a step or two for each byte, unless both secret and text repeat themselves. */
+    STACK__REDACTOR_STEPS_PER_BYTE = 64,
+    STACK__REDACTOR_MAX_RESULT = 192 * 1024 * 1024 /* The length must fit a stack_value. */
 };
 
 /* Start with only `placeholder` set. Add every secret, sort, redact, and check before using any
@@ -40,8 +45,8 @@ typedef enum stack__text_use {
 /* Gives `text` itself if it holds no secret. */
 stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use);
 
-/* Fails if memory ran out or a limit was reached, since a secret may then have been missed. */
-stack_status stack__redactor_check(const stack__redactor *self, stack__failure *failure);
+/* Whether memory ran out or a limit was reached, so that a secret may have been missed. */
+bool stack__redactor_failed(const stack__redactor *self);
 void stack__redactor_free(stack__redactor *self);
 
 #endif
