@@ -34,7 +34,7 @@ foreach package : packages
     'requires_field': is_shared ? 'Requires.private' : 'Requires',
     'public_libraries': is_shared ? '' : ' ' + package['system_libraries'],
   }
-  foreach module : name == 'libstack' ? [name] : [name, name + '-test']
+  foreach module : name == 'libstack' ? [name] : [name, name + '-rest', name + '-test']
     configure_file(input: module + '.pc.in', output: module + '.pc', configuration: values,
                    install_dir: libdir / 'pkgconfig')
   endforeach

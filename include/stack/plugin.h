@@ -94,6 +94,12 @@ typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), voi
  * the resource only with REPLACE, even without `update`, and never between an import and the first
  * update, since an import cannot read it. */
 #define STACK_TF_LOCAL 0x2000U
+/* Tells the elements of a list or set of objects apart, such as a key's name. An element then keeps
+ * its LOCAL, KEEP and write-only values when it moves or is edited. Several form one key. */
+#define STACK_TF_KEY 0x4000U
+/* A string that the API answers with a mask, such as "********". Filling from JSON leaves the known
+ * value that it has, and an import leaves it null. It implies LOCAL. */
+#define STACK_TF_MASKED 0x8000U
 
 /* An argument, a result or a block. Arrays of attributes end with {0}. */
 typedef struct stack_tf_attribute {
@@ -141,12 +147,15 @@ typedef struct stack_tf_attribute {
     /* In the provider block: variables, separated by spaces, of which the first that is set gives
      * the value if the configuration does not. */
     const char *environment;
+    /* A number must have no fraction. It applies to each element of a collection. */
+    bool whole;
 } stack_tf_attribute;
 
 /* ---- Providers ----
  * A member that is left out is zero, which means none. Each declaration has a `name`, a
  * `description` in Markdown and `attributes`, which are its schema. Its `deprecated` says what to
- * use instead, and using it then draws a warning. */
+ * use instead, and using it then draws a warning. Its `context` is whatever its handlers should
+ * get from stack_tf_context, so that one handler can serve several declarations. */
 
 /* How long each handler may take unless the user says otherwise, such as "90s" or "1h30m". Those
  * that are set become the arguments of a `timeouts` block, where `destroy` is named "delete". Once
@@ -163,10 +172,12 @@ typedef struct stack_tf_resource {
     const stack_tf_attribute *attributes;
 
     /* The only required handler. `self` is the plan: set every unknown value. After an error
-     * nothing is stored, unless the handler has called stack_tf_save_partial. */
+     * nothing is stored, unless the handler has called stack_tf_save_partial, or the error is a
+     * reply that did not wholly fit `self`. */
     stack_tf_handler *create;
     /* `self` is the state: refresh it, or stack_tf_set_null(self, NULL) if the object is gone.
-     * Without it the state is kept. */
+     * Losing the identity, the import attribute or a required attribute is an error. Without it
+     * the state is kept. */
     stack_tf_handler *read;
     /* As create; after an error the prior state stands. Without it any change replaces. */
     stack_tf_handler *update;
@@ -206,6 +217,9 @@ typedef struct stack_tf_resource {
     bool identity_may_change;
     /* The `timeouts` block and its defaults. */
     stack_tf_timeouts timeouts;
+    const void *context;
+    /* From STACK_REST in <stack/rest.h>: supplies the handlers that are left out. */
+    const struct stack_rest_resource *rest;
 } stack_tf_resource;
 
 /* Something that Terraform reads in each plan. */
@@ -220,6 +234,7 @@ typedef struct stack_tf_data_source {
     const char *deprecated;
     /* Only `read` counts. */
     stack_tf_timeouts timeouts;
+    const void *context;
 } stack_tf_data_source;
 
 /* Something that is opened and closed in the plan and again in the apply, and never stored. */
@@ -232,10 +247,12 @@ typedef struct stack_tf_ephemeral {
     /* Runs at the time that stack_tf_renew_after set, if the value is still in use. Pass it what it
      * needs through stack_tf_set_private. */
     void (*renew)(stack_tf_call *call);
-    /* Runs when Terraform has finished with the value, and also gets only the private data. */
+    /* Runs when Terraform has finished with the value. It gets only private data, and Terraform
+     * passes what `open` set, not what `renew` did. */
     void (*close)(stack_tf_call *call);
     stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
+    const void *context;
 } stack_tf_ephemeral;
 
 /* What users call as provider::TYPE::NAME(...). Its arguments are always known. */
@@ -251,6 +268,7 @@ typedef struct stack_tf_function {
      * has no provider data. */
     stack_tf_handler *run;
     const char *deprecated;
+    const void *context;
 } stack_tf_function;
 
 /* Something to do on demand, which has no state. */
@@ -263,6 +281,7 @@ typedef struct stack_tf_action {
     stack_tf_handler *invoke;
     stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
+    const void *context;
 } stack_tf_action;
 
 /* Finds a resource's objects for `terraform query`. */
@@ -278,6 +297,7 @@ typedef struct stack_tf_list {
     stack_tf_handler *find;
     stack_tf_validator *validate; /* As for a resource. */
     const char *deprecated;
+    const void *context;
 } stack_tf_list;
 
 /* A whole provider. Its `attributes` are those of the provider block. */
@@ -310,6 +330,8 @@ typedef struct stack_tf_provider {
     const stack_tf_list *const *lists;
     /* Runs around every handler, for a language with exceptions. <stack/plugin.hpp> sets it. */
     stack_tf_guard *guard;
+    /* From STACK_REST_API in <stack/rest.h>, for a provider over a REST API. */
+    const struct stack_rest_api *rest;
 } stack_tf_provider;
 
 /* Checks the declarations, serves Terraform and returns the exit status for main. It takes the
@@ -412,7 +434,7 @@ stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name);
 
 /* Fails the call. `at`, which may be NULL, is the value to point at in the user's configuration.
  * Text is made printable, so it can come from a server or a child process, and is cut at 64 KiB.
- * Secrets are not removed from it. */
+ * The values of SENSITIVE and WRITE_ONLY attributes, the provider's too, are taken out of it. */
 void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
                     const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
 /* Adds a warning in the same way, without failing the call. */
@@ -438,6 +460,8 @@ void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const cha
 
 /* What `configure` returned. */
 void *stack_tf_provider_data(const stack_tf_call *call);
+/* The `context` of the declaration that the call is for. */
+const void *stack_tf_context(const stack_tf_call *call);
 /* The provider block with its defaults; unknown before the provider is configured. */
 const stack_tf_value *stack_tf_provider_config(stack_tf_call *call);
 /* The module's provider_meta block, or NULL. */
@@ -453,6 +477,16 @@ int64_t stack_tf_prior_version(const stack_tf_call *call);
 const char *stack_tf_prior_type(const stack_tf_call *call);
 /* In `import_state`: the id, or NULL for an import by identity. */
 const char *stack_tf_import_id(const stack_tf_call *call);
+
+/* In `plan`, `create` and `update`: whether a part of `self` differs from the state before. An
+ * unknown value does, and so does a write-only one that is set. */
+bool stack_tf_changed(stack_tf_call *call, const stack_tf_value *value, const char *name);
+/* For a wholly known set in `self`: a set of the elements that the state before lacks, and of those
+ * that only it has. A null set counts as empty. */
+const stack_tf_value *stack_tf_added(stack_tf_call *call, const stack_tf_value *value,
+                                     const char *name);
+const stack_tf_value *stack_tf_removed(stack_tf_call *call, const stack_tf_value *value,
+                                       const char *name);
 
 /* Bytes that Terraform keeps for the provider beside an object. They end in an extra NUL; `length`
  * may be NULL. The `destroy` that replaces a tainted object gets none. */
@@ -487,9 +521,9 @@ bool stack_tf_cancelled(stack_tf_call *call, unsigned milliseconds);
 /* Looks at the object once, and says whether the wait is over. */
 typedef bool stack_tf_probe(stack_tf_call *call, void *context);
 /* Calls `ready` with `context`, such as `self` or a connection, until it returns true, with pauses
- * that double from 0.1 s to 10 s. False, with an error, if the call has failed, or is cancelled or
- * out of time. In a call that has no timeout it gives up after 20 minutes. `what` follows "waiting
- * for". */
+ * that double from 0.1 s to 10 s, each cut at random by up to half. False, with an error, if the
+ * call has failed, or is cancelled or out of time. In a call that has no timeout it gives up after
+ * 20 minutes. `what` follows "waiting for". */
 bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context, const char *what);
 
 /* Zeroed memory, and formatted text, that last as long as the call. NULL only after a failure. */

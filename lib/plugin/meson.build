@@ -6,9 +6,9 @@ plugin_sources = files(
   'rules/describe.c', 'rules/pattern.c', 'rules/relation.c', 'rules/rules.c',
   'model/attribute.c', 'model/attribute_check.c', 'model/marks.c', 'model/model.c',
   'model/model_json.c', 'model/timeouts.c',
-  'engine/action.c', 'engine/call.c', 'engine/diagnostics.c', 'engine/document.c',
-  'engine/dynamic.c', 'engine/generate.c', 'engine/list.c', 'engine/run.c', 'engine/session.c',
-  'engine/shape.c', 'engine/stateless.c',
+  'engine/action.c', 'engine/call.c', 'engine/changes.c', 'engine/diagnostics.c',
+  'engine/document.c', 'engine/dynamic.c', 'engine/generate.c', 'engine/list.c', 'engine/run.c',
+  'engine/secrets.c', 'engine/session.c', 'engine/shape.c', 'engine/stateless.c',
   'engine/resource/lifecycle.c', 'engine/resource/plan.c', 'engine/resource/private.c',
   'engine/resource/replace.c', 'engine/resource/stored.c',
   'engine/semantic/equal.c', 'engine/semantic/keep_prior.c', 'engine/semantic/local.c',
@@ -38,16 +38,10 @@ plugin_static = static_library('stack-plugin', plugin_sources,
 plugin_static_dep = declare_dependency(link_with: plugin_static,
   include_directories: public_include, dependencies: plugin_link_deps)
 
-plugin_test_static = static_library('stack-plugin-test', files(
-  'testing/calls.c', 'testing/change.c', 'testing/checks.c', 'testing/config.c',
-  'testing/messages.c', 'testing/state.c', 'testing/steps.c', 'testing/transfer.c',
-), include_directories: private_include, dependencies: plugin_static_dep, c_args: strict_args,
-  pic: true, gnu_symbol_visibility: 'hidden', install: not standalone)
-plugin_test_dep = declare_dependency(link_with: plugin_test_static, dependencies: plugin_static_dep)
-
 if not standalone
-  install_headers('../../include/stack/plugin.h', '../../include/stack/plugin.hpp',
-                  '../../include/stack/plugin_test.h', subdir: 'stack')
+  install_headers('../../include/stack/plugin.h', '../../include/stack/plugin.hpp', subdir: 'stack')
   meson.override_dependency('libstack-plugin', plugin_static_dep)
-  meson.override_dependency('libstack-plugin-test', plugin_test_dep)
 endif
+
+subdir('rest')
+subdir('testing')

@@ -52,6 +52,11 @@ void *stack_tf_provider_data(const stack_tf_call *call)
     return call->configuration ? call->configuration->data : NULL;
 }
 
+const void *stack_tf_context(const stack_tf_call *call)
+{
+    return call->entity->context;
+}
+
 const stack_tf_value *stack_tf_provider_config(stack_tf_call *call)
 {
     if (call->provider_config)

@@ -1,6 +1,7 @@
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
 #include "plugin/engine/validation/validate.h"
+#include "plugin/model/driver.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,8 @@ static void free_configuration(stack__session *session, stack__configuration *co
 {
     if (configuration->data && session->model->declared.release)
         release_data(session, configuration->data);
+    if (configuration->client)
+        stack__model_driver(session->model)->disconnect(configuration->client);
     stack__arena_free(&configuration->arena);
     free(configuration);
 }
@@ -58,9 +61,12 @@ void stack__engine_configure(stack_tf_call *call)
     made->config = call->self;
     call->configuration = made;
     const stack_tf_value *unknown = stack__value_first_unknown(call->self);
+    const struct stack_rest_hooks *driver = stack__model_driver(model);
     if (unknown)
         made->unknown_path = stack__value_path(&call->scope.arena, unknown);
-    else if (model->declared.configure)
+    else if (driver)
+        made->client = driver->connect(call, call->self);
+    if (!unknown && model->declared.configure && !stack_tf_failed(call))
         made->data = stack__run_configure(call);
 
     if (stack_tf_failed(call)) {

@@ -13,6 +13,7 @@ typedef struct stack__configuration {
     const stack_tf_value *config;
     const char *unknown_path; /* Of the first unknown setting, or NULL. */
     void *data;
+    void *client; /* The REST driver's. */
 } stack__configuration;
 
 typedef struct stack__session {

@@ -1,5 +1,6 @@
 /* Builds the model of a provider and of everything that it declares. */
 #include "plugin/model/declarations.h"
+#include "plugin/model/driver.h"
 #include "plugin/model/marks.h"
 #include "plugin/model/timeouts.h"
 #include "util/base/utf8.h"
@@ -44,9 +45,10 @@ static void require_text(stack__model_site site, const char *text)
 }
 
 static stack__model_site build_root(stack__model *model, stack__entity *entity, const char *name,
-                                    stack_tf_attribute root)
+                                    const void *context, stack_tf_attribute root)
 {
     entity->name = name ? name : "";
+    entity->context = context;
     entity->root.declared = root;
     const char *path = stack__arena_format(&model->scope.arena, "%s %s",
                                            stack__entity_kind_name(entity->kind), entity->name);
@@ -67,7 +69,7 @@ static stack__model_site build_root(stack__model *model, stack__entity *entity, 
 
 /* All declarations but a function's name these members alike. */
 #define BUILD_ROOT(model, entity, declaration)                                \
-    build_root(model, entity, (declaration).name,                             \
+    build_root(model, entity, (declaration).name, (declaration).context,      \
                (stack_tf_attribute){.attributes = (declaration).attributes,   \
                                     .description = (declaration).description, \
                                     .deprecated = (declaration).deprecated,   \
@@ -91,6 +93,8 @@ static stack__model_site build_resource(stack__model *model, stack__entity *enti
 {
     const stack_tf_resource *resource = &entity->resource;
     stack__model_site site = BUILD_ROOT(model, entity, *resource);
+    require(site, !resource->rest || stack__model_driver(model),
+            "has a `rest`, so the provider needs one from STACK_REST_API");
     require(site, resource->create, "needs a `create` handler");
     require(site, !resource->upgrade || resource->version, "`upgrade` needs a `version` above 0");
     require(site, !resource->move || resource->moves_from, "`move` needs `moves_from`");
@@ -127,7 +131,7 @@ static void build_result(stack__model_site site, stack__entity *entity)
 static stack__model_site build_function(stack__model *model, stack__entity *entity)
 {
     const stack_tf_function *function = &entity->function;
-    stack__model_site site = build_root(model, entity, function->name,
+    stack__model_site site = build_root(model, entity, function->name, function->context,
                                         (stack_tf_attribute){.attributes = function->parameters,
                                                              .description = function->description,
                                                              .deprecated = function->deprecated});
@@ -232,6 +236,11 @@ static bool is_address(const char *address)
     return parts == 2 || parts == 3;
 }
 
+static bool is_sound(const stack__model *model)
+{
+    return !model->scope.arena.failed && !model->mistakes.failed && model->mistakes.length == 0;
+}
+
 bool stack__model_build(stack__model *model, const stack_tf_provider *provider)
 {
     *model = (stack__model){.provider.kind = STACK__PROVIDER, .meta.kind = STACK__META};
@@ -241,16 +250,22 @@ bool stack__model_build(stack__model *model, const stack_tf_provider *provider)
 
     bool addressed = is_address(declared->address);
     model->type_name = addressed ? strrchr(declared->address, '/') + 1 : "";
-    stack__model_site site = build_root(model, &model->provider, model->type_name,
+    const struct stack_rest_hooks *driver = stack__model_driver(model);
+    if (driver)
+        driver->expand(model);
+    stack__model_site site = build_root(model, &model->provider, model->type_name, NULL,
                                         (stack_tf_attribute){.attributes = declared->attributes,
                                                              .description = declared->description,
                                                              .validate = declared->validate});
     require(site, addressed, "`address` must be NAMESPACE/TYPE or HOST/NAMESPACE/TYPE");
-    build_root(model, &model->meta, model->type_name,
+    require(site, !declared->rest || driver, "`rest.driver` must be &stack_rest_driver");
+    build_root(model, &model->meta, model->type_name, NULL,
                (stack_tf_attribute){.attributes = declared->meta_attributes});
     for (stack__entity_kind kind = STACK__RESOURCE; kind <= STACK__LIST; kind++)
         build_entities(model, kind);
-    return !model->scope.arena.failed && !model->mistakes.failed && model->mistakes.length == 0;
+    if (driver && is_sound(model))
+        driver->check(model);
+    return is_sound(model);
 }
 
 void stack__model_free(stack__model *model)

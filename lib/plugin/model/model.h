@@ -51,6 +51,8 @@ typedef struct stack__entity {
     const stack__type *identity;        /* A resource's, or NULL. */
     const stack__type *result;          /* A function's. */
     const struct stack__entity *listed; /* A list's resource. */
+    const void *context;
+    const struct stack__rest_model *rest; /* What the driver made of a resource's `rest`. */
 } stack__entity;
 
 typedef struct stack__model {

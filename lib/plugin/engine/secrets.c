@@ -1,0 +1,2 @@
+/* Taking a call's sensitive values out of text. */
+#include "plugin/engine/call.h"

@@ -1,0 +1,1 @@
+rest_sources += files()
