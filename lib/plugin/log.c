@@ -1,8 +1,5 @@
-#include "plugin/engine/call.h"
+#include "plugin/engine/secrets.h"
 #include "plugin/rpc/rpc.h"
-#include "util/base/wipe.h"
-
-#include <stdio.h>
 
 void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const char *format, ...)
 {
@@ -10,12 +7,13 @@ void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const cha
         level = STACK_TF_LOG_DEBUG;
     if (!stack__rpc_log_enabled((int)level))
         return;
-    char message[8 * 1024 + 4]; /* With room for all of a character that the cut divides. */
+    /* All of it, since the cut may fall inside a secret. */
+    stack__buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(message, sizeof message, format, arguments);
+    stack__buffer_vformat(&message, format, arguments);
     va_end(arguments);
-    if (length >= 0)
-        stack__rpc_log((int)level, call ? call->entity->name : NULL, message);
-    stack__wipe(message, sizeof message);
+    if (stack__secrets_hide_in_buffer(call, &message))
+        stack__rpc_log((int)level, call ? call->entity->name : NULL, stack__buffer_text(&message));
+    stack__buffer_free(&message);
 }

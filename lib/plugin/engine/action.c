@@ -2,6 +2,7 @@
 
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/secrets.h"
 #include "plugin/engine/shape.h"
 #include "util/base/utf8.h"
 
@@ -61,6 +62,7 @@ void stack_tf_progress(stack_tf_call *call, const char *format, ...)
     va_start(arguments, format);
     stack__buffer_vformat(&text, format, arguments);
     va_end(arguments);
+    stack__secrets_hide_in_buffer(call, &text);
     size_t length = text.length < MAX_PROGRESS ? text.length : MAX_PROGRESS;
     if (text.failed || !stack__utf8_append_printable(&line, text.data, length))
         call->scope.arena.failed = true;

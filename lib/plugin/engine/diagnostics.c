@@ -1,11 +1,17 @@
 #include "plugin/engine/diagnostics.h"
 
-#include "plugin/engine/call.h"
+#include "plugin/engine/secrets.h"
 #include "util/base/utf8.h"
 
 enum {
     MAX_TEXT = 64 * 1024
 };
+
+typedef enum diagnostic_kind {
+    HANDLER_WARNING,
+    HANDLER_ERROR,
+    PLAIN_ERROR
+} diagnostic_kind;
 
 /* Terraform drops a whole reply that holds invalid UTF-8, and prints control characters raw. */
 static const char *printable(stack__arena *arena, const char *text)
@@ -20,6 +26,13 @@ static const char *printable(stack__arena *arena, const char *text)
     return copy;
 }
 
+static const char *prepare(stack_tf_call *call, diagnostic_kind kind, const char *text)
+{
+    if (text && kind != PLAIN_ERROR)
+        text = stack__secrets_hide(call, text, strlen(text));
+    return printable(&call->scope.arena, text);
+}
+
 /* The call's counters do not serve: each validator starts with no errors. */
 static bool has_room(const stack_tf_call *call, bool is_error)
 {
@@ -30,9 +43,10 @@ static bool has_room(const stack_tf_call *call, bool is_error)
 }
 
 STACK__PRINTF(5, 0)
-static void add(stack_tf_call *call, bool is_error, const stack_tf_value *at, const char *summary,
-                const char *format, va_list arguments)
+static void add(stack_tf_call *call, diagnostic_kind kind, const stack_tf_value *at,
+                const char *summary, const char *format, va_list arguments)
 {
+    bool is_error = kind != HANDLER_WARNING;
     if (++*(is_error ? &call->errors : &call->warnings) > STACK__MAX_DIAGNOSTICS ||
         !has_room(call, is_error))
         return;
@@ -46,8 +60,8 @@ static void add(stack_tf_call *call, bool is_error, const stack_tf_value *at, co
     stack__diagnostic made = {
         .is_error = is_error,
         .at = at,
-        .summary = printable(arena, summary && *summary ? summary : "Provider message"),
-        .detail = printable(arena, format ? stack__arena_vformat(arena, format, arguments) : ""),
+        .summary = prepare(call, kind, summary && *summary ? summary : "Provider message"),
+        .detail = prepare(call, kind, format ? stack__arena_vformat(arena, format, arguments) : ""),
     };
     stack__diagnostic *stored = stack__arena_alloc(arena, sizeof *stored);
     if (!stored || !made.summary || !made.detail)
@@ -62,7 +76,7 @@ void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *s
 {
     va_list arguments;
     va_start(arguments, detail_format);
-    add(call, true, at, summary, detail_format, arguments);
+    add(call, HANDLER_ERROR, at, summary, detail_format, arguments);
     va_end(arguments);
 }
 
@@ -71,7 +85,16 @@ void stack_tf_warning(stack_tf_call *call, const stack_tf_value *at, const char 
 {
     va_list arguments;
     va_start(arguments, detail_format);
-    add(call, false, at, summary, detail_format, arguments);
+    add(call, HANDLER_WARNING, at, summary, detail_format, arguments);
+    va_end(arguments);
+}
+
+void stack__diagnose_plainly(stack_tf_call *call, const stack_tf_value *at, const char *summary,
+                             const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(call, PLAIN_ERROR, at, summary, format, arguments);
     va_end(arguments);
 }
 

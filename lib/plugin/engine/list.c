@@ -12,16 +12,11 @@ enum {
     MAX_DISPLAY_NAME = 1024
 };
 
-typedef struct found {
-    struct found *next;
+typedef struct stack__found_object {
+    struct stack__found_object *next;
     stack_tf_value *object;
     const char *display_name;
 } found;
-
-typedef struct stack__listing {
-    found *first, **end;
-    int64_t room;
-} stack__listing;
 
 static const char *display_name_from(stack__arena *arena, const char *text)
 {
@@ -61,6 +56,7 @@ stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name)
     *added = made;
     *listing->end = added;
     listing->end = &added->next;
+    listing->latest = added->object;
     listing->room--;
     return added->object;
 }

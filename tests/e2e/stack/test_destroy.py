@@ -64,7 +64,8 @@ def test_the_command_in_the_warning_sends_the_lost_delete(tf, server):
 
 
 def test_the_command_works_as_terraform_prints_it(tf, server):
-    tf.write(provider(api_url=server.url, api_token=TOKEN, max_retries=0, proxy_url=server.url)
+    proxy = server.url.replace("//", "//me:private@")
+    tf.write(provider(api_url=server.url, api_token=TOKEN, max_retries=0, proxy_url=proxy)
              + gen2_report(server, "this", phone_home_type=AWKWARD))
     server.on(server.url + report_path("this"), accept_report, Reply(hang_up=True))
     tf.apply()

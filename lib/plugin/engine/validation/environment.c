@@ -94,8 +94,8 @@ static void fill_in(stack__findings *findings, size_t index)
         if (reason)
             stack__value_reset(value, STACK__VALUE_UNKNOWN);
     } else if (setting->rules && setting->rules->demanded) {
-        stack_tf_error(call, value, "Missing required argument", "Set %s.",
-                       stack__findings_label(findings, value));
+        stack__diagnose_plainly(call, value, "Missing required argument", "Set %s.",
+                                stack__findings_label(findings, value));
         stack__value_reset(value, STACK__VALUE_UNKNOWN);
     }
 }

@@ -1,6 +1,5 @@
 #include "plugin/engine/validation/findings.h"
 
-#include "plugin/engine/diagnostics.h"
 #include "util/base/path.h"
 
 typedef struct stack__flagged_value {
@@ -69,8 +68,8 @@ void stack__findings_invalid(const stack__findings *findings, const stack_tf_val
                              const char *reason)
 {
     if (reason && !stack__findings_are_full(findings))
-        stack_tf_error(findings->call, value, "Invalid value", "%s %s.",
-                       stack__findings_label(findings, value), reason);
+        stack__diagnose_plainly(findings->call, value, "Invalid value", "%s %s.",
+                                stack__findings_label(findings, value), reason);
 }
 
 void stack__findings_flag(stack__findings *findings, stack_tf_value *value)

@@ -2,7 +2,7 @@
 #ifndef STACK_PLUGIN_ENGINE_VALIDATION_FINDINGS_H
 #define STACK_PLUGIN_ENGINE_VALIDATION_FINDINGS_H
 
-#include "plugin/engine/call.h"
+#include "plugin/engine/diagnostics.h"
 
 typedef struct stack__findings {
     stack_tf_call *call;

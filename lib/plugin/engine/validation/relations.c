@@ -64,12 +64,14 @@ static void report_group(const stack__findings *findings, const stack__relation 
     }
     findings->call->scope.arena.failed |= names.failed;
     if (set)
-        stack_tf_error(findings->call, at, "Conflicting arguments",
-                       "%s cannot be set together. Keep one of them.", stack__buffer_text(&names));
+        stack__diagnose_plainly(findings->call, at, "Conflicting arguments",
+                                "%s cannot be set together. Keep one of them.",
+                                stack__buffer_text(&names));
     else
-        stack_tf_error(findings->call, at, "Missing required argument", "Set %s one of %s.",
-                       relation->kind == STACK__RELATION_EXACTLY_ONE ? "exactly" : "at least",
-                       stack__buffer_text(&names));
+        stack__diagnose_plainly(
+            findings->call, at, "Missing required argument", "Set %s one of %s.",
+            relation->kind == STACK__RELATION_EXACTLY_ONE ? "exactly" : "at least",
+            stack__buffer_text(&names));
     stack__buffer_free(&names);
 }
 
@@ -82,10 +84,10 @@ void stack__relations_validate(stack__findings *findings, const stack__attribute
             continue;
         if (next->kind == STACK__RELATION_REQUIREMENT) {
             const stack_tf_value *asker = members[next->members[0]];
-            stack_tf_error(findings->call, asker, "Missing required argument",
-                           "%s requires %s. Set both, or leave out the first.",
-                           stack__findings_label(findings, asker),
-                           stack__findings_label(findings, members[next->members[1]]));
+            stack__diagnose_plainly(findings->call, asker, "Missing required argument",
+                                    "%s requires %s. Set both, or leave out the first.",
+                                    stack__findings_label(findings, asker),
+                                    stack__findings_label(findings, members[next->members[1]]));
         } else {
             report_group(findings, next, parent, object);
         }

@@ -79,10 +79,11 @@ static void check_set(stack__findings *findings, const stack__attribute *attribu
                          stack__findings_label(findings, value), attribute->declared.deprecated);
     if (stack__attribute_has_flag(attribute, STACK_TF_WRITE_ONLY) &&
         call->entity->kind == STACK__RESOURCE && !call->write_only_allowed)
-        stack_tf_error(call, value, "Write-only argument not supported",
-                       "%s is write-only, which needs Terraform 1.11 or OpenTofu 1.11 or later. "
-                       "Upgrade, or remove it.",
-                       stack__findings_label(findings, value));
+        stack__diagnose_plainly(
+            call, value, "Write-only argument not supported",
+            "%s is write-only, which needs Terraform 1.11 or OpenTofu 1.11 or later. "
+            "Upgrade, or remove it.",
+            stack__findings_label(findings, value));
 }
 
 static void check_use(stack__findings *findings, const stack__attribute *parent,
@@ -98,9 +99,9 @@ static void check_use(stack__findings *findings, const stack__attribute *parent,
             check_set(findings, attribute, value);
         else if (value->state == STACK__VALUE_NULL &&
                  stack__attribute_has_flag(attribute, STACK_TF_REQUIRED))
-            stack_tf_error(findings->call, value, "Missing required argument",
-                           "%s is required and must not be null.",
-                           stack__findings_label(findings, value));
+            stack__diagnose_plainly(findings->call, value, "Missing required argument",
+                                    "%s is required and must not be null.",
+                                    stack__findings_label(findings, value));
         if (findings->call->errors != errors)
             stack__findings_flag(findings, value);
     }
