@@ -2,16 +2,10 @@
 #include "stack/call.h"
 
 #include "util/base/utf8.h"
-#include "util/os/random.h"
-#include "util/os/wait.h"
+#include "util/net/retry.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum {
-    FIRST_WAIT_MS = 500,
-    LONGEST_WAIT_MS = 8000
-};
 
 stack_status stack__call_open(stack__call *call, const stack_request *request)
 {
@@ -50,39 +44,44 @@ void stack__call_log(const stack__call *call, stack_log_level level, const char 
     stack__buffer_free(&printable);
 }
 
-static int64_t backoff_ms(int64_t retries_so_far)
+typedef struct retried {
+    stack__call *call;
+    stack__call_attempt *attempt;
+    void *context;
+} retried;
+
+static bool attempt_once(void *context, int64_t *retry_after_ms)
 {
-    int64_t wait = FIRST_WAIT_MS;
-    while (retries_so_far-- > 0 && wait < LONGEST_WAIT_MS)
-        wait *= 2;
-    return stack__random_jitter(wait);
+    const retried *work = context;
+    stack__failure *failure = &work->call->failure;
+    *failure = (stack__failure){0};
+    bool failed = work->attempt(work->call, work->context) != STACK_OK;
+    *retry_after_ms = failure->retry_after_ms;
+    return failed && failure->transient;
+}
+
+static void announce_retry(void *context, const char *plan)
+{
+    const stack__call *call = ((const retried *)context)->call;
+    stack__buffer trace = {0};
+    stack__failure_write_trace(&trace, &call->failure);
+    stack__call_log(call, STACK_LOG_WARNING, "%s%s %s", call->failure.message,
+                    stack__buffer_text(&trace), plan);
+    stack__buffer_free(&trace);
 }
 
 stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, void *context)
 {
-    stack__failure *failure = &call->failure;
-    int cancel_fd = call->request->cancel_fd;
-    for (int64_t retries = 0; !stack__cancel_is_requested(cancel_fd); retries++) {
-        *failure = (stack__failure){0};
-        if (attempt(call, context) == STACK_OK || !failure->transient)
-            return failure->status;
-        if (retries == call->client->max_retries) {
-            if (retries > 0)
-                stack__failure_append(failure, " Gave up after %d attempts.", (int)retries + 1);
-            /* So that a retry loop around this one does not start it over. */
-            failure->transient = false;
-            return failure->status;
-        }
-        int64_t wait = backoff_ms(retries);
-        if (wait < failure->retry_after_ms)
-            wait = failure->retry_after_ms;
-        stack__buffer trace = {0};
-        stack__failure_write_trace(&trace, failure);
-        stack__call_log(call, STACK_LOG_WARNING, "%s%s Retrying in %d ms (attempt %d of %d).",
-                        failure->message, stack__buffer_text(&trace), (int)wait, (int)retries + 2,
-                        (int)call->client->max_retries + 1);
-        stack__buffer_free(&trace);
-        stack__wait_readable(cancel_fd, wait);
-    }
-    return stack__failure_cancelled(failure);
+    stack__retry retry = {.max_retries = call->client->max_retries,
+                          .cancel_fd = call->request->cancel_fd,
+                          .attempt = attempt_once,
+                          .announce = announce_retry,
+                          .context = &(retried){call, attempt, context}};
+    stack__retry_run(&retry);
+    if (retry.cancelled)
+        return stack__failure_cancelled(&call->failure);
+    stack__failure_append(&call->failure, "%s", retry.gave_up);
+    /* So that a retry loop around this one does not start it over. */
+    call->failure.transient = false;
+    return call->failure.status;
 }

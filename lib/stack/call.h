@@ -4,6 +4,7 @@
 
 #include "stack/client.h"
 #include "stack/request.h"
+#include "util/net/excerpt.h"
 
 typedef struct stack__call {
     stack_client *client;
@@ -26,10 +27,6 @@ void stack__call_log(const stack__call *call, stack_log_level level, const char 
 /* Runs `attempt` until it succeeds, fails for good or has used up the client's retries. */
 typedef stack_status stack__call_attempt(stack__call *call, void *context);
 stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, void *context);
-
-enum {
-    STACK__EXCERPT_SIZE = 512
-};
 
 /* Keeps `secret`, which may be NULL and must outlast the call, out of every later excerpt.
  * If memory runs out, excerpts are empty from then on. */

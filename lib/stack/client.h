@@ -2,9 +2,7 @@
 #define STACK_CLIENT_H
 
 #include "stack/failure.h"
-#include "util/net/pool.h"
-#include "util/net/proxy.h"
-#include "util/net/trust.h"
+#include "util/net/client.h"
 
 enum {
     STACK__MAX_TIMEOUT_MS = 3600 * 1000,
@@ -38,35 +36,28 @@ struct stack_client {
     char *api_token, *api_token_file;
     char *org_id, *oidc_token, *oidc_token_file, *oidc_audience;
     char *github_url, *github_token;
-    char *ca_file, *ssl_cert_file, *ssl_cert_dir;
-    char *client_cert_file, *client_key_file;
-    stack__buffer ca_pem, client_cert_pem, client_key_pem;
     stack__token_supplier api_token_supplier, oidc_token_supplier;
-    stack__proxies proxies;
     int64_t timeout_ms, report_timeout_ms, max_retries;
-    bool refuses_stale_reports, allows_http;
+    bool refuses_stale_reports;
     bool timeout_is_set, max_retries_is_set, stale_reports_is_set, allow_http_is_set;
     bool uses_environment, credentials_from_environment;
     stack_log_callback *log;
     void *log_context;
 
     /* State that calls share. */
-    stack__pool pool;
+    stack__net_client net; /* With the settings for TLS and proxies. */
     stack__sign_in session;
-    stack__trust trust; /* Filled once, under the pool's lock. */
 };
 
 /* `name` is what an error calls the URL's source. */
 void stack__client_set_api_url(stack_client *client, const char *url, const char *name);
-
-bool stack__client_has_certificate(const stack_client *client);
 
 stack_status stack__client_check(const stack_client *client, stack__failure *failure);
 
 /* Leaves `proxy->host` NULL for a direct connection. */
 stack_status stack__client_proxy(stack__url *proxy, stack__arena *arena, const stack_client *client,
                                  const stack__url *target, stack__failure *failure);
-/* Gathers the trusted certificates on first use; NULL when memory runs out. */
-const stack__trust *stack__client_trust(stack_client *client);
+/* Makes a failure of the network layer libstack's, with the same message. Returns its status. */
+stack_status stack__client_adopt(stack__failure *failure, const stack__net_failure *cause);
 
 #endif

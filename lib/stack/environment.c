@@ -1,4 +1,4 @@
-/* The only file that reads environment variables. */
+/* The only file that reads libstack's own environment variables. */
 #include "util/os/environment.h"
 #include "stack/client.h"
 #include "stack/setting.h"
@@ -7,8 +7,9 @@
 
 #define HOSTED_API_URL "https://runner.nuon.co"
 
-static void fill(stack_client *client, char **setting, const char *variable)
+static void fill(void *context, char **setting, const char *variable)
 {
+    stack_client *client = context;
     if (!*setting)
         stack__setting_store_text(setting, variable, stack__env_get(variable), &client->failure);
 }
@@ -41,32 +42,14 @@ static void fill_credentials(stack_client *client)
 
 static void fill_tls(stack_client *client)
 {
-    if (!client->ca_pem.length)
-        fill(client, &client->ca_file, "NUON_CA_FILE");
-    fill(client, &client->ssl_cert_file, "SSL_CERT_FILE");
-    fill(client, &client->ssl_cert_dir, "SSL_CERT_DIR");
+    if (!client->net.ca_pem.length)
+        fill(client, &client->net.ca_file, "NUON_CA_FILE");
     /* If the environment's certificate is overridden, its key is the wrong one. */
-    if (stack__client_has_certificate(client) && stack__env_get("NUON_CLIENT_CERT_FILE"))
+    if (stack__net_has_certificate(&client->net) && stack__env_get("NUON_CLIENT_CERT_FILE"))
         return;
-    fill(client, &client->client_cert_file, "NUON_CLIENT_CERT_FILE");
-    if (!client->client_key_pem.length)
-        fill(client, &client->client_key_file, "NUON_CLIENT_KEY_FILE");
-}
-
-static void fill_proxies(stack_client *client)
-{
-    stack__proxies *proxies = &client->proxies;
-    fill(client, &proxies->always, "NUON_PROXY_URL");
-    fill(client, &proxies->https, "HTTPS_PROXY");
-    fill(client, &proxies->https, "https_proxy");
-    /* Under CGI, whoever sends a Proxy header sets HTTP_PROXY. */
-    bool is_cgi = stack__env_get("REQUEST_METHOD");
-    if (!is_cgi)
-        fill(client, &proxies->http, "HTTP_PROXY");
-    if (!is_cgi || !stack__env_ignores_case)
-        fill(client, &proxies->http, "http_proxy");
-    fill(client, &proxies->exceptions, "NO_PROXY");
-    fill(client, &proxies->exceptions, "no_proxy");
+    fill(client, &client->net.client_cert_file, "NUON_CLIENT_CERT_FILE");
+    if (!client->net.client_key_pem.length)
+        fill(client, &client->net.client_key_file, "NUON_CLIENT_KEY_FILE");
 }
 
 /* A decimal with at most `places` digits after its point, times ten to that power; or -1. */
@@ -135,7 +118,7 @@ static void fill_switches(stack_client *client)
         fill_switch(client, &client->refuses_stale_reports, "refuse_stale_reports",
                     "NUON_REFUSE_STALE_REPORTS");
     if (!client->allow_http_is_set)
-        fill_switch(client, &client->allows_http, "allow_http", "NUON_ALLOW_HTTP");
+        fill_switch(client, &client->net.allows_http, "allow_http", "NUON_ALLOW_HTTP");
 }
 
 void stack_client_use_environment(stack_client *client)
@@ -146,7 +129,8 @@ void stack_client_use_environment(stack_client *client)
     fill_api_url(client);
     fill_credentials(client);
     fill_tls(client);
-    fill_proxies(client);
+    fill(client, &client->net.proxies.always, "NUON_PROXY_URL");
+    stack__net_use_environment(&client->net, fill, client);
     fill_limits(client);
     fill_switches(client);
 }

@@ -1,57 +1,41 @@
 /* The headers that a caller adds to a request. */
 #include "stack/request.h"
 #include "util/base/wipe.h"
+#include "util/net/header.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SEPARATOR ": "
-/* RFC 9110, section 5.6.2. */
-#define NAME_CHARACTERS STACK__LETTERS STACK__DIGITS "!#$%&'*+-.^_`|~"
 
 enum {
-    MAX_NAME = 256,
     MAX_VALUE = 8 * 1024
 };
 
-/* Those that libstack or libcurl sets, and those that frame the message or address a proxy. */
-static bool is_ours(const char *name)
+static bool is_ours(stack__text name)
 {
-    static const char *const names[] = {
-        "Accept", "Accept-Encoding", "Authorization",     "Connection", "Expect",     "Host",
-        "TE",     "Keep-Alive",      "Transfer-Encoding", "Trailer",    "User-Agent", "Upgrade"};
-    for (size_t i = 0; i < STACK__COUNT(names); i++)
-        if (stack__text_equal_nocase(name, names[i], strlen(names[i]) + 1))
-            return true;
-    return stack__text_has_prefix_nocase(name, "Content-") ||
-           stack__text_has_prefix_nocase(name, "Proxy-");
-}
-
-static bool is_printable_ascii(stack__text text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] != '\t' && (text.data[i] < ' ' || text.data[i] > '~'))
-            return false;
-    return true;
+    return stack__header_is_reserved(name) || stack__header_is(name, "Accept") ||
+           stack__header_is(name, "Authorization") || stack__header_is(name, "User-Agent") ||
+           stack__text_has_prefix_nocase(name.data, "Content-");
 }
 
 static stack_status check_header(stack__failure *failure, const char *name, stack__text value)
 {
     /* A bad name is not quoted, since it may be a whole line with a secret in it. */
-    if (!name || !*name || strlen(name) > MAX_NAME || !stack__text_has_only(name, NAME_CHARACTERS))
+    if (!name || !stack__header_is_name(stack__text_from(name)))
         return stack__failure_set(
             failure, STACK_ERROR_INVALID, "header",
             "A header's name must be 1 to %d letters, digits or dashes, such as "
             "X-Request-ID. Give its value apart, with no colon.",
-            MAX_NAME);
-    if (is_ours(name))
+            STACK__MAX_HEADER_NAME);
+    if (is_ours(stack__text_from(name)))
         return stack__failure_set(
             failure, STACK_ERROR_INVALID, "header",
             "The header %s is libstack's own and cannot be set. Tokens, the user "
             "agent and the proxy have setters; for the rest, use another name.",
             name);
-    if (value.length > MAX_VALUE || !is_printable_ascii(value))
+    if (value.length > MAX_VALUE || !stack__header_is_value(value))
         return stack__failure_set(
             failure, STACK_ERROR_INVALID, "header",
             "The value of the header %s must be one line of printable ASCII, of at "

@@ -6,7 +6,7 @@
 #define ASK_FOR_HOST \
     "the address of the stack API, which is usually stack.DOMAIN in place of runner.DOMAIN"
 
-static stack__refusal tell_host_from_token(const stack__http_answer *answer)
+static stack__refusal tell_host_from_token(const stack__net_answer *answer)
 {
     if (stack__http_error_says(answer, "token api stack cannot call"))
         return STACK__REFUSAL_WRONG_HOST;
@@ -15,7 +15,7 @@ static stack__refusal tell_host_from_token(const stack__http_answer *answer)
     return STACK__REFUSAL_WRONG_HOST_OR_TOKEN;
 }
 
-stack__refusal stack__refusal_of(const stack__http_answer *answer)
+stack__refusal stack__refusal_of(const stack__net_answer *answer)
 {
     int status = answer->status;
     if (status == 404 && !stack__http_has_error_body(answer))

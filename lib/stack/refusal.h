@@ -15,7 +15,7 @@ typedef enum stack__refusal {
     STACK__REFUSAL_NO_STACK_VERSION
 } stack__refusal;
 
-stack__refusal stack__refusal_of(const stack__http_answer *answer);
+stack__refusal stack__refusal_of(const stack__net_answer *answer);
 
 /* Each adds the next step to the call's failure, and names the setting at fault. */
 void stack__refusal_advise_generation_1(stack__call *call, stack__refusal why, bool is_report);

@@ -11,7 +11,7 @@
 
 typedef struct route {
     stack__http_request request;
-    stack__http_answer answer;
+    stack__net_answer answer;
     bool sent;     /* The last failure is this route's, and not that of getting a token. */
     bool is_guess; /* The host may not exist. */
     int lost;      /* Attempts at a report that the control plane may have stored. */
@@ -34,7 +34,7 @@ bool stack__route_lands_on_newest(const stack_request *request)
 
 /* The control plane stores a report before the steps that can give a 500, and a gateway's own
  * error says nothing of what the control plane behind it has done. */
-static bool may_have_arrived(const stack__http_answer *answer)
+static bool may_have_arrived(const stack__net_answer *answer)
 {
     return answer->lost || answer->status == 500 || answer->status == 502 ||
            answer->status == 504 || (answer->status >= 500 && !stack__http_has_error_body(answer));

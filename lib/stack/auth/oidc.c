@@ -20,7 +20,7 @@ typedef struct grant {
 } grant;
 
 /* Answers are not read with jansson, whose parser frees its copies of a token unwiped. */
-static stack__json read_object(const stack__http_answer *answer)
+static stack__json read_object(const stack__net_answer *answer)
 {
     stack__json object;
     stack__json_parse(&object, answer->body.data, answer->body.length, NULL);
@@ -28,7 +28,7 @@ static stack__json read_object(const stack__http_answer *answer)
 }
 
 static stack_status read_token(const char **token, stack__call *call,
-                               const stack__http_request *request, const stack__http_answer *answer,
+                               const stack__http_request *request, const stack__net_answer *answer,
                                const char *key)
 {
     size_t length;
@@ -90,7 +90,7 @@ static stack_status ask_github(const char **id_token, stack__call *call)
     stack__http_request request;
     if (prepare_github_request(&request, call) != STACK_OK)
         return call->failure.status;
-    stack__http_answer answer = {0};
+    stack__net_answer answer = {0};
     stack_status status = stack__http_send(&answer, call, &request);
     if (status == STACK_OK)
         status = read_token(id_token, call, &request, &answer, "value");
@@ -165,7 +165,7 @@ static int64_t read_lifetime_ms(stack__call *call, stack__json object)
 }
 
 static stack_status read_grant(grant *granted, stack__call *call,
-                               const stack__http_request *request, const stack__http_answer *answer)
+                               const stack__http_request *request, const stack__net_answer *answer)
 {
     stack__json object = read_object(answer);
     if (object.kind == STACK__JSON_OBJECT &&
@@ -185,7 +185,7 @@ static stack_status post_id_token(grant *granted, stack__call *call, const stack
     request.shown_path = request.url.path;
     if (!request.url.path)
         return stack__failure_no_memory(&call->failure);
-    stack__http_answer answer = {0};
+    stack__net_answer answer = {0};
     stack_status status = stack__http_send(&answer, call, &request);
     if (status == STACK_OK)
         status = read_grant(granted, call, &request, &answer);

@@ -1,22 +1,23 @@
-/* What an answer means: success, a redirect to follow, or a failure to explain. */
+/* What libstack adds to a request, and how it reads the control plane's errors. */
 #include "stack/http/http.h"
 
-#include "util/os/clock.h"
+#include "util/net/header.h"
 
-#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
-enum {
-    MAX_REDIRECTS = 10
-};
+typedef struct sending {
+    stack__call *call;
+    const stack__http_request *request;
+} sending;
 
 static const char *const error_keys[] = {"description", "error"};
 
 /* The text that the control plane's error body has for people, or an absent value. */
-static stack__json error_text(const stack__http_answer *answer)
+static stack__json error_text(const stack__buffer *json)
 {
     stack__json body;
-    stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
+    stack__json_parse(&body, json->data, json->length, NULL);
     for (size_t i = 0; i < STACK__COUNT(error_keys); i++) {
         stack__json text = stack__json_get(body, error_keys[i]);
         if (text.kind == STACK__JSON_STRING && !stack__json_is(text, ""))
@@ -25,12 +26,12 @@ static stack__json error_text(const stack__http_answer *answer)
     return (stack__json){0};
 }
 
-bool stack__http_has_error_body(const stack__http_answer *answer)
+bool stack__http_has_error_body(const stack__net_answer *answer)
 {
-    return error_text(answer).kind != STACK__JSON_ABSENT;
+    return error_text(&answer->body).kind != STACK__JSON_ABSENT;
 }
 
-bool stack__http_error_says(const stack__http_answer *answer, const char *words)
+bool stack__http_error_says(const stack__net_answer *answer, const char *words)
 {
     stack__json body;
     stack__json_parse(&body, answer->body.data, answer->body.length, NULL);
@@ -43,162 +44,119 @@ bool stack__http_error_says(const stack__http_answer *answer, const char *words)
     return false;
 }
 
-static char first_character(const stack__http_answer *answer)
+static const char *method_of(const stack__http_request *request)
 {
-    size_t length = answer->body.length;
-    return *stack__text_trim(stack__buffer_text(&answer->body), &length);
+    return request->body ? "POST" : "GET";
 }
 
-/* The label alone is not enough: some servers put it on JSON, on "ok" and on no body at all. */
-static bool is_html(const stack__http_answer *answer)
+stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
+                              stack_status status, const char *subject, const char *format, ...)
 {
-    char first = first_character(answer);
-    if (first == '<')
-        return true;
-    if (!answer->labelled_html || first == '{' || first == '[' || first == '"')
-        return false;
-    return answer->body.length ? memchr(answer->body.data, '<', answer->body.length) != NULL
-                               : answer->unfinished;
+    char rest[sizeof call->failure.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    return stack__failure_set(&call->failure, status, subject, "%s %.200s%.200s %s",
+                              method_of(request), request->url.origin, request->shown_path, rest);
 }
 
-static stack_status fail_html(stack__call *call, const stack__http_request *request,
-                              stack_status status, int http_status)
+static void excerpt(void *context, char out[STACK__EXCERPT_SIZE], const char *text, size_t length)
 {
-    return stack__http_fail(call, request, status, NULL,
-                            "answered %d with an HTML page, so a proxy, a firewall or a sign-in "
-                            "page probably answered instead of the API. Check api_url and the "
-                            "proxy settings.",
-                            http_status);
+    stack__excerpt_write(out, ((sending *)context)->call, text, length);
 }
 
 /* Other JSON is not quoted, since it may be a config or hold a token. */
-static void quote_body(char out[STACK__EXCERPT_SIZE], stack__call *call,
-                       const stack__http_answer *answer)
+static void quote_json(void *context, char out[STACK__EXCERPT_SIZE], const stack__buffer *body)
 {
+    stack__call *call = ((sending *)context)->call;
     stack__buffer decoded = {0};
-    stack__json text = error_text(answer);
-    char first = first_character(answer);
+    stack__json text = error_text(body);
     out[0] = '\0';
     if (text.kind == STACK__JSON_STRING && stack__json_append_decoded(&decoded, text))
         stack__excerpt_write(out, call, decoded.data, decoded.length);
-    else if (first != '{' && first != '[')
-        stack__excerpt_write(out, call, stack__buffer_text(&answer->body), answer->body.length);
     call->arena.failed |= decoded.failed;
     stack__buffer_free(&decoded);
 }
 
-static stack_status classify(int http_status)
+static void log_answer(void *context, int status, int milliseconds)
 {
-    if (http_status == 401 || http_status == 403)
-        return STACK_ERROR_AUTH;
-    if (http_status == 404)
-        return STACK_ERROR_NOT_FOUND;
-    if (http_status == 408 || http_status == 429 || http_status >= 500)
-        return STACK_ERROR_SERVER;
-    return STACK_ERROR_REFUSED;
+    const sending *self = context;
+    stack__call_log(self->call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",
+                    method_of(self->request), self->request->url.origin, self->request->shown_path,
+                    status, milliseconds);
 }
 
-static stack_status explain_refusal(stack__call *call, const stack__http_request *request,
-                                    const stack__http_answer *answer)
+/* They may hold a gateway's credential, so no other origin gets them, not even the stack host. */
+static struct curl_slist *callers_headers(stack__call *call, const stack__http_request *request)
 {
-    if (answer->proxy_advice)
-        return stack__http_fail(call, request, STACK_ERROR_REFUSED,
-                                call->client->proxies.always ? "proxy_url" : NULL,
-                                "answered %d. %s", answer->status, answer->proxy_advice);
-    stack_status status = classify(answer->status);
-    if (is_html(answer)) {
-        fail_html(call, request, status, answer->status);
-    } else {
-        char said[STACK__EXCERPT_SIZE];
-        quote_body(said, call, answer);
-        stack__http_fail(call, request, status, NULL, "answered %d%s%s%s", answer->status,
-                         *said ? ": " : "", said, stack__text_has_suffix(said, ".") ? "" : ".");
+    struct curl_slist *list = NULL;
+    if (request->third_party || !stack__url_same_origin(&request->url, &call->client->base))
+        return NULL;
+    for (size_t i = call->request->header_count; i-- > 0;) {
+        struct curl_slist *header = stack__arena_alloc(&call->arena, sizeof *header);
+        if (header)
+            *header = (struct curl_slist){call->request->headers[i], list};
+        list = header;
     }
-    call->failure.transient = status == STACK_ERROR_SERVER;
-    call->failure.retry_after_ms = answer->retry_after_ms;
-    return status;
+    return list;
 }
 
-static stack_status check_success(stack__call *call, const stack__http_request *request,
-                                  const stack__http_answer *answer)
+/* A lack of memory shows in the arena, and then nothing is sent. */
+static void describe(stack__net_request *out, stack__call *call, const stack__http_request *request)
 {
-    if (is_html(answer))
-        return fail_html(call, request, STACK_ERROR_BAD_RESPONSE, answer->status);
-    if (request->limit == 0 || answer->body.length == 0)
-        return STACK_OK;
-    /* Without a length, a broken connection can look like the end of the body. */
-    stack__json body;
-    stack__json_error problem;
-    if (answer->has_length ||
-        stack__json_parse(&body, answer->body.data, answer->body.length, &problem) ||
-        !problem.cut_off)
-        return STACK_OK;
-    stack__http_fail(call, request, STACK_ERROR_NETWORK, NULL,
-                     "failed: the answer was cut off. Check the network and any proxy.");
-    call->failure.transient = true;
-    return call->failure.status;
-}
-
-static bool is_redirect(const stack__http_answer *answer)
-{
-    int status = answer->status;
-    return answer->location && ((status >= 301 && status <= 303) || status == 307 || status == 308);
-}
-
-/* Every request carries a secret in its path, a header or its body, so none leaves its origin. */
-static stack_status follow(stack__call *call, stack__http_request *request,
-                           const stack__http_answer *answer, int redirects)
-{
-    stack__url target;
-    int problem = stack__url_parse(&target, &call->arena, answer->location);
-    if (problem == ENOMEM)
-        return stack__failure_no_memory(&call->failure);
-    if (problem || !stack__url_same_origin(&target, &request->url)) {
-        char origin[STACK__EXCERPT_SIZE] = "not an HTTP URL";
-        if (!problem)
-            stack__excerpt_write(origin, call, target.origin, strlen(target.origin));
-        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
-                                "answered %d, a redirect to another origin (%s), where credentials "
-                                "are not sent. If that is the control plane, set api_url to it.",
-                                answer->status, origin);
+    stack__arena *arena = &call->arena;
+    const stack_client *client = call->client;
+    const char *products = call->request->user_agent;
+    *out = (stack__net_request){
+        .method = method_of(request),
+        .url = request->url,
+        .user_agent = stack__arena_format(arena, "%s%slibstack/%s", products ? products : "",
+                                          products ? " " : "", stack_version()),
+        .headers = callers_headers(call, request),
+        .timeout_ms = request->is_report ? client->report_timeout_ms : client->timeout_ms,
+        .connect_timeout_ms = client->timeout_ms,
+        .limit = request->limit,
+        .third_party = request->third_party,
+    };
+    stack__header_add(arena, &out->headers, "Accept", "application/json");
+    if (request->token) {
+        const char *value = stack__arena_format(arena, "Bearer %s", request->token);
+        stack__header_add(arena, &out->headers, "Authorization", value ? value : "");
+        out->url.user = NULL;
     }
-    if (request->body && answer->status < 307)
-        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
-                                "answered %d, a redirect that would turn the POST into a GET. Use "
-                                "the final URL, or have the server answer 307 or 308.",
-                                answer->status);
-    if (redirects == MAX_REDIRECTS)
-        return stack__http_fail(call, request, STACK_ERROR_REFUSED, NULL,
-                                "was redirected more than %d times. Check api_url and any proxy.",
-                                MAX_REDIRECTS);
-    request->url.path = target.path;
-    request->url.query = target.query;
-    return STACK_OK;
+    if (request->body) {
+        stack__header_add(arena, &out->headers, "Content-Type", "application/json");
+        out->body = (stack__text){stack__buffer_text(request->body), request->body->length};
+        out->sending = STACK__NET_ONCE_ALONE;
+    }
 }
 
-stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
+stack_status stack__http_send(stack__net_answer *answer, stack__call *call,
                               const stack__http_request *request)
 {
-    stack__http_request hop = *request;
-    int64_t started = stack__clock_now_ms();
-    int64_t timeout =
-        request->is_report ? call->client->report_timeout_ms : call->client->timeout_ms;
-    stack_status status;
-    for (int redirects = 0;; redirects++) {
-        status = stack__http_transfer(answer, call, &hop, started + timeout);
-        if (status != STACK_OK)
-            return status;
-        stack__call_log(call, STACK_LOG_DEBUG, "%s %s%s answered %d in %d ms.",
-                        hop.body ? "POST" : "GET", hop.url.origin, hop.shown_path, answer->status,
-                        (int)(stack__clock_now_ms() - started));
-        if (!is_redirect(answer)) {
-            status = answer->status / 100 == 2 ? check_success(call, &hop, answer)
-                                               : explain_refusal(call, &hop, answer);
-            break;
-        }
-        status = follow(call, &hop, answer, redirects);
-        if (status != STACK_OK)
-            break;
+    stack__net_request described;
+    describe(&described, call, request);
+    stack__net_answer_clear(answer);
+    if (stack__client_proxy(&described.proxy, &call->arena, call->client, &request->url,
+                            &call->failure) != STACK_OK)
+        return call->failure.status;
+    stack__excerpt_add_secret(call, described.proxy.password);
+
+    stack__net_call net = {.client = &call->client->net,
+                           .arena = &call->arena,
+                           .cancel_fd = call->request->cancel_fd,
+                           .context = &(sending){call, request},
+                           .excerpt = excerpt,
+                           .quote_json = quote_json,
+                           .answered = log_answer};
+    if (stack__net_send(answer, &net, &described))
+        return STACK_OK;
+    stack_status status = stack__client_adopt(&call->failure, &net.failure);
+    if (*net.failure.message) {
+        stack__http_fail(call, request, status, net.failure.subject, "%s", net.failure.message);
+        call->failure.transient = net.failure.transient;
+        call->failure.retry_after_ms = net.failure.retry_after_ms;
     }
-    return status == STACK_OK ? STACK_OK : stack__http_attribute(call, answer);
+    return stack__http_attribute(call, answer);
 }

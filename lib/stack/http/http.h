@@ -1,8 +1,9 @@
-/* One attempt at an HTTP request. */
+/* One attempt at one of libstack's requests. */
 #ifndef STACK_HTTP_HTTP_H
 #define STACK_HTTP_HTTP_H
 
 #include "stack/call.h"
+#include "util/net/http.h"
 
 typedef struct stack__http_request {
     stack__url url;
@@ -14,27 +15,9 @@ typedef struct stack__http_request {
     bool third_party;          /* Not the control plane: its TLS settings are not imposed. */
 } stack__http_request;
 
-/* Start with a zeroed struct, and free the body. */
-typedef struct stack__http_answer {
-    int status;
-    stack__buffer body; /* Only the start of it, unless the status is 2xx. */
-    bool has_length;    /* It came with a Content-Length. */
-    bool labelled_html; /* By its Content-Type. */
-    bool unfinished;    /* The body was not read to its end. */
-    bool lost;          /* The request's body went out, and no status came back. */
-    int64_t retry_after_ms;
-    const char *location;     /* Absolute; in the call's arena. */
-    stack__text header_lines; /* There too, each after a line feed. */
-    const char *proxy_advice; /* If a proxy wants credentials: why, and what to do. */
-} stack__http_answer;
-
 /* Succeeds with a 2xx answer, after following the redirects that are safe. */
-stack_status stack__http_send(stack__http_answer *answer, stack__call *call,
+stack_status stack__http_send(stack__net_answer *answer, stack__call *call,
                               const stack__http_request *request);
-
-/* One request and its answer, whatever the status. Only stack__http_send needs this. */
-stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
-                                  const stack__http_request *request, int64_t deadline_ms);
 
 /* Fails the call with a message that starts with the method and URL, and goes on with `format`. */
 stack_status stack__http_fail(stack__call *call, const stack__http_request *request,
@@ -42,11 +25,11 @@ stack_status stack__http_fail(stack__call *call, const stack__http_request *requ
     STACK__PRINTF(5, 6);
 
 /* Gives the call's failure the status and the headers of `answer`. Returns that failure. */
-stack_status stack__http_attribute(stack__call *call, const stack__http_answer *answer);
+stack_status stack__http_attribute(stack__call *call, const stack__net_answer *answer);
 
 /* Whether the body is the control plane's own error, and not a router's or a proxy's. */
-bool stack__http_has_error_body(const stack__http_answer *answer);
+bool stack__http_has_error_body(const stack__net_answer *answer);
 /* Whether that error holds `words`. The control plane has no codes to tell its errors apart. */
-bool stack__http_error_says(const stack__http_answer *answer, const char *words);
+bool stack__http_error_says(const stack__net_answer *answer, const char *words);
 
 #endif

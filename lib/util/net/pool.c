@@ -5,7 +5,6 @@
 #include "util/os/wait.h"
 
 enum {
-    MAX_IDLE_CONNECTIONS = 64,
     LONGEST_POLL_MS = 1000
 };
 
@@ -19,9 +18,10 @@ typedef struct stack__transfer {
     bool started, cancelled, done;
 } transfer;
 
-bool stack__pool_init(stack__pool *pool)
+bool stack__pool_init(stack__pool *pool, int max_idle_connections)
 {
-    *pool = (stack__pool){.monitor = stack__monitor_new()};
+    *pool = (stack__pool){.monitor = stack__monitor_new(),
+                          .max_idle_connections = max_idle_connections};
     return pool->monitor != NULL;
 }
 
@@ -38,7 +38,7 @@ void stack__pool_destroy(stack__pool *pool)
     stack__monitor_free(pool->monitor);
 }
 
-static CURLM *start_libcurl(void)
+static CURLM *start_libcurl(int max_idle_connections)
 {
     /* Some versions would go on without their wake-up pair, and keep other callers waiting. */
     if (stack__descriptors_check(STACK__POOL_DESCRIPTORS) != 0)
@@ -47,7 +47,7 @@ static CURLM *start_libcurl(void)
         return NULL;
     CURLM *multi = curl_multi_init();
     if (multi)
-        curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_IDLE_CONNECTIONS);
+        curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)max_idle_connections);
     else
         curl_global_cleanup();
     return multi;
@@ -57,7 +57,7 @@ CURL *stack__pool_new_handle(stack__pool *pool)
 {
     stack__monitor_enter(pool->monitor);
     if (!pool->multi)
-        pool->multi = start_libcurl();
+        pool->multi = start_libcurl(pool->max_idle_connections);
     CURL *easy = pool->multi ? curl_easy_init() : NULL;
     stack__monitor_leave(pool->monitor);
     return easy;

@@ -18,11 +18,12 @@ typedef struct stack__pool {
     stack__monitor *monitor;
     CURLM *multi;
     struct stack__transfer *transfers;
+    int max_idle_connections;
     bool has_driver;
 } stack__pool;
 
 /* Destroy it even if this fails. */
-bool stack__pool_init(stack__pool *pool);
+bool stack__pool_init(stack__pool *pool, int max_idle_connections);
 void stack__pool_destroy(stack__pool *pool);
 
 /* A handle for stack__pool_perform, or NULL if memory or descriptors run out. The first call sets

@@ -127,6 +127,35 @@ int stack__url_parse(stack__url *url, stack__arena *arena, const char *text)
     return parse(url, arena, text);
 }
 
+int stack__url_parse_base(stack__url *url, stack__arena *arena, const char *text)
+{
+    int problem = stack__url_parse(url, arena, text);
+    if (problem || strpbrk(text, "?#"))
+        return problem ? problem : EINVAL;
+    size_t length = strlen(url->path);
+    while (length > 0 && url->path[length - 1] == '/')
+        length--;
+    url->path = stack__arena_copy(arena, url->path, length);
+    return url->path ? 0 : ENOMEM;
+}
+
+int stack__url_resolve(stack__url *url, stack__arena *arena, const stack__url *from,
+                       const char *link)
+{
+    const char *start = stack__arena_format(arena, "%s%s%s", from->origin, from->path, from->query);
+    CURLU *parsed = start ? curl_url() : NULL;
+    if (!parsed)
+        return ENOMEM;
+    CURLUcode code = curl_url_set(parsed, CURLUPART_URL, start, 0);
+    if (code == CURLUE_OK)
+        code = curl_url_set(parsed, CURLUPART_URL, link, 0);
+    const char *whole = code == CURLUE_OK ? get_part(parsed, arena, CURLUPART_URL, 0) : NULL;
+    curl_url_cleanup(parsed);
+    if (code == CURLUE_OUT_OF_MEMORY || arena->failed)
+        return ENOMEM;
+    return whole ? stack__url_parse(url, arena, whole) : EINVAL;
+}
+
 int stack__url_parse_proxy(stack__url *url, stack__arena *arena, const char *text)
 {
     if (!strstr(text, "://") && !(text = stack__arena_format(arena, "http://%s", text)))

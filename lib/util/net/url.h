@@ -20,6 +20,11 @@ typedef struct stack__url {
  * and https. The second takes SOCKS too, and no scheme as http. */
 int stack__url_parse(stack__url *url, stack__arena *arena, const char *text);
 int stack__url_parse_proxy(stack__url *url, stack__arena *arena, const char *text);
+/* As the first, for a URL that paths are added to: it has no query, and loses any final slash. */
+int stack__url_parse_base(stack__url *url, stack__arena *arena, const char *text);
+/* As the first, for a link that may be relative to `from`. */
+int stack__url_resolve(stack__url *url, stack__arena *arena, const stack__url *from,
+                       const char *link);
 
 /* A URL that parsed, as written but for its user name and password; NULL when memory runs out. */
 const char *stack__url_without_user(stack__arena *arena, const char *text);

@@ -105,7 +105,7 @@ START_TEST(variables_fill_what_is_unset)
     stack_client_set_client_cert_file(client, "own.pem");
     stack_client_use_environment(client);
     ck_assert(client->timeout_ms == 1250 && client->max_retries == 0);
-    ck_assert_ptr_null(client->client_key_file);
+    ck_assert_ptr_null(client->net.client_key_file);
 }
 END_TEST
 

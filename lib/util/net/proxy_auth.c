@@ -1,5 +1,5 @@
 /* Why a proxy did not let a request in, and what is left to try. */
-#include "stack/http/transfer.h"
+#include "util/net/transfer.h"
 
 #include <string.h>
 
@@ -11,8 +11,8 @@ enum {
 #define GIVE_PASSWORD "Put the proxy's user name and password in its URL."
 #define WRONG_PASSWORD \
     "The proxy refused the user name and password that its URL holds; check that they are right."
-#define WAY_AROUND                                                                            \
-    "Ask its administrator to let this host through, or set proxy_url to a local proxy that " \
+#define WAY_AROUND                                                                     \
+    "Ask its administrator to let this host through, or set %s to a local proxy that " \
     "signs in for you."
 
 static bool has_credentials(const stack__url *proxy)
@@ -52,28 +52,37 @@ static const char *advise_on_schemes(const stack__transfer_state *transfer)
                              -1, &header) == CURLHE_OK)
             add_schemes(&names, &count, header->value);
     char shown[STACK__EXCERPT_SIZE];
-    stack__excerpt_write(shown, transfer->call, stack__buffer_text(&names), names.length);
-    transfer->call->arena.failed |= names.failed;
+    const stack__net_call *call = transfer->call;
+    call->excerpt(call->context, shown, stack__buffer_text(&names), names.length);
+    call->arena->failed |= names.failed;
     stack__buffer_free(&names);
     if (count == 0)
         return NULL;
     return stack__arena_format(
-        &transfer->call->arena,
-        "The proxy wants %s authentication, and only Basic is supported. " WAY_AROUND, shown);
+        call->arena, "The proxy wants %s authentication, and only Basic is supported. " WAY_AROUND,
+        shown, call->client->words->proxy_url);
 }
 
 static const char *advise_on_407(const stack__transfer_state *transfer)
 {
-    const stack__url *proxy = &transfer->proxy;
+    const stack__url *proxy = &transfer->request->proxy;
     const char *unsupported = advise_on_schemes(transfer);
     if (unsupported)
         return unsupported;
+    stack__arena *arena = transfer->call->arena;
+    const char *setting = transfer->call->client->words->proxy_url;
     if (!proxy->host)
-        return "A proxy is in the way, though none is set for this host. Set proxy_url, with the "
-               "proxy's user name and password in it.";
+        return stack__arena_format(
+            arena,
+            "A proxy is in the way, though none is set for this host. Set %s, "
+            "with the proxy's user name and password in it.",
+            setting);
     if (transfer->tunnel_status / 100 == 2 || stack__text_has_prefix(proxy->scheme, "socks"))
-        return "That came from a second proxy, behind the one that is set, and no password can be "
-               "sent to it. Set proxy_url to that proxy, or ask its administrator.";
+        return stack__arena_format(
+            arena,
+            "That came from a second proxy, behind the one that is set, and no "
+            "password can be sent to it. Set %s to that proxy, or ask its administrator.",
+            setting);
     return has_credentials(proxy) ? WRONG_PASSWORD : GIVE_PASSWORD;
 }
 
@@ -85,9 +94,12 @@ const char *stack__transfer_advise_on_proxy_auth(const stack__transfer_state *tr
     curl_easy_getinfo(transfer->easy, CURLINFO_PROXY_ERROR, &socks);
     if (socks != CURLPX_USER_REJECTED && socks != CURLPX_NO_AUTH)
         return NULL;
-    if (!has_credentials(&transfer->proxy))
+    if (!has_credentials(&transfer->request->proxy))
         return GIVE_PASSWORD;
-    return socks == CURLPX_USER_REJECTED
-               ? WRONG_PASSWORD
-               : "The proxy wants another kind of authentication than a password. " WAY_AROUND;
+    if (socks == CURLPX_USER_REJECTED)
+        return WRONG_PASSWORD;
+    return stack__arena_format(
+        transfer->call->arena,
+        "The proxy wants another kind of authentication than a password. " WAY_AROUND,
+        transfer->call->client->words->proxy_url);
 }

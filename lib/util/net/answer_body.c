@@ -1,7 +1,7 @@
 /* The body of an answer, from the wire to its buffer. It is decoded as Go's net/http does it,
  * because libcurl refuses an unknown Content-Encoding and a second gzip member, and accepts a gzip
  * stream that has no end. */
-#include "stack/http/transfer.h"
+#include "util/net/transfer.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,11 +10,26 @@ enum {
     MAX_ERROR_BODY = 64 * 1024
 };
 
+void stack__net_answer_clear(stack__net_answer *answer)
+{
+    stack__buffer_free(&answer->body);
+    *answer = (stack__net_answer){0};
+}
+
+bool stack__transfer_expects(const stack__net_request *request, int status)
+{
+    if (!request->expected)
+        return false;
+    char word[sizeof "-2147483648"];
+    snprintf(word, sizeof word, "%d", status);
+    return stack__words_have(request->expected, word, strlen(word));
+}
+
 bool stack__transfer_is_success(const stack__transfer_state *transfer)
 {
     long status = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-    return status / 100 == 2;
+    return status / 100 == 2 || stack__transfer_expects(transfer->request, (int)status);
 }
 
 /* Growing step by step would leave a trail of used memory as large as the answer. */

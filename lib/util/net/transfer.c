@@ -1,11 +1,13 @@
 /* Putting one request on the wire with libcurl. */
-#include "stack/http/transfer.h"
+#include "util/net/transfer.h"
 
+#include "util/net/header.h"
 #include "util/os/clock.h"
 #include "util/os/descriptors.h"
 #include "util/os/socket.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -44,21 +46,48 @@ static curl_off_t get_large_number(CURL *easy, CURLINFO what)
     return number;
 }
 
+/* libcurl would now send the request for the second time. */
+static bool refuses_resend(stack__transfer_state *transfer)
+{
+    transfer->resend_refused =
+        transfer->was_sent && transfer->request->sending != STACK__NET_MAY_RESEND;
+    return transfer->resend_refused;
+}
+
+/* Runs when a connection is ready, before each sending of the request. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libcurl's. */
+static int before_sending(void *context, char *peer, char *local, int peer_port, int local_port)
+{
+    (void)peer, (void)local, (void)peer_port, (void)local_port;
+    stack__transfer_state *transfer = context;
+    if (refuses_resend(transfer))
+        return CURL_PREREQFUNC_ABORT;
+    transfer->was_sent = true;
+    return CURL_PREREQFUNC_OK;
+}
+
 /* libcurl's own sockets would be inherited by the host program's children. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
 {
     (void)purpose;
+    if (refuses_resend(context))
+        return CURL_SOCKET_BAD;
     int fd = stack__socket_open(address->family, address->socktype, address->protocol);
     if (fd < 0 && stack__descriptors_exhausted(errno))
         ((stack__transfer_state *)context)->socket_problem = errno;
     return (curl_socket_t)fd;
 }
 
+static bool is_head(const stack__net_request *request)
+{
+    return !strcmp(request->method, "HEAD");
+}
+
 static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
 {
     int64_t left = deadline_ms - stack__clock_now_ms();
     SET(transfer, CURLOPT_TIMEOUT_MS, (long)(left > 0 ? left : 1));
-    SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)transfer->call->client->timeout_ms);
+    SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)transfer->request->connect_timeout_ms);
     /* Leaves a stuck name lookup to end by itself instead of waiting for it. The shared library
      * is linked so that it is never unloaded from under that thread. */
     SET(transfer, CURLOPT_QUICK_EXIT, 1L);
@@ -66,9 +95,12 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
     SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
     /* Over HTTP/2, libcurl resends a refused stream by itself. */
     SET(transfer, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    SET(transfer, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->request->limit);
+    if (!is_head(transfer->request))
+        SET(transfer, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->request->limit);
     SET(transfer, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     SET(transfer, CURLOPT_OPENSOCKETDATA, transfer);
+    SET(transfer, CURLOPT_PREREQFUNCTION, before_sending);
+    SET(transfer, CURLOPT_PREREQDATA, transfer);
     SET(transfer, CURLOPT_WRITEFUNCTION, stack__transfer_take_body);
     SET(transfer, CURLOPT_WRITEDATA, transfer);
     SET(transfer, CURLOPT_HEADERFUNCTION, stack__transfer_take_header);
@@ -76,60 +108,29 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
     SET(transfer, CURLOPT_ERRORBUFFER, transfer->detail);
 }
 
-/* The list is built in the arena, so that the token in it is wiped. */
-static struct curl_slist *add_header(stack__arena *arena, struct curl_slist *list, const char *name,
-                                     const char *value)
-{
-    struct curl_slist *header = stack__arena_alloc(arena, sizeof *header);
-    if (header)
-        *header = (struct curl_slist){stack__arena_format(arena, "%s%s", name, value), list};
-    return header;
-}
-
-/* They may hold a gateway's credential, so no other origin gets them, not even the stack host. */
-static struct curl_slist *callers_headers(const stack__transfer_state *transfer)
-{
-    stack__call *call = transfer->call;
-    struct curl_slist *list = NULL;
-    if (transfer->request->third_party ||
-        !stack__url_same_origin(&transfer->request->url, &call->client->base))
-        return NULL;
-    for (size_t i = call->request->header_count; i-- > 0;) {
-        struct curl_slist *header = stack__arena_alloc(&call->arena, sizeof *header);
-        if (header)
-            *header = (struct curl_slist){call->request->headers[i], list};
-        list = header;
-    }
-    return list;
-}
-
 static void set_message(stack__transfer_state *transfer)
 {
-    const stack__http_request *request = transfer->request;
+    const stack__net_request *request = transfer->request;
     const stack__url *url = &request->url;
-    stack__arena *arena = &transfer->call->arena;
-    const char *products = transfer->call->request->user_agent;
+    stack__arena *arena = transfer->call->arena;
     SET(transfer, CURLOPT_URL,
         stack__arena_format(arena, "%s%s%s", url->origin, url->path, url->query));
-    SET(transfer, CURLOPT_USERAGENT,
-        stack__arena_format(arena, "%s%slibstack/%s", products ? products : "", products ? " " : "",
-                            stack_version()));
-
-    struct curl_slist *headers =
-        add_header(arena, callers_headers(transfer), "Accept: ", "application/json");
-    headers = add_header(arena, headers, "Accept-Encoding: ", "gzip");
-    if (request->token) {
-        headers = add_header(arena, headers, "Authorization: Bearer ", request->token);
-    } else if (url->user) {
+    SET(transfer, CURLOPT_PATH_AS_IS, 1L);
+    SET(transfer, CURLOPT_NOBODY, (long)is_head(request));
+    SET(transfer, CURLOPT_CUSTOMREQUEST, request->method);
+    SET(transfer, CURLOPT_USERAGENT, request->user_agent);
+    if (url->user) {
         SET(transfer, CURLOPT_USERNAME, url->user);
         SET(transfer, CURLOPT_PASSWORD, url->password);
     }
-    if (request->body) {
-        headers = add_header(arena, headers, "Content-Type: ", "application/json");
-        headers = add_header(arena, headers, "Expect:", "");
-        SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->length);
-        SET(transfer, CURLOPT_POSTFIELDS, request->body->data);
-        /* If a reused connection closes without an answer, libcurl sends the request again. */
+    struct curl_slist *headers = request->headers;
+    stack__header_add(arena, &headers, "Accept-Encoding", "gzip");
+    if (request->body.data) {
+        stack__header_add(arena, &headers, "Expect", "");
+        SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.length);
+        SET(transfer, CURLOPT_POSTFIELDS, request->body.data);
+    }
+    if (request->sending == STACK__NET_ONCE_ALONE) {
         SET(transfer, CURLOPT_FRESH_CONNECT, 1L);
         SET(transfer, CURLOPT_FORBID_REUSE, 1L);
     }
@@ -140,7 +141,7 @@ static void set_message(stack__transfer_state *transfer)
 
 static void set_proxy(stack__transfer_state *transfer)
 {
-    const stack__url *proxy = &transfer->proxy;
+    const stack__url *proxy = &transfer->request->proxy;
     /* Empty text, unlike none, keeps libcurl from reading the environment. */
     SET(transfer, CURLOPT_NOPROXY, "");
     if (!proxy->host) {
@@ -150,12 +151,11 @@ static void set_proxy(stack__transfer_state *transfer)
     /* As in Go, a SOCKS proxy resolves names itself. */
     const char *scheme = !strcmp(proxy->scheme, "socks5") ? "socks5h" : proxy->scheme;
     SET(transfer, CURLOPT_PROXY,
-        stack__arena_format(&transfer->call->arena, "%s://%s:%d", scheme, proxy->host,
-                            proxy->port));
+        stack__arena_format(transfer->call->arena, "%s://%s:%d", scheme, proxy->host, proxy->port));
     if (!proxy->user && !proxy->password)
         return;
     /* libcurl unescapes these. Whether it does so for the two separate options varies. */
-    stack__arena *arena = &transfer->call->arena;
+    stack__arena *arena = transfer->call->arena;
     const char *user = stack__url_escape(arena, proxy->user ? proxy->user : "");
     const char *password = stack__url_escape(arena, proxy->password ? proxy->password : "");
     if (user && password)
@@ -214,10 +214,10 @@ static int watch_tls(CURL *easy, curl_infotype type, char *bytes, size_t length,
 
 static bool uses_tls_to_proxy(const stack__transfer_state *transfer)
 {
-    return transfer->proxy.host && stack__url_is_https(&transfer->proxy);
+    return transfer->request->proxy.host && stack__url_is_https(&transfer->request->proxy);
 }
 
-static void set_client_certificate(stack__transfer_state *transfer, const stack_client *client)
+static void set_client_certificate(stack__transfer_state *transfer, const stack__net_client *client)
 {
     SET(transfer, CURLOPT_SSLCERT, client->client_cert_file);
     SET(transfer, CURLOPT_SSLKEY, client->client_key_file);
@@ -231,11 +231,11 @@ static void set_client_certificate(stack__transfer_state *transfer, const stack_
 
 static void set_tls(stack__transfer_state *transfer)
 {
-    stack_client *client = transfer->call->client;
+    stack__net_client *client = transfer->call->client;
     bool own = !transfer->request->third_party;
     const stack__trust pinned = {.file = client->ca_file, .pem = client->ca_pem};
     bool is_pinned = own && (client->ca_file || client->ca_pem.length);
-    const stack__trust *trust = is_pinned ? &pinned : stack__client_trust(client);
+    const stack__trust *trust = is_pinned ? &pinned : stack__net_trust(client);
     if (!trust) {
         note_result(transfer, CURLE_OUT_OF_MEMORY);
         return;
@@ -252,13 +252,13 @@ static void set_tls(stack__transfer_state *transfer)
     SET(transfer, CURLOPT_DEBUGFUNCTION, watch_tls);
     SET(transfer, CURLOPT_DEBUGDATA, transfer);
     SET(transfer, CURLOPT_VERBOSE, 1L);
-    if (own && stack__client_has_certificate(client))
+    if (own && stack__net_has_certificate(client))
         set_client_certificate(transfer, client);
 }
 
 static void keep_headers(stack__transfer_state *transfer)
 {
-    stack__arena *arena = &transfer->call->arena;
+    stack__arena *arena = transfer->call->arena;
     stack__buffer *lines = &transfer->header_lines;
     /* Without an answer, they are those of a proxy's reply to CONNECT. */
     if (transfer->answer->status == 0)
@@ -271,7 +271,7 @@ static void keep_headers(stack__transfer_state *transfer)
 
 static void read_answer(stack__transfer_state *transfer)
 {
-    stack__http_answer *answer = transfer->answer;
+    stack__net_answer *answer = transfer->answer;
     CURL *easy = transfer->easy;
     transfer->tunnel_status = get_number(easy, CURLINFO_HTTP_CONNECTCODE);
     answer->status = (int)get_number(easy, CURLINFO_RESPONSE_CODE);
@@ -282,7 +282,7 @@ static void read_answer(stack__transfer_state *transfer)
             1000 * (seconds < MAX_RETRY_AFTER_SECONDS ? seconds : MAX_RETRY_AFTER_SECONDS);
     char *location = NULL;
     if (curl_easy_getinfo(easy, CURLINFO_REDIRECT_URL, &location) == CURLE_OK && location)
-        answer->location = stack__arena_copy(&transfer->call->arena, location, strlen(location));
+        answer->location = stack__arena_copy(transfer->call->arena, location, strlen(location));
     char *type = NULL;
     curl_easy_getinfo(easy, CURLINFO_CONTENT_TYPE, &type);
     answer->labelled_html = type && stack__text_has_prefix_nocase(type, "text/html");
@@ -290,6 +290,7 @@ static void read_answer(stack__transfer_state *transfer)
     stack__transfer_end_body(transfer);
     answer->unfinished = transfer->result != CURLE_OK;
     /* Under TLS 1.3 the request is written before the server refuses the handshake. */
+    answer->was_sent = transfer->was_sent && !stack__transfer_certificate_refused(transfer);
     answer->lost = answer->status < 200 && !transfer->alert &&
                    get_large_number(easy, CURLINFO_SIZE_UPLOAD_T) > 0;
 
@@ -308,15 +309,9 @@ static void read_answer(stack__transfer_state *transfer)
     }
 }
 
-static void clear(stack__http_answer *answer)
-{
-    stack__buffer_free(&answer->body);
-    *answer = (stack__http_answer){0};
-}
-
 static void run(stack__transfer_state *transfer, int64_t deadline_ms)
 {
-    stack__call *call = transfer->call;
+    stack__net_call *call = transfer->call;
     transfer->easy = stack__pool_new_handle(&call->client->pool);
     transfer->result = transfer->easy ? CURLE_OK : CURLE_OUT_OF_MEMORY;
     if (!transfer->easy)
@@ -326,45 +321,27 @@ static void run(stack__transfer_state *transfer, int64_t deadline_ms)
     set_proxy(transfer);
     if (stack__url_is_https(&transfer->request->url) || uses_tls_to_proxy(transfer))
         set_tls(transfer);
-    if (transfer->result == CURLE_OK && !call->arena.failed) {
+    if (transfer->result == CURLE_OK && !call->arena->failed) {
         transfer->result =
-            stack__pool_perform(&call->client->pool, transfer->easy, call->request->cancel_fd);
+            stack__pool_perform(&call->client->pool, transfer->easy, call->cancel_fd);
+        if (transfer->resend_refused) {
+            transfer->result = CURLE_GOT_NOTHING;
+            snprintf(transfer->detail, sizeof transfer->detail,
+                     "the connection closed with no answer");
+        }
         read_answer(transfer);
         keep_headers(transfer);
     }
-    if (call->arena.failed)
+    if (call->arena->failed)
         transfer->result = CURLE_OUT_OF_MEMORY;
     curl_easy_cleanup(transfer->easy);
 }
 
-/* Every request carries a credential in its path, a header or its body. */
-static stack_status refuse_clear_text(const stack__transfer_state *transfer)
-{
-    const stack__url *url = &transfer->request->url, *proxy = &transfer->proxy;
-    if (transfer->call->client->allows_http || stack__url_is_https(url))
-        return STACK_OK;
-    bool proxy_is_safe =
-        !proxy->host || stack__url_is_https(proxy) || stack__url_is_loopback(proxy);
-    if (stack__url_is_loopback(url) && proxy_is_safe)
-        return STACK_OK;
-    return stack__http_fail(transfer->call, transfer->request, STACK_ERROR_REFUSED, "allow_http",
-                            "was not sent, because its credential would cross the network in "
-                            "clear%s. Use an https:// URL. If you trust that network, set "
-                            "allow_http, --allow-http or NUON_ALLOW_HTTP=1.",
-                            stack__url_is_loopback(url) ? ", on its way to the proxy" : "");
-}
-
-stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
-                                  const stack__http_request *request, int64_t deadline_ms)
+bool stack__transfer_run(stack__net_answer *answer, stack__net_call *call,
+                         const stack__net_request *request, int64_t deadline_ms)
 {
     stack__transfer_state transfer = {.call = call, .request = request, .answer = answer};
-    clear(answer);
-    if (stack__client_proxy(&transfer.proxy, &call->arena, call->client, &request->url,
-                            &call->failure) != STACK_OK)
-        return call->failure.status;
-    if (refuse_clear_text(&transfer) != STACK_OK)
-        return call->failure.status;
-    stack__excerpt_add_secret(call, transfer.proxy.password);
+    stack__net_answer_clear(answer);
     run(&transfer, deadline_ms);
     /* OpenSSL does not look in the folders for a name that the PEM text has, though its key may
      * differ, and libcurl before 8.3 reads no file once it has read the Windows store. A handshake
@@ -372,10 +349,12 @@ stack_status stack__http_transfer(stack__http_answer *answer, stack__call *call,
     if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_more_trust) {
         stack__transfer_state again = transfer;
         again.second_try = true;
-        clear(answer);
+        stack__net_answer_clear(answer);
         run(&again, deadline_ms);
         if (again.result != CURLE_PEER_FAILED_VERIFICATION)
             transfer = again;
     }
-    return transfer.result == CURLE_OK ? STACK_OK : stack__transfer_explain(&transfer);
+    if (transfer.result != CURLE_OK)
+        stack__transfer_explain(&transfer);
+    return transfer.result == CURLE_OK;
 }
