@@ -22,6 +22,7 @@ UTIL = [BASE, "util/os/"]
 COMMAND = [*UTIL, "stack/stack.h", "stackctl/cli/", "stackctl/common/", "stackctl/commands.h"]
 REDACTION = "stack/config/redact"
 REVIEW = "stack/review/"
+BELOW_REST = ["plugin/value/", "plugin/model/", "plugin/engine/"]
 # What a folder may include besides standard C and its own headers. A file belongs to the longest
 # of these folders that holds it.
 INCLUDES: dict[str, list[str]] = {
@@ -41,7 +42,8 @@ INCLUDES: dict[str, list[str]] = {
     "lib/plugin/model": [BASE, "stack/rest.h", "plugin/value/", "plugin/rules/"],
     "lib/plugin/engine": [*UTIL, "stack/plugin.h", "plugin/value/", "plugin/rules/",
                           "plugin/model/"],
-    "lib/plugin/rest": [*UTIL, "util/net/", "plugin/value/", "plugin/model/", "plugin/engine/"],
+    "lib/plugin/rest": [*UTIL, "util/net/", *BELOW_REST, "openssl/evp.h"],
+    "lib/plugin/rest/declared": [*UTIL, "util/net/url.h", *BELOW_REST, "plugin/rest/"],
     "lib/plugin/rules": [BASE, "plugin/value/", "pcre2.h"],
     "lib/plugin/testing": [BASE, "stack/plugin_test.h", "plugin/value/", "plugin/engine/"],
     "lib/plugin/rpc": [*UTIL, "nghttp2/", "openssl/"],

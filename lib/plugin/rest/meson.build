@@ -1,5 +1,8 @@
 # An archive of its own, so that other providers link no libcurl.
-rest_sources = files('driver.c', 'path.c')
+rest_sources = files(
+  'client.c', 'credentials.c', 'driver.c', 'errors.c', 'headers.c', 'path.c', 'reply.c', 'send.c',
+  'settings.c',
+)
 subdir('declared')
 plugin_rest_static = static_library('stack-plugin-rest', rest_sources,
   objects: net_lib.extract_all_objects(recursive: false), include_directories: private_include,
