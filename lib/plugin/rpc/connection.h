@@ -15,6 +15,7 @@ typedef struct stack__rpc_connection {
     size_t output_sent;
     bool blocked; /* Waiting for room in the socket. */
     int64_t accepted_ms;
+    int64_t active_ms; /* When the server last saw it in use. */
 } stack__rpc_connection;
 
 /* Takes `fd`, even when it fails. `tls` may be NULL. */

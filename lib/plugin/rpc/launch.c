@@ -42,6 +42,14 @@ bool stack__rpc_refuse_launch(const char *problem, int cause)
     return false;
 }
 
+void stack__rpc_report_refusal(int limit)
+{
+    fprintf(stderr,
+            "[ERROR] The provider refused a connection, because all %d that it allows are in use. "
+            "Attach fewer commands at once.\n",
+            limit);
+}
+
 static bool print(stack__buffer *text)
 {
     int problem = text->failed ? ENOMEM : stack__fs_write(STACK__STDOUT, text->data, text->length);

@@ -18,5 +18,7 @@ bool stack__rpc_announce_reattach(const stack__local_listener *listener, const c
 
 /* Says why the plugin cannot start; `cause` is an errno value or 0. Returns false. */
 bool stack__rpc_refuse_launch(const char *problem, int cause);
+/* Says that a connection was closed because `limit` others are in use. */
+void stack__rpc_report_refusal(int limit);
 
 #endif

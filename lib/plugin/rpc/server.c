@@ -16,6 +16,9 @@
 
 enum {
     MAX_CONNECTIONS = 256,
+    /* Under -debug, past which idle ones are closed. Each may hold provider data, with its own
+     * descriptors. */
+    MAX_KEPT = 128,
     MAX_UNAUTHENTICATED = 16, /* Connections that are not admitted yet. */
     ADMISSION_MS = 10000,
     /* For cancelled calls to return: time enough to stop a child process politely, then kill it. */
@@ -82,20 +85,46 @@ static void drop(server *self, size_t index)
         self->dispatcher.stopping = true;
 }
 
+/* An attached Terraform opens a connection for each use of a provider block, and neither closes it
+ * nor says that it has done with it. So the one that has been idle longest gives way. */
+static bool drop_abandoned(server *self)
+{
+    size_t chosen = self->count;
+    for (size_t i = 0; self->debugging && i < self->count; i++) {
+        const stack__rpc_connection *connection = &self->connections[i];
+        if (!stack__rpc_connection_replying(connection) &&
+            (chosen == self->count || connection->active_ms < self->connections[chosen].active_ms))
+            chosen = i;
+    }
+    if (chosen == self->count)
+        return false;
+    drop(self, chosen);
+    return true;
+}
+
 static void accept_connection(server *self)
 {
+    errno = 0;
     int fd = stack__socket_accept(self->listener.fd);
     if (fd < 0) {
         /* Out of descriptors, the listener stays readable. */
-        self->accept_after = self->now + ACCEPT_PAUSE_MS;
+        if (errno != EMFILE || !drop_abandoned(self))
+            self->accept_after = self->now + ACCEPT_PAUSE_MS;
         return;
     }
     /* The oldest makes room, so that idle unauthenticated peers cannot lock the host out. */
     if (count_unauthenticated(self) == MAX_UNAUTHENTICATED)
         drop(self, oldest_unauthenticated(self));
-    if (stack__rpc_connection_open(&self->connections[self->count], fd, self->tls.context,
-                                   &self->dispatcher))
-        self->count++;
+    while (self->count >= MAX_KEPT && drop_abandoned(self))
+        ;
+    /* Left waiting, the peer would hang without a word. */
+    if (self->count == MAX_CONNECTIONS) {
+        stack__rpc_report_refusal(MAX_CONNECTIONS);
+        stack__socket_close(fd);
+    } else if (stack__rpc_connection_open(&self->connections[self->count], fd, self->tls.context,
+                                          &self->dispatcher)) {
+        self->connections[self->count++].active_ms = self->now;
+    }
 }
 
 /* ---- The loop ---- */
@@ -126,7 +155,7 @@ static int64_t next_deadline(const server *self)
 
 static void wait_for_events(server *self)
 {
-    bool accepting = self->count < MAX_CONNECTIONS && self->now >= self->accept_after;
+    bool accepting = self->now >= self->accept_after;
     bool hosted = !self->debugging && !self->dispatcher.stopping;
     stack__wait_item *watched = self->watched;
     watched[WATCH_WAKE] = (stack__wait_item){.fd = self->wake.fd};
@@ -154,6 +183,8 @@ static void handle_events(server *self)
     for (size_t i = self->count; i-- > 0;) {
         stack__rpc_connection *connection = &self->connections[i];
         bool ready = self->watched[WATCH_CONNECTIONS + i].ready;
+        if (ready || stack__rpc_connection_replying(connection))
+            connection->active_ms = self->now;
         if ((ready && !stack__rpc_connection_read(connection)) ||
             !stack__rpc_connection_write(connection))
             drop(self, i);

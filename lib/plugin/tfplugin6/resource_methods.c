@@ -76,6 +76,10 @@ void stack__tfplugin6_read(stack_tf_call *call, const void *request, void *reply
     stack__wire_read_capabilities(call, in->capabilities);
     if (!read_existing(call, in->state, in->private_data, in->provider_meta, in->identity))
         return;
+    /* Terraform has come back after -debug closed its connection. With no settings, the refresh
+     * would keep the state and so hide any drift. */
+    if (!call->configuration && !call->deferral_allowed && !stack__provider_require(call))
+        return;
     stack__resource_read(call);
     out->state = stack__wire_self(call);
     out->private_data = stack__wire_private(call);

@@ -1,10 +1,15 @@
 """A provider that its author starts with -debug, and that Terraform attaches to."""
 import json
 import os
+import resource
 import shlex
 import signal
+import socket
 
 import pytest
+
+from support.plugin_host import Connection, field
+from support.rpc_provider import assert_echoes, start_waiting
 
 
 def start_debugging(host, rpc, **variables):
@@ -42,6 +47,62 @@ def test_it_serves_run_after_run_and_ctrl_c_spoils_none(tf, host, rpc, trail):
     process.send_signal(signal.SIGINT)
     assert process.wait() == 0
     assert list(folder.iterdir()) == []
+
+
+def test_a_long_terraform_test_leaves_more_connections_than_the_limit(tf, host, rpc):
+    tf.needs((1, 7), (1, 7))
+    _, tf.env["TF_REATTACH_PROVIDERS"] = start_debugging(host, rpc)
+    tf.require(rpc="example/rpc")
+    tf.write('resource "rpc_thing" "it" {}')
+    tf.write("".join(f'run "number_{i}" {{}}\n' for i in range(100)), "main.tftest.hcl")
+    assert "100 passed, 0 failed" in tf.run("test").text
+
+
+def attach(host, setting):
+    transport = socket.socket(socket.AF_UNIX)
+    host.sockets.append(transport)
+    transport.settimeout(60)
+    transport.connect(next(iter(json.loads(setting).values()))["Addr"]["String"])
+    connection = Connection(transport)
+    connection.assert_serving()
+    return connection
+
+
+def test_the_connection_that_was_idle_longest_gives_way(host, rpc, trail):
+    _, setting = start_debugging(host, rpc, RPC_TRAIL=trail.path)
+    busy, used, idle = (attach(host, setting) for _ in range(3))
+    waiting = start_waiting(busy)
+    trail.wait_for("waiting")
+    for _ in range(200):
+        newest = attach(host, setting)
+        assert_echoes(used)
+    with pytest.raises(ConnectionError):
+        idle.assert_serving()
+    busy.call("StopProvider")
+    assert busy.wait(waiting).message.endswith(b"was cancelled")
+    # A Terraform that comes back has lost its settings, and must not take the state for fresh.
+    assert b"Provider not configured" in newest.call("ReadResource", field(1, b"rpc_thing")).message
+
+
+def test_it_says_so_when_every_connection_is_busy(host, rpc, trail):
+    _, setting = start_debugging(host, rpc, RPC_TRAIL=trail.path)
+    for _ in range(256):
+        last = attach(host, setting)
+        waiting = start_waiting(last)
+        last.assert_serving()
+    with pytest.raises(ConnectionError):
+        attach(host, setting)
+    assert "all 256 that it allows are in use" in (host.folder / "stderr-0").read_text()
+    last.call("StopProvider")
+    last.wait(waiting)
+    attach(host, setting)
+
+
+def test_idle_connections_give_way_when_descriptors_run_out(host, rpc):
+    process, setting = start_debugging(host, rpc)
+    resource.prlimit(process.pid, resource.RLIMIT_NOFILE, (32, 32))
+    for _ in range(64):
+        attach(host, setting)
 
 
 @pytest.mark.parametrize("address, expected", [
