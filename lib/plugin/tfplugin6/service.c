@@ -3,6 +3,7 @@
 
 #include "plugin/tfplugin6/wire.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define SERVICE "/tfplugin6.Provider/"
@@ -167,16 +168,24 @@ static stack__rpc_status report_exhaustion(stack__session *session, const method
 
 static int cancel_fd(void *transport)
 {
-    return stack__rpc_cancel_fd(transport);
+    return stack__rpc_cancel_fd(((const stack__wire_transport *)transport)->rpc);
 }
 
-static stack__rpc_status handle(void *session, const void *found, stack__rpc_call *transport,
+static bool paths_need_config(const method *called, stack__wire_peer *peer)
+{
+    return called->subject == STACK__LIST &&
+           (called->serve != stack__tfplugin6_list || !atomic_load(&peer->completes_list_paths));
+}
+
+static stack__rpc_status handle(void *connection, const void *found, stack__rpc_call *rpc,
                                 stack__buffer *in, stack__buffer *out)
 {
     const method *called = found;
+    stack__wire_peer *peer = connection;
+    stack__wire_transport transport = {rpc, peer, paths_need_config(called, peer)};
     stack_tf_call call;
-    stack__call_start(&call, session);
-    call.transport = transport;
+    stack__call_start(&call, peer->session);
+    call.transport = &transport;
     call.cancel_fd = cancel_fd;
 
     ProtobufCAllocator allocator = {allocate, leave_to_arena, &call.scope.arena};
@@ -194,18 +203,27 @@ static stack__rpc_status handle(void *session, const void *found, stack__rpc_cal
     if (request || call.scope.arena.failed)
         status = pack(&call, reply, out);
     stack__call_end(&call);
-    return status == STACK__RPC_RESOURCE_EXHAUSTED ? report_exhaustion(session, called, out)
+    return status == STACK__RPC_RESOURCE_EXHAUSTED ? report_exhaustion(peer->session, called, out)
                                                    : status;
 }
 
 static void *open_session(void *model)
 {
-    return stack__session_new(model);
+    stack__wire_peer *peer = malloc(sizeof *peer);
+    if (peer && (peer->session = stack__session_new(model)) != NULL) {
+        atomic_init(&peer->completes_list_paths, false);
+        return peer;
+    }
+    free(peer);
+    return NULL;
 }
 
-static void close_session(void *session)
+static void close_session(void *connection)
 {
-    stack__session_free(session);
+    stack__wire_peer *peer = connection;
+    if (peer)
+        stack__session_free(peer->session);
+    free(peer);
 }
 
 stack__rpc_service stack__tfplugin6_service(stack__model *model)

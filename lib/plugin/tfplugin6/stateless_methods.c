@@ -3,6 +3,12 @@
 #include "plugin/tfplugin6/wire.h"
 #include "util/os/clock.h"
 
+#include <stdlib.h>
+
+enum {
+    TERRAFORM_VERSION_FIELD = 1
+};
+
 static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
                         const Stack__Wire__ClientCapabilities *capabilities)
 {
@@ -19,10 +25,33 @@ void stack__tfplugin6_validate_provider(stack_tf_call *call, const void *request
         stack__engine_validate(call);
 }
 
+/* Such as "1.16.0-rc2", or "". Its field is not declared, so it comes with its byte of length. */
+static const char *terraform_version(stack_tf_call *call, const Stack__Wire__Configure *in)
+{
+    const char *version = NULL;
+    for (size_t i = 0; i < in->base.n_unknown_fields; i++) {
+        const ProtobufCMessageUnknownField *field = &in->base.unknown_fields[i];
+        if (field->tag == TERRAFORM_VERSION_FIELD && field->len > 1)
+            version = stack__arena_copy(&call->scope.arena, (const char *)field->data + 1,
+                                        field->len - 1);
+    }
+    return version ? version : "";
+}
+
+static bool is_at_least(const char *version, long major, long minor)
+{
+    char *rest;
+    long first = strtol(version, &rest, 10);
+    return first > major || (first == major && *rest == '.' && strtol(rest + 1, NULL, 10) >= minor);
+}
+
 void stack__tfplugin6_configure(stack_tf_call *call, const void *request, void *reply)
 {
     const Stack__Wire__Configure *in = request;
+    const stack__wire_transport *transport = call->transport;
     (void)reply;
+    atomic_store(&transport->peer->completes_list_paths,
+                 is_at_least(terraform_version(call, in), 1, 16));
     if (read_config(call, in->config, NULL))
         stack__engine_configure(call);
 }

@@ -6,9 +6,10 @@
 
 static bool send_message(const stack_tf_call *call, const ProtobufCMessage *message)
 {
+    const stack__wire_transport *transport = call->transport;
     stack__buffer bytes = {0};
     stack__wire_pack(&bytes, message);
-    bool sent = stack__rpc_send(call->transport, &bytes);
+    bool sent = stack__rpc_send(transport->rpc, &bytes);
     stack__buffer_free(&bytes);
     return sent;
 }

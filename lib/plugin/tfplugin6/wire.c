@@ -167,8 +167,8 @@ Stack__Wire__Path *stack__wire_path(stack_tf_call *call, const stack_tf_value *v
             depth = 0;
         }
     }
-    /* Terraform looks for a filter from the list block, and not from the `config` inside it. */
-    size_t outer = call->entity->kind == STACK__LIST;
+    const stack__wire_transport *transport = call->transport;
+    size_t outer = transport && transport->paths_need_config;
     Stack__Wire__Path *path = depth ? STACK__WIRE_NEW(call, path) : NULL;
     if (!path || !(path->steps = stack__wire_list(call, outer + depth)))
         return NULL;

@@ -6,6 +6,21 @@
 #include "plugin/engine/engine.h"
 #include "tfplugin6.pb-c.h"
 
+/* What is known of the Terraform at the other end of one connection. */
+typedef struct stack__wire_peer {
+    stack__session *session;
+    /* Since 1.16 it puts `config` before the paths of ListResource's diagnostics, though not before
+     * those of ValidateListResourceConfig. */
+    atomic_bool completes_list_paths;
+} stack__wire_peer;
+
+/* A call's `transport`. */
+typedef struct stack__wire_transport {
+    struct stack__rpc_call *rpc;
+    stack__wire_peer *peer;
+    bool paths_need_config; /* They start at a list block, and not at the `config` inside it. */
+} stack__wire_transport;
+
 void *stack__wire_new(stack_tf_call *call, const ProtobufCMessageDescriptor *descriptor);
 #define STACK__WIRE_NEW(call, name) stack__wire_new(call, &stack__wire__##name##__descriptor)
 

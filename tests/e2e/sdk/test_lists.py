@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from support.actions_provider import config, events, interrupt, with_actions
+from support.actions_provider import build_actions, config, events, interrupt, with_actions
+from support.plugin_host import Host, field, make_identity
 from support.sdk import block, journal, later, take_journal
 from support.terraform import Terraform
 from support.waiting import wait_until
@@ -93,6 +94,30 @@ def test_filters_are_validated(actions):
     assert "must be one of" in error["detail"]
     assert error["snippet"]["code"].strip() == 'then = "dance"'
     assert journal(actions) == []
+
+
+def test_a_path_gets_config_unless_terraform_adds_it(tmp_path, tmp_path_factory):
+    """Terraform 1.16 adds it to the diagnostics of ListResource alone."""
+    def request(then):
+        filters = b"\x83\xa5count\x00\xa6prefix\xa1x\xa4then\xa4" + then
+        return field(1, b"actions_crate") + field(2, field(1, filters))
+
+    def path(*names):
+        return field(4, b"".join(field(1, field(1, name)) for name in names))
+
+    with Host(make_identity(tmp_path, "host")) as host:
+        plugin = host.launch(build_actions(tmp_path_factory.getbasetemp()), cwd=tmp_path)
+        versions = {b"1.14.0": [b"config"], b"1.15.9": [b"config"], b"": [b"config"],
+                    b"1.16.0-rc2": [], b"1.100.0": [], b"2.0.0": []}
+        connections = {version: plugin.connect() for version in versions}
+        for version, connection in connections.items():
+            settings = field(2, field(1, b"\x81\xa4site\xc0"))
+            assert not connection.call("ConfigureProvider", field(1, version) + settings).message
+        for version, connection in connections.items():
+            listed = connection.call("ListResource", request(b"fail")).message
+            assert listed.endswith(path(*versions[version], b"prefix")), version
+            validated = connection.call("ValidateListResourceConfig", request(b"hide")).message
+            assert validated.endswith(path(b"config", b"then")), version
 
 
 def test_a_list_needs_its_provider(actions):
