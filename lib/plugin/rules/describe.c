@@ -62,12 +62,15 @@ static void describe_count(stack__buffer *out, unsigned least, unsigned most, co
     stack__buffer_format(out, "%u %s%s", last, noun, last == 1 ? "" : "s");
 }
 
-static void describe_range(stack__buffer *out, const char *min, const char *max)
+static void describe_range(stack__buffer *out, const stack_tf_attribute *declared)
 {
+    const char *min = declared->min, *max = declared->max;
+    stack__buffer_string(out, declared->whole ? "be a whole number" : "be");
     if (min && max)
-        stack__buffer_format(out, "be between %s and %s", min, max);
-    else
-        stack__buffer_format(out, "be at %s %s", min ? "least" : "most", min ? min : max);
+        stack__buffer_format(out, " between %s and %s", min, max);
+    else if (min || max)
+        stack__buffer_format(out, "%s at %s %s", declared->whole ? " of" : "",
+                             min ? "least" : "most", min ? min : max);
 }
 
 static void describe_length(stack__buffer *out, unsigned least, unsigned most)
@@ -102,7 +105,7 @@ void stack__describe_rule(stack__buffer *out, const stack__rules *rules, stack__
 {
     const stack_tf_attribute *declared = rules->declared;
     if (rule == STACK__RULE_RANGE)
-        describe_range(out, declared->min, declared->max);
+        describe_range(out, declared);
     else if (rule == STACK__RULE_LENGTH)
         describe_length(out, declared->min_length, declared->max_length);
     else if (rule == STACK__RULE_PATTERN)

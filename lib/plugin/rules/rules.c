@@ -7,7 +7,20 @@
 #include "plugin/value/number.h"
 #include "util/base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* By its digits, since a double would lose a small fraction and an integer a large number. */
+static bool is_whole(const char *number)
+{
+    const char *point = number + strcspn(number, ".eE"), *end = point + strcspn(point, "eE");
+    long exponent = *end ? strtol(end + 1, NULL, 10) : 0;
+    while (end > number && strchr("-0.", end[-1]))
+        end--;
+    /* Where the last digit that is not 0 stands: 1 for tenths, 0 for units, -1 for tens. */
+    ptrdiff_t decimals = end - point - (end > point);
+    return stack__number_is_finite(number) && (end == number || decimals <= exponent);
+}
 
 /* ---- Building ---- */
 
@@ -33,6 +46,17 @@ static bool check_range(const stack__declaration_checker *checker,
                 "`min` and `max` must be numbers as JSON writes them, such as \"-0.5\"") &&
            need(checker, !min || !max || stack__number_compare(min, max) <= 0,
                 "`min` is greater than `max`");
+}
+
+/* The bounds must be sound. Ones with a fraction may have no whole number between them. */
+static bool check_whole(const stack__declaration_checker *checker,
+                        const stack_tf_attribute *declared, stack_tf_kind kind)
+{
+    const char *min = declared->min, *max = declared->max;
+    return !declared->whole || (need(checker, kind == STACK_TF_NUMBER,
+                                     "`whole` needs a number, or a collection of numbers") &&
+                                need(checker, (!min || is_whole(min)) && (!max || is_whole(max)),
+                                     "with `whole`, `min` and `max` must be whole numbers too"));
 }
 
 static bool check_length(const stack__declaration_checker *checker,
@@ -116,7 +140,8 @@ bool stack__rules_build(stack__rules *rules, const stack__declaration_checker *c
     rules->declared = declared;
     for (; type->element; type = type->element)
         rules->depth++;
-    bool sound = check_range(checker, declared, type->kind);
+    bool sound =
+        check_range(checker, declared, type->kind) && check_whole(checker, declared, type->kind);
     sound &= check_length(checker, declared, type->kind);
     sound &= build_pattern(rules, checker, type->kind);
     sound &= build_allowed(rules, checker, type);
@@ -131,7 +156,8 @@ bool stack__rules_build(stack__rules *rules, const stack__declaration_checker *c
 
 static bool is_in_range(const stack_tf_attribute *declared, const char *number)
 {
-    return (!declared->min || stack__number_compare(number, declared->min) >= 0) &&
+    return (!declared->whole || is_whole(number)) &&
+           (!declared->min || stack__number_compare(number, declared->min) >= 0) &&
            (!declared->max || stack__number_compare(number, declared->max) <= 0);
 }
 

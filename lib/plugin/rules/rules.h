@@ -6,7 +6,7 @@
 #include "plugin/rules/relation.h"
 
 typedef enum stack__rule {
-    STACK__RULE_RANGE,
+    STACK__RULE_RANGE, /* With `whole`, so that one sentence says which numbers fit. */
     STACK__RULE_LENGTH,
     STACK__RULE_PATTERN,
     STACK__RULE_CHOICE,
@@ -32,7 +32,7 @@ static inline bool stack__rule_is_declared(const stack_tf_attribute *declared, s
 {
     switch (rule) {
     case STACK__RULE_RANGE:
-        return declared->min || declared->max;
+        return declared->min || declared->max || declared->whole;
     case STACK__RULE_LENGTH:
         return declared->min_length || declared->max_length;
     case STACK__RULE_PATTERN:

@@ -1,4 +1,5 @@
 """Rules as data: what each refuses and accepts, and how it is documented."""
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,7 @@ def repeated(text, times):
 
 PORT = ["`port` must be between 1 and 65535."]
 RATIO = ["`ratio` must be between -0.1 and 0.1."]
+WHOLE = ["`copies` must be a whole number."]
 LABEL = ["`label` must have 2 to 3 characters."]
 SLUG = ["`slug` must be a slug."]
 ANYTHING = ['`anything` must be `1`, `"a"`, `[1,2]` or `{"k":true}`.']
@@ -55,6 +57,13 @@ VALUES = {
     "ratio = 0.10000000000000000001": RATIO, "ratio = -0.11": RATIO,
     "huge = 18446744073709551616": [],
     "huge = 18446744073709551617": ["`huge` must be at most 18446744073709551616."],
+    "copies = 0": [], "copies = -300": [], "copies = 2.0": [], "copies = 1e30": [],
+    "copies = 18446744073709551617": [], f"copies = {LATER}": [],
+    "copies = 0.5": WHOLE, "copies = -10.1": WHOLE, "copies = 1e-30": WHOLE,
+    "copies = 1.00000000000000000001": WHOLE, "copies = 1 / 0": WHOLE,
+    "floors = [-2, 0.5, -3]": [f"`floors[{i}]` must be a whole number of at least -2."
+                               for i in (1, 2)],
+    "die = 6.5": ["`die` must be a whole number between 1 and 6."],
     f"grid = {{ a = [0, null, {LATER}], b = {LATER} }}": [],
     f"grid = {{ a = [-1, {LATER}], b = [0, -2], c = null }}": [
         '`grid["a"][0]` must be at least 0.', '`grid["b"][1]` must be at least 0.',
@@ -96,6 +105,31 @@ def test_rules_for_values(rules):
     assert too_long == "`secrets[(sensitive key)]` must have at most 4 characters."
     assert "must be JSON" in not_json and "hunter2" not in not_json
     assert found == VALUES
+
+
+WHOLE_MISTAKES = {
+    '"string", .flags = STACK_TF_OPTIONAL': "`whole` needs a number",
+    '"number", .flags = STACK_TF_COMPUTED': "need REQUIRED or OPTIONAL",
+    '"number", .flags = STACK_TF_OPTIONAL, .min = "0.2", .max = "0.8"': "must be whole numbers too",
+    '"number", .flags = STACK_TF_OPTIONAL, .default_json = "15e-1"':
+        "`default_json` must be a whole number",
+}
+
+
+def test_mistakes_with_whole_stop_the_provider(tmp_path):
+    settings = "".join(f'{{.name = "a{index}", .whole = true, .type = {members}}}, '
+                       for index, members in enumerate(WHOLE_MISTAKES))
+    (tmp_path / "bad.c").write_text(f"""#include <stack/plugin.h>
+        static const stack_tf_attribute all[] = {{{settings} {{0}}}};
+        static const stack_tf_data_source it = {{.name = "bad_it", .attributes = all}};
+        int main(int argc, char **argv) {{
+            return stack_tf_main(&(stack_tf_provider){{.address = "example/bad",
+                .data_sources = (const stack_tf_data_source *const[]){{&it, NULL}}}}, argc, argv);
+        }}""")
+    bad = compile_program(tmp_path / "bad", [tmp_path / "bad.c"], ["libstack-plugin"])
+    lines = subprocess.run([bad, "-schema"], capture_output=True, text=True).stderr.split("\n")
+    for index, words in enumerate(WHOLE_MISTAKES.values()):
+        assert any(f".a{index}" in line and words in line for line in lines), lines
 
 
 def together(names):
@@ -213,6 +247,8 @@ def test_a_bad_variable_is_named_and_not_quoted(rules):
 DOCUMENTED = {
     "resources/values.md": [
         "Where it listens. Must be between 1 and 65535.\n",
+        "`copies` (number) Must be a whole number.\n",
+        "Each element must be a whole number of at least -2.\n",
         "Takes at most 2 elements. Each element must be at least 0.\n",
         "No full stop. Must have 2 to 3 characters.\n", "Must be a slug.\n",
         "  - that\n\n  Must match, as a whole, the regular expression `` `\\d+` ``.\n",
