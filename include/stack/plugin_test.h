@@ -66,6 +66,20 @@ bool stack_tf_test_read(stack_tf_test *test, const char *address, const char *co
  * object. Unless `config` is NULL, it then fails if the plan for that is not empty. */
 bool stack_tf_test_import(stack_tf_test *test, const char *address, const char *id,
                           const char *identity, const char *config);
+/* Imports in the same way, but plans as if the import had found the configured values of the
+ * `ignored` attributes, such as a password that the API never returns. Spaces separate their names,
+ * and "user.password" is one in each nested object, unless those form a set. */
+bool stack_tf_test_import_ignoring(stack_tf_test *test, const char *address, const char *id,
+                                   const char *identity, const char *config, const char *ignored);
+/* Gives a resource the state that a release with schema `version` stored, and upgrades it. `stored`
+ * is the JSON of its `attributes` in a state file. Unless `config` is NULL, it then fails if the
+ * plan for that is not empty. */
+bool stack_tf_test_upgrade(stack_tf_test *test, const char *address, unsigned version,
+                           const char *stored, const char *config);
+/* Calls a provider function with `arguments`, which is a JSON array. Returns its result, or NULL if
+ * it fails. */
+const stack_tf_value *stack_tf_test_call(stack_tf_test *test, const char *function,
+                                         const char *arguments);
 
 /* ---- Results ---- */
 

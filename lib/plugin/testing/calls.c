@@ -110,6 +110,32 @@ bool stack__test_call_import(const stack__test_block *block, const char *id,
     return end(&call, block->test, instance);
 }
 
+bool stack__test_call_upgrade(const stack__test_block *block, unsigned version, const char *stored,
+                              stack__test_instance *result)
+{
+    stack_tf_call call;
+    if (start(&call, block, NULL, NULL)) {
+        call.prior_type = block->entity->name;
+        call.prior_version = version;
+        stack__resource_upgrade(&call, stored, strlen(stored));
+    }
+    return end(&call, block->test, stack_tf_failed(&call) ? NULL : result);
+}
+
+const stack_tf_value *stack__test_call_function(const stack__test_block *block)
+{
+    stack__scope *scope = block->test->scope;
+    const stack_tf_value *result = NULL;
+    stack_tf_call call;
+    if (start(&call, block, block->config, NULL))
+        stack__function_call(&call);
+    if (!stack_tf_failed(&call)) {
+        result = stack__test_take(scope, block->entity->result, call.self);
+        result = result ? result : stack__value_new(scope, block->entity->result);
+    }
+    return end(&call, block->test, NULL) ? result : NULL;
+}
+
 /* Terraform drops a reason to replace whose value does not change, unless it is write-only. A path
  * stops at a set. */
 static bool is_changed(stack_tf_call *call, const stack_tf_value *at, const stack_tf_value *prior,

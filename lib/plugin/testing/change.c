@@ -56,12 +56,16 @@ static change run_plan(const stack__test_block *block, bool applied)
     stack_tf_test *test = block->test;
     const stack_tf_value *config = applied ? block->final_config : block->config;
     stack__test_instance prior = stack__test_load(block);
-    if (stack__test_restart(test, STACK__TEST_VALIDATING) &&
+    bool refreshed =
+        stack__test_restart(test, STACK__TEST_VALIDATING) &&
         (!config || stack__test_call_validate(block, config)) &&
         stack__test_restart(test, applied ? STACK__TEST_APPLYING : STACK__TEST_PLANNING) &&
-        stack__test_call_read(block, &prior))
-        return plan_from(block, config, prior);
-    return (change){.action = STACK_TF_TEST_FAILED};
+        stack__test_call_read(block, &prior);
+    if (!refreshed)
+        return (change){.action = STACK_TF_TEST_FAILED};
+    if (block->ignored && prior.value)
+        prior.value = stack__test_excuse(block, prior.value);
+    return plan_from(block, config, prior);
 }
 
 static change show_plan(const stack__test_block *block)

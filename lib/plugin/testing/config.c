@@ -172,3 +172,66 @@ const stack_tf_value *stack__test_read_config(stack_tf_test *test, const stack__
     }
     return NULL;
 }
+
+/* ---- A function's arguments ---- */
+
+static bool check_count(stack_tf_test *test, const stack__entity *function, size_t given)
+{
+    size_t count = function->root.count;
+    bool variadic = count && stack__attribute_has_flag(stack__entity_parameter(function, count - 1),
+                                                       STACK_TF_VARIADIC);
+    return (variadic ? given >= count - 1 : given == count) ||
+           stack__test_fail(test, "Wrong number of arguments", "%s takes %s%zu, but was given %zu.",
+                            function->name, variadic ? "at least " : "", count - variadic, given);
+}
+
+/* Terraform refuses a null itself, before it calls the provider. */
+static bool copy_argument(stack_tf_test *test, stack__buffer *out,
+                          const stack__attribute *parameter, stack__json argument)
+{
+    stack__json_emit_copy(out, (stack__json){0}, argument);
+    return argument.kind != STACK__JSON_NULL ||
+           stack__attribute_has_flag(parameter, STACK_TF_OPTIONAL) ||
+           stack__test_fail(test, "Invalid function argument", "`%s` must not be null.",
+                            parameter->declared.name);
+}
+
+static bool name_arguments(stack_tf_test *test, stack__buffer *out, const stack__entity *function,
+                           stack__json arguments)
+{
+    stack__json key, item = {0};
+    const stack__attribute *parameter;
+    stack__json_emit(out, "{");
+    for (size_t i = 0; (parameter = stack__entity_parameter(function, i)) != NULL; i++) {
+        bool variadic = stack__attribute_has_flag(parameter, STACK_TF_VARIADIC);
+        stack__json_emit_key(out, parameter->declared.name, strlen(parameter->declared.name));
+        if (variadic)
+            stack__json_emit(out, "[");
+        for (bool wanted = true; wanted && stack__json_next(arguments, &key, &item);
+             wanted = variadic)
+            if (!copy_argument(test, out, parameter, item))
+                return false;
+        if (variadic)
+            stack__buffer_byte(out, ']');
+    }
+    test->scope->arena.failed |= !stack__buffer_byte(out, '}');
+    return !out->failed;
+}
+
+const stack_tf_value *stack__test_read_arguments(stack_tf_test *test, const stack__entity *function,
+                                                 const char *json)
+{
+    stack__json parsed = {0};
+    if (!json || !stack__json_parse(&parsed, json, strlen(json), NULL) ||
+        parsed.kind != STACK__JSON_ARRAY) {
+        stack__test_fail(test, "Invalid arguments", "They must be a JSON array, such as [].");
+        return NULL;
+    }
+    stack__buffer named = {0};
+    const stack_tf_value *arguments = NULL;
+    if (check_count(test, function, stack__json_count(parsed)) &&
+        name_arguments(test, &named, function, parsed))
+        arguments = stack__test_read_config(test, &function->root, named.data, true);
+    stack__buffer_free(&named);
+    return arguments;
+}

@@ -231,10 +231,14 @@ static const stack_tf_value *read_identity(const stack__test_block *block, const
     return NULL;
 }
 
-static bool import(const stack__test_block *block, const char *id, const char *identity)
+static bool import(stack__test_block *block, const char *id, const char *identity,
+                   const char *ignored)
 {
     stack_tf_test *test = block->test;
     stack__test_instance instance = {0};
+    block->ignored = ignored;
+    if (!stack__test_check_ignored(block))
+        return false;
     if (!id == !identity)
         return stack__test_fail(test, misuse, "An import takes either an id or an identity.");
     if (stack__test_load(block).value)
@@ -260,9 +264,64 @@ static bool import(const stack__test_block *block, const char *id, const char *i
 bool stack_tf_test_import(stack_tf_test *test, const char *address, const char *id,
                           const char *identity, const char *config)
 {
+    return stack_tf_test_import_ignoring(test, address, id, identity, config, NULL);
+}
+
+bool stack_tf_test_import_ignoring(stack_tf_test *test, const char *address, const char *id,
+                                   const char *identity, const char *config, const char *ignored)
+{
     stack__test_block block;
     return finish(test, begin(test) && find_resource(&block, test, address, config) &&
-                            import(&block, id, identity));
+                            import(&block, id, identity, ignored));
+}
+
+static bool upgrade(const stack__test_block *block, unsigned version, const char *stored)
+{
+    stack__test_instance instance = {0};
+    if (stack__text_is_blank(stored))
+        return stack__test_fail(block->test, misuse,
+                                "An upgrade takes the stored attributes, as a JSON object.");
+    if (!stack__test_restart(block->test, STACK__TEST_APPLYING))
+        return false;
+    if (!stack__test_call_upgrade(block, version, stored, &instance))
+        return false;
+    if (!stack__test_store(block, instance))
+        return false;
+    return !block->config || stack__test_expect_empty_plan(block);
+}
+
+bool stack_tf_test_upgrade(stack_tf_test *test, const char *address, unsigned version,
+                           const char *stored, const char *config)
+{
+    stack__test_block block;
+    return finish(test, begin(test) && find_resource(&block, test, address, config) &&
+                            upgrade(&block, version, stored));
+}
+
+static const stack_tf_value *call_function(stack_tf_test *test, const char *name,
+                                           const char *arguments)
+{
+    stack__test_block block = {.test = test,
+                               .entity = stack__model_find(&test->model, STACK__FUNCTION, name)};
+    if (!block.entity) {
+        stack__test_fail(test, misuse,
+                         "The provider has no function named \"%s\". Give the name without "
+                         "\"provider::TYPE::\".",
+                         name);
+        return NULL;
+    }
+    block.config = stack__test_read_arguments(test, block.entity, arguments);
+    if (!block.config || !stack__test_restart(test, STACK__TEST_VALIDATING))
+        return NULL;
+    return stack__test_call_function(&block);
+}
+
+const stack_tf_value *stack_tf_test_call(stack_tf_test *test, const char *function,
+                                         const char *arguments)
+{
+    const stack_tf_value *result =
+        begin(test) ? call_function(test, function ? function : "", arguments) : NULL;
+    return finish(test, result != NULL) ? result : NULL;
 }
 
 const char *stack_tf_test_messages(const stack_tf_test *test)

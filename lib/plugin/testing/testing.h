@@ -35,13 +35,14 @@ typedef struct stack__test_instance {
     bool tainted;
 } stack__test_instance;
 
-/* A resource or data source in the test's module. */
+/* A resource, data source or function call in the test's module. */
 typedef struct stack__test_block {
     stack_tf_test *test;
     const char *address;
     const stack__entity *entity;
     /* As a plan sees it, and as the apply does. NULL once it is taken out of the module. */
     const stack_tf_value *config, *final_config;
+    const char *ignored; /* As given to stack_tf_test_import_ignoring, or NULL. */
 } stack__test_block;
 
 /* ---- messages.c ---- */
@@ -73,6 +74,18 @@ const stack_tf_value *stack__test_take(stack__scope *scope, const stack__type *t
 const stack_tf_value *stack__test_read_config(stack_tf_test *test, const stack__attribute *root,
                                               const char *json, bool final);
 
+/* A function's arguments as one object, by the names of its parameters. */
+const stack_tf_value *stack__test_read_arguments(stack_tf_test *test, const stack__entity *function,
+                                                 const char *json);
+
+/* ---- ignored.c ---- */
+
+/* Whether each of the block's `ignored` names an attribute. */
+bool stack__test_check_ignored(const stack__test_block *block);
+/* A copy of `prior` in which those attributes are as the configuration has them. */
+const stack_tf_value *stack__test_excuse(const stack__test_block *block,
+                                         const stack_tf_value *prior);
+
 /* ---- state.c ---- */
 
 stack__test_instance stack__test_load(const stack__test_block *block);
@@ -96,6 +109,10 @@ bool stack__test_call_read_data(const stack__test_block *block, stack__test_inst
 bool stack__test_call_read(const stack__test_block *block, stack__test_instance *instance);
 bool stack__test_call_import(const stack__test_block *block, const char *id,
                              stack__test_instance *instance);
+bool stack__test_call_upgrade(const stack__test_block *block, unsigned version, const char *stored,
+                              stack__test_instance *result);
+/* With the block's `config` as the arguments. A null result is a value too. */
+const stack_tf_value *stack__test_call_function(const stack__test_block *block);
 /* These turn `instance` from the prior object into the planned one, and into the new one. */
 bool stack__test_call_plan(const stack__test_block *block, const stack_tf_value *config,
                            stack__test_instance *instance, bool *replaces);

@@ -24,6 +24,8 @@ static void look_up(stack_tf_call *call, stack_tf_value *self)
 {
     const char *site = stack_tf_string(stack_tf_provider_config(call), "site");
     stack_tf_set_string(self, "id", site ? site : "nowhere");
+    if (stack_tf_int(self, "size") == 7)
+        stack_tf_error(call, NULL, "Unlucky", "Refused %s", stack_tf_string(self, "secret"));
     if (stack_tf_bool(self, "leaks"))
         stack_tf_set_string(self, "secret", "the other hunter2");
 }
@@ -53,6 +55,78 @@ static const stack_tf_resource thing = {.name = "t_thing",
                                         .import_attribute = "id"};
 static const stack_tf_data_source found = {
     .name = "t_thing", .attributes = attributes, .read = look_up};
+
+/* Version 0 called `name` `title`. The API returns the name and the logins, and nothing else. */
+static void upgrade_account(stack_tf_call *call, stack_tf_value *self)
+{
+    if (stack_tf_prior_version(call) == 0)
+        stack_tf_set_string(self, "name", stack_tf_string(stack_tf_prior(call), "title"));
+}
+
+static void import_account(stack_tf_call *call, stack_tf_value *self)
+{
+    stack_tf_set_string(self, "name", stack_tf_import_id(call));
+    stack_tf_set_null(self, "tier");
+    stack_tf_set_string(stack_tf_append(self, "user"), "login", "root");
+}
+
+static const stack_tf_attribute user[] = {
+    {.name = "login", .type = "string", .flags = STACK_TF_REQUIRED},
+    {.name = "password", .type = "string", .flags = STACK_TF_OPTIONAL},
+    {.name = "shell", .type = "string", .flags = STACK_TF_OPTIONAL, .default_json = "\"sh\""},
+    {0},
+};
+
+static const stack_tf_attribute account_attributes[] = {
+    {.name = "id", .type = "string", .flags = STACK_TF_COMPUTED},
+    {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED},
+    {.name = "tier", .type = "number", .flags = STACK_TF_OPTIONAL, .default_json = "1"},
+    {.name = "user", .type = "list(object)", .flags = STACK_TF_BLOCK, .attributes = user},
+    {0},
+};
+
+static const stack_tf_resource account = {.name = "t_account",
+                                          .attributes = account_attributes,
+                                          .create = look_up,
+                                          .import_state = import_account,
+                                          .version = 2,
+                                          .upgrade = upgrade_account};
+
+static void pick(stack_tf_call *call, stack_tf_value *self)
+{
+    const stack_tf_value *words = stack_tf_get(stack_tf_config(call), "words");
+    const stack_tf_value *index = stack_tf_get(stack_tf_config(call), "index");
+    if (stack_tf_provider_data(call))
+        stack_tf_error(call, NULL, "Configured", "A function must have no provider data.");
+    else if (stack_tf_int(index, NULL) > 9)
+        stack_tf_error(call, index, "Too far", "Stay below 10.");
+    else if ((size_t)stack_tf_int(index, NULL) < stack_tf_length(words, NULL))
+        stack_tf_set_value(self, NULL, stack_tf_at(words, (size_t)stack_tf_int(index, NULL)));
+}
+
+static const stack_tf_attribute pick_parameters[] = {
+    {.name = "index", .type = "number", .flags = STACK_TF_OPTIONAL, .whole = true},
+    {.name = "words", .type = "string", .flags = STACK_TF_VARIADIC},
+    {0},
+};
+
+static const stack_tf_function pick_function = {.name = "pick",
+                                                .parameters = pick_parameters,
+                                                .result =
+                                                    &(const stack_tf_attribute){.type = "string"},
+                                                .run = pick};
+
+static void give_nothing(stack_tf_call *call, stack_tf_value *self)
+{
+    (void)call;
+    stack_tf_set_empty(self, NULL);
+}
+
+static const stack_tf_function nothing_function = {
+    .name = "nothing",
+    .result = &(const stack_tf_attribute){.type = "list(string)"},
+    .run = give_nothing};
+
 static const stack_tf_attribute settings[] = {
     {.name = "site", .type = "string", .flags = STACK_TF_OPTIONAL, .min_length = 1},
     {0},
@@ -60,7 +134,8 @@ static const stack_tf_attribute settings[] = {
 static const stack_tf_provider provider = {
     .address = "example/t",
     .attributes = settings,
-    .resources = (const stack_tf_resource *const[]){&thing, NULL},
+    .resources = (const stack_tf_resource *const[]){&thing, &account, NULL},
+    .functions = (const stack_tf_function *const[]){&pick_function, &nothing_function, NULL},
     .data_sources = (const stack_tf_data_source *const[]){&found, NULL},
     .configure = configure,
     .release = release,
@@ -154,6 +229,70 @@ START_TEST(a_step_that_is_misused_says_so)
 }
 END_TEST
 
+static const char ann[] = "{\"name\": \"ann\"}";
+static const char old_ann[] = "{\"id\": \"7\", \"title\": \"ann\"}";
+
+START_TEST(old_state_is_upgraded_and_then_planned)
+{
+    PASSES(stack_tf_test_upgrade(test, "t_account", 0, old_ann, ann));
+    ck_assert_str_eq(stack_tf_json(stack_tf_test_state(test, "t_account"), NULL),
+                     "{\"id\":\"7\",\"name\":\"ann\",\"tier\":1,\"user\":[]}");
+    PASSES(stack_tf_test_apply(test, "t_account", ann) == STACK_TF_TEST_NO_CHANGE);
+    fails(stack_tf_test_upgrade(test, "t_account", 1, "{\"name\": \"bob\"}", ann),
+          "`name` would change from \"bob\" to \"ann\"");
+    fails(stack_tf_test_upgrade(test, "t_account", 3, ann, NULL), "knows versions up to 2");
+    fails(stack_tf_test_upgrade(test, "t_account", 2, "{\"name\": []}", NULL), "cannot be read");
+    fails(stack_tf_test_upgrade(test, "t_account", 0, NULL, NULL), "takes the stored attributes");
+    ck_assert_str_eq(stack_tf_string(stack_tf_test_state(test, "t_account"), "name"), "bob");
+}
+END_TEST
+
+static const char with_password[] =
+    "{\"name\": \"ann\", \"user\": [{\"login\": \"root\", \"password\": \"p\"}]}";
+
+static bool import_ann(const char *address, const char *id, const char *ignored)
+{
+    return stack_tf_test_import_ignoring(test, address, id, NULL, with_password, ignored);
+}
+
+START_TEST(an_import_ignores_only_what_is_named)
+{
+    PASSES(import_ann("t_account.a", "ann", "tier user.password user.shell"));
+    PASSES(import_ann("t_account.b", "ann", "id tier user"));
+    ck_assert(stack_tf_is_null(stack_tf_test_state(test, "t_account.b"), "tier"));
+    fails(import_ann("t_account.c", "ann", "tier user.shell"), "`user[0].password` would change");
+    fails(import_ann("t_account.d", "bob", "tier user"), "`name` would change");
+    fails(import_ann("t_account.e", "ann", "user.pass"), "`user.pass` cannot be ignored");
+    fails(import_ann("t_account.e", "ann", "name.first"), "has no such attribute");
+    fails(stack_tf_test_import_ignoring(test, "t_thing", "a", NULL, "{}", "rule.port"),
+          "Ignore the whole set");
+    fails(stack_tf_test_import_ignoring(test, "t_thing", "a", NULL, NULL, "size"),
+          "with no configuration");
+}
+END_TEST
+
+START_TEST(a_function_is_called_with_its_arguments_in_order)
+{
+    static const char *const cases[][2] = {
+        {"[10]", "Too far: Stay below 10. (at `index`)"},
+        {"[0.5]", "`index` must be a whole number"},
+        {"[[]]", "`index` "},
+        {"[0, null]", "`words` must not be null"},
+        {"[]", "pick takes at least 1, but was given 0"},
+        {"{}", "must be a JSON array"},
+        {NULL, "must be a JSON array"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        fails(stack_tf_test_call(test, "pick", cases[i][0]), cases[i][1]);
+    fails(stack_tf_test_call(test, "nothing", "[1]"), "nothing takes 0, but was given 1");
+    fails(stack_tf_test_call(test, NULL, "[]"), "no function named \"\"");
+    ck_assert_str_eq(stack_tf_json(stack_tf_test_call(test, "nothing", "[]"), NULL), "[]");
+    ck_assert_str_eq(stack_tf_string(stack_tf_test_call(test, "pick", "[1, \"a\", 2]"), NULL), "2");
+    const stack_tf_value *none = stack_tf_test_call(test, "pick", "[null]");
+    PASSES(none && stack_tf_is_null(none, NULL));
+}
+END_TEST
+
 START_TEST(a_misread_result_fails_the_next_step)
 {
     PASSES(stack_tf_test_apply(test, "t_thing", "{}"));
@@ -170,6 +309,21 @@ START_TEST(a_secret_that_differs_is_not_shown)
     fails(stack_tf_test_apply(test, "t_thing", "{\"secret\": \"hunter2\", \"leaks\": true}"),
           "(sensitive value)");
     ck_assert_ptr_null(strstr(stack_tf_test_messages(test), "hunter2"));
+}
+END_TEST
+
+START_TEST(a_failed_allocation_shows_no_secret)
+{
+    static const char config[] = "{\"secret\": \"hunter2 & co\", \"size\": 7}";
+    bool reached = true;
+    for (long failing = 0; reached; failing++) {
+        allocations_left = failing;
+        stack_tf_test_read(test, "data.t_thing", config);
+        reached = allocations_left < 0;
+        allocations_left = -1;
+        ck_assert_ptr_null(strstr(stack_tf_test_messages(test), "hunter2"));
+    }
+    fails(false, "Refused (sensitive value)");
 }
 END_TEST
 
@@ -197,6 +351,9 @@ static bool live_a_life(void)
            stack_tf_test_apply(test, "t_thing", "{\"rule\": [{\"port\": 1}]}") ==
                STACK_TF_TEST_UPDATE &&
            stack_tf_test_import(test, "t_thing.copy", "a", NULL, "{}") &&
+           import_ann("t_account.a", "ann", "tier user") &&
+           stack_tf_test_upgrade(test, "t_account", 0, old_ann, ann) &&
+           stack_tf_test_call(test, "pick", "[0, \"a\"]") &&
            stack_tf_test_apply(test, "t_thing", NULL) == STACK_TF_TEST_DESTROY;
 }
 
@@ -230,8 +387,12 @@ Suite *test_suite(void)
     tcase_add_test(cases, validation_needs_no_provider);
     tcase_add_test(cases, a_configuration_that_does_not_fit_is_explained);
     tcase_add_test(cases, a_step_that_is_misused_says_so);
+    tcase_add_test(cases, old_state_is_upgraded_and_then_planned);
+    tcase_add_test(cases, an_import_ignores_only_what_is_named);
+    tcase_add_test(cases, a_function_is_called_with_its_arguments_in_order);
     tcase_add_test(cases, a_misread_result_fails_the_next_step);
     tcase_add_test(cases, a_secret_that_differs_is_not_shown);
+    tcase_add_test(cases, a_failed_allocation_shows_no_secret);
     tcase_add_test(cases, bad_declarations_and_no_test_fail_every_step);
     tcase_add_test(cases, a_failed_allocation_fails_its_step_and_blames_nobody);
     suite_add_tcase(suite, cases);
