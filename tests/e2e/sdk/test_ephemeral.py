@@ -35,7 +35,7 @@ def test_a_lease_with_unknown_settings_waits_for_the_apply(core):
     assert take_journal(core, *EVENTS) == ["open db", "key t-hello-db", "close db"]
 
 
-def test_a_lease_is_renewed_with_its_latest_private_data(core):
+def test_renew_gets_the_latest_private_data_and_close_may_not(core):
     wait = "for i in $(seq 600); do grep -q 'renew db+' journal.log && exit; sleep 0.1; done; false"
     core.write(lease('name = "db"', "renew = true")
                + user(block('provisioner "local-exec"', f'command = "{wait}"')))
@@ -44,7 +44,7 @@ def test_a_lease_is_renewed_with_its_latest_private_data(core):
     core.apply("saved.tfplan")
     events = take_journal(core, "open", "renew", "close")
     assert events[:3] == ["open db", "renew db", "renew db+"]
-    assert events[-1].startswith("close db")
+    assert events[-1].startswith("close db+") if core.name == "tofu" else events[-1] == "close db"
 
 
 @pytest.mark.parametrize("name, summary", [("", "Empty name"), ("taken", "Lease taken")])
