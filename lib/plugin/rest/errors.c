@@ -1,4 +1,5 @@
 /* Telling of a request, and quoting its server, without a secret. */
+#include "plugin/engine/diagnostics.h"
 #include "plugin/engine/secrets.h"
 #include "plugin/rest/exchange.h"
 #include "util/base/json.h"
@@ -128,8 +129,14 @@ void stack__rest_fail(const stack__rest_exchange *exchange, const stack__net_fai
     /* Credentials that a handler sends itself come from no setting that is known here. */
     bool blames_settings =
         exchange->answer.status == 401 && (client->has_credentials || !exchange->secrets.count);
-    stack_tf_error(exchange->call, NULL, summary, "%s %s%s%s", exchange->shown, failure->message,
-                   blames_settings ? client->advice_on_401 : "", advice);
+    stack_tf_call *call = exchange->call;
+    const char *cause = stack_tf_format(call, "%s %s", exchange->shown, failure->message);
+    /* The names of settings are not searched, since a password may well be "password". */
+    if (cause)
+        stack__diagnose_plainly(call, NULL, summary, "%s%s%s",
+                                stack__secrets_hide(call, cause, strlen(cause)),
+                                blames_settings ? client->advice_on_401 : "",
+                                stack__secrets_hide(call, advice, strlen(advice)));
 }
 
 void stack__rest_reject(stack_tf_call *call, const stack_rest_reply *reply, const char *summary,
