@@ -63,7 +63,7 @@ const char *stack__rest_joined_header(stack_tf_call *call, const stack_rest_repl
 const char *stack__rest_path_of_link(stack_tf_call *call, const stack_rest_reply *from,
                                      const char *link)
 {
-    if (!from || !link || !*link)
+    if (!from || !link)
         return NULL;
     const stack__rest_exchange *exchange = stack__rest_exchange_of(from);
     const stack__url *base = &exchange->client->base;

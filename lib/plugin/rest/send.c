@@ -276,9 +276,8 @@ const stack_rest_reply *stack__rest_follow(stack_tf_call *call, const stack_rest
         return NULL;
     const stack__rest_exchange *source = stack__rest_exchange_of(from);
     stack__url target, *url = &exchange->request.url;
-    int problem = link && *link
-                      ? stack__url_resolve(&target, &call->scope.arena, &source->request.url, link)
-                      : EINVAL;
+    int problem =
+        link ? stack__url_resolve(&target, &call->scope.arena, &source->request.url, link) : EINVAL;
     if (problem == ENOMEM)
         call->scope.arena.failed = true;
     else if (problem)

@@ -142,6 +142,9 @@ int stack__url_parse_base(stack__url *url, stack__arena *arena, const char *text
 int stack__url_resolve(stack__url *url, stack__arena *arena, const stack__url *from,
                        const char *link)
 {
+    /* These lead nowhere else, but libcurl 7 takes them for the folder, which is another object. */
+    if (link[0] == '\0' || link[0] == '#')
+        return EINVAL;
     const char *start = stack__arena_format(arena, "%s%s%s", from->origin, from->path, from->query);
     CURLU *parsed = start ? curl_url() : NULL;
     if (!parsed)

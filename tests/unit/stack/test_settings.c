@@ -163,6 +163,30 @@ START_TEST(no_proxy_follows_gos_rules)
 }
 END_TEST
 
+START_TEST(a_link_is_relative_to_its_answer)
+{
+    static const char *const links[][2] = {
+        {"?p=2", "https://a.test/v1/cats?p=2"},
+        {"a%2Fb#c", "https://a.test/v1/a%2Fb"},
+        {"../x", "https://a.test/x"},
+        {"//b.test/x", "https://b.test/x"},
+        {"#c", NULL},
+        {"", NULL},
+        {"ftp://a.test/x", NULL},
+    };
+    stack__arena arena = {0};
+    stack__url from, url;
+    ck_assert_int_eq(stack__url_parse(&from, &arena, "https://a.test/v1/cats?p=1"), 0);
+    for (int i = 0; i < COUNT(links); i++) {
+        const char *found = NULL;
+        if (stack__url_resolve(&url, &arena, &from, links[i][0]) == 0)
+            found = stack__arena_format(&arena, "%s%s%s", url.origin, url.path, url.query);
+        ck_assert_pstr_eq(found, links[i][1]);
+    }
+    stack__arena_free(&arena);
+}
+END_TEST
+
 static int proxied_fetch(const char *host, bool use_environment)
 {
     use_generation_2(url_of(plane, host, ""));
@@ -253,6 +277,7 @@ Suite *test_suite(void)
                         COUNT(bad_variables));
     tcase_add_test(tests, variables_fill_what_is_unset);
     tcase_add_test(tests, no_proxy_follows_gos_rules);
+    tcase_add_test(tests, a_link_is_relative_to_its_answer);
     tcase_add_test(tests, libcurls_own_proxy_rules_do_not_apply);
     tcase_add_loop_test(tests, a_proxys_url_is_read_as_go_reads_it, 0, COUNT(proxy_logins));
     tcase_add_test(tests, part_of_a_password_is_never_taken_for_the_host);
