@@ -24,6 +24,21 @@ typedef enum stack__deferral {
     STACK__DEFERRED_FOR_PREREQUISITE = 3
 } stack__deferral;
 
+/* What the JSON that a handler sets is the reply to. */
+typedef enum stack__fill_purpose {
+    STACK__FILL_PLAINLY,   /* To nothing: it is the author's own. */
+    STACK__FILL_A_LOOKUP,  /* A data source or an ephemeral resource. */
+    STACK__FILL_A_REFRESH, /* Also an import or a list. */
+    STACK__FILL_A_CHANGE
+} stack__fill_purpose;
+
+typedef struct stack__filling {
+    stack__fill_purpose purpose;
+    const stack_tf_value *before;      /* `self` when the handler began, or NULL. */
+    struct stack__fill_memory *memory; /* The latest first. */
+    bool misfit;                       /* The first error was a reply that did not wholly fit. */
+} stack__filling;
+
 struct stack_tf_call {
     stack__scope scope;
     stack__session *session;
@@ -36,6 +51,7 @@ struct stack_tf_call {
     /* Set during an action's `invoke`: shows a line to the user. */
     void (*show_progress)(stack_tf_call *call, const char *line);
     struct stack__listing *listing; /* Set during a list's `find`. */
+    stack__filling fill;
 
     const stack__entity *entity;
     const stack_tf_value *config, *prior, *meta, *provider_config;

@@ -3,6 +3,8 @@
 #include "plugin/engine/dynamic.h"
 #include "plugin/value/misuse.h"
 
+#include <string.h>
+
 size_t stack__nested_count(const stack__attribute *attribute, const stack_tf_value *value)
 {
     if (!attribute->object || !value || value->state != STACK__VALUE_KNOWN)
@@ -56,15 +58,6 @@ void stack__shape_apply_defaults(stack_tf_call *call, const stack__attribute *ro
     stack__shape_visit(call, root, object, apply_default);
 }
 
-bool stack__shape_start_from_config(stack_tf_call *call)
-{
-    call->self = stack__value_clone(&call->scope, call->config);
-    if (call->self && call->self->state == STACK__VALUE_NULL)
-        stack__value_open(&call->scope.arena, call->self, 0);
-    stack__shape_apply_defaults(call, &call->entity->root, call->self);
-    return !stack_tf_failed(call);
-}
-
 static void tidy_value(stack_tf_call *call, const stack__attribute *attribute,
                        stack_tf_value *value)
 {
@@ -116,4 +109,16 @@ const stack__attribute *stack__shape_attribute_of(const stack_tf_call *call,
         return outer;
     const stack__type_field *member = stack__type_member(outer->object, value->key, value->place);
     return &outer->children[member - outer->object->members];
+}
+
+bool stack__shape_names_object(const stack__entity *entity, const stack__attribute *attribute)
+{
+    if (stack__attribute_has_flag(attribute, STACK_TF_IDENTITY))
+        return true;
+    const char *name = entity->kind == STACK__RESOURCE ? entity->resource.import_attribute : NULL;
+    const stack__type *object = entity->root.object;
+    return name &&
+           attribute ==
+               &entity->root
+                    .children[stack__type_member(object, name, strlen(name)) - object->members];
 }

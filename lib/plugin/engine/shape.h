@@ -38,5 +38,7 @@ void stack__shape_finish(stack_tf_call *call);
  * other part. */
 const stack__attribute *stack__shape_attribute_of(const stack_tf_call *call,
                                                   const stack_tf_value *value);
+/* Whether the attribute is the entity's import attribute, or part of an identity. */
+bool stack__shape_names_object(const stack__entity *entity, const stack__attribute *attribute);
 
 #endif

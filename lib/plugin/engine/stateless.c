@@ -17,14 +17,14 @@ static void mark_unknown(stack_tf_call *call, const stack__attribute *attribute,
 
 static void run_look_up(stack_tf_call *call)
 {
-    const stack_tf_value *before = stack__result_save_prior(call);
+    stack__result_begin(call, STACK__FILL_A_LOOKUP);
     if (stack_tf_failed(call))
         return;
     if (call->entity->kind == STACK__DATA_SOURCE)
         stack__deadline_run(call, STACK__TIMEOUT_READ, call->entity->data_source.read);
     else
         stack__run_handler(call, "open", call->entity->ephemeral.open);
-    stack__result_restore_prior(call, before);
+    stack__result_end(call);
 }
 
 static void look_up(stack_tf_call *call)

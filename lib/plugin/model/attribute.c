@@ -35,6 +35,7 @@ static stack__model_site site_inside(stack__model_site site, const stack__attrib
         site.inherited |= STACK__IN_GROUP;
     site.in_attribute |= !is_block;
     site.in_set |= nesting == STACK_TF_SET;
+    site.in_element = nesting == STACK_TF_LIST || nesting == STACK_TF_SET;
     site.in_computed |=
         stack__attribute_has_flag(parent, STACK_TF_COMPUTED) || parent->declared.default_json;
     site.needs_fixed_type |= site.in_set || (is_block && nesting != STACK_TF_OBJECT);
@@ -244,9 +245,15 @@ void stack__attribute_build(stack__model_site site, stack__attribute *attribute)
     attribute->type = build_type(site, attribute);
     if (!attribute->type || site.depth == 0)
         return;
+    if (stack__attribute_has_flag(attribute, STACK_TF_MASKED))
+        *flags |= STACK_TF_LOCAL;
     stack__attribute_check(site, attribute);
     build_rules(site, attribute);
 
+    /* Were it unknown in an update, it would take the mask. */
+    if (stack__attribute_has_flag(attribute, STACK_TF_MASKED) && site.owner == STACK__RESOURCE &&
+        stack__attribute_has_flag(attribute, STACK_TF_COMPUTED))
+        *flags |= STACK_TF_KEEP;
     if (attribute->declared.default_json) {
         attribute->fallback = build_default(site, attribute);
         /* Terraform lets only a computed attribute differ from its configuration. */

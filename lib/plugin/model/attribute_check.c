@@ -6,7 +6,7 @@
 
 #define MODES (STACK_TF_REQUIRED | STACK_TF_OPTIONAL | STACK_TF_COMPUTED)
 #define RESOURCE_ONLY (STACK_TF_REPLACE | STACK_TF_KEEP | STACK_TF_IDENTITY)
-#define KNOWN_FLAGS (STACK_TF_LOCAL * 2 - 1)
+#define KNOWN_FLAGS (STACK_TF_MASKED * 2 - 1)
 
 static void forbid(stack__model_site site, bool broken, const char *rule)
 {
@@ -110,11 +110,11 @@ static void check_semantic_equality(stack__model_site site, const stack__attribu
     bool is_local = stack__attribute_has_flag(attribute, STACK_TF_LOCAL),
          has_same = attribute->declared.same;
     forbid(site, (is_local || has_same) && site.owner > STACK__EPHEMERAL,
-           "LOCAL and `same` are only for resources, data sources and ephemeral resources");
+           "MASKED, LOCAL and `same` are only for resources, data sources and ephemeral resources");
     forbid(site,
            is_local &&
                stack__attribute_has_flag(attribute, STACK_TF_IDENTITY | STACK_TF_WRITE_ONLY),
-           "a LOCAL attribute cannot be IDENTITY or WRITE_ONLY");
+           "a MASKED or LOCAL attribute cannot be IDENTITY or WRITE_ONLY");
     forbid(site,
            is_local &&
                stack__attribute_has_flag(attribute,
@@ -130,6 +130,22 @@ static void check_semantic_equality(stack__model_site site, const stack__attribu
            stack__attribute_has_flag(attribute, STACK_TF_JSON) &&
                stack__attribute_has_flag(attribute, STACK_TF_IGNORE_CASE),
            "cannot be both JSON and IGNORE_CASE; use `same`");
+}
+
+static void check_key_and_mask(stack__model_site site, const stack__attribute *attribute)
+{
+    if (stack__attribute_has_flag(attribute, STACK_TF_KEY)) {
+        forbid(site, site.owner > STACK__EPHEMERAL,
+               "KEY is only for resources, data sources and ephemeral resources");
+        forbid(site, !site.in_element || !stack__kind_is_primitive(attribute->type->kind),
+               "KEY needs a string, number or bool directly inside a list(object) or set(object)");
+        forbid(site, stack__attribute_has_flag(attribute, STACK_TF_LOCAL | STACK_TF_WRITE_ONLY),
+               "the API must echo a KEY, so it cannot be LOCAL, MASKED or WRITE_ONLY");
+    }
+    forbid(site,
+           stack__attribute_has_flag(attribute, STACK_TF_MASKED) &&
+               attribute->type->kind != STACK_TF_STRING,
+           "MASKED needs the type \"string\"");
 }
 
 bool stack__attribute_is_read_only(stack__model_site site, const stack__attribute *attribute)
@@ -220,6 +236,7 @@ void stack__attribute_check(stack__model_site site, const stack__attribute *attr
     check_mode(site, attribute);
     check_planning(site, attribute);
     check_semantic_equality(site, attribute);
+    check_key_and_mask(site, attribute);
     check_rules_apply(site, attribute);
 
     forbid(site, site.needs_fixed_type && !attribute->object && stack__type_contains_any(type),

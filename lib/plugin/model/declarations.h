@@ -19,6 +19,7 @@ typedef struct stack__model_site {
     int depth;          /* 0 for an entity's root. */
     unsigned inherited; /* Flags that it takes from its parent. */
     bool in_attribute, in_set, in_computed;
+    bool in_element;       /* Its object is an element of a list or set. */
     bool needs_fixed_type; /* Terraform cannot hold "any" here. */
     bool identity_may_change;
 } stack__model_site;

@@ -8,6 +8,9 @@
 /* JSON, IGNORE_CASE or `same`. */
 #define STACK__HOLDS_SEMANTIC_EQUALITY 0x01000000U
 #define STACK__HOLDS_LOCAL 0x02000000U
+#define STACK__HOLDS_WRITE_ONLY 0x04000000U
+/* One of the attributes directly inside it has KEY. */
+#define STACK__KEYED 0x08000000U
 
 /* Marks a built attribute and all those inside it. */
 void stack__attribute_mark(stack__attribute *attribute);

@@ -248,6 +248,30 @@ stack_tf_value *stack__value_phantom(stack__arena *arena, const stack_tf_value *
     return child;
 }
 
+static void adopt_children(stack_tf_value *value)
+{
+    for (size_t i = 0; i < stack__value_count(value); i++)
+        value->children->at[i]->parent = value;
+}
+
+void stack__value_take_over(stack_tf_value *target, const stack_tf_value *source)
+{
+    stack_tf_value moved = *source;
+    moved.parent = target->parent;
+    moved.key = target->key;
+    moved.place = target->place;
+    moved.dynamic = target->dynamic;
+    *target = moved;
+    adopt_children(target);
+}
+
+void stack__value_reuse_node(stack_tf_value *parent, size_t index, stack_tf_value *node)
+{
+    *node = *parent->children->at[index];
+    parent->children->at[index] = node;
+    adopt_children(node);
+}
+
 static bool assign_children(stack__arena *arena, stack_tf_value *target,
                             const stack_tf_value *source)
 {

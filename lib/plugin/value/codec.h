@@ -15,7 +15,10 @@ typedef enum stack__json_dialect {
     STACK__JSON_PLAIN,
     /* Terraform's state: "any" is {"value":V,"type":T}, primitives convert as Terraform converts
      * them, and a missing attribute takes its default. */
-    STACK__JSON_STORED
+    STACK__JSON_STORED,
+    /* An API's: as PLAIN, but primitives convert. After a misfit the reader goes on with the next
+     * member of an object, and leaves unknown the member that does not fit. */
+    STACK__JSON_REPLY
 } stack__json_dialect;
 
 bool stack__value_from_json(stack_tf_value *value, stack__json json, stack__json_dialect dialect);

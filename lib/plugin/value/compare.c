@@ -12,7 +12,7 @@ uint64_t stack__hash_mix(uint64_t hash, uint64_t more)
     return hash ^ (hash >> 29);
 }
 
-static uint64_t hash_text(const char *text, size_t length)
+uint64_t stack__hash_text(const char *text, size_t length)
 {
     uint64_t hash = stack__hash_mix(0, length);
     for (size_t at = 0; at < length; at += sizeof hash) {
@@ -29,14 +29,14 @@ uint64_t stack__value_hash(const stack_tf_value *value)
         return value ? value->state : 0;
     stack_tf_kind kind = value->type->kind;
     if (kind == STACK_TF_STRING)
-        return hash_text(value->text, value->length);
+        return stack__hash_text(value->text, value->length);
     if (kind == STACK_TF_NUMBER)
         return stack__hash_mix(kind, stack__number_hash(value->text));
 
     uint64_t hash = stack__hash_mix(kind, value->length);
     for (size_t i = 0, count = stack__value_count(value); i < count; i++) {
         const stack_tf_value *child = value->children->at[i];
-        uint64_t label = child->key ? hash_text(child->key, child->place) : 0;
+        uint64_t label = child->key ? stack__hash_text(child->key, child->place) : 0;
         hash += stack__hash_mix(kind == STACK_TF_SET ? 0 : label + i, stack__value_hash(child));
     }
     return hash;

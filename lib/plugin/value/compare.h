@@ -10,6 +10,7 @@ bool stack__set_repeats_an_element(stack__arena *arena, const stack_tf_value *se
 
 /* The same for values that are equal and repeat no element of a set; 0 for null. */
 uint64_t stack__value_hash(const stack_tf_value *value);
+uint64_t stack__hash_text(const char *text, size_t length);
 uint64_t stack__hash_mix(uint64_t hash, uint64_t more);
 
 typedef struct stack__index_entry {

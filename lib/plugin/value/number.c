@@ -113,6 +113,31 @@ uint64_t stack__number_hash(const char *text)
     return hash;
 }
 
+const char *stack__number_spell_out(stack__arena *arena, const char *text)
+{
+    decimal number = split(text);
+    size_t room = (size_t)(number.end - number.digits) + (size_t)llabs(number.exponent);
+    char *spelt = stack__arena_text(arena, room + sizeof "-0."), *end = spelt;
+    if (!spelt)
+        return NULL;
+    if (number.negative)
+        *end++ = '-';
+    if (number.exponent <= 0)
+        *end++ = '0';
+    for (long long place = 0; place < number.exponent; place++) {
+        int digit = next_digit(&number);
+        *end++ = (char)(digit ? digit : '0');
+    }
+    if (number.digits != number.end)
+        *end++ = '.';
+    for (long long place = number.exponent; place < 0; place++)
+        *end++ = '0';
+    for (int digit; (digit = next_digit(&number)) != 0;)
+        *end++ = (char)digit;
+    *end = '\0';
+    return spelt;
+}
+
 bool stack__number_to_int(const char *text, int64_t *result)
 {
     decimal number = split(text);

@@ -2,6 +2,8 @@
 #ifndef STACK_PLUGIN_VALUE_NUMBER_H
 #define STACK_PLUGIN_VALUE_NUMBER_H
 
+#include "util/base/arena.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +22,9 @@ bool stack__number_equal(const char *a, const char *b);
 int stack__number_compare(const char *a, const char *b);
 /* The same for numbers that are equal. */
 uint64_t stack__number_hash(const char *text);
+/* The number as Terraform makes a string of it, with no exponent and no needless zero. NULL
+ * when memory runs out. */
+const char *stack__number_spell_out(stack__arena *arena, const char *text);
 /* False unless the number is whole and fits. */
 bool stack__number_to_int(const char *text, int64_t *result);
 double stack__number_to_double(const char *text);

@@ -195,11 +195,13 @@ void stack_tf_set_double(stack_tf_value *value, const char *name, double number)
         report_unless(stack__value_hold_double(arena_of(value), value, number), value);
 }
 
-static void end_refill(bool succeeded, stack_tf_value *value, const stack_tf_value *old)
+static void end_refill(stack_tf_value *value, stack_tf_value *old, stack__refill how)
 {
     stack__scope *scope = stack__value_scope(value);
-    if (report_unless(succeeded, value) && scope->refilled)
-        scope->refilled(scope, value, old);
+    if (scope->arena.failed || (how == STACK__REFILL_WITH_MISFIT && !scope->refilled))
+        stack__value_take_over(value, old);
+    else if (scope->refilled)
+        scope->refilled(scope, value, old, how);
 }
 
 void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json)
@@ -207,14 +209,18 @@ void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json
     value = stack_tf_edit(value, name);
     if (!value)
         return;
-    const stack_tf_value old = *value;
     stack__json parsed = {0};
     stack__json_error error;
-    if (json && !stack__json_parse(&parsed, json, strlen(json), &error))
+    if (json && !stack__json_parse(&parsed, json, strlen(json), &error)) {
         stack__value_misuse(value, "was given text that is not JSON: %s, at byte %zu", error.reason,
                             error.offset);
+        return;
+    }
+    stack_tf_value old = *value;
+    if (!report_unless(stack__value_from_json(value, parsed, STACK__JSON_REPLY), value))
+        end_refill(value, &old, STACK__REFILL_WITH_MISFIT);
     else
-        end_refill(stack__value_from_json(value, parsed, STACK__JSON_PLAIN), value, &old);
+        end_refill(value, &old, json ? STACK__REFILL_WITH_JSON : STACK__REFILL_WITHOUT_TEXT);
 }
 
 static bool lies_inside(const stack_tf_value *value, const stack_tf_value *container)
@@ -235,8 +241,9 @@ void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_
     value = stack_tf_edit(value, name);
     if (!value)
         return;
-    const stack_tf_value old = *value;
-    end_refill(stack__value_assign(arena_of(value), value, source), value, &old);
+    stack_tf_value old = *value;
+    if (report_unless(stack__value_assign(arena_of(value), value, source), value))
+        end_refill(value, &old, STACK__REFILL_WITH_COPY);
 }
 
 static void set_state(stack_tf_value *value, stack__value_state state)

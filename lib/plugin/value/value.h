@@ -7,6 +7,14 @@
 /* The most bytes in a string or key, and the most children of a value. */
 #define STACK__VALUE_MAX_LENGTH ((1U << 28) - 1)
 
+/* What a public setter has replaced a value with. */
+typedef enum stack__refill {
+    STACK__REFILL_WITH_COPY,
+    STACK__REFILL_WITH_JSON,
+    STACK__REFILL_WITH_MISFIT, /* JSON, of which the parts that did not fit are unknown. */
+    STACK__REFILL_WITHOUT_TEXT /* NULL in place of JSON, which has made it null. */
+} stack__refill;
+
 /* Owns trees, and hears of what goes wrong in them. */
 typedef struct stack__scope {
     stack__arena arena;
@@ -14,8 +22,10 @@ typedef struct stack__scope {
      * "The value at PATH ...". */
     void (*misused)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
     void (*invalid)(struct stack__scope *scope, const stack_tf_value *at, const char *reason);
-    /* If set, told after a public setter has replaced all of `value`; `old` is what it was. */
-    void (*refilled)(struct stack__scope *scope, stack_tf_value *value, const stack_tf_value *old);
+    /* If set, told after a public setter has replaced all of `value`. `old` is what it was, and
+     * has the nodes that were inside it. */
+    void (*refilled)(struct stack__scope *scope, stack_tf_value *value, stack_tf_value *old,
+                     stack__refill how);
     /* Where and why the latest stack__misfit happened. */
     const stack_tf_value *misfit_at;
     const char *misfit_reason;
@@ -107,6 +117,11 @@ bool stack__value_fix_type(stack__arena *arena, stack_tf_value *value);
 /* A value that reads as a child of the null or unknown `parent`, without being one. */
 stack_tf_value *stack__value_phantom(stack__arena *arena, const stack_tf_value *parent,
                                      const stack__type *type, const char *key, size_t length);
+
+/* Moves what `source` holds into `target`, nodes and all. */
+void stack__value_take_over(stack_tf_value *target, const stack_tf_value *source);
+/* Makes `node` the child at `index`, with what that holds, so that pointers to it stay good. */
+void stack__value_reuse_node(stack_tf_value *parent, size_t index, stack_tf_value *node);
 
 /* A deep copy. Sequences fit each other, as do maps and objects; a NULL source is null. The
  * source's text and types must last as long as the target. */

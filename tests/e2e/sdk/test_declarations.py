@@ -181,6 +181,12 @@ def optional(kind, members, *more_flags):
     return attribute(kind, flags("OPTIONAL", *more_flags), members)
 
 
+def element(kind, members, inner="string"):
+    declared, path = optional(
+        kind, f'.attributes = LIST({{.name = "inner", .type = "{inner}", {members}}})')
+    return declared, f"{path}.inner"
+
+
 def action(members):
     return provider('.actions = ONE(action, .name = "bad_act", .invoke = run,'
                     f' .attributes = LIST(NAMED("odd", {members})))'), "bad_act.odd"
@@ -238,6 +244,15 @@ RULE_MISTAKES = {
     "local_around_computed": (
         optional("object", f'.attributes = LIST(NAMED("a", {COMPUTED}))', "LOCAL"),
         "mark the attributes inside it LOCAL"),
+    "key_at_the_top": (optional("string", "", "KEY"), "KEY needs a string, number or bool"),
+    "key_in_a_map": (element("map(object)", flags("OPTIONAL", "KEY")), "directly inside a list"),
+    "key_of_a_list": (element("set(object)", flags("OPTIONAL", "KEY"), "list(string)"),
+                      "KEY needs a string, number or bool"),
+    "masked_key": (element("list(object)", flags("OPTIONAL", "KEY", "MASKED")), "must echo a KEY"),
+    "key_in_an_action": (action(flags("OPTIONAL", "KEY")), "KEY is only for resources"),
+    "masked_number": (optional("number", "", "MASKED"), 'MASKED needs the type "string"'),
+    "masked_write_only": (optional("string", "", "MASKED", "WRITE_ONLY"),
+                          "a MASKED or LOCAL attribute cannot be"),
     "same_nested": (optional("object", NESTED + ".same = same"), "`same` cannot go with"),
     "same_write_only": (optional("string", ".same = same", "WRITE_ONLY"), "cannot have `same`"),
     "computed_in_an_action": (action(COMPUTED), "of an action or a list resource cannot be"),

@@ -10,7 +10,7 @@ from support.terraform import Terraform
 
 # What the API holds, and the arguments that its configuration should have besides `id`.
 CRATES = [
-    ({"serial": "77", "note": ""}, {"note": '""', "wood": '"pine"'}),
+    ({"serial": "77", "note": ""}, {"wood": '"pine"'}),
     ({"prefix": "p", "title": "t", "metal": "tin"}, {"title": '"t"', "metal": '"tin"'}),
     ({"prefix": "p", "wood": "oak"}, {"prefix": '"p"', "wood": '"oak"'}),
     ({"old_owner": "ann", "owner": "ann", "pin": "1234", "padlock": "brass"},

@@ -8,6 +8,7 @@ ATTRIBUTES = ["single", "list", "set", "map"]
 BLOCKS = ["single_block", "group_block", "list_block", "set_block", "map_block"]
 MODES = ATTRIBUTES + BLOCKS
 SINGLES = ["single", "single_block", "group_block"]
+LISTS = ["list", "list_block"]
 SETS = ["set", "set_block"]
 # The label of a dynamic block must be known, so an unknown one gives a map a single key.
 ONE_DYNAMIC = SINGLES + ["map_block"]
@@ -86,8 +87,8 @@ def test_computed_members_across_updates(core):
     for mode in MODES:
         found = stored(core, mode, mode)
         assert (found["a"]["size"], found["a"]["sized"]) == (3, "a@3"), mode
-        # A set's element has no identity but its content, so a changed one is a new one.
-        assert found["a"]["id"] == ("a@3" if mode in SETS else "a@1"), mode
+        # Without a key an element has no identity but its content, so a changed one is a new one.
+        assert found["a"]["id"] == ("a@3" if mode in SETS + LISTS else "a@1"), mode
         if mode not in SINGLES:
             assert [found["b"][key] for key in ("id", "sized", "alias")] == ["b@1", "b@1", "bee"]
 

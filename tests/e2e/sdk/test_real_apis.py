@@ -1,6 +1,7 @@
 """Semantic equality, local settings, timeouts and waiting, through the realapi provider."""
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -359,6 +360,15 @@ def test_an_interrupt_ends_a_wait_and_is_no_timeout(realapi):
         shown = " ".join(process.communicate(timeout=60)[0].split())
     assert "realapi_slow was cancelled while waiting for the boot" in shown
     assert "Timed out" not in shown
+
+
+def test_waiters_do_not_wake_together(realapi):
+    realapi.write(objects("realapi_slow", {f"n{index}": ['way = "soon"'] for index in range(10)}))
+    log = realapi.apply(env={"STALL": "create", "TF_LOG_PROVIDER": "debug"}).stderr
+    pauses = sorted(int(pause) for pause in re.findall(r"Waiting (\d+) ms for the boot", log))
+    assert len(pauses) == 20
+    for longest, drawn in (100, pauses[:10]), (200, pauses[10:]):
+        assert longest // 2 <= drawn[0] < drawn[-1] <= longest
 
 
 def test_mistakes_in_timeouts_are_reported_at_start_up(tmp_path):

@@ -37,7 +37,7 @@ START_TEST(mistakes_in_writing_name_their_path)
     ASSERT_REPORTS(stack_tf_set_double(value, "n", NAN), "n was given NaN");
     ASSERT_REPORTS(stack_tf_set_json(value, "n", "1e999999"), "n has an exponent");
     ASSERT_REPORTS(stack_tf_set_json(value, "l", "[\"a\""), "l was given text that is not JSON");
-    ASSERT_REPORTS(stack_tf_set_json(value, "l", "[\"a\",1]"), "l[1] has the type string, but");
+    ASSERT_REPORTS(stack_tf_set_json(value, "l", "[\"a\",[]]"), "l[1] has the type string, but");
     ASSERT_REPORTS(stack_tf_set_empty(value, "s"), "s has the type string");
     ASSERT_REPORTS(stack_tf_append(value, "m"), "m has the type map, not list or set");
     ASSERT_REPORTS(stack_tf_set_empty(value, "d"), "d has no type yet");
@@ -47,6 +47,24 @@ START_TEST(mistakes_in_writing_name_their_path)
     ASSERT_REPORTS(stack_tf_set_value(value, "b", tree_of("any", "1")), "b has the type bool, not");
     stack_tf_set_unknown(value, "s");
     ASSERT_REPORTS(stack_tf_json(value, NULL), "s is unknown");
+}
+END_TEST
+
+START_TEST(primitives_in_json_convert_as_in_terraform)
+{
+    static const char *const cases[][3] = {
+        {"list(string)", "[1.50,-1e3,25e-3,-0.0,12.5e-1,true]",
+         "[\"1.5\",\"-1000\",\"0.025\",\"0\",\"1.25\",\"true\"]"},
+        {"list(number)", "[\"+07\",\"-.5\",\"1.\",\"00\",\"1e3\",\"\"]", "[7,-0.5,1,0,1e3,null]"},
+        {"list(bool)", "[\"true\",\"1\",\"false\",\"0\"]", "[true,true,false,false]"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
+        ck_assert_str_eq(stack_tf_json(tree_of(cases[i][0], cases[i][1]), NULL), cases[i][2]);
+
+    static const char *const refused[] = {"\".\"", "\"1x\"", "\" 1\"", "\"1\\u0000\"", "true"};
+    for (size_t i = 0; i < sizeof refused / sizeof refused[0]; i++)
+        ASSERT_REPORTS(stack_tf_set_json(null_of("number"), NULL, refused[i]), " has the type");
+    ASSERT_REPORTS(stack_tf_set_json(null_of("bool"), NULL, "1"), " has the type bool");
 }
 END_TEST
 
@@ -196,6 +214,7 @@ Suite *test_suite(void)
     const TTest *const tests[] = {
         mistakes_in_reading_name_their_path,
         mistakes_in_writing_name_their_path,
+        primitives_in_json_convert_as_in_terraform,
         reserving_keeps_the_elements_and_spares_growing,
         null_and_unknown_reach_inside,
         maps_stay_sorted_and_children_stay_put,

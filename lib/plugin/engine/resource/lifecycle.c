@@ -1,68 +1,15 @@
 /* A resource's life: refresh, create, update, destroy and import. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/resource/identity.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
-#include "plugin/engine/semantic/equal.h"
+#include "plugin/engine/semantic/imported.h"
 #include "plugin/engine/semantic/local.h"
 #include "plugin/engine/semantic/result.h"
 #include "plugin/engine/shape.h"
 #include "plugin/engine/time/deadline.h"
 #include "plugin/value/compare.h"
 #include "plugin/value/misuse.h"
-#include "plugin/value/nfc.h"
-
-/* Terraform normalises every string that it gets, so another spelling is no change. */
-static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const stack_tf_value *old)
-{
-    if (stack__value_equal(arena, part, old))
-        return true;
-    if (part->state != STACK__VALUE_KNOWN || old->state != STACK__VALUE_KNOWN)
-        return false;
-    if (part->type->kind == STACK_TF_STRING) {
-        stack__text now = stack__nfc_normalize(arena, part->text, part->length);
-        stack__text before = stack__nfc_normalize(arena, old->text, old->length);
-        return stack__text_order(now, before) == 0;
-    }
-    bool same = part->type->kind == STACK_TF_LIST && part->length == old->length;
-    for (size_t i = 0; same && i < part->length; i++)
-        same = is_same_part(arena, part->children->at[i], old->children->at[i]);
-    return same;
-}
-
-/* The stored identity keeps its spelling, which Terraform compares by its bytes. */
-static void check_part(stack_tf_call *call, stack_tf_value *part, const stack_tf_value *old)
-{
-    const stack__attribute *root = &call->entity->root;
-    const stack__type_field *member = stack__type_member(root->type, part->key, part->place);
-    const stack__semantic_subject subject = {call, &root->children[member - root->type->members],
-                                             false};
-    if (stack_tf_is_null(old, NULL) || is_same_part(&call->scope.arena, part, old))
-        return;
-    if (stack__semantic_equal(&subject, part, old))
-        stack__value_assign(&call->scope.arena, part, old);
-    else if (!call->entity->resource.identity_may_change)
-        stack__value_misuse(part, "changed, but it is part of the resource's identity");
-}
-
-void stack__identity_derive(stack_tf_call *call)
-{
-    const stack_tf_value *before = call->identity;
-    const stack__type *type = call->entity->identity;
-    call->identity = NULL;
-    if (!type || stack__value_count(call->self) == 0)
-        return;
-    stack_tf_value *identity = stack__value_new(&call->scope, type);
-    if (!identity || !stack__value_assign(&call->scope.arena, identity, call->self))
-        return;
-
-    bool any_set = false;
-    for (size_t i = 0; i < type->count; i++) {
-        stack_tf_value *part = identity->children->at[i];
-        any_set |= part->state == STACK__VALUE_KNOWN;
-        check_part(call, part, stack__shape_member(before, i));
-    }
-    call->identity = any_set ? identity : NULL;
-}
 
 /* What Terraform stores beside the attributes. */
 typedef struct extras {
@@ -87,10 +34,29 @@ static void keep_prior(stack_tf_call *call, extras before)
 static void run_and_restore(stack_tf_call *call, stack__timeout_operation operation,
                             stack_tf_handler *handler)
 {
-    const stack_tf_value *before = stack__result_save_prior(call);
+    stack__result_begin(call, operation == STACK__TIMEOUT_READ ? STACK__FILL_A_REFRESH
+                                                               : STACK__FILL_A_CHANGE);
     if (!stack_tf_failed(call))
         stack__deadline_run(call, operation, handler);
-    stack__result_restore_prior(call, before);
+    stack__result_end(call);
+}
+
+static void run_read(stack_tf_call *call, stack_tf_handler *read)
+{
+    if (!stack__identity_require(call, STACK__IDENTITY_TO_READ))
+        return;
+    run_and_restore(call, STACK__TIMEOUT_READ, read);
+    if (stack_tf_failed(call) || call->deferred)
+        return;
+    stack__identity_check_refresh(call);
+    const stack_tf_value *stranded = stack__locals_find_stranded(call);
+    if (stranded && !stack_tf_failed(call))
+        stack_tf_error(call, stranded, "Elements cannot be told apart",
+                       "An element of `%s` has changed outside Terraform, and nothing says whether "
+                       "it is one whose secret only the state holds. The state is left as it was. "
+                       "Undo that change, or apply with -refresh=false. The provider's author can "
+                       "prevent this with STACK_TF_KEY.",
+                       stack__value_path(&call->scope.arena, stranded));
 }
 
 static void refresh(stack_tf_call *call)
@@ -101,7 +67,7 @@ static void refresh(stack_tf_call *call)
     if (stack__provider_defer(call) || stack_tf_failed(call))
         return;
     if (read && stack__provider_is_ready(call) && call->prior->state == STACK__VALUE_KNOWN)
-        run_and_restore(call, STACK__TIMEOUT_READ, read);
+        run_read(call, read);
     stack__shape_finish(call);
     if (!stack_tf_failed(call))
         stack__identity_derive(call);
@@ -139,7 +105,7 @@ static void run_change(stack_tf_call *call, stack__timeout_operation operation,
 {
     if (!handler || stack_tf_failed(call))
         return;
-    if (stack__provider_require(call))
+    if (stack__identity_require(call, STACK__IDENTITY_IN_FULL) && stack__provider_require(call))
         run_and_restore(call, operation, handler);
 }
 
@@ -170,6 +136,41 @@ static bool changes_only_timeouts(stack_tf_call *call)
     return !stack__value_equal(arena, block, stack__timeouts_in(call, call->prior));
 }
 
+/* After a reply that did not wholly fit, an object with no declared identity is stored unless it
+ * lacks an `id`, without which its handlers are unlikely to find it. */
+static bool is_kept_after_error(const stack_tf_call *call)
+{
+    const stack_tf_value *id = stack__value_find(call->self, "id", 2);
+    bool is_declared = call->entity->identity || call->entity->resource.import_attribute;
+    return call->save_partial ||
+           (call->fill.misfit && (is_declared || !id || id->state == STACK__VALUE_KNOWN));
+}
+
+/* State with no identity could be neither refreshed nor destroyed. */
+static bool check_identified(stack_tf_call *call, bool creating)
+{
+    const stack_tf_value *lack = stack__identity_lack(call, call->self, STACK__IDENTITY_IN_FULL);
+    if (lack)
+        stack_tf_error(call, lack, "The object has no identity",
+                       creating ? "Creating %s gave no `%s`, so nothing is stored. If the object "
+                                  "exists, import it or delete it before you apply again."
+                                : "Updating %s gave no `%s`, so the state is left as it was. Plan "
+                                  "again to see what has changed.",
+                       call->entity->name, lack->key);
+    return !lack;
+}
+
+static void warn_of_lost_secret(stack_tf_call *call)
+{
+    const stack_tf_value *stranded = stack__locals_find_stranded(call);
+    if (stranded)
+        stack_tf_warning(call, stranded, "Elements cannot be told apart",
+                         "An element of `%s` counts as new, but the API did not show its secret, "
+                         "which is now null. To get one, remove the element, apply, and add it "
+                         "again. The provider's author can prevent this with STACK_TF_KEY.",
+                         stack__value_path(&call->scope.arena, stranded));
+}
+
 static void create_or_update(stack_tf_call *call)
 {
     const stack__entity *entity = call->entity;
@@ -190,16 +191,17 @@ static void create_or_update(stack_tf_call *call)
         keep_prior(call, before);
         return;
     }
-    if (stack_tf_failed(call) && !call->save_partial) {
+    if ((stack_tf_failed(call) && !is_kept_after_error(call)) ||
+        (handler && !check_identified(call, creating))) {
         keep_prior(call, before);
         return;
     }
 
+    if (handler)
+        warn_of_lost_secret(call);
     /* The object exists now, so it is stored whatever errors turn up below. */
     stack__shape_finish(call);
     stack__identity_derive(call);
-    if (entity->identity && !call->identity && !stack_tf_failed(call))
-        stack__value_misuse(call->self, "has no identity: every IDENTITY attribute is null");
 }
 
 void stack__resource_apply(stack_tf_call *call)
@@ -243,12 +245,18 @@ void stack__resource_import(stack_tf_call *call)
     }
     start_import(call);
     if (!stack_tf_failed(call) && stack__provider_require(call) && resource->import_state) {
-        const stack_tf_value *before = stack__result_save_prior(call);
+        stack__result_begin(call, STACK__FILL_A_REFRESH);
         stack__run_handler(call, "import_state", resource->import_state);
-        stack__result_restore_prior(call, before);
+        stack__result_end(call);
     }
     stack__shape_finish(call);
-    if (stack__locals_can_replace(call->entity))
+    const stack_tf_value *lack = stack__identity_lack(call, call->self, STACK__IDENTITY_TO_READ);
+    if (lack && !stack_tf_failed(call) && !call->deferred)
+        stack_tf_error(call, NULL, "The object has no identity",
+                       "The import gave %s no `%s`, so there is nothing to read. Check the id or "
+                       "the identity that you import.",
+                       resource->name, lack->key);
+    if (stack__imported_can_be_replaced(call->entity))
         stack__private_mark_import(call);
     /* The refresh that follows may still correct an id, so it is the one to give the identity. */
     if (call->import_id)

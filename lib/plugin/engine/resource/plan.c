@@ -6,10 +6,13 @@
  * to the provider become unknown, except those that are declared to be kept. */
 #include "plugin/engine/dynamic.h"
 #include "plugin/engine/engine.h"
+#include "plugin/engine/resource/identity.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/imported.h"
 #include "plugin/engine/semantic/keep_prior.h"
 #include "plugin/engine/semantic/local.h"
+#include "plugin/engine/semantic/pairing.h"
 #include "plugin/engine/shape.h"
 #include "plugin/model/marks.h"
 #include "plugin/model/timeouts.h"
@@ -156,12 +159,13 @@ static bool is_kept(stack__arena *arena, const stack__attribute *parent, size_t 
     return true;
 }
 
-static void fill(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value,
+static void fill(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
                  const stack_tf_value *prior);
 
-static void fill_object(stack__arena *arena, const stack__attribute *parent, stack_tf_value *object,
+static void fill_object(stack_tf_call *call, const stack__attribute *parent, stack_tf_value *object,
                         const stack_tf_value *prior)
 {
+    stack__arena *arena = &call->scope.arena;
     size_t count = stack__value_count(object);
     bool *kept = stack__arena_array(arena, count, sizeof *kept);
     if (!kept)
@@ -182,25 +186,19 @@ static void fill_object(stack__arena *arena, const stack__attribute *parent, sta
         else if (is_left_to_provider(&parent->children[i], member))
             stack_tf_set_unknown(member, NULL);
         else
-            fill(arena, &parent->children[i], member, stack__shape_member(prior, i));
+            fill(call, &parent->children[i], member, stack__shape_member(prior, i));
     }
 }
 
-static void fill(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value,
+static void fill(stack_tf_call *call, const stack__attribute *attribute, stack_tf_value *value,
                  const stack_tf_value *prior)
 {
     size_t count = stack__nested_count(attribute, value);
-    bool is_set = attribute->type->kind == STACK_TF_SET;
-    const stack_tf_value **matches =
-        is_set && count ? match_set(arena, attribute, value, prior) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        stack_tf_value *object = stack__nested_at(attribute, value, i);
-        if (!is_set)
-            fill_object(arena, attribute, object,
-                        stack__nested_counterpart(attribute, prior, object));
-        else if (matches)
-            fill_object(arena, attribute, object, matches[i]);
-    }
+    const stack_tf_value **partners =
+        count ? stack__nested_pair(call, attribute, value, prior, STACK__PAIR_SURELY_IN_PLAN)
+              : NULL;
+    for (size_t i = 0; partners && i < count; i++)
+        fill_object(call, attribute, stack__nested_at(attribute, value, i), partners[i]);
 }
 
 /* Terraform would notice only after the apply, and lose the new object. */
@@ -220,23 +218,27 @@ static bool stores_locals_without_update(const stack_tf_call *call)
            !call->entity->resource.update;
 }
 
-/* Without `update` no handler runs for a change to a local value. So that must not count as a
- * change here, or computed values would stay unknown. */
+/* Without `update` no handler runs for a change to a local value, or to the form of an imported
+ * empty one. So that must not count as a change here, or computed values would stay unknown. */
 static void propose(stack_tf_call *call, bool imported)
 {
     stack__arena *arena = &call->scope.arena;
     const stack__attribute *root = &call->entity->root;
     stack__local_choice stored_only = imported ? STACK__ALL_LOCALS : STACK__LOCALS_WITHOUT_REPLACE;
     const stack_tf_value *configured = NULL;
-    if (stores_locals_without_update(call))
+    if (stores_locals_without_update(call) || (imported && !call->entity->resource.update))
         configured = stack__value_clone(&call->scope, call->self);
     if (configured)
         stack__locals_copy(call, call->self, call->prior, stored_only);
+    if (configured && imported)
+        stack__imported_copy_empties(call, call->self, call->prior);
 
     if (is_unchanged(arena, root, call->self, call->prior))
         stack__value_assign(arena, call->self, call->prior);
     else
-        fill(arena, root, call->self, call->prior);
+        fill(call, root, call->self, call->prior);
+    if (configured && imported)
+        stack__imported_copy_empties(call, call->self, configured);
     if (configured)
         stack__locals_copy(call, call->self, configured, STACK__LOCALS_BUT_OPEN_ONES);
     stack__dynamic_conform_config(call);
@@ -244,7 +246,8 @@ static void propose(stack_tf_call *call, bool imported)
 
 static void run_hook(stack_tf_call *call, stack_tf_handler *hook)
 {
-    stack__locals_watch(call);
+    if (!stack__identity_require(call, STACK__IDENTITY_TO_READ))
+        return;
     stack__run_handler(call, "plan", hook);
     if (call->self->state != STACK__VALUE_KNOWN)
         stack__diagnose_misuse(&call->scope, call->self, "was set to null or unknown in `plan`");
@@ -252,12 +255,15 @@ static void run_hook(stack_tf_call *call, stack_tf_handler *hook)
     stack__plan_keep_prior(call);
 }
 
-/* Finds the replacements as if the chosen local values had not changed. */
+/* Finds the replacements as if the chosen local values had not changed. All of them are chosen
+ * after an import, when the form of an empty value does not count either. */
 static void find_replacements_but(stack_tf_call *call, stack__local_choice choice)
 {
     stack_tf_value *planned = call->self;
     call->self = stack__value_clone(&call->scope, planned);
     stack__locals_copy(call, call->self, call->prior, choice);
+    if (choice == STACK__ALL_LOCALS)
+        stack__imported_copy_empties(call, call->self, call->prior);
     stack__plan_find_replacements(call);
     call->self = planned;
 }
@@ -303,6 +309,7 @@ void stack__resource_plan(stack_tf_call *call)
     bool imported = stack__private_take_import_mark(call);
 
     stack__shape_normalize(call);
+    stack__imported_keep_types(call);
     stack__plan_keep_prior(call);
     /* The whole plan is made as if the timeouts had not changed. */
     stack__timeouts_copy(call, call->self, call->prior);

@@ -12,9 +12,9 @@ void stack__private_join(stack_tf_call *call, const char *old_data, size_t old_l
 /* Leaves the call with the data of the old object or of the new one. */
 void stack__private_split(stack_tf_call *call, bool want_old);
 
-/* An import cannot read LOCAL attributes, so until the first update the private data of a resource
- * that they could replace starts with a mark. The first function takes it off, for the author's
- * handlers, and says whether it was there. The second puts it on. */
+/* An import cannot read LOCAL attributes or the form of empty ones, so until the first update the
+ * private data of a resource that they could replace starts with a mark. The first function takes
+ * it off, for the author's handlers, and says whether it was there. The second puts it on. */
 bool stack__private_take_import_mark(stack_tf_call *call);
 void stack__private_mark_import(stack_tf_call *call);
 

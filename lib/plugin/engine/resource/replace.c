@@ -1,6 +1,8 @@
 /* Finds the changes in a plan that replace the resource. */
 #include "plugin/engine/engine.h"
+#include "plugin/engine/semantic/pairing.h"
 #include "plugin/engine/shape.h"
+#include "plugin/model/marks.h"
 #include "plugin/value/compare.h"
 
 static uint64_t digest_value(const stack__attribute *attribute, const stack_tf_value *value);
@@ -77,6 +79,21 @@ static void compare_elements(stack_tf_call *call, const stack__attribute *attrib
         stack_tf_require_replace(call, planned);
 }
 
+/* Elements with a key may move. Terraform would look for a change at an element's position, so the
+ * whole collection is blamed. */
+static void compare_by_key(stack_tf_call *call, const stack__attribute *attribute,
+                           const stack_tf_value *planned, const stack_tf_value *prior)
+{
+    const stack_tf_value **partners =
+        stack__nested_pair(call, attribute, planned, prior, STACK__PAIR_SURELY);
+    bool differs = digest_value(attribute, planned) != digest_value(attribute, prior);
+    for (size_t i = 0; partners && !differs && i < stack__value_count(planned); i++)
+        differs = digest_object(attribute, planned->children->at[i]) !=
+                  digest_object(attribute, partners[i]);
+    if (differs)
+        stack_tf_require_replace(call, planned);
+}
+
 static void compare(stack_tf_call *call, const stack__attribute *attribute,
                     const stack_tf_value *planned, const stack_tf_value *prior)
 {
@@ -87,6 +104,8 @@ static void compare(stack_tf_call *call, const stack__attribute *attribute,
         return;
     } else if (!attribute->type->element) {
         compare_objects(call, attribute, planned, prior);
+    } else if (stack__attribute_has_flag(attribute, STACK__KEYED)) {
+        compare_by_key(call, attribute, planned, prior);
     } else if (attribute->type->kind != STACK_TF_SET && planned->state == STACK__VALUE_KNOWN) {
         compare_elements(call, attribute, planned, prior);
     } else if (digest_value(attribute, planned) != digest_value(attribute, prior)) {

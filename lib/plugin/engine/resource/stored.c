@@ -2,6 +2,7 @@
 #include "plugin/engine/engine.h"
 #include "plugin/engine/resource/private.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/fill.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/codec.h"
 
@@ -52,6 +53,7 @@ static void migrate(stack_tf_call *call, stack__json stored, const char *name,
     if (!stack__value_from_json(prior, stored, STACK__JSON_PLAIN))
         stack__diagnose_misfit(call, unreadable, "");
     call->prior = prior;
+    stack__fill_watch(call, STACK__FILL_PLAINLY, NULL);
     if (!stack_tf_failed(call))
         stack__run_handler(call, name, handler);
     /* Terraform would take that for an object that no longer exists. */

@@ -151,7 +151,8 @@ static void keep_prior(const walk *in, const stack__attribute *attribute, stack_
     }
     bool is_set = attribute->type->kind == STACK_TF_SET;
     const stack_tf_value *written = is_set && in->is_plan ? stack__value_clone(scope, value) : NULL;
-    const stack_tf_value **partners = stack__nested_pair(in->call, attribute, value, prior);
+    const stack_tf_value **partners =
+        stack__nested_pair(in->call, attribute, value, prior, STACK__PAIR_BY_PLACE);
     for (size_t i = 0; partners && i < stack__nested_count(attribute, value); i++) {
         const stack_tf_value *object = stack__nested_at(attribute, value, i);
         for (size_t j = 0; j < stack__value_count(object); j++)

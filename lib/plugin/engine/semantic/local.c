@@ -13,6 +13,13 @@ static bool holds_replace(const stack__attribute *attribute)
     return found;
 }
 
+static bool is_shown_once(const stack__attribute *attribute)
+{
+    return stack__attribute_has_flag(attribute, STACK_TF_LOCAL) &&
+           stack__attribute_has_flag(attribute, STACK_TF_COMPUTED) &&
+           !stack__attribute_has_flag(attribute, STACK_TF_OPTIONAL);
+}
+
 /* What the choice copies into `target`, or NULL for nothing. */
 static const stack_tf_value *choose(const stack__attribute *attribute, const stack_tf_value *target,
                                     const stack_tf_value *source, stack__local_choice choice)
@@ -23,6 +30,11 @@ static const stack_tf_value *choose(const stack__attribute *attribute, const sta
         return target->state == STACK__VALUE_NULL ? known : NULL;
     case STACK__LOCALS_THAT_ARE_NULL_OR_DEFAULTS:
         return target->state != STACK__VALUE_NULL ? NULL : known ? known : attribute->fallback;
+    case STACK__LOCALS_SHOWN_ONCE:
+        return target->state == STACK__VALUE_NULL && is_shown_once(attribute) &&
+                       !attribute->declared.follows
+                   ? known
+                   : NULL;
     case STACK__LOCALS_WITHOUT_REPLACE:
         return holds_replace(attribute) ? NULL : source;
     case STACK__LOCALS_BUT_OPEN_ONES:
@@ -35,76 +47,128 @@ static const stack_tf_value *choose(const stack__attribute *attribute, const sta
     }
 }
 
-static void copy_nested(stack_tf_call *call, const stack__attribute *attribute,
-                        stack_tf_value *target, const stack_tf_value *source,
-                        stack__local_choice choice);
-
 static void copy_members(stack_tf_call *call, const stack__attribute *attribute,
                          const stack_tf_value *object, const stack_tf_value *source,
                          stack__local_choice choice)
 {
+    unsigned wanted =
+        STACK_TF_LOCAL | (choice == STACK__LOCALS_THAT_ARE_NULL ? STACK_TF_WRITE_ONLY : 0);
+    bool is_remade = choice <= STACK__LOCALS_SHOWN_ONCE && attribute->type->element &&
+                     stack__nested_keys_differ(call, attribute, object, source);
     for (size_t i = 0; i < stack__value_count(object); i++) {
         const stack__attribute *child = &attribute->children[i];
         stack_tf_value *member = object->children->at[i];
         const stack_tf_value *other = stack__shape_member(source, i);
-        const stack_tf_value *chosen = stack__attribute_has_flag(child, STACK_TF_LOCAL)
-                                           ? choose(child, member, other, choice)
-                                           : NULL;
+        const stack_tf_value *chosen =
+            stack__attribute_has_flag(child, wanted) && !(is_remade && is_shown_once(child))
+                ? choose(child, member, other, choice)
+                : NULL;
         if (chosen)
             stack__value_assign(&call->scope.arena, member, chosen);
-        copy_nested(call, child, member, other, choice);
+        stack__locals_copy_under(call, child, member, other, choice);
     }
 }
 
-static void copy_nested(stack_tf_call *call, const stack__attribute *attribute,
-                        stack_tf_value *target, const stack_tf_value *source,
-                        stack__local_choice choice)
+void stack__locals_copy_under(stack_tf_call *call, const stack__attribute *attribute,
+                              stack_tf_value *target, const stack_tf_value *source,
+                              stack__local_choice choice)
 {
-    if (!stack__attribute_has_flag(attribute, STACK__HOLDS_LOCAL) ||
+    if (!stack__attribute_has_flag(attribute, STACK__HOLDS_LOCAL | STACK__HOLDS_WRITE_ONLY) ||
         stack__nested_count(attribute, target) == 0)
         return;
-    const stack_tf_value **partners = stack__nested_pair(call, attribute, target, source);
-    for (size_t i = 0; partners && i < stack__nested_count(attribute, target); i++)
-        copy_members(call, attribute, stack__nested_at(attribute, target, i), partners[i], choice);
+    if (target->type == attribute->object) {
+        copy_members(call, attribute, target, source, choice);
+        return;
+    }
+    const stack_tf_value **partners = stack__nested_pair(
+        call, attribute, target, source,
+        choice <= STACK__LOCALS_SHOWN_ONCE ? STACK__PAIR_SURELY : STACK__PAIR_BY_PLACE);
+    for (size_t i = 0; partners && i < target->length; i++)
+        copy_members(call, attribute, target->children->at[i], partners[i], choice);
 }
 
 void stack__locals_copy(stack_tf_call *call, stack_tf_value *target, const stack_tf_value *source,
                         stack__local_choice choice)
 {
-    copy_nested(call, &call->entity->root, target, source, choice);
+    stack__locals_copy_under(call, &call->entity->root, target, source, choice);
 }
 
-/* The scope is a call's first member. */
-static void keep_locals(stack__scope *scope, stack_tf_value *value, const stack_tf_value *old)
+void stack__locals_forget_computed(const stack__attribute *attribute, stack_tf_value *object)
 {
-    stack_tf_call *call = (stack_tf_call *)scope;
-    const stack__attribute *attribute = stack__shape_attribute_of(call, value);
-    if (attribute && value->type == attribute->object)
-        copy_members(call, attribute, value, old, STACK__LOCALS_THAT_ARE_NULL);
-    else if (attribute)
-        copy_nested(call, attribute, value, old, STACK__LOCALS_THAT_ARE_NULL);
+    for (size_t i = 0; i < stack__value_count(object); i++)
+        if (is_shown_once(&attribute->children[i]))
+            stack_tf_set_null(object->children->at[i], NULL);
 }
 
-void stack__locals_watch(stack_tf_call *call)
+/* Whether the object has, at any depth, a value that is shown once and is in that state. */
+static bool holds_secret(const stack__attribute *attribute, const stack_tf_value *object,
+                         stack__value_state state)
 {
-    if (stack__attribute_has_flag(&call->entity->root, STACK__HOLDS_LOCAL))
-        call->scope.refilled = keep_locals;
+    for (size_t i = 0; i < stack__value_count(object); i++) {
+        const stack__attribute *child = &attribute->children[i];
+        stack_tf_value *member = object->children->at[i];
+        if (is_shown_once(child) && member->state == state)
+            return true;
+        for (size_t j = 0; j < stack__nested_count(child, member); j++)
+            if (holds_secret(child, stack__nested_at(child, member, j), state))
+                return true;
+    }
+    return false;
 }
 
-static bool can_replace(const stack__attribute *attribute, bool inside_replace)
+/* Elements that both have a key, and are no pair, are surely different. */
+static bool strands_secret(stack_tf_call *call, const stack__attribute *attribute,
+                           const stack_tf_value *value, const stack_tf_value *prior,
+                           const stack_tf_value **partners)
 {
-    inside_replace |= stack__attribute_has_flag(attribute, STACK_TF_REPLACE);
-    if (stack__attribute_has_flag(attribute, STACK_TF_LOCAL))
-        return inside_replace || holds_replace(attribute);
-    bool found = false;
-    for (size_t i = 0; !found && i < attribute->count; i++)
-        found = can_replace(&attribute->children[i], inside_replace);
+    bool *taken = stack__arena_array(&call->scope.arena, prior->length, sizeof *taken);
+    bool lacks = false, is_left = false, all_have_keys = true;
+    for (size_t i = 0; taken && i < value->length; i++) {
+        const stack_tf_value *element = value->children->at[i];
+        if (partners[i]) {
+            taken[partners[i]->place] = true;
+        } else if (holds_secret(attribute, element, STACK__VALUE_NULL)) {
+            lacks = true;
+            all_have_keys &= stack__nested_has_key(attribute, element);
+        }
+    }
+    for (size_t i = 0; lacks && i < prior->length; i++) {
+        const stack_tf_value *element = prior->children->at[i];
+        if (!taken[i] && holds_secret(attribute, element, STACK__VALUE_KNOWN)) {
+            is_left = true;
+            all_have_keys &= stack__nested_has_key(attribute, element);
+        }
+    }
+    return is_left && !all_have_keys;
+}
+
+static const stack_tf_value *find_stranded(stack_tf_call *call, const stack__attribute *attribute,
+                                           stack_tf_value *value, const stack_tf_value *prior)
+{
+    size_t count = stack__nested_count(attribute, value);
+    if (!stack__attribute_has_flag(attribute, STACK__HOLDS_LOCAL) || count == 0 ||
+        stack__value_count(prior) == 0)
+        return NULL;
+    const stack_tf_value **partners =
+        stack__nested_pair(call, attribute, value, prior, STACK__PAIR_SURELY);
+    if (!partners)
+        return NULL;
+    if (stack__kind_is_sequence(value->type->kind) &&
+        strands_secret(call, attribute, value, prior, partners))
+        return value;
+    const stack_tf_value *found = NULL;
+    for (size_t i = 0; !found && i < count; i++) {
+        const stack_tf_value *object = stack__nested_at(attribute, value, i);
+        for (size_t j = 0; !found && j < stack__value_count(object); j++)
+            found = find_stranded(call, &attribute->children[j], object->children->at[j],
+                                  stack__shape_member(partners[i], j));
+    }
     return found;
 }
 
-bool stack__locals_can_replace(const stack__entity *resource)
+const stack_tf_value *stack__locals_find_stranded(stack_tf_call *call)
 {
-    return can_replace(&resource->root, false);
+    return find_stranded(call, &call->entity->root, call->self, call->prior);
 }
 
 stack_tf_value *stack__timeouts_in(const stack_tf_call *call, const stack_tf_value *object)

@@ -4,9 +4,9 @@
 
 #include "plugin/engine/call.h"
 
-/* A copy of `self`; NULL if the entity has no local values and no semantic equality. */
-const stack_tf_value *stack__result_save_prior(stack_tf_call *call);
+/* Notes what `self` holds before the handler runs. */
+void stack__result_begin(stack_tf_call *call, stack__fill_purpose purpose);
 /* Gives `self` back the local values and the semantically equal ones that it had. */
-void stack__result_restore_prior(stack_tf_call *call, const stack_tf_value *before);
+void stack__result_end(stack_tf_call *call);
 
 #endif
