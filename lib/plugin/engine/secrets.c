@@ -129,7 +129,8 @@ static void gather_call(search *in, const stack_tf_call *call)
 {
     const stack__model *model = call->session->model;
     const stack__attribute *root = &call->entity->root;
-    /* `self` starts from these three, so they have what a handler has overwritten in it. */
+    /* `self` starts from these, so they have what a handler has overwritten in it. */
+    gather(in, root, call->fill.before);
     gather(in, root, call->config);
     gather(in, root, call->prior);
     gather_defaults(in, root, false);

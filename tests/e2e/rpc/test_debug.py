@@ -54,8 +54,8 @@ def test_a_long_terraform_test_leaves_more_connections_than_the_limit(tf, host, 
     _, tf.env["TF_REATTACH_PROVIDERS"] = start_debugging(host, rpc)
     tf.require(rpc="example/rpc")
     tf.write('resource "rpc_thing" "it" {}')
-    tf.write("".join(f'run "number_{i}" {{}}\n' for i in range(100)), "main.tftest.hcl")
-    assert "100 passed, 0 failed" in tf.run("test").text
+    tf.write("".join(f'run "number_{i}" {{}}\n' for i in range(130)), "main.tftest.hcl")
+    assert "130 passed, 0 failed" in tf.run("test").text
 
 
 def attach(host, setting):

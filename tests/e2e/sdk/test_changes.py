@@ -51,7 +51,7 @@ def test_what_changed_in_a_create_and_an_update(changes):
                "/extra/0": True, "/one": True, "/one/name": False, "/one/port": True,
                "/steps": True, "/steps/0": False, "/steps/1/port": True, "/steps/2": True,
                "/rules": True, "/users": True, "/users/0": True, "/users/1/name": False,
-               "/users/1/roles": True, "/users/2": True}
+               "/users/1/roles": True, "/users/2": False}
     answers = {f"changed {path}": truth for path, truth in changed.items()} | {
         "added /names": ["cy"], "removed /names": ["bob"],
         "added /ports": [], "removed /ports": [80], "added /sized": [], "removed /sized": [],

@@ -58,7 +58,7 @@ def test_each_handler_loses_the_secrets_of_its_call(secrets):
     secrets.needs((1, 11), (1, 11))
     as_json = json.dumps(ODD, ensure_ascii=False)[1:-1]
     odd = [ODD, as_json, as_json.replace("<", "\\u003c").replace(">", "\\u003e"), quote(ODD, "")]
-    stored = [TOKEN, "123456", "deep-secret"]
+    stored = [TOKEN, "123456", "deep-secret", "planned-ticket"]
     plain = ["plain-name", "plain-login", "first-user", "map-key", "12345", "1", "true"]
     words = [*odd, *stored, *plain, "write-only-key", "issued-at-create", "issued-at-update",
              "second-password", "default-seed"]

@@ -69,7 +69,7 @@ static const stack_tf_attribute rule[] = {
 };
 
 static const stack_tf_attribute user[] = {
-    {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED},
+    {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED | STACK_TF_KEY},
     {.name = "roles", .type = "set(string)", .flags = STACK_TF_OPTIONAL},
     {0},
 };

@@ -34,13 +34,21 @@ static void *configure(stack_tf_call *call, const stack_tf_value *config)
     return NULL;
 }
 
+static void plan(stack_tf_call *call, stack_tf_value *self)
+{
+    if (stack_tf_is_null(stack_tf_prior(call), NULL))
+        stack_tf_set_string(self, "ticket", "planned-ticket");
+}
+
 static void create(stack_tf_call *call, stack_tf_value *self)
 {
     stack_tf_set_string(self, "id", stack_tf_string(self, "name"));
     stack_tf_set_string(self, "issued", "issued-at-create");
     /* What a handler has overwritten is still a secret. */
     stack_tf_set_null(self, "key_wo");
+    stack_tf_set_null(self, "ticket");
     say(call, "create");
+    stack_tf_set_string(self, "ticket", "planned-ticket");
 }
 
 static void update(stack_tf_call *call, stack_tf_value *self)
@@ -75,6 +83,7 @@ static const stack_tf_attribute user_attributes[] = {
 static const stack_tf_attribute vault_attributes[] = {
     {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED | STACK_TF_IDENTITY},
     {.name = "id", .type = "string", .flags = SECRET_RESULT | STACK_TF_KEEP},
+    {.name = "ticket", .type = "string", .flags = SECRET_RESULT | STACK_TF_KEEP},
     {.name = "issued", .type = "string", .flags = SECRET_RESULT},
     {.name = "password", .type = "string", .flags = SECRET, .min_length = 9},
     {.name = "extras", .type = "any", .flags = SECRET},
@@ -88,6 +97,7 @@ static const stack_tf_resource vault = {.name = "secrets_vault",
                                         .create = create,
                                         .update = update,
                                         .destroy = destroy,
+                                        .plan = plan,
                                         .version = 1,
                                         .upgrade = upgrade};
 
