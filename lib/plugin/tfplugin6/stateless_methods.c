@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-enum {
-    TERRAFORM_VERSION_FIELD = 1
-};
-
 static bool read_config(stack_tf_call *call, const Stack__Wire__Value *config,
                         const Stack__Wire__ClientCapabilities *capabilities)
 {
@@ -25,19 +21,7 @@ void stack__tfplugin6_validate_provider(stack_tf_call *call, const void *request
         stack__engine_validate(call);
 }
 
-/* Such as "1.16.0-rc2", or "". Its field is not declared, so it comes with its byte of length. */
-static const char *terraform_version(stack_tf_call *call, const Stack__Wire__Configure *in)
-{
-    const char *version = NULL;
-    for (size_t i = 0; i < in->base.n_unknown_fields; i++) {
-        const ProtobufCMessageUnknownField *field = &in->base.unknown_fields[i];
-        if (field->tag == TERRAFORM_VERSION_FIELD && field->len > 1)
-            version = stack__arena_copy(&call->scope.arena, (const char *)field->data + 1,
-                                        field->len - 1);
-    }
-    return version ? version : "";
-}
-
+/* `version` is such as "1.16.0-rc2", or "". */
 static bool is_at_least(const char *version, long major, long minor)
 {
     char *rest;
@@ -50,8 +34,7 @@ void stack__tfplugin6_configure(stack_tf_call *call, const void *request, void *
     const Stack__Wire__Configure *in = request;
     const stack__wire_transport *transport = call->transport;
     (void)reply;
-    atomic_store(&transport->peer->completes_list_paths,
-                 is_at_least(terraform_version(call, in), 1, 16));
+    atomic_store(&transport->peer->completes_list_paths, is_at_least(in->terraform_version, 1, 16));
     if (read_config(call, in->config, NULL))
         stack__engine_configure(call);
 }
