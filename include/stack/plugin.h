@@ -147,7 +147,8 @@ typedef struct stack_tf_attribute {
     /* In the provider block: variables, separated by spaces, of which the first that is set gives
      * the value if the configuration does not. */
     const char *environment;
-    /* A number must have no fraction. It applies to each element of a collection. */
+    /* A number must have no fraction, and `min` and `max` then have none. It applies to each
+     * element of a collection. */
     bool whole;
 } stack_tf_attribute;
 
@@ -434,7 +435,8 @@ stack_tf_value *stack_tf_append(stack_tf_value *value, const char *name);
 
 /* Fails the call. `at`, which may be NULL, is the value to point at in the user's configuration.
  * Text is made printable, so it can come from a server or a child process, and is cut at 64 KiB.
- * The values of SENSITIVE and WRITE_ONLY attributes, the provider's too, are taken out of it. */
+ * The values of SENSITIVE and WRITE_ONLY attributes, the provider's too, are taken out of it if
+ * they have six bytes or more. */
 void stack_tf_error(stack_tf_call *call, const stack_tf_value *at, const char *summary,
                     const char *detail_format, ...) STACK_TF_PRINTF(4, 5);
 /* Adds a warning in the same way, without failing the call. */
@@ -452,7 +454,8 @@ typedef enum stack_tf_log_level {
     STACK_TF_LOG_ERROR = 5
 } stack_tf_log_level;
 
-/* A line in Terraform's log (TF_LOG), cut at 8 KiB. `call` may be NULL. */
+/* A line in Terraform's log (TF_LOG), cut at 8 KiB. It loses the secrets of `call`, as an error
+ * does. `call` may be NULL, and must be NULL on a thread other than the handler's. */
 void stack_tf_log(const stack_tf_call *call, stack_tf_log_level level, const char *format, ...)
     STACK_TF_PRINTF(3, 4);
 
@@ -479,7 +482,8 @@ const char *stack_tf_prior_type(const stack_tf_call *call);
 const char *stack_tf_import_id(const stack_tf_call *call);
 
 /* In `plan`, `create` and `update`: whether a part of `self` differs from the state before. An
- * unknown value does, and so does a write-only one that is set. */
+ * unknown value does, and so does a write-only one that is set, except in `plan`, where it is null.
+ * A part of a set's element needs a KEY. */
 bool stack_tf_changed(stack_tf_call *call, const stack_tf_value *value, const char *name);
 /* For a wholly known set in `self`: a set of the elements that the state before lacks, and of those
  * that only it has. A null set counts as empty. */
@@ -505,7 +509,8 @@ bool stack_tf_defer(stack_tf_call *call);
 /* In `open` and `renew`: when to call `renew`. */
 void stack_tf_renew_after(stack_tf_call *call, unsigned seconds);
 /* In an action's `invoke`: a line that Terraform shows at once, made printable and cut at 8 KiB. It
- * waits while Terraform is far behind. In another handler the line goes to the log. */
+ * waits while Terraform is far behind. In another handler the line goes to the log. It loses
+ * secrets as an error does. */
 void stack_tf_progress(stack_tf_call *call, const char *format, ...) STACK_TF_PRINTF(2, 3);
 /* In a list's `find`: a new object of the resource, in which to set at least the identity. The
  * display name, which may be NULL, is made printable and cut at 1 KiB. Returns NULL when Terraform

@@ -10,7 +10,7 @@
  * Steps       A step is a method, which goes to the object's `path`, or a method and another path:
  *             "PUT" or "POST /cats".
  * Fields      A field of a reply is a key, or keys with dots between them, as in "meta.next".
- * Lists       Where a member holds several names, spaces separate them. A nested attribute is
+ * Names       Where a member holds several names, spaces separate them. A nested attribute is
  *             written with dots, as in "keys.secret".
  * Growth      As in <stack/plugin.h>: use designated initialisers. */
 #ifndef STACK_REST_H
@@ -24,9 +24,10 @@ extern "C" {
 
 /* ---- The API ---- */
 
-/* Which of the usual settings the provider block gets. Both kinds bring `url`, `headers`, the
- * settings for TLS and proxies, `timeout` and `max_retries`. One that the provider declares itself,
- * under the same name, takes the place of the usual one. */
+/* Which of the usual settings the provider block gets. Both kinds bring `url`, `headers`,
+ * `ca_file`, `client_cert_file`, `client_key_file`, `proxy_url`, `timeout`, `max_retries` and
+ * `allow_http`. One that the provider declares itself takes the place of the usual one. It must
+ * have the same type, and be SENSITIVE if that is. */
 typedef enum stack_rest_settings {
     STACK_REST_OWN_SETTINGS = 0, /* None, so the provider declares at least `url`. */
     STACK_REST_TOKEN = 1,        /* With `token`. */
@@ -48,10 +49,11 @@ extern const struct stack_rest_hooks stack_rest_driver;
 
 /* What all of a provider's requests share. */
 typedef struct stack_rest_api {
-    const struct stack_rest_hooks *driver; /* &stack_rest_driver, which STACK_REST_API sets. */
-    stack_rest_settings settings;
+    const struct stack_rest_hooks *driver; /* The address of stack_rest_driver. */
+    stack_rest_settings settings;          /* What the provider block gets. */
     /* Where `token` goes: a header's name, and any text before the token, as in "X-API-Key:" or
-     * "Authorization: token". The default is "Authorization: Bearer". */
+     * "Authorization: token". A space comes before the token, unless the text ends in "=". The
+     * default is "Authorization: Bearer". */
     const char *token_header;
     /* Lines such as "X-API-Version: 2" for every request. The list ends with NULL. */
     const char *const *headers;
@@ -74,7 +76,8 @@ typedef struct stack_rest_status {
     const char *gone;
 } stack_rest_status;
 
-/* Where all the objects are found. A Link header with rel="next" is always followed. */
+/* Where all the objects are found. With no other paging, a Link header with rel="next" is followed.
+ */
 typedef struct stack_rest_list {
     /* Its placeholders are the list's filters. Any other filter is compared with the attribute of
      * the same name. */
@@ -110,17 +113,19 @@ typedef struct stack_rest_resource {
     /* Pairs such as "colour=color", for attributes that the API names otherwise. */
     const char *wire_names;
     /* A request holds each attribute that users can set, unless it is null or a placeholder of
-     * `create`. These name attributes to add, and those that the API knows nothing of. */
+     * `create`. These name attributes to add, and to leave out. */
     const char *also_sent, *never_sent;
 
     /* Required here or in the API. */
     stack_rest_gone gone;
+    /* Without it, an object is ready once the API has answered. */
     stack_rest_status status;
     /* Adds a list resource, which needs an identity. */
     stack_rest_list list;
     /* Adds a data source, whose arguments are the placeholders of `path`. */
     bool data_source;
-    /* The object always exists, as an account's settings do, so create takes it over. */
+    /* The object always exists, as an account's settings do, so create takes it over. Without
+     * `destroy` it is then only forgotten. */
     bool always_exists;
 } stack_rest_resource;
 
@@ -149,13 +154,13 @@ void stack_rest_find(stack_tf_call *call, stack_tf_value *self);
 
 /* One request of a handler's own. */
 typedef struct stack_rest_request {
-    const char *method; /* The default is "GET". */
-    const char *path;
+    const char *method;           /* The default is "GET". */
+    const char *path;             /* Under the provider's `url`. */
     const stack_tf_value *values; /* An object, such as `self`, that fills the placeholders. */
     const char *body;             /* JSON, unless `headers` has a Content-Type. */
     /* More lines such as "If-Match: 7". The list ends with NULL. */
     const char *const *headers;
-    /* Statuses besides 2xx that are no error, such as "404 409". */
+    /* Statuses that are no error, and are not followed or retried, such as "404 409". */
     const char *expected;
     /* The API does a POST or PATCH only once however often it arrives, so it may be repeated. */
     bool idempotent;
@@ -163,15 +168,16 @@ typedef struct stack_rest_request {
 
 /* It lasts as long as the call. */
 typedef struct stack_rest_reply {
-    int status;
+    int status;       /* Such as 200. */
     const char *body; /* It ends in a NUL, and is "" if there is none. */
-    size_t length;
+    size_t length;    /* Of the body, without that NUL. */
 } stack_rest_reply;
 
 /* Sends a request with the provider's settings, over connections that all calls share. It follows
  * redirects within the origin of `url`, and tries again after a passing failure. A POST or PATCH is
  * repeated only if it cannot have arrived, or was answered 429. Returns NULL, with an error that
- * holds no secret, for another status, for an HTML page, and if the call has already failed. */
+ * holds no secret, for another status, for an HTML page, and if the call has already failed. It
+ * needs a configured provider, so a function or a validator cannot use it. */
 const stack_rest_reply *stack_rest_send(stack_tf_call *call, const stack_rest_request *request);
 /* The first header of that name, in any case; or NULL. */
 const char *stack_rest_header(const stack_rest_reply *reply, const char *name);

@@ -79,6 +79,9 @@ static void explain(attempts *self)
                                             : "was cancelled.");
     stack__net_append(failure, "%s", self->retry.gave_up);
     const char *advice = cancelled ? " Run the command again to finish." : "";
+    /* What a router, or a web site at the API's address, says to a path that it does not know. */
+    if (!cancelled && self->exchange->answer.status >= 404 && self->exchange->answer.status <= 406)
+        advice = " If the request looks right, check the provider's `url`.";
     if (self->may_be_done)
         advice = " It may have been carried out all the same, so it was not repeated. Look in the "
                  "API before you try again, and import or delete any object that it made.";
@@ -143,7 +146,7 @@ static bool holds_secret(stack_tf_call *call, const char *text)
     return strcmp(stack__secrets_hide(call, text, strlen(text)), text) != 0;
 }
 
-/* A handler may send a credential of its own, in a header or in the URL. */
+/* A handler may send a credential of its own, in a header, the URL or the body. */
 static bool is_anonymous(const stack__rest_exchange *exchange)
 {
     stack_tf_call *call = exchange->call;
@@ -155,7 +158,8 @@ static bool is_anonymous(const stack__rest_exchange *exchange)
     for (const struct curl_slist *header = request->headers; header; header = header->next)
         if (holds_secret(call, header->data))
             return false;
-    return !holds_secret(call, request->url.path) && !holds_secret(call, request->url.query);
+    return !holds_secret(call, request->url.path) && !holds_secret(call, request->url.query) &&
+           !(request->body.data && holds_secret(call, request->body.data));
 }
 
 static const stack_rest_reply *finish(stack__rest_exchange *exchange)

@@ -84,9 +84,8 @@ static const char *variable_for(stack__model *model, const char *setting)
 {
     char *name = stack__arena_format(&model->scope.arena, "%s_%s", model->type_name, setting);
     for (char *at = name; at && *at; at++) {
-        if (*at >= 'a' && *at <= 'z')
-            *at = (char)(*at - 'a' + 'A');
-        else if (!strchr(STACK__LETTERS STACK__DIGITS, *at))
+        *at = stack__ascii_upper(*at);
+        if (!strchr(STACK__LETTERS STACK__DIGITS, *at))
             *at = '_';
     }
     return name;

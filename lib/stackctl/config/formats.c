@@ -234,7 +234,7 @@ static void append_variable_name(stack__buffer *name, const char *path)
         }
         stack__buffer_string(name, separate ? "_" : "");
         stack__buffer_format(name, *c < 0x80 ? "%c" : "%02X",
-                             *c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
+                             (unsigned char)stack__ascii_upper((char)*c));
         separate = false;
     }
 }

@@ -71,6 +71,11 @@ char stack__ascii_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
 }
 
+char stack__ascii_upper(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c & ~0x20 : c);
+}
+
 bool stack__text_equal_nocase(const char *a, const char *b, size_t length)
 {
     for (size_t i = 0; i < length; i++)

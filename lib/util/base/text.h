@@ -36,6 +36,7 @@ bool stack__text_has_only(const char *text, const char *allowed);
 bool stack__text_has_control(const char *text);
 
 char stack__ascii_lower(char c);
+char stack__ascii_upper(char c);
 /* Stops at the first difference, so one of the two may be a shorter C string. */
 bool stack__text_equal_nocase(const char *a, const char *b, size_t length);
 /* Orders by bytes, and a text before any that extends it. */

@@ -7,6 +7,7 @@
 
 #include <curl/curl.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -209,4 +210,17 @@ const char *stack__url_escape(stack__arena *arena, const char *text)
     char *escaped = curl_easy_escape(NULL, text, 0);
     arena->failed |= !escaped;
     return escaped ? keep(arena, escaped) : NULL;
+}
+
+stack__text stack__url_unescape(stack__arena *arena, const char *text, size_t length)
+{
+    /* libcurl takes a length of 0 to mean the whole string. */
+    if (length == 0)
+        return stack__text_from("");
+    int size = 0;
+    char *plain = length <= INT_MAX ? curl_easy_unescape(NULL, text, (int)length, &size) : NULL;
+    const char *copy = plain ? stack__arena_copy(arena, plain, (size_t)size) : NULL;
+    curl_free(plain);
+    arena->failed |= !copy;
+    return copy ? (stack__text){copy, (size_t)size} : stack__text_from("");
 }

@@ -38,5 +38,8 @@ bool stack__url_same_origin(const stack__url *a, const stack__url *b);
 
 /* Escapes all but unreserved characters; NULL when memory runs out. */
 const char *stack__url_escape(stack__arena *arena, const char *text);
+/* A "%" that starts no escape stays. The result ends in a NUL, and is empty when memory runs out.
+ */
+stack__text stack__url_unescape(stack__arena *arena, const char *text, size_t length);
 
 #endif

@@ -342,6 +342,7 @@ def test_credentials_cross_no_network_in_clear(send, server):
             ({"token": TOKEN}, {}), ({"headers": {"X-Key": "k"}}, {}),
             ({"username": "me"}, {"kind": "password"}), ({}, {"headers": ["Authorization: a"]}),
             ({}, {"headers": ["X-Key: private"], "secret": "private"}),
+            ({}, {"method": "PUT", "body": '{"password": "private"}', "secret": "private"}),
             ({}, {"path": "/x?key={secret}", "secret": "private"})]:
         assert through_proxy(settings, **request).error.endswith(
             "in clear. Use an https:// URL. If you trust that network, set allow_http.\n")

@@ -35,6 +35,21 @@ def events(printed, kind):
     return [event for event in found if event["type"] == kind]
 
 
+def query(tf, text, code=0):
+    """What was found, and the diagnostics, by the name of their list."""
+    tf.write(text, "main.tfquery.hcl")
+    printed = tf.run("query", "-json", code=code).stdout
+    found, said = {}, {}
+    for event in events(printed, "list_resource_found"):
+        entry = event["list_resource_found"]
+        found.setdefault(entry["address"].split(".")[-1], []).append(entry)
+    for event in events(printed, "diagnostic"):
+        entry = event["diagnostic"]
+        if "address" in entry:
+            said.setdefault(entry["address"].split(".")[-1], []).append(entry)
+    return found, said
+
+
 def interrupt(process):
     """Presses Ctrl-C, and returns the rest of the output."""
     os.killpg(process.pid, signal.SIGINT)

@@ -62,7 +62,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content[:len(content) // 2] if reply.cut_short else content)
 
-    do_CONNECT = do_GET = do_POST = answer
+    do_CONNECT = do_DELETE = do_GET = do_PATCH = do_POST = do_PUT = answer
 
     def log_message(self, *_):
         pass
@@ -79,6 +79,7 @@ class MockServer(ThreadingHTTPServer):
         self.requests = []
         self.connections = 0
         self.closing = threading.Event()
+        self.otherwise = Reply(404, "404 page not found", {"Content-Type": "text/plain"})
         self._scripts = {}
         self._changed = threading.Condition()
         if certificate:
@@ -101,7 +102,7 @@ class MockServer(ThreadingHTTPServer):
 
     def on(self, path, *replies):
         """Gives the replies in turn, then the last one again and again. Each is a Reply, or a
-        function from the Request to one. Other paths get a plain 404, as from a router."""
+        function from the Request to one. Other paths get `otherwise`, a router's plain 404."""
         with self._changed:
             self._scripts[path] = list(replies)
 
@@ -116,8 +117,7 @@ class MockServer(ThreadingHTTPServer):
         with self._changed:
             self.requests.append(request)
             self._changed.notify_all()
-            script = self._scripts.get(request.path) or [
-                Reply(404, "404 page not found", {"Content-Type": "text/plain"})]
+            script = self._scripts.get(request.path) or [self.otherwise]
             reply = script.pop(0) if len(script) > 1 else script[0]
         return reply(request) if callable(reply) else reply
 
