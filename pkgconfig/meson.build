@@ -15,7 +15,7 @@ packages = [{'name': 'libstack', 'target': 'stack', 'shared': shared_path,
              'system_libraries': ' '.join(system_libraries + ['-lz'])}]
 if with_sdk
   packages += {'name': 'libstack-plugin', 'target': 'plugin', 'shared': '',
-               'components': 'static test',
+               'components': 'rest static test',
                'requires': 'libnghttp2 libssl libcrypto libprotobuf-c libpcre2-8 libutf8proc',
                'system_libraries': ' '.join(system_libraries + ['-lm'])}
 endif

@@ -13,15 +13,17 @@ recipe_sdk() {
         --cross-file "$out/cross.ini" -Ddebug=false -Ddefault_library=static \
         -Dsdk=enabled -Dstackctl=disabled -Dtests=disabled \
         -Dc_args="['-ffile-prefix-map=$(realpath -m --relative-to built "$tree")/=']"
-    ninja -C built -j "$(nproc)" lib/stack/libstack.a lib/plugin/libstack-plugin.a
-    cp built/lib/stack/libstack.a built/lib/plugin/libstack-plugin.a "$out/lib"
+    local archives=(lib/stack/libstack.a lib/plugin/libstack-plugin.a
+        lib/plugin/rest/libstack-plugin-rest.a)
+    ninja -C built -j "$(nproc)" "${archives[@]}"
+    cp "${archives[@]/#/built/}" "$out/lib"
     rm -rf "$out/include/stack"
     cp -R "$tree/include/stack" "$out/include"
     build_program_objects
 
     # -isystem, so that a later build of this tree prefers its own headers.
     local name
-    for name in libstack libstack-plugin; do
+    for name in libstack libstack-plugin libstack-plugin-rest; do
         # shellcheck disable=SC2016 # pkg-config expands this
         sed -e 's|^prefix=.*|prefix=${pcfiledir}/../..|' -e '/^Cflags:/ s/ -I/ -isystem/' \
             "built/pkgconfig/$name.pc" | update "$out/lib/pkgconfig/$name.pc"

@@ -13,13 +13,15 @@ cmake_minimum_required(VERSION 3.13)
 project(outside C)
 find_package(libstack CONFIG REQUIRED)
 find_package(libstack 0.10 CONFIG REQUIRED COMPONENTS static)
-find_package(libstack-plugin CONFIG REQUIRED COMPONENTS static test)
+find_package(libstack-plugin CONFIG REQUIRED COMPONENTS rest static test)
 foreach(kind "" _static)
     add_executable(flatten${{kind}} "{EXAMPLES}/cmake/flatten.c")
     target_link_libraries(flatten${{kind}} libstack::stack${{kind}})
     add_executable(notes${{kind}} "{EXAMPLES}/minimal-provider/notes.c")
     target_link_libraries(notes${{kind}} libstack::plugin${{kind}})
 endforeach()
+add_executable(cats "{EXAMPLES}/cat-api/cats.c")
+target_link_libraries(cats libstack::plugin_rest)
 add_executable(handlers handlers.c)
 target_link_libraries(handlers libstack::plugin_test)
 """
@@ -68,6 +70,8 @@ def test_every_library_links_from_a_moved_prefix(moved, tmp_path):
         assert "notes_note" in run(out / f"notes{kind}", "-schema", env=env)
         assert (str(moved) in run("ldd", out / f"flatten{kind}", env=env)) == is_shared
         assert str(moved) not in run("ldd", out / f"notes{kind}", env=env)
+    assert "cats_cat" in run(out / "cats", "-schema", env=env)
+    assert "libcurl" not in run("ldd", out / "notes", env=env)
     assert "empty_thing" in run(out / "handlers", env=env)
 
 

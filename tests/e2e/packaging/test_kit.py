@@ -139,3 +139,30 @@ def test_on_windows_it_keeps_names_and_bytes_and_checks_certificates(dist, wine_
         fetch = [WINE, program, "fetch", server.url]
         run(*fetch, env=clean_env(**wine_env), code=CURLE_PEER_FAILED_VERIFICATION)
         assert run(*fetch, env=clean_env(SSL_CERT_FILE=certificate, **wine_env)) == "over HTTPS"
+
+
+def test_a_rest_provider_is_released_and_speaks_https(kits_prepared, wine_env, tmp_path):
+    project = tmp_path / "pets"
+    stackctl("provider", "new", "acme/pets", "--rest", "--output", project)
+    run("./release.sh", KITS, "--unsigned", cwd=project,
+        env=clean_env(PATH=f"{BIN}:{os.environ['PATH']}"))
+    programs = {platform: unpack_program(project / "dist", platform, tmp_path / platform)
+                for platform in PLATFORMS}
+    for platform, program in programs.items():
+        assert_needs_only_its_system(program, platform)
+
+    certificate, key = self_signed(tmp_path)
+    (tmp_path / "server.pem").write_text(certificate.read_text() + key.read_text())
+    for platform, launcher in ((NATIVE, []), ("windows_amd64", [str(WINE)])):
+        wrapper = tmp_path / platform / "terraform-provider-pets"
+        wrapper.write_text(f"#!/bin/sh\nexec {shlex.join([*launcher, str(programs[platform])])}\n")
+        wrapper.chmod(0o755)
+        tf = Terraform("terraform", tmp_path / platform)
+        tf.override({"acme/pets": wrapper.parent})
+        shutil.copy(project / "examples/main.tf", tf.dir)
+        with MockServer(tmp_path / "server.pem") as server:
+            server.on("/items", lambda request: Reply(201, {**request.json, "id": "item-1"}))
+            tf.env.update(wine_env, PETS_URL=server.url)
+            assert "not trusted" in tf.apply(code=1).text
+            tf.apply(env={"SSL_CERT_FILE": str(certificate)})
+        assert tf.outputs() == {"id": "item-1"}

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from support.compiler import compile_program
+from support.compiler import build_env, compile_program
 from support.packaging import PROGRAMS, needed_libraries, run
 from support.paths import BIN, PREFIX
 
-LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h"}
+LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h",
+             "libstack-plugin-rest": "rest.h"}
 
 
 def test_libraries_link_only_their_own_dependencies():
@@ -23,6 +24,13 @@ def test_libstack_carries_nothing_that_only_a_program_needs():
     of_programs = {"posix_spawn", "waitpid", "bind", "listen", "sigaction", "sigaltstack"}
     assert of_programs <= calls("libstack-plugin")
     assert calls("libstack") & {*of_programs, "accept", "accept4", "inotify_init1"} == set()
+
+
+def test_only_the_rest_layer_brings_libcurl_to_a_provider():
+    for package, uses_it in (("libstack-plugin", False), ("libstack-plugin-rest", True)):
+        assert (" curl_" in run("nm", PREFIX / "lib" / f"{package}.a")) == uses_it
+        flags = run("pkg-config", "--static", "--libs", package, env=build_env())
+        assert ("-lcurl" in flags.split()) == uses_it
 
 
 def test_libstack_stays_loaded_for_a_name_lookup_that_was_given_up_on(tmp_path):

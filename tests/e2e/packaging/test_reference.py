@@ -16,7 +16,7 @@ MAN = PREFIX / "share/man"
 def declared_names(header):
     code = re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.S)
     return {name for name in re.findall(r"\b(?:stack|STACK)_\w+", code)
-            if not name.endswith(("_H", "_API", "_PRINTF", "_MUST_CHECK"))}
+            if not name.endswith(("_H", "STACK_API", "_PRINTF", "_MUST_CHECK"))}
 
 
 def rendered(name):
@@ -57,7 +57,8 @@ def test_the_reference_pages_are_current_and_whole(tmp_path):
 def test_the_guides_name_only_what_the_headers_declare():
     known = set().union(*map(declared_names, (PREFIX / "include/stack").iterdir()))
     named = {name for page in (ROOT / "docs").rglob("*.md")
-             for name in re.findall(r"\b(?:stack_tf|STACK_TF)_\w+", page.read_text())}
+             for name in re.findall(r"\b(?:stack_(?:tf|rest)|STACK_(?:TF|REST))_\w+",
+                                    page.read_text())}
     assert len(named) > 20 and named - known == set()
 
 
