@@ -9,7 +9,8 @@ usage: ./setup.sh GROUP...
 
   build       compiler, meson and the libraries
   terraform   a terraform or tofu: the one on PATH, else conda-forge's if micromamba is there
-  test        build, the test tools, and the pinned Terraform releases if micromamba is there
+  test        build, the test tools, Debian's RabbitMQ, and the pinned Terraform releases if
+              micromamba is there
   bench       test and jq
   clouds      the providers of AWS, GCP and Azure, which take 2 GB, if micromamba is there
   lint        build and the linters
@@ -23,8 +24,8 @@ usage: ./setup.sh GROUP...
   portability lint, mingw, zig and, on amd64, conda-forge's gcc
   ci          all of these but cross
 
-Packages come from apt, through sudo unless run as root. What comes from conda-forge goes to
-${STACK_TOOLS:-.tools}.
+Packages come from apt, through sudo unless run as root. RabbitMQ, and what comes from
+conda-forge, go to ${STACK_TOOLS:-.tools}.
 END
 }
 
@@ -35,6 +36,7 @@ want_zig=
 want_newest_gcc=
 want_powershell=
 want_clouds=
+want_broker=
 
 add_group() {
     case $1 in
@@ -51,6 +53,7 @@ add_group() {
             procps python3-h2 python3-pytest python3-pytest-timeout python3-pytest-xdist
             xz-utils zsh)
         want_terraform=pinned
+        want_broker=yes
         ;;
     bench)
         add_group test
@@ -122,8 +125,20 @@ END
     exit 1
 }
 
+apt_as_root() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 \
+        -o DPkg::Lock::Timeout=300 "$@"
+}
+
+update_lists() {
+    # An unreachable third-party source fails the update, though Debian's own lists arrived.
+    apt_as_root update || echo "setup.sh: some package lists are stale; going on" >&2
+}
+
 install_packages() {
-    local installed package missing=() as_root=()
+    local installed package missing=()
     # A package that provides a name is as good as the one called so.
     installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
         sed -n 's/^installed//p' | tr ',\n' '  ')
@@ -132,19 +147,35 @@ install_packages() {
     done
     [ ${#missing[@]} -gt 0 ] || return 0
 
-    if [ "$(id -u)" != 0 ]; then
-        hash sudo 2>/dev/null || {
-            echo "setup.sh: as root, run: apt-get install ${missing[*]}" >&2
-            exit 1
-        }
-        as_root=(sudo)
+    if [ "$(id -u)" != 0 ] && ! hash sudo 2>/dev/null; then
+        echo "setup.sh: as root, run: apt-get install ${missing[*]}" >&2
+        exit 1
     fi
     echo "Installing ${missing[*]}"
-    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq
-        -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300)
-    # An unreachable third-party source fails the update, though Debian's own lists arrived.
-    "${apt[@]}" update || echo "setup.sh: some package lists are stale; going on" >&2
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+    update_lists
+    apt_as_root install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Unpacked and not installed, which would start a broker and Erlang's port mapper on every interface.
+unpack_broker() {
+    local folder=$tools/rabbitmq archive
+    local names=(rabbitmq-server erlang-{asn1,base,crypto,eldap,inets,mnesia,os-mon,parsetools}
+        erlang-{public-key,runtime-tools,snmp,ssl,syntax-tools,tools,xmerl})
+    [ ! -d "$folder" ] || return 0
+    echo "Unpacking Debian's rabbitmq-server"
+    rm -rf "$folder.new"
+    mkdir -p "$folder.new"
+    download() { (cd "$folder.new" && apt-get -qq -o Acquire::Retries=3 download "${names[@]}"); }
+    if ! download 2>/dev/null && ! { update_lists && download; }; then
+        echo "setup.sh: apt could not download rabbitmq-server" >&2
+        [ -z "${CI:-}" ]
+        return
+    fi
+    for archive in "$folder.new"/*.deb; do
+        dpkg-deb --extract "$archive" "$folder.new"
+        rm "$archive"
+    done
+    mv "$folder.new" "$folder"
 }
 
 # conda_install FOLDER NAME=VERSION...
@@ -207,6 +238,7 @@ if [ ${#packages[@]} -gt 0 ]; then
     if hash apt-get dpkg-query 2>/dev/null; then install_packages; else check_other_system; fi
 fi
 [ -z "$want_terraform" ] || install_terraform
+if [ -n "$want_broker" ] && hash apt-get dpkg-deb 2>/dev/null; then unpack_broker; fi
 [ -z "$want_zig" ] || install_zig
 if [ -n "$want_powershell" ] && hash micromamba 2>/dev/null; then
     conda_install pwsh powershell=7.6.6

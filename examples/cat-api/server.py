@@ -80,6 +80,8 @@ class Shelter:
 
 
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
     timeout = 30
     token = ""
     shelter = Shelter()
@@ -88,6 +90,7 @@ class Handler(BaseHTTPRequestHandler):
     def read_body(self) -> bytes:
         length = self.headers.get("Content-Length", "0")
         if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_BODY_BYTES:
+            self.close_connection = True
             raise invalid(f"the body may have up to {MAX_BODY_BYTES} bytes")
         return self.rfile.read(int(length))
 

@@ -3,7 +3,7 @@ import re
 import shutil
 import subprocess
 
-from support.paths import ROOT, TOOLS, clean_env
+from support.paths import ROOT, TOOLS, clean_env, missing
 
 KITS = TOOLS.resolve() / "standalone"
 PLATFORMS = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"]
@@ -47,3 +47,9 @@ def unpack(release, platform, destination):
     for archive in release.rglob(f"*_{platform}.*"):
         shutil.unpack_archive(archive, destination / archive.parent.name)
     return destination
+
+
+def formatted_lines(source):
+    """As clang-format lays them out, so that no count of lines is met by crowding them."""
+    assert "clang-format off" not in source.read_text()
+    return run(shutil.which("clang-format") or missing("clang-format"), source).splitlines()
