@@ -12,7 +12,7 @@ case " $* " in
     ./prepare-standalone.sh --no-sdk
     tests/build.sh standalone -Dstandalone=true
     # The standalone build installs no library.
-    tests/build.sh library -Dsdk=disabled -Dstackctl=disabled -Dtests=disabled
+    tests/build.sh library -Dstackctl=disabled -Dtests=disabled
     ;;
 esac
 exec python3 tests/bench/bench.py "$@"

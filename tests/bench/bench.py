@@ -15,21 +15,23 @@ import rows_diff
 import rows_docs
 import rows_parse
 import rows_reports
+import rows_rest
 import rows_serve
 from report import Row, Table, chart, text_line, write_figures
 from rows_providers import Providers
 from workspace import ROOT, Workspace
 
-PROVIDER_GROUPS = ("go", "scaling", "overlap")
+PROVIDER_GROUPS = ("go", "scaling", "overlap", "rest")
 MANUAL = "docs/maintainers"
 GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports", "config")
-LIBRARY_GROUPS = {"parse", "diff"}
+LIBRARY_GROUPS = {"parse", "diff", "rest"}
 
 # A table, and the rows that each group adds to it. A group runs only when its rows are read.
 Section = tuple[Table, dict[str, Iterator[Row]]]
 
 
-def provider_sections(providers: Providers) -> list[Section]:
+def provider_sections(work: Workspace, cli: Path, go: Path, library_prefix: Path) -> list[Section]:
+    providers = Providers(work, cli, go)
     return [
         (Table("Beside the Go provider", "Ours", "Go", []), {"go": providers.beside_go()}),
         (Table("Provider CPU for ten times the input", "Large", "Small", []),
@@ -38,6 +40,8 @@ def provider_sections(providers: Providers) -> list[Section]:
          {"scaling": providers.memory()}),
         (Table("50 reads of 200 ms each", "Allowed", "At once", []),
          {"overlap": providers.overlap()}),
+        (Table("A declared REST provider", "First", "Second", []),
+         {"rest": rows_rest.rows(work, cli, library_prefix)}),
     ]
 
 
@@ -99,8 +103,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--prefix", type=Path,
                         help="measure this installed build instead of making one")
     parser.add_argument("--library-prefix", type=Path, metavar="PREFIX",
-                        help="the installed libstack for the parse and diff rows, if not that of "
-                             "--prefix; a standalone build has none")
+                        help="the installed libstack and SDK for the parse, diff and rest rows, "
+                             "if not that of --prefix; a standalone build has none")
     parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, metavar="GROUP",
                         help=f"run only these groups of rows: {', '.join(GROUPS)}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
@@ -119,8 +123,8 @@ def parse_arguments() -> argparse.Namespace:
                                 or ROOT / "build" / "library-prefix").resolve()
     arguments.prefix = (arguments.prefix or ROOT / "build" / "standalone-prefix").resolve()
     if needs_library and not rows_parse.has_library(arguments.library_prefix):
-        parser.error(f"{arguments.library_prefix} has no libstack for the parse and diff rows; "
-                     "give --library-prefix with an ordinary build")
+        parser.error(f"{arguments.library_prefix} has no libstack for the parse, diff and rest "
+                     "rows; give --library-prefix with an ordinary build")
     return arguments
 
 
@@ -138,7 +142,7 @@ def main() -> int:
     arguments = parse_arguments()
     groups = set(arguments.only or GROUPS)
     if groups & LIBRARY_GROUPS and not rows_parse.has_library(arguments.library_prefix):
-        print("Leaving out the parse and diff rows: the prefix has no libstack. "
+        print("Leaving out the parse, diff and rest rows: the prefix has no libstack. "
               "See --library-prefix.")
         groups -= LIBRARY_GROUPS
     tools = None if groups.isdisjoint(PROVIDER_GROUPS) else find_terraform_tools(arguments.cli)
@@ -147,7 +151,7 @@ def main() -> int:
     print(setting)
     with input_folder(arguments.keep) as folder:
         work = Workspace(arguments.prefix, folder, arguments.quick)
-        sections = provider_sections(Providers(work, *tools)) if tools else []
+        sections = provider_sections(work, *tools, arguments.library_prefix) if tools else []
         tables = measure(sections + tool_sections(work, arguments.library_prefix), groups)
 
     if "go" in groups:

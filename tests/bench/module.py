@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from meter import Meter, Usage, meter_env, read_usage
 
-SOURCES = {"cloudinit": "hashicorp/cloudinit", "stack": "nuonco/stack"}
+SOURCES = {"cats": "demo/cats", "cloudinit": "hashicorp/cloudinit", "stack": "nuonco/stack"}
 PLATFORM = "linux_" + {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MIB = 1024 * 1024
-UNITS = {"ms": 1e-3, "MiB": MIB, "reads": 1}
+UNITS = {"ms": 1e-3, "MiB": MIB, "reads": 1, "": 1}
 
 
 class Row(NamedTuple):
@@ -24,8 +24,8 @@ class Row(NamedTuple):
     def cells(self) -> list[str]:
         def amount(value: float) -> str:
             value /= UNITS[self.unit]
-            decimals = 0 if value >= 100 or self.unit == "reads" else 1 if value >= 1 else 2
-            return f"{value:,.{decimals}f} {self.unit}"
+            decimals = 0 if value >= 100 or UNITS[self.unit] == 1 else 1 if value >= 1 else 2
+            return f"{value:,.{decimals}f} {self.unit}".rstrip()
 
         return [self.name, amount(self.first), amount(self.second), f"{self.ratio:.3f}",
                 f"{self.target:g}", "holds" if self.holds else "MISSED"]

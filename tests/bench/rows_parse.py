@@ -1,5 +1,4 @@
 """The CPU time of stack_config_parse beside that of jansson's json_loadb."""
-import shlex
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +6,7 @@ from pathlib import Path
 from documents import aws_role, compact, filled_map, install_input
 from pairs import paired, summarise
 from report import MIB, Row
-from workspace import Workspace
+from workspace import Workspace, compile_against
 
 
 def has_library(prefix: Path) -> bool:
@@ -15,12 +14,8 @@ def has_library(prefix: Path) -> bool:
 
 
 def compile_timer(program: Path, library_prefix: Path) -> None:
-    libdir = library_prefix / "lib"
-    flags = subprocess.check_output(
-        ["pkg-config", "--cflags", "--libs", libdir / "pkgconfig" / "libstack.pc", "jansson"],
-        text=True)
-    subprocess.run(["cc", "-O2", "-g", "-o", program, Path(__file__).with_name("parse.c"),
-                    *shlex.split(flags), f"-Wl,-rpath,{libdir}"], check=True)
+    compile_against(library_prefix, program, Path(__file__).with_name("parse.c"), "libstack",
+                    "jansson")
 
 
 def parse_time(program: Path, parser: str, file: Path, keys: list[str], entries: int) -> float:

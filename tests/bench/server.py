@@ -1,4 +1,4 @@
-"""A loopback control plane that answers with one config, and counts overlapping reads."""
+"""A loopback control plane that answers with one config, and counts reads and connections."""
 import contextlib
 import json
 import threading
@@ -10,14 +10,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, inputs: dict[str, str], delay: float) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, inputs: dict[str, str], delay: float,
+                 handler: type["Handler"] | None = None) -> None:
+        super().__init__(("127.0.0.1", 0), handler or Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.config = json.dumps({"config": {"install_inputs": inputs}},
                                  separators=(",", ":")).encode()
         self.delay = delay
         self.lock = threading.Lock()
-        self.open_reads = self.most_open_reads = 0
+        self.open_reads = self.most_open_reads = self.connections = 0
 
     def count_read(self, step: int) -> None:
         with self.lock:
@@ -29,6 +30,11 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: Server
+
+    def setup(self) -> None:
+        super().setup()
+        with self.server.lock:
+            self.server.connections += 1
 
     def do_GET(self) -> None:
         self.server.count_read(+1)
@@ -49,10 +55,14 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving(inputs: dict[str, str], delay: float = 0) -> Iterator[Server]:
-    with Server(inputs, delay) as server:
+def running(server: Server) -> Iterator[Server]:
+    with server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
         finally:
             server.shutdown()
+
+
+def serving(inputs: dict[str, str], delay: float = 0) -> contextlib.AbstractContextManager[Server]:
+    return running(Server(inputs, delay))
