@@ -6,16 +6,23 @@ import subprocess
 
 import pytest
 
+from support.control_plane import stackctl
 from support.guide import fences, follow
-from support.paths import EXAMPLES, PREFIX, ROOT
+from support.paths import BIN, EXAMPLES, PREFIX, ROOT
 
 DOCS = ROOT / "docs/sdk"
-GUIDES = ("first-provider.md", "http-api.md")
+GUIDES = ("first-provider.md", "http-api.md", "own-handlers.md")
 PAGES = [page.name for page in DOCS.iterdir() if page.name not in (*GUIDES, "releasing.md")]
 
 
-def test_the_first_provider(tf):
-    follow((DOCS / "first-provider.md").read_text(), tf)
+def test_the_first_provider(tf, tmp_path):
+    stackctl("provider", "new", "example.com/demo/pets", "--rest", "--output", tmp_path / "quoted")
+    tf.env["PATH"] = f'{BIN}:{tf.env["PATH"]}'
+    follow((DOCS / "first-provider.md").read_text(), tf, quoted=tmp_path / "quoted")
+
+
+def test_the_provider_with_its_own_handlers(tf):
+    follow((DOCS / "own-handlers.md").read_text(), tf)
     assert (tf.dir / "notes.c").read_text() == (EXAMPLES / "minimal-provider/notes.c").read_text()
     assert not (tf.dir / "hello.txt").exists()
 

@@ -67,8 +67,9 @@ def readers_env(tf):
             "PKG_CONFIG_PATH": str(LIBDIR / "pkgconfig")}
 
 
-def follow(text, tf):
-    planned = list(steps(text, tf.dir))
+def follow(text, tf, quoted=None):
+    """`quoted` is the folder that excerpts are from, if it is not the reader's own."""
+    planned = list(steps(text, quoted or tf.dir))
     script = "".join(f"{{ {command}\n}} || exit\necho '{NEXT_COMMAND}'\n" for command, _ in planned)
     with subprocess.Popen(["bash", "-c", script], cwd=tf.dir, env=readers_env(tf), text=True,
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,

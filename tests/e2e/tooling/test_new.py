@@ -27,8 +27,8 @@ def run_tests(folder, *names, code=0):
     return meson(folder, "test", "-C", "build", "--verbose", *names, code=code, HOME=folder.parent)
 
 
-def new_project(folder, language="c", **env):
-    stackctl("provider", "new", "acme/pets", "--output", folder, "--language", language)
+def new_project(folder, language="c", *options, **env):
+    stackctl("provider", "new", "acme/pets", "--output", folder, "--language", language, *options)
     meson(folder, "setup", "build", "-Dwerror=true", "-Doptimization=0", **env)
     return folder
 
@@ -71,6 +71,19 @@ def test_both_of_the_projects_tests_notice_a_broken_update(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_a_rest_project_passes_its_tests_and_they_notice_a_wrong_declaration(tmp_path, language):
+    find_cli("terraform"), find_cli("tofu")
+    folder = new_project(tmp_path / "a project", language, "--rest")
+    printed = run_tests(folder)
+    assert "100%: Checks: 3, Failures: 0" in printed and printed.count("2 passed, 0 failed") == 2
+    if language == "c":
+        source = folder / "src/item.c"
+        source.write_text(source.read_text().replace('.update = "PUT"', '.update = "POST"'))
+        assert "no_such_route" in run_tests(folder, "handlers", "tofu", code=2)
+
+
+@pytest.mark.slow
 def test_the_provider_builds_without_check(tmp_path):
     (tmp_path / "check.pc").write_text("Name: check\nDescription:\nVersion: 1\nRequires: absent\n")
     stackctl("provider", "new", "acme/pets", "--output", tmp_path)
@@ -88,19 +101,25 @@ def test_a_run_path_is_refused_in_a_standalone_build(project, tmp_path):
 
 
 @pytest.mark.parametrize("language, source, header", [("c", "c", "h"), ("c++", "cpp", "hpp")])
-def test_the_address_and_language_are_filled_in_everywhere(tmp_path, language, source, header):
+@pytest.mark.parametrize("options, resource", [([], "file"), (["--rest"], "item")])
+def test_the_address_and_language_are_filled_in_everywhere(tmp_path, language, source, header,
+                                                           options, resource):
     stackctl("provider", "new", "Registry.Example.com:8443/Acme/Dogs2", "--output", tmp_path,
-             "--language", language)
+             "--language", language, *options)
     files = snapshot(tmp_path)
-    assert "examples/resources/dogs2_file/resource.tf" in files
+    assert f"examples/resources/dogs2_{resource}/resource.tf" in files
     assert b'"registry.example.com:8443/acme/dogs2"' in files[f"src/provider.{source}"]
     assert {name[4:] for name in files if name.startswith("src/")} == {
-        f"file.{source}", f"main.{source}", f"provider.{source}", f"provider.{header}"}
-    assert re.findall(rb"@[A-Z]+@", b"".join(files.values())) == [b"@BUILD@"]
+        f"{resource}.{source}", f"main.{source}", f"provider.{source}", f"provider.{header}"}
+    assert re.findall(rb"@[A-Z]+[@ ]", b"".join(files.values())) == [b"@BUILD@"]
+    assert (b"DOGS2_URL" in files["README.md"]) == (b"rest.h" in files[f"src/provider.{header}"]) \
+        == (resource == "item")
 
 
 def test_the_examples_are_formatted(project, tf):
-    tf.run("fmt", "-check", "-recursive", "-diff", str(project))
+    stackctl("provider", "new", "acme/pets", "--rest", cwd=tf.dir)
+    for folder in (project, tf.dir):
+        tf.run("fmt", "-check", "-recursive", "-diff", str(folder))
 
 
 def test_nothing_is_written_if_one_file_exists(tmp_path):

@@ -8,7 +8,8 @@ static bool run(job_context *job, const cli_args *args)
 {
     scaffold_options scaffold = {.address = cli_value(args, "ADDRESS"),
                                  .folder = cli_value(args, "output"),
-                                 .language = cli_value(args, "language")};
+                                 .language = cli_value(args, "language"),
+                                 .is_rest = cli_given(args, "rest")};
     if (!scaffold_create(job, &scaffold))
         return false;
     printf("Created %s. Its README.md has the commands to build, apply and test it.\n",
@@ -24,6 +25,9 @@ static const cli_option operands[] = {
 };
 
 static const cli_option options[] = {
+    {.name = "rest",
+     .help = "Declare the resource over a REST API, for which the project has a stand-in. Without "
+             "it, the resource is a local file with handlers of its own."},
     {.name = "language",
      .value = "LANGUAGE",
      .help = "What the provider is written in.",
@@ -37,8 +41,8 @@ static const cli_option options[] = {
 };
 
 static const cli_example examples[] = {
-    {"Start a provider and run its test",
-     "stackctl provider new acme/pets\ncd terraform-provider-pets\n"
+    {"Start a provider for a REST API and run its tests",
+     "stackctl provider new acme/pets --rest\ncd terraform-provider-pets\n"
      "meson setup build && meson test -C build"},
     {0},
 };

@@ -1,28 +1,36 @@
-# What `stackctl provider new` writes: the name in the project, and the file in templates/. Those
-# in a folder there are for the language with that extension.
+# What `stackctl provider new` writes: the file in templates/, and its name in the project. Those in
+# a folder there are for the project with that resource. One that is named after a language, as
+# provider.h.in is, is for that language.
 template_names = []
 template_files = []
-foreach name, file : {
-  '.gitignore': 'gitignore',
-  'README.md': 'README.md.in',
-  'examples/main.tf': 'main.tf.in',
-  'examples/resources/@TYPE@_file/import.sh': 'import.sh.in',
-  'examples/resources/@TYPE@_file/resource.tf': 'resource.tf.in',
-  'meson.build': 'meson.build.in',
-  'meson_options.txt': 'meson_options.txt.in',
+foreach file, name : {
+  'README.md.in': 'README.md',
+  'dev.tfrc.in': 'tests/dev.tfrc.in',
+  'gitignore': '.gitignore',
+  'main.in': 'src/main.@C@',
+  'meson.build.in': 'meson.build',
+  'meson_options.txt.in': 'meson_options.txt',
+  'provider.h.in': 'src/provider.h',
+  'provider.hpp.in': 'src/provider.hpp',
+  'provider.in': 'src/provider.@C@',
   'release.sh': 'release.sh',
-  'src/file.c': 'c/file.c.in',
-  'src/file.cpp': 'cpp/file.cpp.in',
-  'src/main.@C@': 'main.in',
-  'src/provider.c': 'c/provider.c.in',
-  'src/provider.cpp': 'cpp/provider.cpp.in',
-  'src/provider.h': 'c/provider.h.in',
-  'src/provider.hpp': 'cpp/provider.hpp.in',
-  'tests/dev.tfrc.in': 'dev.tfrc.in',
-  'tests/lifecycle.tftest.hcl': 'lifecycle.tftest.hcl.in',
-  'tests/main.tf': 'tests.tf.in',
-  'tests/meson.build': 'tests.meson.build.in',
-  'tests/test_file.@C@': 'test_file.in',
+  'tests.meson.build.in': 'tests/meson.build',
+  'file/file.c.in': 'src/file.c',
+  'file/file.cpp.in': 'src/file.cpp',
+  'file/import.sh.in': 'examples/resources/@TYPE@_file/import.sh',
+  'file/lifecycle.tftest.hcl.in': 'tests/lifecycle.tftest.hcl',
+  'file/main.tf.in': 'examples/main.tf',
+  'file/resource.tf.in': 'examples/resources/@TYPE@_file/resource.tf',
+  'file/test_file.in': 'tests/test_file.@C@',
+  'file/tests.tf.in': 'tests/main.tf',
+  'item/import.sh.in': 'examples/resources/@TYPE@_item/import.sh',
+  'item/item.in': 'src/item.@C@',
+  'item/lifecycle.tftest.hcl.in': 'tests/lifecycle.tftest.hcl',
+  'item/main.tf.in': 'examples/main.tf',
+  'item/resource.tf.in': 'examples/resources/@TYPE@_item/resource.tf',
+  'item/server.py': 'tests/server.py',
+  'item/test_item.in': 'tests/test_item.@C@',
+  'item/tests.tf.in': 'tests/main.tf',
 }
   template_names += name
   template_files += 'templates' / file

@@ -8,6 +8,7 @@ typedef struct scaffold_options {
     const char *address;
     const char *folder;   /* NULL for terraform-provider-TYPE, which is then filled in. */
     const char *language; /* "c" or "c++"; NULL for the first. */
+    bool is_rest;         /* Its resource is declared over a REST API. */
 } scaffold_options;
 
 /* Writes nothing if any of the project's files is already there. */
@@ -15,7 +16,8 @@ bool scaffold_create(job_context *job, scaffold_options *scaffold);
 
 typedef struct scaffold_template {
     const char *name;
-    const char *only_for; /* The extension of a language's sources; NULL for every language. */
+    const char *only_for; /* The resource of one kind of project; NULL for both. */
+    /* A line "@FOR RESOURCE@" starts a part for one kind of project, and "@FOR all@" ends it. */
     const unsigned char *text;
 } scaffold_template;
 
