@@ -148,6 +148,27 @@ def test_a_create_keeps_what_fits(api):
     assert {found["mark"] for found in stored.values()} == {"written"}
 
 
+def test_an_update_keeps_what_fits(api):
+    api.configure({"it": {}})
+    api.reply("create read", "it", {})
+    api.tf.apply()
+    api.configure({"it": {"size": 1, "text": "new"}})
+    api.reply("update", "it", {"id": ..., "size": [], "text": "new", "visits": 2})
+    assert_each_says(api.messages("apply"), {"it": "`size` has the type number"})
+    stored = api.stored()["it"]
+    assert [stored[key] for key in ("id", "size", "text", "visits")] == ["it", 1, "new", 2]
+
+
+def test_a_data_source_keeps_the_form_of_its_arguments_only(api):
+    api.tf.write("".join(block(f'data "habits_lookup" "{way}_it"', f'name = "{way}_it"', "size = 0")
+                         for way in WAYS))
+    results = {"visits": 0, "disks": [{"size": 0, "labels": []}]}
+    api.reply("read", "it", {"text": "", "issued": MASK, **results})
+    api.tf.apply()
+    assert api.stored()["it"] == {"name": "it", "text": None, "size": 0, "issued": None,
+                                  "status": None, **results}
+
+
 EMPTY = {"text": "", "size": 0, "flag": False, "toys": [], "tags": {}, "extra": {}, "disks": [],
          "pair": {"a": "", "b": []}, "disk": {"size": 0, "labels": []}}
 # name: (configuration, reply)
@@ -183,6 +204,8 @@ def test_empty_values_and_types_keep_their_form(api):
     for case, reply in drift.items():
         api.reply("read", case, reply)
     assert api.actions() == {case: "delete create" if case in drift else "no-op" for case in FORMS}
+    api.tf.apply("-refresh-only")
+    assert api.stored()["any_set"]["extra"] == {"value": ["a", "c"], "type": ["set", "string"]}
 
 
 @pytest.mark.parametrize("kind", ["habits_thing", "habits_fixed"])
@@ -289,7 +312,8 @@ def test_twins_masks_and_write_only_values(api):
     many = [{"name": str(number)} for number in range(300)]
     before = {"twins": {"keys": keys("a a")}, "fewer": {"keys": keys("a a")}, "issued": {},
               "hidden": {"token": "hush", "keys": keys("a b", token="{}-token")},
-              "moved": {"named": zoned}, "rezoned": {"named": zoned}, "many": {"keys": many}}
+              "moved": {"named": zoned}, "rezoned": {"named": zoned}, "many": {"keys": many},
+              "respelt": {"hosts": [{"name": "a"}, {"name": "b"}]}}
     api.configure(before)
     for case in "twins", "fewer":
         api.reply("create", case, {"keys": twins})
@@ -299,6 +323,8 @@ def test_twins_masks_and_write_only_values(api):
     api.reply("create read", "hidden", {"keys": keys("b a")}, {"token": MASK, "keys": keys("a b")})
     for case in "moved", "rezoned":
         api.reply("create read", case, {"named": zoned})
+    api.reply("create", "respelt", {"hosts": keys("a b", "ab")})
+    api.reply("read", "respelt", {"hosts": [{"name": "b."}, {"name": "a."}]})
     api.reply("create", "many", {"keys": [{**item, "secret": item["name"]} for item in many]})
     api.reply("read", "many", {"keys": many[::-1]})
     api.tf.apply()
@@ -316,6 +342,7 @@ def test_twins_masks_and_write_only_values(api):
     changes = api.changes()
     assert [item["secret"] for item in changes["twins"]["after"]["keys"]] == ["one", "two"]
     assert changes["fewer"]["after_unknown"]["keys"][0]["secret"]
+    assert secrets(changes["respelt"]["after"]["hosts"]) == {"a": "a-secret", "b": "b-secret"}
     assert changes["issued"]["after"]["issued"] == "once"
     assert all(item["secret"] == item["name"] for item in changes["many"]["after"]["keys"])
     assert [changes[case]["actions"] for case in ("moved", "rezoned")] == [

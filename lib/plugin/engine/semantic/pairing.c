@@ -212,17 +212,16 @@ static bool is_order_sure(const search *in, stack__index ours, stack__index thei
     return unmoved || are_all_the_same(ours) || are_all_the_same(theirs);
 }
 
-/* The one element of the group that agrees with `element`, or NULL. */
-static const stack_tf_value *only_match(const search *in, const stack_tf_value *element,
-                                        stack__index group)
+/* The position of the one element of the group that agrees with `element`, or else its size. */
+static size_t only_match(const search *in, const stack_tf_value *element, stack__index group)
 {
-    const stack_tf_value *found = NULL;
-    for (const stack__index_entry *entry = group.entries; entry != group.end; entry++) {
-        if (!agree(in, element, entry->value))
+    size_t size = size_of(group), found = size;
+    for (size_t i = 0; i < size; i++) {
+        if (!agree(in, element, group.entries[i].value))
             continue;
-        if (found)
-            return NULL;
-        found = entry->value;
+        if (found < size)
+            return size;
+        found = i;
     }
     return found;
 }
@@ -235,16 +234,20 @@ static bool needs_callback(const search *in)
     return false;
 }
 
+static void pair_by_callback(search *in, stack__index ours, stack__index theirs)
+{
+    for (size_t i = 0; i < size_of(ours); i++) {
+        size_t match = only_match(in, ours.entries[i].value, theirs);
+        if (match < size_of(theirs) && only_match(in, theirs.entries[match].value, ours) == i)
+            join(in, ours.entries[i].value, theirs.entries[match].value);
+    }
+}
+
 static void pair_groups(search *in, stack__index ours, stack__index theirs)
 {
     size_t count = size_of(ours), other_count = size_of(theirs);
     if (needs_callback(in) && count <= MAX_CALLBACKS / other_count)
-        for (size_t i = 0; i < count; i++) {
-            const stack_tf_value *partner = only_match(in, ours.entries[i].value, theirs);
-            const stack_tf_value *back = partner ? only_match(in, partner, ours) : NULL;
-            if (back && back->place == ours.entries[i].value->place)
-                join(in, back, partner);
-        }
+        pair_by_callback(in, ours, theirs);
     bool may_guess = in->pairing < STACK__PAIR_SURELY && in->wanted == ALIKE;
     if (!may_guess && !is_order_sure(in, ours, theirs))
         return;

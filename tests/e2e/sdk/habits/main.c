@@ -80,6 +80,11 @@ static void refresh(stack_tf_call *call, stack_tf_value *self)
     ask(call, self, stack_tf_string(self, "id"), "read");
 }
 
+static void look_up(stack_tf_call *call, stack_tf_value *self)
+{
+    ask(call, self, stack_tf_string(self, "name"), "read");
+}
+
 static void update(stack_tf_call *call, stack_tf_value *self)
 {
     ask(call, self, stack_tf_string(self, "id"), "update");
@@ -103,6 +108,20 @@ static const stack_tf_attribute named_key[] = {
     KEY_MEMBERS(STACK_TF_KEY, KEPT), FIELD("zone", "string", OPTIONAL | STACK_TF_REPLACE), {0}};
 static const stack_tf_attribute numbered_key[] = {
     KEY_MEMBERS(0, COMPUTED), FIELD("id", "string", COMPUTED), {0}};
+
+static bool same_host(stack_tf_call *call, const stack_tf_value *a, const stack_tf_value *b)
+{
+    (void)call;
+    const char *left = stack_tf_string(a, NULL), *right = stack_tf_string(b, NULL);
+    size_t length = strcspn(left, ".");
+    return length == strcspn(right, ".") && strncmp(left, right, length) == 0;
+}
+
+static const stack_tf_attribute host[] = {
+    {.name = "name", .type = "string", .flags = STACK_TF_REQUIRED, .same = same_host},
+    FIELD("secret", "string", KEPT | STACK_TF_LOCAL),
+    {0},
+};
 
 static const stack_tf_attribute disk[] = {
     FIELD("size", "number", OPTIONAL), FIELD("labels", "list(string)", OPTIONAL), {0}};
@@ -131,6 +150,7 @@ static const stack_tf_attribute attributes[] = {
     NESTED("bag", "set(object)", OPTIONAL, loose_key),
     NESTED("named", "list(object)", OPTIONAL, named_key),
     NESTED("named_bag", "set(object)", OPTIONAL, named_key),
+    NESTED("hosts", "list(object)", OPTIONAL, host),
     NESTED("numbered", "list(object)", OPTIONAL, numbered_key),
     {0},
 };
@@ -142,9 +162,25 @@ static const stack_tf_attribute attributes[] = {
 static const stack_tf_resource thing = {.name = "habits_thing", ALL_BUT_UPDATE, .update = update};
 static const stack_tf_resource fixed = {.name = "habits_fixed", ALL_BUT_UPDATE};
 
+static const stack_tf_data_source lookup = {
+    .name = "habits_lookup",
+    .attributes =
+        (const stack_tf_attribute[]){
+            FIELD("name", "string", STACK_TF_REQUIRED),
+            FIELD("text", "string", OPTIONAL),
+            FIELD("size", "number", OPTIONAL),
+            FIELD("visits", "number", COMPUTED),
+            FIELD("issued", "string", COMPUTED | STACK_TF_MASKED),
+            NESTED("disks", "list(object)", COMPUTED, disk),
+            {0},
+        },
+    .read = look_up,
+};
+
 static const stack_tf_provider provider = {
     .address = "example/habits",
     .resources = (const stack_tf_resource *const[]){&thing, &fixed, NULL},
+    .data_sources = (const stack_tf_data_source *const[]){&lookup, NULL},
 };
 
 int main(int argc, char **argv)
