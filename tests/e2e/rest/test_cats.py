@@ -1,4 +1,5 @@
 """examples/cat-api, against its own server with the habits that real APIs have."""
+import base64
 import json
 import runpy
 import subprocess
@@ -102,6 +103,18 @@ def test_a_read_that_is_no_cat_deletes_nothing(cats, api):
         assert words in cats.destroy(code=1).text
         assert cats.instances("cats_cat.it") == before
     assert {request.method for request in api.requests} == {"POST", "GET"}
+
+
+def test_only_the_read_after_an_import_may_correct_the_id(cats, api):
+    api.shelter.answer("POST", "/cats", b'{"name": "Tom", "colour": "tabby"}')
+    api.on("/cats/tom", Reply(body=api.shelter.answer("GET", "/cats/cat-1", b"")[1]))
+    cats.write(resource("cats_cat", "it", 'name = "Tom"'))
+    cats.run("import", "cats_cat.it", "tom")
+    (stored,) = cats.instances("cats_cat.it")
+    assert stored["attributes"]["id"] == "cat-1"
+    assert b"unread" not in base64.b64decode(stored.get("private", ""))
+    api.rewrite(lambda cat: {**cat, "id": "cat-2"})
+    assert "identity" in cats.plan(code=1).text
 
 
 def test_a_field_of_another_type_leaves_no_orphan(cats, api):

@@ -40,19 +40,27 @@ static void check_part(stack_tf_call *call, stack_tf_value *part, const stack_tf
         stack__value_misuse(part, "changed, but it is part of the resource's identity");
 }
 
+/* NULL if the resource has none, the object is null or memory runs out. */
+static stack_tf_value *identity_of(stack_tf_call *call, const stack_tf_value *object)
+{
+    const stack__type *type = call->entity->identity;
+    stack_tf_value *identity =
+        type && stack__value_count(object) ? stack__value_new(&call->scope, type) : NULL;
+    return identity && stack__value_assign(&call->scope.arena, identity, object) ? identity : NULL;
+}
+
+void stack__identity_recall(stack_tf_call *call)
+{
+    if (stack__value_count(call->identity) == 0)
+        call->identity = identity_of(call, call->prior);
+}
+
 void stack__identity_derive(stack_tf_call *call)
 {
     const stack_tf_value *before = call->identity;
-    const stack__type *type = call->entity->identity;
-    call->identity = NULL;
-    if (!type || stack__value_count(call->self) == 0)
-        return;
-    stack_tf_value *identity = stack__value_new(&call->scope, type);
-    if (!identity || !stack__value_assign(&call->scope.arena, identity, call->self))
-        return;
-
+    stack_tf_value *identity = identity_of(call, call->self);
     bool any_set = false;
-    for (size_t i = 0; i < type->count; i++) {
+    for (size_t i = 0; i < stack__value_count(identity); i++) {
         stack_tf_value *part = identity->children->at[i];
         any_set |= part->state == STACK__VALUE_KNOWN;
         check_part(call, part, stack__shape_member(before, i));

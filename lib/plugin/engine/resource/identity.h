@@ -17,5 +17,8 @@ const stack_tf_value *stack__identity_lack(const stack_tf_call *call, const stac
 bool stack__identity_require(stack_tf_call *call, stack__identity_need need);
 /* Adds an error if a refresh has lost such a member, or a required one. */
 void stack__identity_check_refresh(stack_tf_call *call);
+/* OpenTofu, and Terraform before 1.12, store no identity. This takes one from the prior state, so
+ * that a reply about another object is refused there too. */
+void stack__identity_recall(stack_tf_call *call);
 
 #endif

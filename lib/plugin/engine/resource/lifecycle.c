@@ -59,13 +59,15 @@ static void run_read(stack_tf_call *call, stack_tf_handler *read)
                        stack__value_path(&call->scope.arena, stranded));
 }
 
-static void refresh(stack_tf_call *call)
+static void refresh(stack_tf_call *call, bool is_first)
 {
     stack_tf_handler *read = call->entity->resource.read;
     extras before = extras_of(call);
     keep_prior(call, before);
     if (stack__provider_defer(call) || stack_tf_failed(call))
         return;
+    if (!is_first)
+        stack__identity_recall(call);
     if (read && stack__provider_is_ready(call) && call->prior->state == STACK__VALUE_KNOWN)
         run_read(call, read);
     stack__shape_finish(call);
@@ -77,8 +79,9 @@ static void refresh(stack_tf_call *call)
 
 void stack__resource_read(stack_tf_call *call)
 {
+    bool is_first = stack__private_take_unread_mark(call);
     bool imported = stack__private_take_import_mark(call);
-    refresh(call);
+    refresh(call, is_first);
     if (imported)
         stack__private_mark_import(call);
 }
@@ -182,6 +185,7 @@ static void create_or_update(stack_tf_call *call)
         handler = NULL;
     extras before = extras_of(call);
 
+    stack__identity_recall(call);
     restore_write_only(&call->scope.arena, &entity->root, call->self, call->config);
     run_change(call, creating ? STACK__TIMEOUT_CREATE : STACK__TIMEOUT_UPDATE, handler);
 
@@ -259,8 +263,10 @@ void stack__resource_import(stack_tf_call *call)
     if (stack__imported_can_be_replaced(call->entity))
         stack__private_mark_import(call);
     /* The refresh that follows may still correct an id, so it is the one to give the identity. */
-    if (call->import_id)
-        call->identity = NULL;
-    else
+    if (!call->import_id) {
         stack__identity_derive(call);
+    } else if (call->entity->identity) {
+        call->identity = NULL;
+        stack__private_mark_unread(call);
+    }
 }

@@ -5,6 +5,7 @@
 /* Followed by the old data's length in four bytes, big-endian, then the old data and the new. */
 static const char marker[] = "\0libstack replacement 1";
 static const char import_mark[] = "\0libstack import 1";
+static const char unread_mark[] = "\0libstack unread";
 
 enum {
     HEAD = sizeof marker + 4
@@ -44,25 +45,44 @@ void stack__private_split(stack_tf_call *call, bool want_old)
         stack_tf_set_private(call, joined + HEAD + old_length, length - HEAD - old_length);
 }
 
+static bool take_mark(stack_tf_call *call, const char *mark, size_t size)
+{
+    if (call->private_length < size || memcmp(call->private_data, mark, size) != 0)
+        return false;
+    call->private_data += size;
+    call->private_length -= size;
+    return true;
+}
+
+static void put_mark(stack_tf_call *call, const char *mark, size_t size)
+{
+    size_t length;
+    const char *data = stack_tf_private(call, &length);
+    char *marked = stack__arena_text(&call->scope.arena, size + length);
+    if (!marked)
+        return;
+    memcpy(marked, mark, size);
+    memcpy(marked + size, data, length);
+    call->private_data = marked;
+    call->private_length = size + length;
+}
+
 bool stack__private_take_import_mark(stack_tf_call *call)
 {
-    if (call->private_length < sizeof import_mark ||
-        memcmp(call->private_data, import_mark, sizeof import_mark) != 0)
-        return false;
-    call->private_data += sizeof import_mark;
-    call->private_length -= sizeof import_mark;
-    return true;
+    return take_mark(call, import_mark, sizeof import_mark);
 }
 
 void stack__private_mark_import(stack_tf_call *call)
 {
-    size_t length;
-    const char *data = stack_tf_private(call, &length);
-    char *marked = stack__arena_text(&call->scope.arena, sizeof import_mark + length);
-    if (!marked)
-        return;
-    memcpy(marked, import_mark, sizeof import_mark);
-    memcpy(marked + sizeof import_mark, data, length);
-    call->private_data = marked;
-    call->private_length = sizeof import_mark + length;
+    put_mark(call, import_mark, sizeof import_mark);
+}
+
+bool stack__private_take_unread_mark(stack_tf_call *call)
+{
+    return take_mark(call, unread_mark, sizeof unread_mark);
+}
+
+void stack__private_mark_unread(stack_tf_call *call)
+{
+    put_mark(call, unread_mark, sizeof unread_mark);
 }

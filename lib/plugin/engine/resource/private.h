@@ -18,4 +18,9 @@ void stack__private_split(stack_tf_call *call, bool want_old);
 bool stack__private_take_import_mark(stack_tf_call *call);
 void stack__private_mark_import(stack_tf_call *call);
 
+/* Likewise between an import by id and the refresh that follows it, which may correct the id. That
+ * refresh takes this mark off for good, so it is never stored. It stands before the other. */
+bool stack__private_take_unread_mark(stack_tf_call *call);
+void stack__private_mark_unread(stack_tf_call *call);
+
 #endif
