@@ -33,7 +33,8 @@ def test_each_kind_of_paging(shop, shop_api):
         body=[{"id": "a"}, {"id": "old", "state": {"phase": "deleted"}}],
         headers={"Link": ['</first,page>; title="rel=next, <x>"; rel=prev',
                           f'<{shop_api.url}/v1/servers?n=2>; REL = "last next"']}))
-    shop_api.on("/v1/servers?n=2", Reply(body=[{"id": "b"}]))
+    shop_api.on("/v1/servers?n=2", Reply(body=[{"id": "b"}],
+                                         headers={"Link": '<x>; ;a="rel=next\\'}))
     shop_api.on("/v1/teams/a%2Fb/members", Reply(body={"value": [{"user": "100%"}],
                                                        "@odata.nextLink": "members?skip=1"}))
     shop_api.on("/v1/teams/a%2Fb/members?skip=1", Reply(body={"value": [{"user": "bo"}]}))
@@ -71,8 +72,10 @@ def test_part_of_a_list_is_not_taken_for_the_whole(shop, shop_api):
     }
     for team, (body, _) in cases.items():
         shop_api.on(f"/v1/teams/{team}/members", Reply(body=body))
-    found, said = query(shop, "".join(listing("member", team, config(f'team = "{team}"'))
-                                      for team in cases), code=1)
+    shop_api.on("/v1/servers", Reply(body=[{"id": "a"}], headers={"Link": "/more; rel=next"}))
+    lists = [listing("member", team, config(f'team = "{team}"')) for team in cases]
+    found, said = query(shop, "".join([*lists, listing("server", "unbracketed")]), code=1)
+    assert "Link header has no <URL>" in said["unbracketed"][0]["detail"]
     assert not found
     for team, (_, words) in cases.items():
         assert words in f'{said[team][0]["summary"]} {said[team][0]["detail"]}', team

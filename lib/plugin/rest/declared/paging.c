@@ -47,8 +47,16 @@ static bool is_rel_next(stack__arena *arena, const char *parameter, size_t lengt
 }
 
 /* RFC 8288: <URL>; rel="next", <URL>; rel="last". NULL if none is the next. */
-static const char *next_in_header(stack__arena *arena, const char *header)
+static const char *next_in_header(stack_tf_call *call, const stack_rest_reply *reply)
 {
+    stack__arena *arena = &call->scope.arena;
+    const char *header = stack__rest_joined_header(call, reply, "Link");
+    if (!stack__text_is_blank(header) && (!strchr(header, '<') || !strchr(header, '>'))) {
+        stack__rest_reject(call, reply, INCOMPLETE,
+                           "Its Link header has no <URL>, so the next page cannot be found. Report "
+                           "this to the provider's author.");
+        return NULL;
+    }
     for (const char *at = header; at && (at = strchr(at, '<')) != NULL;) {
         const char *url = at + 1;
         size_t url_length = strcspn(url, ">");
@@ -102,10 +110,8 @@ static const stack_rest_reply *get_next(stack_tf_call *call, const stack__rest_p
     if (list->next_cursor)
         return get_with(call, pages->path, list->cursor_parameter,
                         next_in_body(call, pages, list->next_cursor));
-    const char *link = list->next_link
-                           ? next_in_body(call, pages, list->next_link)
-                           : next_in_header(&call->scope.arena,
-                                            stack__rest_joined_header(call, pages->reply, "Link"));
+    const char *link = list->next_link ? next_in_body(call, pages, list->next_link)
+                                       : next_in_header(call, pages->reply);
     return link ? stack__rest_follow(call, pages->reply, link) : NULL;
 }
 
