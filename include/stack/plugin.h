@@ -95,10 +95,12 @@ typedef void stack_tf_guard(stack_tf_call *call, void (*run)(void *context), voi
  * update, since an import cannot read it. */
 #define STACK_TF_LOCAL 0x2000U
 /* Tells the elements of a list or set of objects apart, such as a key's name. An element then keeps
- * its LOCAL, KEEP and write-only values when it moves or is edited. Several form one key. */
+ * its LOCAL, KEEP and write-only values when it moves or is edited. Several form one key. It is for
+ * a string, number or bool that the API echoes. */
 #define STACK_TF_KEY 0x4000U
 /* A string that the API answers with a mask, such as "********". Filling from JSON leaves the known
- * value that it has, and an import leaves it null. It implies LOCAL. */
+ * value that it has, and an import leaves it null. It implies LOCAL. A computed one takes the first
+ * value that a create's reply shows, and implies KEEP. */
 #define STACK_TF_MASKED 0x8000U
 
 /* An argument, a result or a block. Arrays of attributes end with {0}. */
@@ -409,8 +411,11 @@ void stack_tf_set_int(stack_tf_value *value, const char *name, int64_t number);
 /* Sets a finite number. If that is the nearest double to the number already there, the latter stays
  * with all its digits. */
 void stack_tf_set_double(stack_tf_value *value, const char *name, double number);
-/* Sets any value, from JSON. An object's missing attributes become null and extra keys are ignored.
- */
+/* Sets any value from JSON, such as an API's reply. Extra keys are ignored, and missing attributes
+ * become null. But write-only, LOCAL and MASKED values stay, and an empty value keeps its planned
+ * or stored form. Strings, numbers and bools convert as in Terraform. What does not fit is an
+ * error, and the rest is still set. Pointers into the value stay good. NULL text sets an attribute
+ * to null; for a whole object it changes nothing, and fails the call. */
 void stack_tf_set_json(stack_tf_value *value, const char *name, const char *json);
 /* Sets a deep copy of a value of the same shape. */
 void stack_tf_set_value(stack_tf_value *value, const char *name, const stack_tf_value *source);
@@ -502,7 +507,7 @@ void stack_tf_set_private(stack_tf_call *call, const void *bytes, size_t length)
 /* In `plan`: the change to `value`, a part of `self`, replaces the resource. */
 void stack_tf_require_replace(stack_tf_call *call, const stack_tf_value *value);
 /* In `create` or `update`: store `self` even if the call fails, with null for what is unknown.
- * Terraform marks a half-made object as tainted. */
+ * Terraform marks a half-made object as tainted. One with no identity is never stored. */
 void stack_tf_save_partial(stack_tf_call *call);
 /* Puts the work off until a later plan, and returns true, if Terraform allows that now. */
 bool stack_tf_defer(stack_tf_call *call);

@@ -4,6 +4,7 @@
 
 #include "plugin/engine/engine.h"
 #include "plugin/engine/run.h"
+#include "plugin/engine/semantic/result.h"
 #include "plugin/engine/shape.h"
 #include "plugin/value/misuse.h"
 #include "util/base/utf8.h"
@@ -82,7 +83,9 @@ static void read_whole(stack_tf_call *result)
 {
     stack_tf_handler *import_state = result->entity->resource.import_state;
     if (import_state) {
+        stack__result_begin(result, STACK__FILL_A_REFRESH);
         stack__run_handler(result, "import_state", import_state);
+        stack__result_end(result);
         stack__shape_finish(result);
     }
     result->prior = result->self;

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.actions_provider import build_actions, config, events, interrupt, with_actions
+from support.actions_provider import build_actions, config, interrupt, query, with_actions
 from support.plugin_host import Host, field, make_identity
 from support.sdk import block, journal, later, take_journal
 from support.terraform import Terraform
@@ -21,21 +21,6 @@ def actions(tmp_path, tmp_path_factory):
 
 def crates(name, *lines):
     return block(f'list "actions_crate" "{name}"', "provider = actions", *lines)
-
-
-def query(tf, text, code=0):
-    """What was found, and the diagnostics, by the name of their list."""
-    tf.write(text, "main.tfquery.hcl")
-    printed = tf.run("query", "-json", code=code).stdout
-    found, said = {}, {}
-    for event in events(printed, "list_resource_found"):
-        entry = event["list_resource_found"]
-        found.setdefault(entry["address"].split(".")[-1], []).append(entry)
-    for event in events(printed, "diagnostic"):
-        entry = event["diagnostic"]
-        if "address" in entry:
-            said.setdefault(entry["address"].split(".")[-1], []).append(entry)
-    return found, said
 
 
 def ids(entries):

@@ -59,7 +59,7 @@ INCONSISTENT = {
     "list_order": case(RESULT, {}, words=["a", "b"], on_apply={"words": ["b", "a"]}),
     "left_unknown": case(BUG, on_apply={"zone": "?"}),
     "drifts": case(NOT_EMPTY, label="a", on_read={"label": "A"}),
-    "empty_for_null": case(NOT_EMPTY, on_read={"tags": {}}),
+    "map_for_null": case(NOT_EMPTY, on_read={"tags": {"a": "b"}}),
     "never_known": case(NOT_EMPTY, on_plan={"zone": "?"}),
     "vanishes": case(NOT_EMPTY, trouble="gone"),
     "fails": case("Cannot apply", trouble="apply"),

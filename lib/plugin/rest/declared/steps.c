@@ -136,7 +136,7 @@ void stack_rest_create(stack_tf_call *call, stack_tf_value *self)
             missing);
         stack__rest_reject(call, reply, "The API did not name the new object",
                            advice ? advice : "");
-        call->save_partial = false;
+        call->fill.misfit = false; /* Which would store the object. */
         return;
     }
     stack_tf_save_partial(call);
