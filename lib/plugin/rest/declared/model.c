@@ -226,7 +226,8 @@ void stack__rest_model_build(stack__model *model, stack__entity *resource)
     *in.rest = (stack__rest_model){.declared = resource->resource.rest, .resource = resource};
     resource->rest = in.rest;
     build_field(arena, &in.rest->root, &resource->root);
-    if (arena->failed || !take_path(&in, "path", in.rest->declared->path))
+    if (arena->failed || !in.rest->root.children ||
+        !take_path(&in, "path", in.rest->declared->path))
         return;
     build_steps(&in);
     set_wire_names(&in, in.rest->declared->wire_names);
@@ -245,7 +246,7 @@ void stack__rest_check_filters(stack__model *model, const stack__entity *list)
     if (!in.where)
         return;
     require(&in, path, "needs a `rest.list.path` in its resource, or a `find` of its own");
-    if (stack__rest_path_flaw(path))
+    if (!rest || stack__rest_path_flaw(path))
         return;
     for (size_t i = 0; i < list->root.count; i++) {
         const char *name = list->root.children[i].declared.name;
@@ -263,11 +264,12 @@ const stack__rest_model *stack__rest_model_of(stack_tf_call *call)
 {
     const stack__entity *resource =
         stack__model_find(call->session->model, STACK__RESOURCE, call->entity->name);
-    if (!resource || !resource->rest)
+    const stack__rest_model *rest = resource ? resource->rest : NULL;
+    if (!rest)
         stack_tf_error(
             call, NULL, "Bug in the provider",
             "%s calls a declared step, but no resource of that name has a `rest`. Report "
             "this to the provider's author.",
             call->entity->name);
-    return stack_tf_failed(call) ? NULL : resource->rest;
+    return stack_tf_failed(call) ? NULL : rest;
 }

@@ -41,7 +41,7 @@ static bool is_rel_next(stack__arena *arena, const char *parameter, size_t lengt
 {
     char *words = stack__arena_copy(arena, parameter, length);
     for (size_t i = 0; words && i < length; i++)
-        words[i] = strchr("=\"\t", words[i]) ? (char)' ' : stack__ascii_lower(words[i]);
+        words[i] = (char)(strchr("=\"\t", words[i]) ? ' ' : stack__ascii_lower(words[i]));
     return words && stack__text_has_prefix(words + strspn(words, " "), "rel ") &&
            stack__words_have(words, "next", strlen("next"));
 }
