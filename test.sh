@@ -116,6 +116,9 @@ windows_tests() {
 covered_tests() {
     build_for_tests coverage -Db_coverage=true -Doptimization=2 -Dc_args=-fprofile-update=atomic
     find build/coverage -name '*.gcda' -delete
+    # The notes of a source that has moved would hang gcovr.
+    ninja -C build/coverage -t targets all | sed -n 's|^\(.*\)\.o: .*|build/coverage/\1.gcno|p' |
+        sort | comm -13 - <(find build/coverage -name '*.gcno' | sort) | xargs -r rm
     export STACK_TEST_CFLAGS=--coverage
     unit_tests coverage
     end_to_end_tests -m "$everyday" "$@"
