@@ -96,6 +96,18 @@ def test_envelopes_wire_names_and_merge_patches(shop, shop_api):
     assert shop.changes()["shop_widget.it"]["actions"] == ["create"]
 
 
+def test_wire_names_reach_into_maps_and_objects(shop, shop_api):
+    stored = Widget(shop_api)
+    shop.write(widget("parts = { width = { size = { width = 1 } }, b = { size = { width = 2 } } }"))
+    shop.apply()
+    assert stored.fields["parts"] == {"width": {"size": {"w": 1}}, "b": {"size": {"w": 2}}}
+    stored.fields["parts"]["b"]["size"]["w"] = 5
+    shop.apply()
+    assert take(shop_api, "PATCH")[0][2] == {"widget": {"parts": {"b": {"size": {"w": 2}}}}}
+    stored.fields["parts"]["b"]["size"] = "large"
+    assert 'parts["b"].size' in shop.plan(code=1).text
+
+
 def test_import_ids(shop, shop_api):
     Widget(shop_api).fields = {"name": "w"}
     shop.write(widget())
@@ -156,8 +168,12 @@ def test_an_update_and_a_destroy_wait_too(shop, shop_api):
     assert take(shop_api, "PUT") == [("PUT", path, {"id": "a", "size": "xl"})]
     assert shop.attributes("shop_server.it")["address"] == "new"
 
-    shop_api.on(path, NOT_FOUND)
+    shop_api.on(path, server_in("error", "a", "xl", address="broken"))
     shop.write(resource("shop_server", "it", 'size = "s"'))
+    assert "The object has failed" in shop.apply("-refresh=false", code=1).text
+    assert shop.attributes("shop_server.it")["address"] == "broken"
+
+    shop_api.on(path, NOT_FOUND)
     assert 'has no shop_server "a" now' in shop.apply("-refresh=false", code=1).text
     assert shop.attributes("shop_server.it")["size"] == "xl"
 

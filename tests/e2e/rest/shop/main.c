@@ -13,6 +13,15 @@ static const stack_tf_resource widget = {
         {.name = "colour", .type = "string", .flags = STACK_TF_OPTIONAL},
         {.name = "labels", .type = "map(string)", .flags = STACK_TF_OPTIONAL},
         {.name = "extra", .type = "any", .flags = STACK_TF_OPTIONAL},
+        {.name = "parts",
+         .type = "map(object)",
+         .flags = STACK_TF_OPTIONAL,
+         .attributes =
+             ATTRIBUTES({.name = "size",
+                         .type = "object",
+                         .flags = STACK_TF_REQUIRED,
+                         .attributes = ATTRIBUTES(
+                             {.name = "width", .type = "number", .flags = STACK_TF_REQUIRED})})},
         {.name = "note", .type = "string", .flags = STACK_TF_OPTIONAL | STACK_TF_LOCAL},
         {.name = "pin",
          .type = "string",
@@ -28,7 +37,8 @@ static const stack_tf_resource widget = {
     .rest = STACK_REST(.path = "/projects/{project}/widgets/{id}",
                        .create = "POST /projects/{project}/widgets", .update = "PATCH",
                        .envelope = "result.widget", .request_envelope = "widget",
-                       .wire_names = "colour=color keys.label=keyName keys.secret=secretKey",
+                       .wire_names = "colour=color keys.label=keyName keys.secret=secretKey "
+                                     "parts.size.width=w",
                        .never_sent = "note", .gone = {.says = "no_such_widget"},
                        .list = {.path = "/projects/{project}/widgets?color={colour}",
                                 .envelope = "result",
