@@ -171,9 +171,7 @@ void *stack_tf_own(stack_tf_call *call, void *handle, void (*release)(void *hand
     if (!handle)
         return NULL;
     if (!release) {
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "stack_tf_own was given no function that releases the handle. Report this "
-                       "to the provider's author.");
+        stack__diagnose_bug(call, "stack_tf_own was given no function that releases the handle.");
         return NULL;
     }
     stack__owned_pointer *added = stack__arena_alloc(&call->scope.arena, sizeof *added);

@@ -84,6 +84,8 @@ stack_tf_value *stack__call_new_object(stack_tf_call *call);
  * provider's author, the second the configuration. */
 void stack__diagnose_misuse(stack__scope *scope, const stack_tf_value *at, const char *reason);
 void stack__diagnose_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason);
+/* An error that blames the provider's author for what the whole sentences of `format` say. */
+void stack__diagnose_bug(stack_tf_call *call, const char *format, ...) STACK__PRINTF(2, 3);
 /* An error from the scope's latest misfit, followed by `advice`. */
 void stack__diagnose_misfit(stack_tf_call *call, const char *summary, const char *advice);
 

@@ -201,9 +201,7 @@ static bool find_place(place *at, stack_tf_call *call, const char *function,
                               ? "with a value that is not a part of `self`"
                               : NULL;
     if (mistake) {
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s calls %s %s. Report this to the provider's author.", call->entity->name,
-                       function, mistake);
+        stack__diagnose_bug(call, "%s calls %s %s.", call->entity->name, function, mistake);
         return false;
     }
     *at = (place){{call, &call->entity->root, false}, get_or_null(call, value, name), call->prior};

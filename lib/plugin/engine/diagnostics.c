@@ -3,6 +3,9 @@
 #include "plugin/engine/secrets.h"
 #include "util/base/utf8.h"
 
+#define BUG_SUMMARY "Bug in the provider"
+#define BUG_ADVICE " Report this to the provider's author."
+
 enum {
     MAX_TEXT = 64 * 1024
 };
@@ -120,8 +123,17 @@ static void report(stack_tf_call *call, const stack_tf_value *at, const char *su
 /* The scope is a call's first member. */
 void stack__diagnose_misuse(stack__scope *scope, const stack_tf_value *at, const char *reason)
 {
-    report((stack_tf_call *)scope, at, "Bug in the provider", reason,
-           " Report this to the provider's author.");
+    report((stack_tf_call *)scope, at, BUG_SUMMARY, reason, BUG_ADVICE);
+}
+
+void stack__diagnose_bug(stack_tf_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *mistake = stack__arena_vformat(&call->scope.arena, format, arguments);
+    va_end(arguments);
+    if (mistake)
+        stack_tf_error(call, NULL, BUG_SUMMARY, "%s" BUG_ADVICE, mistake);
 }
 
 void stack__diagnose_invalid(stack__scope *scope, const stack_tf_value *at, const char *reason)

@@ -42,10 +42,8 @@ stack_tf_value *stack_tf_list_add(stack_tf_call *call, const char *display_name)
 {
     stack__listing *listing = call->listing;
     if (!listing)
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s calls stack_tf_list_add outside a list's `find`. Report this to the "
-                       "provider's author.",
-                       call->entity->name);
+        stack__diagnose_bug(call, "%s calls stack_tf_list_add outside a list's `find`.",
+                            call->entity->name);
     if (!listing || listing->room <= 0 || !may_go_on(call))
         return NULL;
     stack__arena *arena = &call->scope.arena;

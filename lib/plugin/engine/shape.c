@@ -107,8 +107,7 @@ const stack__attribute *stack__shape_attribute_of(const stack_tf_call *call,
         return NULL;
     if (value->parent->type != outer->object)
         return outer;
-    const stack__type_field *member = stack__type_member(outer->object, value->key, value->place);
-    return &outer->children[member - outer->object->members];
+    return stack__attribute_child(outer, value->key, value->place);
 }
 
 bool stack__shape_names_object(const stack__entity *entity, const stack__attribute *attribute)
@@ -116,9 +115,5 @@ bool stack__shape_names_object(const stack__entity *entity, const stack__attribu
     if (stack__attribute_has_flag(attribute, STACK_TF_IDENTITY))
         return true;
     const char *name = entity->kind == STACK__RESOURCE ? entity->resource.import_attribute : NULL;
-    const stack__type *object = entity->root.object;
-    return name &&
-           attribute ==
-               &entity->root
-                    .children[stack__type_member(object, name, strlen(name)) - object->members];
+    return name && attribute == stack__attribute_child(&entity->root, name, strlen(name));
 }

@@ -49,10 +49,8 @@ static void look_up(stack_tf_call *call)
 static void check_renewal(stack_tf_call *call)
 {
     if (call->renews && !call->entity->ephemeral.renew)
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s calls stack_tf_renew_after but has no `renew` handler. Report this to "
-                       "the provider's author.",
-                       call->entity->name);
+        stack__diagnose_bug(call, "%s calls stack_tf_renew_after but has no `renew` handler.",
+                            call->entity->name);
 }
 
 void stack__engine_read_data_source(stack_tf_call *call)

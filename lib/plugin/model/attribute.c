@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_NESTING = 16
-};
-
 static const char *child_path(stack__model_site site, const char *name)
 {
     const char *path = stack__arena_format(&site.model->scope.arena, "%s.%s", site.path, name);
@@ -59,9 +55,7 @@ static void check_follows(stack__model_site site, const stack__type *siblings,
 /* The object type with its members named and sorted, but not yet typed. */
 static stack__type *name_members(stack__model_site site, const stack_tf_attribute *array)
 {
-    size_t count = 0;
-    while (array && array[count].name)
-        count++;
+    size_t count = stack__attributes_count(array);
     if (array && array[count].type)
         stack__model_error(site.model, site.path, "the attribute at position %zu has no name",
                            count);
@@ -69,14 +63,14 @@ static stack__type *name_members(stack__model_site site, const stack_tf_attribut
         stack__type_with_members(&site.model->scope.arena, STACK_TF_OBJECT, count);
     if (!object)
         return NULL;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; array && i < count; i++) {
         object->members[i].name = array[i].name;
         object->members[i].length = strlen(object->members[i].name);
     }
     object->declared = true;
     if (stack__type_sort_members(object))
         return object;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; array && i < count; i++) {
         const char *name = array[i].name;
         if (stack__type_member(object, name, strlen(name))->position != i)
             stack__model_error(site.model, child_path(site, name), "is declared twice");
@@ -143,9 +137,9 @@ static const stack__type *build_type(stack__model_site site, stack__attribute *a
     const stack_tf_attribute *declared = &attribute->declared;
     stack_tf_kind nesting = site.depth == 0 ? STACK_TF_OBJECT : nesting_of(declared->type);
     const stack__type *type = NULL;
-    if (site.depth > MAX_NESTING)
+    if (site.depth > STACK__MAX_NESTING)
         stack__model_error(site.model, site.path, "is nested more than %d levels deep",
-                           MAX_NESTING);
+                           STACK__MAX_NESTING);
     else if (site.depth == 0 || (declared->attributes && nesting != STACK__TYPE_ANY))
         type = build_children(site, attribute, nesting);
     else if (!declared->type)

@@ -5,6 +5,19 @@
 #include "plugin/model/model.h"
 #include "plugin/rules/rules.h"
 
+enum {
+    STACK__MAX_NESTING = 16 /* Of attributes and blocks. */
+};
+
+/* How many stand before the first that has no name; 0 for NULL. */
+static inline size_t stack__attributes_count(const stack_tf_attribute *attributes)
+{
+    size_t count = 0;
+    while (attributes && attributes[count].name)
+        count++;
+    return count;
+}
+
 void stack__model_error(stack__model *model, const char *path, const char *format, ...)
     STACK__PRINTF(3, 4);
 

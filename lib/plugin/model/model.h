@@ -79,6 +79,15 @@ const stack__attribute *stack__entity_parameter(const stack__entity *function, s
 /* Appends the schemas as `terraform providers schema -json` would show them. */
 bool stack__model_write_json(stack__buffer *out, const stack__model *model);
 
+/* The nested attribute of that name, or NULL. */
+static inline const stack__attribute *stack__attribute_child(const stack__attribute *parent,
+                                                             const char *name, size_t length)
+{
+    const stack__type_field *member =
+        parent->object ? stack__type_member(parent->object, name, length) : NULL;
+    return member ? &parent->children[member - parent->object->members] : NULL;
+}
+
 static inline bool stack__attribute_has_flag(const stack__attribute *attribute, unsigned flags)
 {
     return (attribute->declared.flags & flags) != 0;

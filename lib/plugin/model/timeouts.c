@@ -83,9 +83,7 @@ const stack_tf_attribute *stack__timeouts_add(stack__model *model, const stack__
     const stack_tf_timeouts *limits = stack__timeouts_of(entity);
     if (!limits)
         return attributes;
-    size_t count = 0;
-    while (attributes && attributes[count].name)
-        count++;
+    size_t count = stack__attributes_count(attributes);
     /* One that only lacks its name is a mistake to report, and not the end. */
     if (attributes && attributes[count].type)
         return attributes;
@@ -99,7 +97,7 @@ const stack_tf_attribute *stack__timeouts_add(stack__model *model, const stack__
     stack_tf_attribute *extended = new_array(model, count + 1);
     if (!extended || !block.attributes)
         return attributes;
-    if (count)
+    if (attributes)
         memcpy(extended, attributes, count * sizeof *extended);
     extended[count] = block;
     return extended;

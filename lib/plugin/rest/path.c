@@ -112,8 +112,7 @@ const char *stack__rest_fill_path(stack_tf_call *call, const char *path,
     if (!flaw && !values && strchr(path, '{'))
         flaw = "has a placeholder, and no `values` to fill it";
     if (flaw) {
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "The path of a request %s. Report this to the provider's author.", flaw);
+        stack__diagnose_bug(call, "The path of a request %s.", flaw);
         return NULL;
     }
     stack__arena *arena = &call->scope.arena;

@@ -117,12 +117,11 @@ static stack__rest_exchange *start(stack_tf_call *call)
         return NULL;
     stack__rest_client *client = call->configuration ? call->configuration->client : NULL;
     if (!client || call->entity->kind == STACK__FUNCTION) {
-        stack_tf_error(
-            call, NULL, "Bug in the provider",
-            "%s sent a request without the provider's settings. A request needs a `rest` "
-            "from STACK_REST_API and a provider that is configured, which it may not be "
-            "in a function, a validator or `plan`. Report this to the provider's author.",
-            call->entity->name);
+        stack__diagnose_bug(call,
+                            "%s sent a request without the provider's settings. A request needs a "
+                            "`rest` from STACK_REST_API and a provider that is configured, which "
+                            "it may not be in a function, a validator or `plan`.",
+                            call->entity->name);
         return NULL;
     }
     stack__rest_exchange *exchange = stack__arena_alloc(&call->scope.arena, sizeof *exchange);
@@ -245,8 +244,7 @@ const stack_rest_reply *stack_rest_send(stack_tf_call *call, const stack_rest_re
     const char *method = request && request->method ? request->method : "GET";
     const char *flaw = request ? flaw_of(request, method) : "stack_rest_send needs a request.";
     if (flaw) {
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s Report this to the provider's author.", flaw);
+        stack__diagnose_bug(call, "%s", flaw);
         return NULL;
     }
     const char *path = stack__rest_fill_path(call, request->path, request->values);

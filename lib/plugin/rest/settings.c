@@ -103,9 +103,7 @@ void stack__rest_add_settings(stack__model *model)
 {
     stack_rest_settings kind = model->declared.rest->settings;
     const stack_tf_attribute *own = model->declared.attributes;
-    size_t count = 0;
-    while (own && own[count].name)
-        count++;
+    size_t count = stack__attributes_count(own);
     /* One that only lacks its name is a mistake to report, and not the end. */
     if (kind == STACK_REST_OWN_SETTINGS || (own && own[count].type))
         return;
@@ -113,7 +111,7 @@ void stack__rest_add_settings(stack__model *model)
         stack__arena_array(&model->scope.arena, count + STACK__COUNT(usual) + 1, sizeof *all);
     if (!all)
         return;
-    if (count)
+    if (own)
         memcpy(all, own, count * sizeof *all);
     for (const struct usual_setting *each = usual; each < usual + STACK__COUNT(usual); each++) {
         if ((each->only_with && each->only_with != kind) || declares(own, each->declared.name))
@@ -126,11 +124,7 @@ void stack__rest_add_settings(stack__model *model)
 
 static const stack__attribute *find(const stack__model *model, const char *name)
 {
-    const stack__attribute *root = &model->provider.root;
-    for (size_t i = 0; i < root->count; i++)
-        if (!strcmp(root->children[i].declared.name, name))
-            return &root->children[i];
-    return NULL;
+    return stack__attribute_child(&model->provider.root, name, strlen(name));
 }
 
 static bool has_type(const stack__attribute *setting, const char *notation)

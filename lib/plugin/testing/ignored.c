@@ -9,10 +9,9 @@ static const stack__attribute *take_name(const stack__attribute *parent, stack__
 {
     const char *dot = memchr(path->data, '.', path->length);
     size_t length = dot ? (size_t)(dot - path->data) : path->length;
-    const stack__type_field *member =
-        parent->object ? stack__type_member(parent->object, path->data, length) : NULL;
+    const stack__attribute *child = stack__attribute_child(parent, path->data, length);
     *path = dot ? (stack__text){dot + 1, path->length - length - 1} : (stack__text){0};
-    return member ? &parent->children[member - parent->object->members] : NULL;
+    return child;
 }
 
 /* Why the path cannot be ignored, or NULL. */

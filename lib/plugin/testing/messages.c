@@ -66,8 +66,7 @@ static const stack__attribute *top_attribute(const stack__attribute *root,
         return root;
     while (value->parent->parent)
         value = value->parent;
-    const stack__type_field *member = stack__type_member(root->type, value->key, value->place);
-    return &root->children[member - root->type->members];
+    return stack__attribute_child(root, value->key, value->place);
 }
 
 const char *stack__test_show(const stack__test_block *block, const stack_tf_value *value)

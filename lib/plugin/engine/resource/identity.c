@@ -28,10 +28,8 @@ static bool is_same_part(stack__arena *arena, const stack_tf_value *part, const 
 /* The stored identity keeps its spelling, which Terraform compares by its bytes. */
 static void check_part(stack_tf_call *call, stack_tf_value *part, const stack_tf_value *old)
 {
-    const stack__attribute *root = &call->entity->root;
-    const stack__type_field *member = stack__type_member(root->type, part->key, part->place);
-    const stack__semantic_subject subject = {call, &root->children[member - root->type->members],
-                                             false};
+    const stack__semantic_subject subject = {
+        call, stack__attribute_child(&call->entity->root, part->key, part->place), false};
     if (stack_tf_is_null(old, NULL) || is_same_part(&call->scope.arena, part, old))
         return;
     if (stack__semantic_equal(&subject, part, old))

@@ -14,10 +14,7 @@ bool stack_tf_wait(stack_tf_call *call, stack_tf_probe *ready, void *context, co
 {
     what = what ? what : "the object";
     if (!ready)
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "stack_tf_wait was given no function that looks at %s. Report this to the "
-                       "provider's author.",
-                       what);
+        stack__diagnose_bug(call, "stack_tf_wait was given no function that looks at %s.", what);
     int64_t give_up_ms = stack__clock_now_ms() + INT64_C(60000) * MINUTES_WITHOUT_TIMEOUT;
     for (unsigned pause = FIRST_PAUSE_MS; !stack_tf_failed(call);
          pause = pause < LONGEST_PAUSE_MS / 2 ? pause * 2 : LONGEST_PAUSE_MS) {

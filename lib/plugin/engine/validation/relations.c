@@ -96,14 +96,6 @@ void stack__relations_validate(stack__findings *findings, const stack__attribute
     }
 }
 
-bool stack__relations_involve(const stack__attribute *parent, size_t index)
-{
-    for (const stack__relation *next = relations_of(parent); next; next = next->next)
-        if (next->kind != STACK__RELATION_CONFLICT && stack__relation_has(next, index))
-            return true;
-    return false;
-}
-
 /* ---- Generated configuration ---- */
 
 static void unset(stack__arena *arena, const stack__attribute *attribute, stack_tf_value *value)

@@ -17,8 +17,6 @@ stack__presence stack__presence_of(const stack__attribute *parent, const stack_t
 void stack__relations_validate(stack__findings *findings, const stack__attribute *parent,
                                stack_tf_value *object);
 
-/* Whether it matters to a relation that the child at `index` is set. */
-bool stack__relations_involve(const stack__attribute *parent, size_t index);
 /* For a generated configuration in `self`: unsets values until none has a rival or lacks what it
  * requires. Of rivals, the one stays whose absence would plan a change, or else the one that is
  * declared first. */

@@ -1,12 +1,9 @@
 #include "plugin/rest/declared/expand.h"
 
+#include "plugin/model/declarations.h"
 #include "plugin/rest/path.h"
 
 #include <string.h>
-
-enum {
-    MAX_NESTING = 16 /* The model refuses more. */
-};
 
 /* The provider's lists, with room for a data source and a list for each resource. */
 typedef struct expansion {
@@ -15,14 +12,6 @@ typedef struct expansion {
     const stack_tf_data_source **data_sources;
     const stack_tf_list **lists;
 } expansion;
-
-static size_t count_attributes(const stack_tf_attribute *attributes)
-{
-    size_t count = 0;
-    while (attributes && attributes[count].name)
-        count++;
-    return count;
-}
 
 static bool same_name(const char *a, const char *b)
 {
@@ -55,9 +44,9 @@ static const stack_tf_resource *with_handlers(stack__arena *arena,
 static const stack_tf_attribute *
 as_results(stack__arena *arena, const stack_tf_attribute *attributes, const char *path, int depth)
 {
-    size_t count = count_attributes(attributes), kept = 0;
+    size_t count = stack__attributes_count(attributes), kept = 0;
     stack_tf_attribute *results =
-        depth <= MAX_NESTING ? stack__arena_array(arena, count + 1, sizeof *results) : NULL;
+        depth <= STACK__MAX_NESTING ? stack__arena_array(arena, count + 1, sizeof *results) : NULL;
     for (size_t i = 0; results && i < count; i++) {
         const stack_tf_attribute *from = &attributes[i];
         bool is_argument = stack__rest_has_placeholder(path, from->name);

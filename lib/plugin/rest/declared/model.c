@@ -24,10 +24,9 @@ static void require(const builder *in, bool kept, const char *rule)
 
 stack__rest_field *stack__rest_field_find(const stack__rest_field *parent, stack__text name)
 {
-    const stack__type *object = parent->children ? parent->attribute->object : NULL;
-    const stack__type_field *member =
-        object ? stack__type_member(object, name.data, name.length) : NULL;
-    return member ? &parent->children[member - object->members] : NULL;
+    const stack__attribute *child =
+        parent->children ? stack__attribute_child(parent->attribute, name.data, name.length) : NULL;
+    return child ? &parent->children[child - parent->attribute->children] : NULL;
 }
 
 static void build_field(stack__arena *arena, stack__rest_field *field,
@@ -266,10 +265,8 @@ const stack__rest_model *stack__rest_model_of(stack_tf_call *call)
         stack__model_find(call->session->model, STACK__RESOURCE, call->entity->name);
     const stack__rest_model *rest = resource ? resource->rest : NULL;
     if (!rest)
-        stack_tf_error(
-            call, NULL, "Bug in the provider",
-            "%s calls a declared step, but no resource of that name has a `rest`. Report "
-            "this to the provider's author.",
-            call->entity->name);
+        stack__diagnose_bug(call,
+                            "%s calls a declared step, but no resource of that name has a `rest`.",
+                            call->entity->name);
     return stack_tf_failed(call) ? NULL : rest;
 }

@@ -21,10 +21,8 @@ typedef struct watch {
 static bool is_declared(stack_tf_call *call, stack__rest_step step, const char *member)
 {
     if (!step.method)
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s calls stack_rest_%s, but declares no `rest.%s`. Report this to the "
-                       "provider's author.",
-                       call->entity->name, member, member);
+        stack__diagnose_bug(call, "%s calls stack_rest_%s, but declares no `rest.%s`.",
+                            call->entity->name, member, member);
     return step.method != NULL;
 }
 
@@ -204,10 +202,8 @@ void stack_rest_update(stack_tf_call *call, stack_tf_value *self)
         return;
     const stack_tf_value *prior = stack_tf_prior(call);
     if (stack_tf_is_null(prior, NULL)) {
-        stack_tf_error(call, NULL, "Bug in the provider",
-                       "%s calls stack_rest_update outside `update`. Report this to the provider's "
-                       "author.",
-                       call->entity->name);
+        stack__diagnose_bug(call, "%s calls stack_rest_update outside `update`.",
+                            call->entity->name);
         return;
     }
     keep_unknown_id(rest, self, prior);
