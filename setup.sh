@@ -11,18 +11,20 @@ usage: ./setup.sh GROUP...
   terraform   a terraform or tofu: the one on PATH, else conda-forge's if micromamba is there
   test        build, the test tools, Debian's RabbitMQ, and the pinned Terraform releases if
               micromamba is there
-  bench       test and jq
+  bench       test, jq and simdjson
   clouds      the providers of AWS, GCP and Azure, which take 2 GB, if micromamba is there
   lint        build and the linters
   fuzz        build, clang and libFuzzer
   coverage    test and gcovr
   standalone  build and what ./prepare-standalone.sh compiles with
+  debian      build and debhelper
+  debian-test debian, lintian and mmdebstrap
   cross       standalone, the other architecture's compiler and qemu-user
   mingw       standalone and the compiler for Windows
   windows     mingw, Wine, and PowerShell if micromamba is there
   zig         standalone, LLVM's tools, and conda-forge's zig and meson, which build for macOS
   portability lint, mingw, zig and, on amd64, conda-forge's gcc
-  ci          all of these but cross
+  ci          all of these but cross and the two for Debian
 
 Packages come from apt, through sudo unless run as root. RabbitMQ, and what comes from
 conda-forge, go to ${STACK_TOOLS:-.tools}.
@@ -57,7 +59,7 @@ add_group() {
         ;;
     bench)
         add_group test
-        packages+=(jq)
+        packages+=(jq libsimdjson-dev)
         ;;
     clouds) want_clouds=yes ;;
     lint)
@@ -76,6 +78,14 @@ add_group() {
     standalone)
         add_group build
         packages+=(cmake debian-archive-keyring dpkg-dev git gnupg make openssl perl)
+        ;;
+    debian)
+        add_group build
+        packages+=(build-essential debhelper git)
+        ;;
+    debian-test)
+        add_group debian
+        packages+=(lintian mmdebstrap)
         ;;
     cross)
         add_group standalone

@@ -16,13 +16,14 @@ usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
   posix       the tests of the OS layer and of RPC, built with only the calls of macOS and the BSDs
   windows     the Windows executables and their unit tests under Wine, and PowerShell's formats
   standalone  the self-contained executables for this machine
-  release     the files of all five platforms, and that two releases are the same byte for byte
+  release     the files of all five platforms, that two releases are the same byte for byte, and
+              the Debian packages
 
 Example: ./test.sh -k cloudinit
 END
 }
 
-STACK_TOOLS=$(realpath -m "${STACK_TOOLS:-.tools}")
+STACK_TOOLS=$(mkdir -p "${STACK_TOOLS:-.tools}" && cd "${STACK_TOOLS:-.tools}" && pwd -P)
 export STACK_TOOLS
 failed=0
 everyday='not standalone and not windows'
@@ -163,7 +164,7 @@ case $mode in
 coverage) ./setup.sh coverage clouds ;;
 fuzz) ./setup.sh fuzz ;;
 windows) ./setup.sh test windows ;;
-release) ./setup.sh test cross windows zig ;;
+release) ./setup.sh test cross windows zig debian-test ;;
 *) ./setup.sh test ;;
 esac
 
