@@ -6,11 +6,16 @@
  * the key and sign with it. */
 static bool set_public_key(X509 *certificate, EVP_PKEY *key)
 {
+    /* OpenSSL 4 lends it as const, and has no other way to fill it in. */
+    union {
+        const X509_PUBKEY *lent;
+        X509_PUBKEY *own;
+    } field = {.lent = X509_get_X509_PUBKEY(certificate)};
     unsigned char *point = NULL;
     int length = (int)EVP_PKEY_get1_encoded_public_key(key, &point);
-    if (length > 0 && X509_PUBKEY_set0_param(X509_get_X509_PUBKEY(certificate),
-                                             OBJ_nid2obj(NID_X9_62_id_ecPublicKey), V_ASN1_OBJECT,
-                                             OBJ_nid2obj(NID_X9_62_prime256v1), point, length))
+    if (length > 0 &&
+        X509_PUBKEY_set0_param(field.own, OBJ_nid2obj(NID_X9_62_id_ecPublicKey), V_ASN1_OBJECT,
+                               OBJ_nid2obj(NID_X9_62_prime256v1), point, length))
         return true;
     OPENSSL_free(point);
     return false;
@@ -19,17 +24,19 @@ static bool set_public_key(X509 *certificate, EVP_PKEY *key)
 /* It is valid whatever the clock says, since the key dies with the process. */
 static bool describe(X509 *certificate)
 {
-    X509_NAME *name = X509_get_subject_name(certificate);
+    X509_NAME *name = X509_NAME_new();
     X509_EXTENSION *host = X509V3_EXT_nconf_nid(NULL, NULL, NID_subject_alt_name, "DNS:localhost");
-    bool done = host && X509_add_ext(certificate, host, -1) &&
+    bool done = name && host && X509_add_ext(certificate, host, -1) &&
                 X509_set_version(certificate, X509_VERSION_3) &&
                 ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1) &&
                 X509_NAME_add_entry_by_NID(name, NID_commonName, V_ASN1_UTF8STRING,
                                            (const unsigned char *)"localhost", -1, -1, 0) &&
+                X509_set_subject_name(certificate, name) &&
                 X509_set_issuer_name(certificate, name) &&
                 ASN1_TIME_set_string(X509_getm_notBefore(certificate), "700101000000Z") &&
                 ASN1_TIME_set_string(X509_getm_notAfter(certificate), "99991231235959Z");
     X509_EXTENSION_free(host);
+    X509_NAME_free(name);
     return done;
 }
 
