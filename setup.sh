@@ -51,9 +51,9 @@ add_group() {
     terraform) want_terraform=${want_terraform:-any} ;;
     test)
         add_group build
-        packages+=(abigail-tools check clang-format cmake curl g++ git gnupg groff-base make openssl
-            procps python3-h2 python3-pytest python3-pytest-timeout python3-pytest-xdist
-            xz-utils zsh)
+        packages+=(abigail-tools check clang-format cmake curl g++ git gnupg groff-base
+            libjson-c-dev make openssl procps python3-h2 python3-pytest python3-pytest-timeout
+            python3-pytest-xdist xz-utils zsh)
         want_terraform=pinned
         want_broker=yes
         ;;
