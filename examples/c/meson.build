@@ -6,5 +6,6 @@ libstack = dependency('libstack', version: '>=0.12.0')
 executable('report', 'report.c', dependencies: libstack)
 executable('vault', 'vault.c', dependencies: libstack)
 if host_machine.system() != 'windows'
+  executable('agent', 'agent.c', dependencies: libstack)
   executable('event_loop', 'event_loop.c', dependencies: [libstack, dependency('threads')])
 endif

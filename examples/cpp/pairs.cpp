@@ -2,12 +2,11 @@
 //
 //     c++ -std=c++11 -pthread pairs.cpp $(pkg-config --cflags --libs libstack) -o pairs
 //     NUON_API_URL=... NUON_API_TOKEN=... ./pairs INSTALL_ID...
-#include <stack/stack.h>
+#include <stack/stack.hpp>
 
 #include <cstdlib>
 #include <future>
 #include <iostream>
-#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -15,24 +14,22 @@
 namespace
 {
 
-template <typename T> using Owned = std::unique_ptr<T, void (*)(T *)>;
-
 void check(stack_status status, stack_error *error)
 {
-    const Owned<stack_error> owner(error, stack_error_free);
+    const libstack::error_ptr owner(error);
     if (status != STACK_OK)
         throw std::runtime_error(stack_error_message(error));
 }
 
-Owned<stack_config> fetch(stack_client *client, const char *install_id)
+libstack::config_ptr fetch(stack_client *client, const char *install_id)
 {
-    const Owned<stack_request> request(stack_request_new(client), stack_request_free);
+    const libstack::request_ptr request(stack_request_new(client));
     stack_request_set_install_id(request.get(), install_id);
     stack_config *config;
     stack_error *error;
     const stack_status status = stack_fetch_config(&config, request.get(), &error);
     check(status, error);
-    return Owned<stack_config>(config, stack_config_free);
+    return libstack::config_ptr(config);
 }
 
 std::string text_of(const stack_value *value)
@@ -65,10 +62,10 @@ bool print_pair(void *, const char *path, const stack_value *value) noexcept
 int main(int argc, char **argv)
 {
     // One client serves all threads, which share its connections and its token.
-    const Owned<stack_client> client(stack_client_new(nullptr), stack_client_free);
+    const libstack::client_ptr client(stack_client_new(nullptr));
     stack_client_use_environment(client.get());
     try {
-        std::vector<std::future<Owned<stack_config>>> reads;
+        std::vector<std::future<libstack::config_ptr>> reads;
         for (int i = 1; i < argc; i++)
             reads.push_back(std::async(std::launch::async, fetch, client.get(), argv[i]));
         for (auto &read : reads) {

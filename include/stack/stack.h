@@ -5,9 +5,9 @@
  *             A `const` result is borrowed from its handle. Arguments are copied.
  * Errors      Constructors return NULL only when memory runs out. Setters accept that NULL, and a
  *             handle remembers its first bad setting and fails every later call with it, so one
- *             check is enough. Only a bad payload, stamp or value of an input can be replaced. The
- *             last parameter, `error`, may be NULL. Otherwise it receives an error to free, or NULL
- *             on success.
+ *             check is enough. Only a bad payload, stamp or value of an input or output can be
+ *             replaced. The last parameter, `error`, may be NULL. Otherwise it receives an error to
+ *             free, or NULL on success.
  * Text        Setters remove the white space around text, and NULL or a blank string unsets,
  *             unless a setter says otherwise. A setting may take 64 KiB.
  * Threads     Set a client up on one thread; after that any number may share it. A request
@@ -65,7 +65,7 @@ typedef enum stack_status {
     STACK_ERROR_NETWORK = 6,
     /* The handshake failed, or a certificate is not trusted. */
     STACK_ERROR_TLS = 7,
-    /* The last attempt ran out of time. */
+    /* The last attempt ran out of time, or the request's deadline passed. */
     STACK_ERROR_TIMEOUT = 8,
     /* The server still answered 408, 429 or 5xx at the last attempt. */
     STACK_ERROR_SERVER = 9,
@@ -109,6 +109,13 @@ STACK_API const char *stack_error_header(const stack_error *error, const char *n
  * "payload"), or the path of a config field. A failed OIDC sign-in that blames no other setting
  * gives "oidc_token". */
 STACK_API const char *stack_error_subject(const stack_error *error);
+
+/* Says whether the same call may succeed later, with nothing changed. That holds for what libstack
+ * retries itself: a failed name lookup or connection, a timeout, a lack of descriptors, and 408,
+ * 429 and 5xx. It does not for a bad setting, a refused credential or certificate, a cancelled
+ * call, or a stale report, which must be made anew. Sending again a report that may have arrived
+ * sets the same outputs, but the control plane records both. Since 0.12. */
+STACK_API bool stack_error_is_retryable(const stack_error *error);
 
 /* Frees an error, and with it the text that its accessors returned. */
 STACK_API void stack_error_free(stack_error *error);
@@ -156,7 +163,7 @@ STACK_API void stack_client_set_proxy_url(stack_client *client, const char *url)
 STACK_API void stack_client_set_allow_http(stack_client *client, bool allow);
 
 /* Sets how long each attempt may take, from 1 millisecond to 1 hour. The default is 10 seconds, or
- * 60 for a report once it has a connection. */
+ * 60 for a report once it has a connection. stack_request_set_deadline_ms limits a whole call. */
 STACK_API void stack_client_set_timeout_ms(stack_client *client, int64_t milliseconds);
 
 /* Sets how many attempts may follow the first, from 0 to 100. The default is 4. Network errors,
@@ -215,8 +222,8 @@ STACK_API void stack_client_set_oidc_token_file(stack_client *client, const char
  * retried, STACK_ERROR_CANCELLED and STACK_ERROR_NO_MEMORY end the call as they are, and any other
  * status ends it with STACK_ERROR_AUTH. The callback runs on the thread that made the call, so it
  * may run on several at once, and must make no call on the same client. The client's timeout does
- * not cover it: bound its waits, and end them once `cancel_fd`, the request's descriptor or -1, is
- * readable. Since 0.11. */
+ * not cover it, nor does a deadline interrupt it: bound its waits, and end them once `cancel_fd`,
+ * the request's descriptor or -1, is readable. Since 0.11. */
 typedef stack_status stack_token_callback(void *context, char *token, size_t size,
                                           const char *refused, int cancel_fd, const char **reason);
 
@@ -289,12 +296,20 @@ STACK_API void stack_request_set_user_agent(stack_request *request, const char *
 /* Sets an extra header, such as a gateway's key, in place of any that has the same name in any
  * case. A NULL or blank value removes it. It goes to the origin of the client's URL, OIDC exchange
  * included, and to no other host. There may be 64, each with a name of up to 256 bytes and a value
- * of up to 8 KiB of printable ASCII. Values of six bytes or more are kept out of errors and logs.
- * These names are refused: Accept, Accept-Encoding, Authorization, Connection, Expect, Host,
- * Keep-Alive, TE, Trailer, Transfer-Encoding, Upgrade, User-Agent, and any that starts with
+ * of up to 8 KiB of printable ASCII. A call whose URL and headers, libstack's own included, take
+ * more than 64 KiB fails with STACK_ERROR_LIMIT. Values of six bytes or more are kept out of errors
+ * and logs. These names are refused: Accept, Accept-Encoding, Authorization, Connection, Expect,
+ * Host, Keep-Alive, TE, Trailer, Transfer-Encoding, Upgrade, User-Agent, and any that starts with
  * Content- or Proxy-. Since 0.11. */
 STACK_API void stack_request_set_header(stack_request *request, const char *name,
                                         const char *value);
+
+/* Sets how long each call with this request may take in all, counted from the call's start. That
+ * covers every name lookup, token exchange, attempt and pause in it. A call that runs out of time
+ * fails with STACK_ERROR_TIMEOUT and the subject "deadline_ms". One whose next retry would come too
+ * late fails at once, with its last error. With 0 or less, nothing is sent. The default, INT64_MAX,
+ * is no deadline. Since 0.12. */
+STACK_API void stack_request_set_deadline_ms(stack_request *request, int64_t milliseconds);
 
 /* Sets the descriptor that cancels a call, or -1 for none. The call ends with
  * STACK_ERROR_CANCELLED once `fd` is readable, and never reads or closes it. On Windows it must be
@@ -315,10 +330,19 @@ STACK_API void stack_request_set_phone_home_type(stack_request *request, const c
 
 /* Sets the payload, in place of the last one: a JSON object in UTF-8, of up to 64 MiB, whose
  * strings and numbers are sent as written. A length of 0 counts as {}. A Create or an Update
- * replaces all of the stack's outputs with it, and fails if it was never set. The control plane
- * keeps a list only as text with commas, so an array directly under a key is sent joined by them,
- * and may hold only numbers, booleans and strings without a comma. */
+ * replaces all of the stack's outputs with it, and fails if neither it nor an output was ever set.
+ * The control plane keeps a list only as text with commas, so an array directly under a key is sent
+ * joined by them, and may hold only numbers, booleans and strings without a comma. */
 STACK_API void stack_request_set_payload(stack_request *request, const char *json, size_t length);
+
+/* Sets one output of every later report from this request. Its name and value are UTF-8, and are
+ * sent as given; write a list with commas between its items. It replaces an earlier value and the
+ * payload's key of that name, and stays when the payload is replaced. A Create or an Update still
+ * replaces all of the stack's outputs, so set each one that is to be kept. A NULL value removes
+ * nothing, but fails those reports until it is replaced. The names "request_type",
+ * "phone_home_type", "inputs" and "install_inputs" are refused. Since 0.12. */
+STACK_API void stack_request_set_output(stack_request *request, const char *name,
+                                        const char *value);
 
 /* Adds one of the install's inputs to a generation 2 report. Its name and value are UTF-8, and are
  * sent as given. If a name is repeated, the last value wins. It is sent until a Create or an
@@ -337,8 +361,8 @@ typedef enum stack_report {
 } stack_report;
 
 /* Sends a report, and blocks until it is acknowledged, fails or is cancelled. The body is the
- * payload plus the keys "request_type", "phone_home_type" and "inputs"; each of those that is set
- * replaces the payload's key of that name. The payload sets the install's inputs too: with
+ * payload plus the outputs and the keys "request_type", "phone_home_type" and "inputs"; each that
+ * is set replaces the payload's key of that name. The payload sets the install's inputs too: with
  * "install_inputs", and in generation 2 with an "inputs" key, which is sent until it is
  * acknowledged. An input that is null there is left out, and one that holds STACK_WITHHELD is an
  * error. A report that fails may still have arrived, and the message then says so. */

@@ -3,6 +3,7 @@
 
 #include "util/base/utf8.h"
 #include "util/net/retry.h"
+#include "util/os/clock.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +16,9 @@ stack_status stack__call_open(stack__call *call, const stack_request *request)
         return stack__failure_no_memory(&call->failure);
     if (stack__client_check(call->client, &call->failure) != STACK_OK)
         return call->failure.status;
+    int64_t now = stack__clock_now_ms();
+    call->deadline_ms =
+        request->deadline_ms < STACK__FOREVER - now ? now + request->deadline_ms : STACK__FOREVER;
     call->failure = request->failure;
     stack__excerpt_add_secret(call, request->phone_home_id);
     stack__excerpt_add_secret(call, call->client->base.password);
@@ -42,6 +46,26 @@ void stack__call_log(const stack__call *call, stack_log_level level, const char 
     if (stack__utf8_append_printable(&printable, line, strlen(line)))
         call->client->log(call->client->log_context, level, stack__buffer_text(&printable));
     stack__buffer_free(&printable);
+}
+
+int64_t stack__call_time_left(const stack__call *call, int64_t limit_ms)
+{
+    int64_t left = call->deadline_ms - stack__clock_now_ms();
+    return left < 0 ? 0 : left < limit_ms ? left : limit_ms;
+}
+
+stack_status stack__call_expire(stack__call *call, const char *when, ...)
+{
+    char moment[1024];
+    va_list arguments;
+    va_start(arguments, when);
+    vsnprintf(moment, sizeof moment, when, arguments);
+    va_end(arguments);
+    stack__failure_set(&call->failure, STACK_ERROR_TIMEOUT, "deadline_ms",
+                       "The deadline of %lld ms passed %s. Try again, or allow more time.",
+                       (long long)call->request->deadline_ms, moment);
+    call->failure.given_up = call->failure.out_of_time = true;
+    return STACK_ERROR_TIMEOUT;
 }
 
 typedef struct retried {
@@ -73,6 +97,7 @@ static void announce_retry(void *context, const char *plan)
 stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, void *context)
 {
     stack__retry retry = {.max_retries = call->client->max_retries,
+                          .deadline_ms = call->deadline_ms,
                           .cancel_fd = call->request->cancel_fd,
                           .attempt = attempt_once,
                           .announce = announce_retry,
@@ -81,6 +106,11 @@ stack_status stack__call_retry(stack__call *call, stack__call_attempt *attempt, 
     if (retry.cancelled)
         return stack__failure_cancelled(&call->failure);
     stack__failure_append(&call->failure, "%s", retry.gave_up);
+    if (retry.out_of_time) {
+        stack__failure_append(&call->failure, " The deadline left no time for another attempt.");
+        call->failure.out_of_time = true;
+    }
+    call->failure.given_up |= call->failure.transient;
     /* So that a retry loop around this one does not start it over. */
     call->failure.transient = false;
     return call->failure.status;

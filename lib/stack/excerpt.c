@@ -3,65 +3,63 @@
 
 #include <string.h>
 
-typedef struct stack__secret {
-    struct stack__secret *next;
-    const char *text;
-} secret_entry;
-
-static void add_secret(stack__call *call, const char *text)
-{
-    secret_entry *entry = stack__arena_alloc(&call->arena, sizeof *entry);
-    if (!entry || !text)
-        return;
-    *entry = (secret_entry){.next = call->secrets, .text = text};
-    call->secrets = entry;
-}
-
 void stack__excerpt_add_secret(stack__call *call, const char *secret)
 {
-    if (!secret)
-        return;
-    add_secret(call, secret);
-    add_secret(call, stack__url_escape(&call->arena, secret));
+    if (secret)
+        stack__texts_add(&call->arena, &call->secrets, stack__text_from(secret));
 }
 
-static void cover_strings(stack__mask *over, stack__json json)
+/* A value may be a secret, but hiding one like "true" would only garble the text. */
+static void add_value(stack__redactor *secrets, stack__text value)
 {
-    if (json.kind == STACK__JSON_STRING && json.length - 2 >= STACK__SHORTEST_HIDDEN_VALUE) {
-        stack__mask_cover(over, json.text + 1, json.length - 2);
-        stack__buffer_truncate(&over->scratch, 0);
-        if (stack__json_append_decoded(&over->scratch, json) &&
-            over->scratch.length >= STACK__SHORTEST_HIDDEN_VALUE)
-            stack__mask_cover(over, over->scratch.data, over->scratch.length);
+    if (value.length >= STACK__SHORTEST_COPY)
+        stack__redactor_add(secrets, value, NULL);
+}
+
+static void add_values(stack__redactor *secrets, const stack__added_inputs *added)
+{
+    for (const stack__input *each = added->last; each; each = each->earlier)
+        add_value(secrets, each->value);
+}
+
+/* Each as it is written and as it reads. `decoded` is room for the latter. */
+static void add_strings(stack__redactor *secrets, stack__json json, stack__buffer *decoded)
+{
+    if (json.kind == STACK__JSON_STRING) {
+        add_value(secrets, (stack__text){json.text + 1, json.length - 2});
+        stack__buffer_truncate(decoded, 0);
+        if (memchr(json.text, '\\', json.length) && stack__json_append_decoded(decoded, json))
+            add_value(secrets, (stack__text){decoded->data, decoded->length});
     }
     for (stack__json item = {0}; stack__json_next(json, NULL, &item);)
-        cover_strings(over, item);
+        add_strings(secrets, item, decoded);
 }
 
-static void cover_secrets(stack__mask *over, stack__call *call)
+void stack__excerpt_gather(stack__redactor *secrets, stack__call *call, stack__text source)
 {
-    for (const secret_entry *entry = call->secrets; entry; entry = entry->next)
-        stack__mask_cover_both_forms(over, entry->text, strlen(entry->text));
-    for (const stack__input *input = call->request->inputs.last; input; input = input->earlier)
-        if (input->value.length >= STACK__SHORTEST_HIDDEN_VALUE)
-            stack__mask_cover_both_forms(over, input->value.data, input->value.length);
-    for (size_t i = 0; i < call->request->header_count; i++) {
-        const char *value = stack__request_header_value(call->request->headers[i]);
-        if (strlen(value) >= STACK__SHORTEST_HIDDEN_VALUE)
-            stack__mask_cover_both_forms(over, value, strlen(value));
-    }
-    cover_strings(over, call->request->payload);
+    const stack_request *request = call->request;
+    stack__excerpt_start(secrets, source);
+    if (source.length == 0)
+        return;
+    for (size_t i = 0; i < call->secrets.count; i++)
+        stack__redactor_add(secrets, call->secrets.items[i], NULL);
+    for (size_t i = 0; i < request->header_count; i++)
+        add_value(secrets, stack__text_from(stack__request_header_value(request->headers[i])));
+    add_values(secrets, &request->inputs);
+    add_values(secrets, &request->outputs);
+    stack__buffer decoded = {0};
+    add_strings(secrets, request->payload, &decoded);
+    call->arena.failed |= decoded.failed;
+    stack__buffer_free(&decoded);
+    stack__redactor_sort(secrets);
 }
 
 void stack__excerpt_write(char out[STACK__EXCERPT_SIZE], stack__call *call, const char *text,
                           size_t length)
 {
-    out[0] = '\0';
-    stack__mask over;
-    stack__mask_start(&over, text, length);
-    if (over.length == 0)
-        return;
-    cover_secrets(&over, call);
-    over.scratch.failed |= call->arena.failed;
-    call->arena.failed |= !stack__mask_finish(&over, out);
+    const stack__text source = {text, length};
+    stack__redactor secrets;
+    stack__excerpt_gather(&secrets, call, source);
+    stack__excerpt_quote(out, &call->arena, &secrets, source);
+    stack__redactor_free(&secrets);
 }

@@ -10,6 +10,7 @@
 
 struct stack_error {
     int http_status;
+    bool is_retryable;
     stack__buffer message, subject, headers;
 };
 
@@ -99,6 +100,7 @@ static stack_error *error_new(const stack__failure *failure)
     if (!error)
         return &no_memory;
     error->http_status = failure->http_status;
+    error->is_retryable = failure->transient || failure->given_up;
     stack__utf8_append_printable(&error->message, failure->message, strlen(failure->message));
     stack__failure_write_trace(&error->message, failure);
     stack__utf8_append_printable(&error->subject, failure->subject, strlen(failure->subject));
@@ -128,6 +130,11 @@ const char *stack_error_message(const stack_error *error)
 int stack_error_http_status(const stack_error *error)
 {
     return error ? error->http_status : 0;
+}
+
+bool stack_error_is_retryable(const stack_error *error)
+{
+    return error && error->is_retryable;
 }
 
 const char *stack_error_subject(const stack_error *error)

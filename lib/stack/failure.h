@@ -18,6 +18,8 @@ typedef struct stack__failure {
     int http_status;
     stack__text headers; /* Of that answer, in the call's arena: each name and value, and a NUL. */
     bool transient;      /* Another attempt may succeed. */
+    bool given_up;       /* It was transient, but the call makes no more attempts. */
+    bool out_of_time;    /* The call's deadline had a part in it. */
     int64_t retry_after_ms;
     char subject[256];
     char message[2048];

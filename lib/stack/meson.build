@@ -54,6 +54,6 @@ if library_kind != 'static'
 endif
 
 if not standalone
-  install_headers('../../include/stack/stack.h', subdir: 'stack')
+  install_headers('../../include/stack/stack.h', '../../include/stack/stack.hpp', subdir: 'stack')
 endif
 meson.override_dependency('libstack', libstack_dep)

@@ -36,13 +36,21 @@ static void advise(stack__call *call, const char *subject, const char *advice)
     stack__failure_append(&call->failure, " %s", advice);
 }
 
+static bool is_reported(const stack_request *request, const char *key)
+{
+    for (const stack__input *output = request->outputs.last; output; output = output->earlier)
+        if (!strcmp(output->name.data, key))
+            return true;
+    return stack__json_get(request->payload, key).kind != STACK__JSON_ABSENT;
+}
+
 /* Appends the keys of the payload that name a cloud account, and counts them. */
 static size_t name_account_keys(stack__call *call, const char *before)
 {
     static const char *const keys[] = {"account_id", "project_id", "subscription_id"};
     size_t count = 0;
     for (size_t i = 0; i < STACK__COUNT(keys); i++)
-        if (stack__json_get(call->request->payload, keys[i]).kind != STACK__JSON_ABSENT)
+        if (is_reported(call->request, keys[i]))
             stack__failure_append(&call->failure, "%s\"%s\"", count++ ? " or " : before, keys[i]);
     return count;
 }

@@ -15,6 +15,7 @@ stack_request *stack_request_new(stack_client *client)
     if (!request)
         return NULL;
     request->client = client;
+    request->deadline_ms = INT64_MAX;
     request->cancel_fd = -1;
     return request;
 }
@@ -30,6 +31,7 @@ void stack_request_free(stack_request *request)
     stack__buffer_free(&request->phone_home_type);
     stack__buffer_free(&request->payload_text);
     stack__inputs_clear(&request->inputs);
+    stack__inputs_clear(&request->outputs);
     stack__stamp_free(&request->stamp);
     for (size_t i = 0; i < request->header_count; i++)
         stack__wipe_free_string(request->headers[i]);
@@ -98,6 +100,31 @@ void stack_request_set_payload(stack_request *request, const char *json, size_t 
     }
     request->payload = parsed;
     request->payload.text = request->payload_text.data;
+}
+
+void stack_request_set_output(stack_request *request, const char *name, const char *value)
+{
+    if (!is_usable(request))
+        return;
+    if (!name || !*name || !stack__utf8_valid(name, strlen(name))) {
+        stack__failure_set(&request->failure, STACK_ERROR_INVALID, "output",
+                           "Every output needs a name, in UTF-8.");
+        return;
+    }
+    if (stack__words_have("request_type phone_home_type inputs install_inputs", name,
+                          strlen(name))) {
+        stack__failure_set(&request->failure, STACK_ERROR_INVALID, "output",
+                           "An output cannot be named \"%s\", which has its own meaning in a "
+                           "report. Use another name; inputs and the type have their own setters.",
+                           name);
+        return;
+    }
+    /* Left out, a bad value would erase the output. So it fails the report. */
+    stack__text text = {0};
+    if (value && stack__utf8_valid(value, strlen(value)))
+        text = stack__text_from(value);
+    if (!stack__inputs_add(&request->outputs, stack__text_from(name), text))
+        stack__failure_no_memory(&request->failure);
 }
 
 void stack_request_add_input(stack_request *request, const char *name, const char *value,
@@ -173,6 +200,12 @@ void stack_request_set_user_agent(stack_request *request, const char *products)
         stack__failure_set(
             &request->failure, STACK_ERROR_INVALID, "user_agent",
             "The user agent holds a line break or another control character. Remove it.");
+}
+
+void stack_request_set_deadline_ms(stack_request *request, int64_t milliseconds)
+{
+    if (request)
+        request->deadline_ms = milliseconds > 0 ? milliseconds : 0;
 }
 
 void stack_request_set_cancel_fd(stack_request *request, int fd)

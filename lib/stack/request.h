@@ -18,11 +18,13 @@ struct stack_request {
     bool has_payload;
     bool payload_is_acknowledged; /* So the inputs in it have been set. */
     stack__added_inputs inputs;
+    stack__added_inputs outputs; /* They are kept in the same way, and never acknowledged. */
     stack__stamp stamp;
     stack__failure payload_failure,
         stamp_failure;                 /* Each lasts until its setter is called again. */
     char *headers[STACK__MAX_HEADERS]; /* Each is "Name: value". */
     size_t header_count;
+    int64_t deadline_ms; /* From the start of a call. */
     int cancel_fd;
     bool keeps_answer;
 };

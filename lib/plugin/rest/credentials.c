@@ -51,9 +51,9 @@ static void add_header(const reader *self, const char *setting, stack__text name
                                (int)name.length, name.data));
         return;
     }
-    bool had_room = stack__rest_headers_fit(client->headers);
+    bool had_room = stack__headers_fit(client->headers, 0);
     stack__rest_offer_header(self->arena, &client->headers, name, value);
-    if (had_room && !stack__rest_headers_fit(client->headers))
+    if (had_room && !stack__headers_fit(client->headers, 0))
         refuse(self, setting, "takes a request's headers past the limit of 64 KiB. Shorten it.");
     client->has_credentials = true;
 }

@@ -15,29 +15,30 @@ void stack__rest_add_header_secret(stack__arena *arena, stack__texts *secrets, s
     size_t start = value.length;
     while (start > 0 && value.data[start - 1] != ' ' && value.data[start - 1] != '\t')
         start--;
-    if (value.length >= STACK__SHORTEST_HIDDEN_VALUE)
+    if (value.length >= STACK__SHORTEST_COPY)
         stack__texts_add(arena, secrets, value);
-    if (start > 0 && value.length - start >= STACK__SHORTEST_HIDDEN_VALUE)
+    if (start > 0 && value.length - start >= STACK__SHORTEST_COPY)
         stack__texts_add(arena, secrets, (stack__text){value.data + start, value.length - start});
 }
 
-static void cover(stack__mask *over, stack__texts secrets)
+static void add_secrets(stack__redactor *redactor, stack__texts secrets)
 {
     for (size_t i = 0; i < secrets.count; i++)
-        stack__mask_cover_both_forms(over, secrets.items[i].data, secrets.items[i].length);
+        stack__redactor_add(redactor, secrets.items[i], NULL);
 }
 
 static void excerpt(void *context, char out[STACK__EXCERPT_SIZE], const char *text, size_t length)
 {
     const stack__rest_exchange *exchange = context;
     stack__arena *arena = &exchange->call->scope.arena;
-    const char *hidden = stack__secrets_hide(exchange->call, text, length);
-    stack__mask over;
-    stack__mask_start(&over, hidden, strlen(hidden));
-    cover(&over, exchange->client->secrets);
-    cover(&over, exchange->secrets);
-    over.scratch.failed |= arena->failed;
-    arena->failed |= !stack__mask_finish(&over, out);
+    stack__text source = stack__text_from(stack__secrets_hide(exchange->call, text, length));
+    stack__redactor secrets;
+    stack__excerpt_start(&secrets, source);
+    add_secrets(&secrets, exchange->client->secrets);
+    add_secrets(&secrets, exchange->secrets);
+    stack__redactor_sort(&secrets);
+    stack__excerpt_quote(out, arena, &secrets, source);
+    stack__redactor_free(&secrets);
 }
 
 /* `field`, which may be absent, is the part of the request that the message is about. */

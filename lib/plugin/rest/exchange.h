@@ -66,7 +66,6 @@ bool stack__rest_has_header(const struct curl_slist *list, stack__text name);
 void stack__rest_offer_header(stack__arena *arena, struct curl_slist **list, stack__text name,
                               stack__text value);
 void stack__rest_offer_line(stack__arena *arena, struct curl_slist **list, const char *line);
-bool stack__rest_headers_fit(const struct curl_slist *list);
 
 /* ---- credentials.c ---- */
 

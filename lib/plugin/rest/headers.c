@@ -1,11 +1,6 @@
 /* The headers of a request, which come from its handler, the settings and the declaration. */
 #include "plugin/rest/exchange.h"
 
-enum {
-    /* With twice as much, libcurl hangs an HTTPS request until its time is up. */
-    MAX_HEADER_BYTES = 64 * 1024
-};
-
 const char *stack__rest_header_flaw(stack__text name, stack__text value)
 {
     if (!stack__header_is_name(name))
@@ -48,12 +43,4 @@ void stack__rest_offer_line(stack__arena *arena, struct curl_slist **list, const
     stack__text name, value;
     stack__header_split(stack__text_from(line), &name, &value);
     stack__rest_offer_header(arena, list, name, value);
-}
-
-bool stack__rest_headers_fit(const struct curl_slist *list)
-{
-    size_t size = 0;
-    for (; list; list = list->next)
-        size += strlen(list->data) + strlen("\r\n");
-    return size <= MAX_HEADER_BYTES;
 }

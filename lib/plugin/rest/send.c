@@ -96,6 +96,7 @@ static const stack_rest_reply *perform(stack__rest_exchange *exchange)
         .exchange = exchange, .first = exchange->request, .net = stack__rest_net_call(exchange)};
     self.net.cancel_fd = stack_tf_cancel_fd(call);
     self.retry = (stack__retry){.max_retries = exchange->client->max_retries,
+                                .deadline_ms = STACK__FOREVER,
                                 .cancel_fd = self.net.cancel_fd,
                                 .attempt = attempt,
                                 .announce = announce_retry,
@@ -175,13 +176,6 @@ static const stack_rest_reply *finish(stack__rest_exchange *exchange)
                                                     : "Content-Type:");
     if (stack_tf_failed(call))
         return NULL;
-    if (!stack__rest_headers_fit(request->headers)) {
-        stack_tf_error(call, NULL, "Request failed",
-                       "%s was not sent, because its headers take more than the limit of 64 KiB. "
-                       "Shorten the values that go in them.",
-                       exchange->shown);
-        return NULL;
-    }
     /* It matters only in clear, and costs a search. */
     request->is_anonymous = !stack__url_is_https(&request->url) && is_anonymous(exchange);
     return perform(exchange);

@@ -68,7 +68,8 @@ static stack_status session_token(stack__token *token, stack__call *call)
             stack_status outcome = session->outcome.status;
             if (outcome == STACK_OK && session->token.length > 0)
                 return copy_session_token(token, call);
-            if (outcome != STACK_OK && outcome != STACK_ERROR_CANCELLED) {
+            if (outcome != STACK_OK && outcome != STACK_ERROR_CANCELLED &&
+                !session->outcome.out_of_time) {
                 call->failure = session->outcome;
                 stack__failure_keep_headers(&call->failure, &call->arena, session->outcome.headers);
                 return outcome;
@@ -80,6 +81,8 @@ static stack_status session_token(stack__token *token, stack__call *call)
         }
         if (!session->exchanging)
             return exchange(token, call);
+        if (stack__call_time_left(call, 1) == 0)
+            return stack__call_expire(call, "while another call was exchanging the OIDC ID token");
         if (!stack__monitor_wait_unless(session->monitor, call->request->cancel_fd))
             return stack__failure_cancelled(&call->failure);
     }

@@ -36,6 +36,8 @@ static int read_pipe(stack__buffer *out, const char *path, const stack__call *ca
 {
     stack__sign_in *session = &call->client->session;
     int64_t deadline = stack__clock_now_ms() + call->client->timeout_ms;
+    if (deadline > call->deadline_ms)
+        deadline = call->deadline_ms;
     int problem = 0, cancel_fd = call->request->cancel_fd;
     stack__monitor_enter(session->monitor);
     while (session->reading_pipe && !problem) {
@@ -64,6 +66,8 @@ static stack_status fail_to_read(stack__call *call, const char *name, const char
 {
     if (problem == ECANCELED)
         return stack__failure_cancelled(&call->failure);
+    if (problem == ETIMEDOUT && stack__call_time_left(call, 1) == 0)
+        return stack__call_expire(call, "while %s was being read", name);
     if (stack__descriptors_exhausted(problem)) {
         stack__failure_set(&call->failure, STACK_ERROR_LIMIT, NULL, "Cannot read %s: %s. %s", name,
                            stack__problem_text(problem), stack__descriptors_advice);
@@ -155,7 +159,8 @@ bool stack__token_rotated(const char **token, stack__call *call, const char *nam
     const char *current = *token;
     stack_status status = path ? stack__token_read(&current, call, name, path)
                                : stack__token_ask(&current, call, name, supplier, *token);
-    if (status == STACK_ERROR_NO_MEMORY || status == STACK_ERROR_CANCELLED)
+    if (status == STACK_ERROR_NO_MEMORY || status == STACK_ERROR_CANCELLED ||
+        call->failure.out_of_time)
         return false;
     if (status != STACK_OK || strcmp(current, *token) == 0) {
         call->failure = refusal;

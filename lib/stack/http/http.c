@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    CLOCK_SLACK_MS = 20 /* libcurl's clock may be a tick ahead of ours. */
+};
+
 typedef struct sending {
     stack__call *call;
     const stack__http_request *request;
@@ -114,7 +118,8 @@ static void describe(stack__net_request *out, stack__call *call, const stack__ht
         .user_agent = stack__arena_format(arena, "%s%slibstack/%s", products ? products : "",
                                           products ? " " : "", stack_version()),
         .headers = callers_headers(call, request),
-        .timeout_ms = request->is_report ? client->report_timeout_ms : client->timeout_ms,
+        .timeout_ms = stack__call_time_left(call, request->is_report ? client->report_timeout_ms
+                                                                     : client->timeout_ms),
         .connect_timeout_ms = client->timeout_ms,
         .limit = request->limit,
         .third_party = request->third_party,
@@ -138,6 +143,9 @@ stack_status stack__http_send(stack__net_answer *answer, stack__call *call,
     stack__net_request described;
     describe(&described, call, request);
     stack__net_answer_clear(answer);
+    if (described.timeout_ms == 0)
+        return stack__call_expire(call, "before %s %.200s%.200s was sent", described.method,
+                                  request->url.origin, request->shown_path);
     if (stack__client_proxy(&described.proxy, &call->arena, call->client, &request->url,
                             &call->failure) != STACK_OK)
         return call->failure.status;
@@ -153,7 +161,13 @@ stack_status stack__http_send(stack__net_answer *answer, stack__call *call,
     if (stack__net_send(answer, &net, &described))
         return STACK_OK;
     stack_status status = stack__client_adopt(&call->failure, &net.failure);
-    if (*net.failure.message) {
+    if (status == STACK_ERROR_TIMEOUT &&
+        stack__call_time_left(call, CLOCK_SLACK_MS) < CLOCK_SLACK_MS) {
+        stack__call_expire(call, "during %s %.200s%.200s, %s", described.method,
+                           request->url.origin, request->shown_path,
+                           answer->was_sent ? "which had no complete answer"
+                                            : "which had no connection yet");
+    } else if (*net.failure.message) {
         stack__http_fail(call, request, status, net.failure.subject, "%s", net.failure.message);
         call->failure.transient = net.failure.transient;
         call->failure.retry_after_ms = net.failure.retry_after_ms;

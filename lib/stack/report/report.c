@@ -106,6 +106,18 @@ static stack_status check_added_inputs(const stack__report *report, stack__failu
 
 /* ---- The whole ---- */
 
+static stack_status check_outputs(const stack__inputs *outputs, stack__failure *failure)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!outputs->items[i].value.data)
+            return stack__failure_set(
+                failure, STACK_ERROR_INVALID, "output",
+                "The output \"%.200s\" is NULL or not UTF-8, and a report without it would erase "
+                "it. Set it to text, which may be empty.",
+                outputs->items[i].name.data);
+    return STACK_OK;
+}
+
 static stack_status check_request(const stack_request *request, stack_report kind,
                                   stack__failure *failure)
 {
@@ -117,12 +129,12 @@ static stack_status check_request(const stack_request *request, stack_report kin
     /* The control plane stores nothing of a Delete, so nothing else may hold one up. */
     if (failure->status != STACK_OK || kind == STACK_REPORT_DELETE)
         return failure->status;
-    if (!request->has_payload)
+    if (!request->has_payload && !request->outputs.last)
         return stack__failure_set(
             failure, STACK_ERROR_INVALID, "payload",
             "A Create or an Update replaces all of the stack's outputs, so one "
             "without a payload would erase them. Set the payload, to {} if the "
-            "stack has none.");
+            "stack has none, or set each output.");
     *failure = request->stamp_failure;
     if (failure->status != STACK_OK)
         return failure->status;
@@ -136,7 +148,8 @@ stack_status stack__report_make(stack__report *report, stack__arena *arena,
     *report = (stack__report){.request = request};
     if (check_request(request, kind, failure) != STACK_OK)
         return failure->status;
-    if (!stack__report_gather(report, arena, request))
+    if (!stack__report_gather(report, arena, request) ||
+        !stack__inputs_from_added(&report->outputs, arena, &request->outputs))
         return stack__failure_no_memory(failure);
     report->kind = kind;
     if (check_added_inputs(report, failure) != STACK_OK)
@@ -150,6 +163,8 @@ stack_status stack__report_make(stack__report *report, stack__arena *arena,
     drop_nulls(&report->install_inputs);
     if (kind == STACK_REPORT_DELETE)
         return STACK_OK;
+    if (check_outputs(&report->outputs, failure) != STACK_OK)
+        return failure->status;
     if (refuse_withheld(&report->inputs, failure) != STACK_OK)
         return failure->status;
     return refuse_withheld(&report->install_inputs, failure);
@@ -165,6 +180,15 @@ static bool is_replaced(const stack__report *report, stack__json key)
            (report->install_inputs.replace_key && stack__json_is(key, "install_inputs"));
 }
 
+/* `name` is room to decode the key in. */
+static bool is_set_by_name(const stack__report *report, stack__json key, stack__buffer *name)
+{
+    stack__buffer_truncate(name, 0);
+    return report->outputs.count > 0 && stack__json_append_decoded(name, key) &&
+           stack__inputs_find(&report->outputs,
+                              (stack__text){stack__buffer_text(name), name->length});
+}
+
 static void write_joined(stack__buffer *body, stack__json key, stack__json array)
 {
     const char *separator = "";
@@ -178,16 +202,25 @@ static void write_joined(stack__buffer *body, stack__json key, stack__json array
     stack__buffer_byte(body, '"');
 }
 
-static void write_outputs(stack__buffer *body, const stack__report *report)
+static void write_payload(stack__buffer *body, const stack__report *report)
 {
+    stack__buffer name = {0};
     for (stack__json key, item = {0}; stack__json_next(report->request->payload, &key, &item);) {
-        if (is_replaced(report, key))
+        if (is_replaced(report, key) || is_set_by_name(report, key, &name))
             continue;
         if (item.kind == STACK__JSON_ARRAY && stack__payload_can_join(item))
             write_joined(body, key, item);
         else
             stack__json_emit_copy(body, key, item);
     }
+    body->failed |= name.failed;
+    stack__buffer_free(&name);
+}
+
+static void write_outputs(stack__buffer *body, const stack__inputs *outputs)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        stack__json_emit_text(body, outputs->items[i].name.data, outputs->items[i].value.data);
 }
 
 static void write_inputs(stack__buffer *body, const char *key, const stack__inputs *inputs)
@@ -216,7 +249,8 @@ stack_status stack__report_write(stack__buffer *body, const stack__report *repor
     stack__json_emit(body, "{");
     stack__json_emit_text(body, "request_type", names[report->kind]);
     stack__json_emit_text(body, "phone_home_type", report->request->phone_home_type.data);
-    write_outputs(body, report);
+    write_payload(body, report);
+    write_outputs(body, &report->outputs);
     write_inputs(body, "install_inputs", &report->install_inputs);
     write_inputs(body, "inputs", &report->inputs);
     if (!stack__buffer_byte(body, '}'))

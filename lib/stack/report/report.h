@@ -8,6 +8,7 @@
 typedef struct stack__report {
     const stack_request *request;
     stack_report kind;
+    stack__inputs outputs;        /* Those that were set by name. */
     stack__inputs inputs;         /* Those that were added, or else the payload's "inputs". */
     stack__inputs install_inputs; /* The payload's key of that name, which sets inputs too. */
 } stack__report;

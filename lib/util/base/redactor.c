@@ -7,6 +7,7 @@
 
 enum {
     SHORTEST_IN_NAME = 16,
+    CASE_BIT = 'a' - 'A',
     FILTER_BITS_LOG2 = 20,
     SPARE_STEPS = 50000000
 };
@@ -24,10 +25,11 @@ static entry *entries_of(const stack__redactor *self, size_t *count)
 
 /* ---- Bloom filters of runs of STACK__SHORTEST_COPY bytes ---- */
 
-/* The run that ends in `c`, as a number. */
+/* The run that ends in `c`, as a number that is the same in any case. */
 static uint64_t extend(uint64_t run, char c)
 {
-    return (run << 8 | (unsigned char)c) & ((UINT64_C(1) << 8 * STACK__SHORTEST_COPY) - 1);
+    return (run << 8 | (unsigned char)c | CASE_BIT) &
+           ((UINT64_C(1) << 8 * STACK__SHORTEST_COPY) - 1);
 }
 
 static size_t bit_for(uint64_t run)
@@ -92,6 +94,8 @@ void stack__redactor_expect(stack__redactor *self, stack__text text)
 
 static bool may_occur(const stack__redactor *self, stack__text secret)
 {
+    if (self->is_loose && secret.length < STACK__SHORTEST_COPY)
+        return true;
     uint64_t run = 0;
     for (size_t at = 0; self->expected && at < secret.length; at++) {
         run = extend(run, secret.data[at]);
@@ -131,9 +135,21 @@ static bool needs_escaping(stack__text secret)
     return false;
 }
 
+static const char *copy_in_lower_case(stack__arena *arena, stack__text text)
+{
+    char *copy = stack__arena_copy(arena, text.data, text.length);
+    for (size_t i = 0; copy && i < text.length; i++)
+        copy[i] = stack__ascii_lower(copy[i]);
+    return copy;
+}
+
 static void add(stack__redactor *self, stack__text secret, const char *placeholder)
 {
-    if (may_occur(self, secret))
+    if (!may_occur(self, secret))
+        return;
+    if (self->is_loose)
+        secret.data = copy_in_lower_case(&self->arena, secret);
+    if (secret.data)
         stack__buffer_append(&self->entries, &(entry){secret, placeholder}, sizeof(entry));
 }
 
@@ -208,7 +224,8 @@ void stack__redactor_sort(stack__redactor *self)
     if (count == 0)
         return;
     qsort(entries, count, sizeof *entries, compare_entries);
-    self->starts = new_filter(self);
+    /* The filter knows no short secret. */
+    self->starts = self->is_loose ? NULL : new_filter(self);
     for (size_t i = 0; self->starts && i < count; i++)
         if (entries[i].secret.length >= STACK__SHORTEST_COPY)
             add_start(self, run_at(entries[i].secret.data));
@@ -231,16 +248,31 @@ static size_t first_from(const entry *entries, size_t low, size_t high, size_t o
     return low;
 }
 
-/* The longest secret that `text` starts with, or NULL. */
-static const entry *longest_at(stack__redactor *self, const char *text, size_t length)
+static bool is_letter_at(stack__text text, size_t at)
+{
+    return at < text.length && stack__ascii_lower(text.data[at]) >= 'a' &&
+           stack__ascii_lower(text.data[at]) <= 'z';
+}
+
+/* A stand-in token such as "t" also turns up inside ordinary words. */
+static bool is_chance_match(stack__text text, size_t at, size_t length)
+{
+    return length < STACK__SHORTEST_COPY &&
+           ((at > 0 && is_letter_at(text, at - 1)) || is_letter_at(text, at + length));
+}
+
+/* The longest secret that starts at that place, or NULL. */
+static const entry *longest_at(stack__redactor *self, stack__text text, size_t at)
 {
     size_t high;
     const entry *entries = entries_of(self, &high), *found = NULL;
-    for (size_t i = 0, low = 0; i < length && low < high; i++, self->steps++) {
-        unsigned byte = (unsigned char)text[i];
+    for (size_t i = 0, low = 0; at + i < text.length && low < high; i++, self->steps++) {
+        char c = text.data[at + i];
+        unsigned byte = (unsigned char)(self->is_loose ? stack__ascii_lower(c) : c);
         low = first_from(entries, low, high, i, byte);
         high = first_from(entries, low, high, i, byte + 1);
-        if (low < high && entries[low].secret.length == i + 1)
+        if (low < high && entries[low].secret.length == i + 1 &&
+            !(self->is_loose && is_chance_match(text, at, i + 1)))
             found = &entries[low];
     }
     self->is_over_limit |=
@@ -248,17 +280,21 @@ static const entry *longest_at(stack__redactor *self, const char *text, size_t l
     return found;
 }
 
-/* Leaves the result in `scratch`; false if there is nothing to replace. */
-static bool replace_copies(stack__redactor *self, stack__text text, stack__text_use use)
+/* Leaves the result for the first `shown` bytes in `scratch`; false if there is nothing to replace.
+ */
+static bool replace_copies(stack__redactor *self, stack__text text, size_t shown,
+                           stack__text_use use)
 {
     size_t shortest = use == STACK__USE_NAME ? SHORTEST_IN_NAME : STACK__SHORTEST_COPY;
+    if (self->is_loose)
+        shortest = 1;
     const char *last = NULL;
     size_t done = 0;
     /* Every place is tried, since one secret may start inside another and end after it. */
-    for (size_t at = 0; at + shortest <= text.length && !self->is_over_limit; at++) {
+    for (size_t at = 0; at < shown && at + shortest <= text.length && !self->is_over_limit; at++) {
         if (self->starts && !may_start_secret(self, run_at(text.data + at)))
             continue;
-        const entry *found = longest_at(self, text.data + at, text.length - at);
+        const entry *found = longest_at(self, text, at);
         if (!found || found->secret.length < shortest || at + found->secret.length <= done)
             continue;
         if (at > done)
@@ -273,26 +309,37 @@ static bool replace_copies(stack__redactor *self, stack__text text, stack__text_
         self->is_over_limit |=
             self->scratch.length + text.length - done > STACK__REDACTOR_MAX_RESULT;
     }
-    if (done)
-        stack__buffer_append(&self->scratch, text.data + done, text.length - done);
+    if (done && done < shown)
+        stack__buffer_append(&self->scratch, text.data + done, shown - done);
     return done > 0;
 }
 
-stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use)
+static stack__text redact(stack__redactor *self, stack__text text, size_t shown,
+                          stack__text_use use)
 {
+    const stack__text unchanged = {text.data, shown};
     if (!self->entries.length)
-        return text;
-    self->searched += text.length;
-    const entry *whole =
-        use == STACK__USE_PARAMETER ? longest_at(self, text.data, text.length) : NULL;
+        return unchanged;
+    self->searched += shown;
+    const entry *whole = use == STACK__USE_PARAMETER ? longest_at(self, text, 0) : NULL;
     if (whole && whole->secret.length == text.length)
         return stack__text_from(whole->placeholder);
-    if (!replace_copies(self, text, use))
-        return text;
+    if (!replace_copies(self, text, shown, use))
+        return unchanged;
     stack__text safe = {NULL, self->scratch.length};
     safe.data = stack__arena_copy(&self->arena, stack__buffer_text(&self->scratch), safe.length);
     stack__buffer_truncate(&self->scratch, 0);
     return safe.data ? safe : (stack__text){"", 0};
+}
+
+stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use)
+{
+    return redact(self, text, text.length, use);
+}
+
+stack__text stack__redactor_apply_start(stack__redactor *self, stack__text text, size_t shown)
+{
+    return redact(self, text, shown, STACK__USE_TEXT);
 }
 
 bool stack__redactor_failed(const stack__redactor *self)

@@ -13,11 +13,14 @@ enum {
     STACK__REDACTOR_MAX_RESULT = 192 * 1024 * 1024 /* The length must fit a stack_value. */
 };
 
-/* Start with only `placeholder` set. Add every secret, sort, redact, and check before using any
- * result. */
+/* Start with only the first two members set. Add every secret, sort, redact, and check before using
+ * any result. */
 typedef struct stack__redactor {
     const char *placeholder; /* For a secret that is given none of its own. */
-    stack__arena arena;      /* Holds the results too. */
+    /* For a server's words. It finds a secret in any case, and a short one where that is not part
+     * of a word. It copies the secrets that it keeps. */
+    bool is_loose;
+    stack__arena arena; /* Holds the results too. */
     stack__buffer entries, scratch;
     unsigned char *expected; /* A Bloom filter, or NULL if any text may come. */
     unsigned char *starts;   /* How the sorted secrets start, so that most places need no search. */
@@ -44,6 +47,9 @@ typedef enum stack__text_use {
 
 /* Gives `text` itself if it holds no secret. */
 stack__text stack__redactor_apply(stack__redactor *self, stack__text text, stack__text_use use);
+
+/* Likewise for the first `shown` bytes of a text. A secret that runs past them is found too. */
+stack__text stack__redactor_apply_start(stack__redactor *self, stack__text text, size_t shown);
 
 /* Whether memory ran out or a limit was reached, so that a secret may have been missed. */
 bool stack__redactor_failed(const stack__redactor *self);

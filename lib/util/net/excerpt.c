@@ -1,6 +1,5 @@
 #include "util/net/excerpt.h"
 
-#include "util/base/json.h"
 #include "util/base/utf8.h"
 
 #include <stdio.h>
@@ -8,71 +7,58 @@
 
 #define HIDDEN "[hidden]"
 
-void stack__mask_start(stack__mask *over, const char *text, size_t length)
+enum {
+    /* Leaves space to finish a placeholder, and for the dots. */
+    ROOM = STACK__EXCERPT_SIZE - sizeof HIDDEN - (sizeof "..." - 1)
+};
+
+void stack__excerpt_start(stack__redactor *secrets, stack__text source)
 {
-    text = stack__text_trim(text, &length);
-    *over = (stack__mask){.text = text, .length = length};
+    *secrets = (stack__redactor){.placeholder = HIDDEN, .is_loose = true};
+    stack__redactor_expect(secrets, source);
 }
 
-static bool is_letter_at(const stack__mask *over, size_t at)
+/* The length of the characters that start within the room. */
+static size_t length_to_show(stack__text text)
 {
-    return at < over->length && stack__ascii_lower(over->text[at]) >= 'a' &&
-           stack__ascii_lower(over->text[at]) <= 'z';
-}
-
-/* A stand-in token such as "t" also turns up inside ordinary words. */
-static bool is_chance_match(const stack__mask *over, size_t at, size_t length)
-{
-    return length < STACK__SHORTEST_HIDDEN_VALUE &&
-           ((at > 0 && is_letter_at(over, at - 1)) || is_letter_at(over, at + length));
-}
-
-void stack__mask_cover(stack__mask *over, const char *secret, size_t length)
-{
-    for (size_t at = 0; at < sizeof over->hidden && at + length <= over->length; at++) {
-        if (!stack__text_equal_nocase(over->text + at, secret, length) ||
-            is_chance_match(over, at, length))
-            continue;
-        for (size_t i = at; i < at + length && i < sizeof over->hidden; i++)
-            over->hidden[i] = true;
+    size_t shown = 0;
+    while (shown < text.length && shown < ROOM) {
+        size_t size = stack__utf8_sequence(text.data + shown, text.length - shown);
+        shown += size ? size : 1;
     }
+    return shown;
 }
 
-void stack__mask_cover_both_forms(stack__mask *over, const char *secret, size_t length)
+/* The length of the placeholder or the character that starts `text`; 0 if it is ill-formed. */
+static size_t length_of_piece(const char *text, size_t length)
 {
-    stack__mask_cover(over, secret, length);
-    stack__buffer_truncate(&over->scratch, 0);
-    if (length <= over->length && stack__json_write_string(&over->scratch, secret, length))
-        stack__mask_cover(over, over->scratch.data + 1, over->scratch.length - 2);
+    bool is_placeholder = length >= strlen(HIDDEN) && !memcmp(text, HIDDEN, strlen(HIDDEN));
+    return is_placeholder ? strlen(HIDDEN) : stack__utf8_sequence(text, length);
 }
 
-bool stack__mask_finish(stack__mask *over, char out[STACK__EXCERPT_SIZE])
+static void write_line(char out[STACK__EXCERPT_SIZE], stack__text safe, bool is_cut)
 {
-    bool failed = over->scratch.failed;
-    stack__buffer_free(&over->scratch);
-    out[0] = '\0';
-    if (failed)
-        return false;
-
-    const char *text = over->text;
-    const size_t length = over->length;
-    const size_t room = STACK__EXCERPT_SIZE - sizeof HIDDEN - strlen("...");
-    size_t at = 0, used = 0;
-    while (at < length && at < room && used < room) {
-        size_t size = stack__utf8_sequence(text + at, length - at);
-        if (over->hidden[at]) {
-            if (at == 0 || !over->hidden[at - 1])
-                used += (size_t)snprintf(out + used, sizeof HIDDEN, HIDDEN);
-            at++;
-        } else if (size == 0 || (unsigned char)text[at] < ' ') {
-            out[used++] = size ? ' ' : '?';
-            at++;
+    size_t at = 0;
+    while (at < safe.length && at < ROOM) {
+        size_t size = length_of_piece(safe.data + at, safe.length - at);
+        if (size == 0 || (unsigned char)safe.data[at] < ' ') {
+            out[at++] = size ? ' ' : '?';
         } else {
-            memcpy(out + used, text + at, size);
-            used += size;
+            memcpy(out + at, safe.data + at, size);
             at += size;
         }
     }
-    snprintf(out + used, sizeof "...", "%s", at < length ? "..." : "");
-    return true;
+    snprintf(out + at, sizeof "...", "%s", is_cut || at < safe.length ? "..." : "");
+}
+
+void stack__excerpt_quote(char out[STACK__EXCERPT_SIZE], stack__arena *arena,
+                          stack__redactor *secrets, stack__text text)
+{
+    text.data = stack__text_trim(text.data, &text.length);
+    size_t shown = length_to_show(text);
+    stack__text safe = stack__redactor_apply_start(secrets, text, shown);
+    arena->failed |= stack__redactor_failed(secrets) && !secrets->is_over_limit;
+    out[0] = '\0';
+    if (!arena->failed && !secrets->is_over_limit)
+        write_line(out, safe, shown < text.length);
 }

@@ -49,6 +49,14 @@ void stack__header_add(stack__arena *arena, struct curl_slist **list, const char
     *list = header;
 }
 
+bool stack__headers_fit(const struct curl_slist *list, size_t other)
+{
+    size_t size = other;
+    for (; list; list = list->next)
+        size += strlen(list->data) + strlen("\r\n");
+    return size <= (size_t)STACK__MAX_HEAD_KIB * 1024;
+}
+
 void stack__header_split(stack__text line, stack__text *name, stack__text *value)
 {
     const char *colon = memchr(line.data, ':', line.length);

@@ -7,7 +7,10 @@
 #include <curl/curl.h>
 
 enum {
-    STACK__MAX_HEADER_NAME = 256
+    STACK__MAX_HEADER_NAME = 256,
+    /* For a request's URL and headers. Past twice as much, libcurl 7.88 never finishes sending an
+     * HTTPS GET. */
+    STACK__MAX_HEAD_KIB = 64
 };
 
 /* Whether a header, or a method, can have this name. */
@@ -23,6 +26,9 @@ bool stack__header_is(stack__text name, const char *wanted);
  * lack of memory shows there. */
 void stack__header_add(stack__arena *arena, struct curl_slist **list, const char *name,
                        const char *value);
+
+/* Whether the lines are within STACK__MAX_HEAD_KIB, beside `other` bytes. */
+bool stack__headers_fit(const struct curl_slist *list, size_t other);
 
 /* Splits a line at its colon, and trims the value. With no colon, the name is empty. */
 void stack__header_split(stack__text line, stack__text *name, stack__text *value);

@@ -1,5 +1,6 @@
 /* What an answer means: success, a redirect to follow, or a failure to explain. */
 #include "util/base/json.h"
+#include "util/net/header.h"
 #include "util/net/transfer.h"
 #include "util/os/clock.h"
 
@@ -170,6 +171,21 @@ static bool check_clear_text(stack__net_call *call, const stack__net_request *re
     return false;
 }
 
+static bool check_size(stack__net_call *call, const stack__net_request *request)
+{
+    const stack__url *url = &request->url, *proxy = &request->proxy;
+    const char *parts[] = {url->origin,   url->path,   url->query,      url->user,
+                           url->password, proxy->user, proxy->password, request->user_agent};
+    size_t size = 0;
+    for (size_t i = 0; i < STACK__COUNT(parts); i++)
+        size += parts[i] ? strlen(parts[i]) : 0;
+    return stack__headers_fit(request->headers, size) ||
+           stack__net_fail(&call->failure, STACK__NET_LIMIT, "header",
+                           "was not sent, because its URL and headers take more than the limit of "
+                           "%d KiB. Shorten the values that go in them.",
+                           STACK__MAX_HEAD_KIB);
+}
+
 bool stack__net_send(stack__net_answer *answer, stack__net_call *call, stack__net_request *request)
 {
     stack__net_answer_clear(answer);
@@ -177,6 +193,8 @@ bool stack__net_send(stack__net_answer *answer, stack__net_call *call, stack__ne
         return false;
     int64_t started = stack__clock_now_ms();
     for (int redirects = 0;; redirects++) {
+        if (!check_size(call, request))
+            return false;
         if (!stack__transfer_run(answer, call, request, started + request->timeout_ms))
             return false;
         call->answered(call->context, answer->status, (int)(stack__clock_now_ms() - started));

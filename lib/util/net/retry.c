@@ -1,7 +1,7 @@
 #include "util/net/retry.h"
 
+#include "util/os/clock.h"
 #include "util/os/random.h"
-#include "util/os/wait.h"
 
 #include <stdio.h>
 
@@ -33,6 +33,9 @@ void stack__retry_run(stack__retry *retry)
         int64_t wait = backoff_ms(retries);
         if (wait < retry_after_ms)
             wait = retry_after_ms;
+        retry->out_of_time = stack__clock_now_ms() + wait >= retry->deadline_ms;
+        if (retry->out_of_time)
+            return;
         char plan[80];
         snprintf(plan, sizeof plan, "Retrying in %d ms (attempt %d of %d).", (int)wait, retries + 2,
                  (int)retry->max_retries + 1);

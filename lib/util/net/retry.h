@@ -2,11 +2,11 @@
 #ifndef STACK_UTIL_NET_RETRY_H
 #define STACK_UTIL_NET_RETRY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "util/os/wait.h"
 
 typedef struct stack__retry {
     int64_t max_retries; /* An attempt may raise it. */
+    int64_t deadline_ms; /* No attempt is planned for then or later. It may be STACK__FOREVER. */
     int cancel_fd;
     /* Makes one attempt. True if another should follow, no sooner than `*retry_after_ms`. */
     bool (*attempt)(void *context, int64_t *retry_after_ms);
@@ -16,6 +16,7 @@ typedef struct stack__retry {
 
     /* Set by stack__retry_run. */
     bool cancelled;
+    bool out_of_time; /* The deadline left no room for the next attempt. */
     char gave_up[48]; /* A space and a sentence, if retries were made and used up. */
 } stack__retry;
 

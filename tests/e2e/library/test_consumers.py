@@ -168,7 +168,8 @@ def test_the_shared_library_exports_the_header_and_nothing_else():
         stack_request_set_stamp stack_value_is_withheld stack_review_configs stack_review_count
         stack_review_free stack_review_get stack_review_needs_approval stack_review_options_free
         stack_review_options_ignore_key stack_review_options_new stack_review_options_set_catalog
-        stack_review_options_set_ceiling stack_review_to_text
+        stack_review_options_set_ceiling stack_review_to_text stack_error_is_retryable
+        stack_request_set_deadline_ms stack_request_set_output
         """.split(), "0.12")
     assert exported == {f"{name}@@LIBSTACK_{since.get(name, '0.10')}"
                         for name in declared_functions()}
