@@ -23,8 +23,10 @@ case ${1:-} in
 esac
 
 root=$(cd "$(dirname "$0")" && pwd)
-prefix=$(realpath -m "${STACK_PREFIX:-$root/build/demo/prefix}")
-STACK_TOOLS=$(realpath -m "${STACK_TOOLS:-$root/.tools}")
+prefix=${STACK_PREFIX:-$root/build/demo/prefix}
+STACK_TOOLS=${STACK_TOOLS:-$root/.tools}
+[[ $prefix == /* ]] || prefix=$PWD/$prefix
+[[ $STACK_TOOLS == /* ]] || STACK_TOOLS=$PWD/$STACK_TOOLS
 export STACK_TOOLS
 install_id=inl-gcp
 work=$(mktemp -d)

@@ -54,6 +54,14 @@ void print_bash_completion(const cli_command *root)
     cli_walk(root, print_bash_command);
     puts("    esac\n"
          "}\n\n"
+         "# A loop, since macOS has bash 3.2.\n"
+         "_stackctl_reply() {\n"
+         "    local line\n"
+         "    COMPREPLY=()\n"
+         "    while IFS= read -r line; do\n"
+         "        COMPREPLY+=(\"$line\")\n"
+         "    done < <(compgen \"${offer[@]}\" -- \"$current\")\n"
+         "}\n\n"
          "_stackctl() {\n"
          "    local path=stackctl pending='' operand=0 current=${COMP_WORDS[COMP_CWORD]}\n"
          "    local options commands takes_value runs_program offer word previous='' seen=0\n"
@@ -64,7 +72,7 @@ void print_bash_completion(const cli_command *root)
          "        if [[ $runs_program ]]; then\n"
          "            ((seen + 1 == COMP_CWORD)) && offer=(-c)\n"
          "            compopt -o filenames 2>/dev/null\n"
-         "            mapfile -t COMPREPLY < <(compgen \"${offer[@]}\" -- \"$current\")\n"
+         "            _stackctl_reply\n"
          "            return 0\n"
          "        elif [[ $word == [=:] ]]; then\n"
          "            pending=${pending:-joined}\n"
@@ -91,7 +99,7 @@ void print_bash_completion(const cli_command *root)
          "    COMPREPLY=()\n"
          "    ((${#offer[@]})) || return 0\n"
          "    [[ ${offer[0]} == -W ]] || compopt -o filenames 2>/dev/null\n"
-         "    mapfile -t COMPREPLY < <(compgen \"${offer[@]}\" -- \"$current\")\n"
+         "    _stackctl_reply\n"
          "}\n\n"
          "complete -F _stackctl stackctl");
 }

@@ -20,7 +20,10 @@ case $#:${1:-} in
 *:-h | *:--help) usage && exit ;;
 [01]:* | *:-*) usage >&2 && exit 2 ;;
 esac
-kits=$(realpath -m "$1")
+case $1 in
+/*) kits=$1 ;;
+*) kits=$PWD/$1 ;;
+esac
 shift
 platforms=${PLATFORMS:-linux_amd64 linux_arm64 windows_amd64 darwin_amd64 darwin_arm64}
 project=$(dirname "$0")
