@@ -22,7 +22,8 @@ stackctl_sources = files(
   'common/database/options.c', 'common/database/outputs.c', 'common/database/store.c',
   'common/httpd/exchange.c', 'common/httpd/httpd.c',
   'common/package/gpg.c', 'common/package/ignore.c', 'common/package/pack.c',
-  'common/package/release_files.c', 'common/package/tree.c',
+  'common/package/release_files.c', 'common/package/tree.c', 'common/package/zip.c',
+  'common/package/zip_hash.c',
   'common/package/secrets/configs.c', 'common/package/secrets/credentials.c',
   'common/package/secrets/files.c', 'common/package/secrets/names.c',
   'common/package/secrets/terraform.c',
@@ -53,7 +54,7 @@ stackctl_sources = files(
   'stackctl.c',
 )
 stackctl_deps = [stackctl_core_dep, stack_static_dep, found['libarchive'], found['libcrypto'],
-                 found['libmicrohttpd'], found['libpcre2-8'], found['sqlite3']]
+                 found['libmicrohttpd'], found['libpcre2-8'], found['sqlite3'], zlib_dep]
 stackctl_lib = static_library('stackctl', stackctl_sources, templates, c_args: strict_args,
                               dependencies: stackctl_deps)
 stackctl_dep = declare_dependency(link_with: stackctl_lib, dependencies: stackctl_deps)

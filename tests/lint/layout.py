@@ -51,7 +51,8 @@ INCLUDES: dict[str, list[str]] = {
     "lib/stackctl": [],
     "lib/stackctl/cli": [*UTIL, "stackctl/common/"],
     "lib/stackctl/common": [*UTIL, "stack/stack.h", REDACTION, REVIEW, "stackctl/cli/", "archive",
-                            "jansson.h", "microhttpd.h", "openssl/", "pcre2.h", "sqlite3.h"],
+                            "jansson.h", "microhttpd.h", "openssl/", "pcre2.h", "sqlite3.h",
+                            "zlib.h"],
     **{f"lib/stackctl/{name}": COMMAND
        for name in "access check completion diff man phone_home provider reports".split()},
     "lib/stackctl/changes": [*COMMAND, REDACTION, REVIEW],
@@ -67,14 +68,21 @@ INCLUDES: dict[str, list[str]] = {
     "provider/stackctl": ["stackctl/stackctl.h"],
 }
 OS = "lib/util/os/"
-SYSTEM_FOLDERS = tuple(f"{OS}{name}/" for name in ("common", "linux", "plain", "posix", "win32"))
+SYSTEM_FOLDERS = tuple(f"{OS}{name}/" for name in "common darwin linux plain posix win32".split())
 # Standard C, but wrong on some system or in a threaded program.
 UNPORTABLE = (r"\b(getenv|fopen|freopen|rename|remove|tmpfile|system|gmtime|localtime|mktime"
               r"|strerror)\(")
 # Each build leaves out the files of the others.
-BUILDS = [(f"{OS}plain/", f"{OS}win32/", f"{OS}common/no_watch.c"),
-          (f"{OS}linux/", f"{OS}win32/"),
-          (f"{OS}linux/", f"{OS}plain/", f"{OS}posix/")]
+BUILDS = [tuple(OS + name for name in left_out.split()) for left_out in (
+    "darwin/ plain/ win32/ common/no_watch.c",
+    "linux/ win32/ common/no_hidden_end.c common/no_store.c",
+    "darwin/ linux/ plain/ posix/ common/no_store.c")]
+# People run these on a Mac, which has BSD's tools and bash 3.2.
+USERS_SCRIPTS = ("demo.sh", "lib/stackctl/provider/new/templates/**/*.sh*",
+                 "lib/stackctl/completion/bash.c")
+NOT_ON_MACOS = (r"\b(?:realpath|nproc|timeout|tac|sha256sum|mapfile|readarray|declare -A|readlink -"
+                r"|sed -[ir]|stat -c|date -d|grep -P|xargs -r|cp -[tT]|mktemp -p"
+                r"|find .*-printf)\b.*|\$\{\w+(?:,,|\^\^|@Q)\}|&>>|\|&")
 DEFINITION = r"^(?!static |typedef )[A-Za-z][^\n;{}()=]*?(\w+)(?:\([^;{}]*\)\n\{|(?:\[\w*\])? =)"
 
 
@@ -155,6 +163,11 @@ def prefixed_program_names(sources: Sources) -> list[str]:
             if name.startswith("stack__")]
 
 
+def gnu_calls(scripts: Sources) -> list[str]:
+    return [f"{path} has `{found}`, which macOS lacks" for path, text in scripts.items()
+            for found in re.findall(NOT_ON_MACOS, re.sub(r"(?m)^\s*#.*", "", text))]
+
+
 def include(path: str, header: str) -> Sources:
     return {path: f'#include "{header}"\n'}
 
@@ -192,6 +205,10 @@ def main() -> int:
         for left_out in BUILDS:
             problems.update(rule({path: text for path, text in sources.items()
                                   if not path.startswith(left_out)}))
+    if not gnu_calls({"a.sh": 'a=$(realpath -m "$1")'}):
+        problems.add("gnu_calls misses realpath")
+    problems.update(gnu_calls({str(path.relative_to(ROOT)): path.read_text()
+                               for pattern in USERS_SCRIPTS for path in ROOT.glob(pattern)}))
     print("".join(f"{problem}\n" for problem in sorted(problems)), end="")
     return 1 if problems else 0
 

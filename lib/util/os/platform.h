@@ -11,7 +11,6 @@ typedef struct stack__platform_facts {
 
     bool has_execute_bit; /* Otherwise a name's ending says whether a file runs. */
     bool has_drives;      /* A colon ends a drive's name, and no other name may hold one. */
-    bool has_wide_names;  /* A library gives every character of a file's name only in UTF-16. */
 
     bool has_dot_files; /* Settings are hidden files in the home folder, or follow XDG. */
     /* Programs' data, below the home folder; NULL where XDG says. */

@@ -2,7 +2,8 @@
 
 #include "stackctl/common/digest.h"
 #include "stackctl/common/names.h"
-#include "stackctl/common/package/pack.h"
+#include "stackctl/common/package/tree.h"
+#include "stackctl/common/package/zip_hash.h"
 
 #include <string.h>
 

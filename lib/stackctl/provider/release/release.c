@@ -7,6 +7,7 @@
 #include "stackctl/common/package/pack.h"
 #include "stackctl/common/package/release_files.h"
 #include "stackctl/common/package/secrets/files.h"
+#include "stackctl/common/package/zip_hash.h"
 #include "stackctl/provider/executable.h"
 
 #include <string.h>

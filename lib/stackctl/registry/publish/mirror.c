@@ -1,7 +1,7 @@
 /* A mirror has no signatures, so its versions stay out of the provider registry. Each new zip is
  * copied first and checked afterwards, and none is published until all have been checked. */
 #include "stackctl/common/digest.h"
-#include "stackctl/common/package/pack.h"
+#include "stackctl/common/package/zip_hash.h"
 #include "stackctl/registry/publish/mirror_folder.h"
 #include "stackctl/registry/publish/publish.h"
 #include "stackctl/registry/record.h"

@@ -19,7 +19,6 @@ const stack__platform_facts stack__platform = {
     .other_cpus = OTHER_CPUS,
 #ifdef _WIN32
     .has_drives = true,
-    .has_wide_names = true,
     .variable_prefix = "$env:",
 #else
     .has_execute_bit = true,
