@@ -78,6 +78,7 @@ int stack_tf_main(const stack_tf_provider *provider, int argc, char **argv)
     static stack__model model;
     int status = EXIT_FAILURE;
     stack__program_prepare_streams();
+    stack__program_raise_limit();
     if (!stack__model_build(&model, provider)) {
         print_mistakes(&model);
     } else if (argc > 2) {

@@ -16,7 +16,7 @@ def pytest_itemcollected(item):
         item.add_marker("portable")
     if item.path.parent.name == "windows":
         item.add_marker("windows")
-    elif item.path.parent.name == "rpc" or item.path.name in OS_TESTS:
+    elif item.path.parent.name in ("rpc", "darwin") or item.path.name in OS_TESTS:
         item.add_marker("os")
     if item.get_closest_marker("release"):
         item.add_marker(pytest.mark.timeout(3600))

@@ -259,6 +259,7 @@ int cli_main(const cli_command *root, int argc, char **argv)
         [JOB_UNREACHABLE] = 4, [JOB_DIFFERENT] = 5, [JOB_INTERRUPTED] = CLI_INTERRUPTED};
     job_context job = {.say = say};
     stack__program_prepare_streams();
+    stack__program_raise_limit();
     bool ok =
         job_check(&job, stack__program_decode_arguments(&argc, &argv), "cannot read the arguments");
     int status = 0;

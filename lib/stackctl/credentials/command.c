@@ -139,6 +139,7 @@ int credentials_main(int argc, char **argv)
 {
     job_context job = {.say = say};
     stack__program_prepare_streams();
+    stack__program_raise_limit();
     stack__signals_prepare_program();
     bool ok = job_check(&job, stack__program_decode_arguments(&argc, &argv),
                         "cannot read the arguments") &&

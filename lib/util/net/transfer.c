@@ -175,8 +175,11 @@ typedef struct trust_options {
 static void set_trust(stack__transfer_state *transfer, const stack__trust *trust, trust_options to)
 {
     bool has_files = trust->file || trust->folders.length || trust->pem.length;
-    if (trust->system_store && (!has_files || transfer->second_try)) {
-        SET(transfer, to.flags, (long)CURLSSLOPT_NATIVE_CA);
+    if (trust->store.pem.length && (!has_files || transfer->second_try)) {
+        SET(transfer, to.flags,
+            trust->store.has_intermediates ? (long)CURLSSLOPT_NO_PARTIALCHAIN : 0L);
+        curl_easy_setopt(transfer->easy, to.folders, NULL);
+        set_blob(transfer, to.blob, &trust->store.pem);
         return;
     }
     if (!has_files)
@@ -185,7 +188,8 @@ static void set_trust(stack__transfer_state *transfer, const stack__trust *trust
     /* A TLS library that knows no folders has no default one to turn off. */
     CURLcode result = curl_easy_setopt(transfer->easy, to.folders, trust->folders.data);
     note_result(transfer, trust->folders.length ? result : CURLE_OK);
-    transfer->has_more_trust = trust->system_store || (trust->folders.length && trust->pem.length);
+    transfer->has_more_trust =
+        trust->store.pem.length || (trust->folders.length && trust->pem.length);
     if (trust->pem.length && !transfer->second_try)
         set_blob(transfer, to.blob, &trust->pem);
 }
@@ -344,7 +348,7 @@ bool stack__transfer_run(stack__net_answer *answer, stack__net_call *call,
     stack__net_answer_clear(answer);
     run(&transfer, deadline_ms);
     /* OpenSSL does not look in the folders for a name that the PEM text has, though its key may
-     * differ, and libcurl before 8.3 reads no file once it has read the Windows store. A handshake
+     * differ, and the system's store has its own rule for where a chain may end. A handshake
      * that failed has sent nothing, so this is safe for a POST too. */
     if (transfer.result == CURLE_PEER_FAILED_VERIFICATION && transfer.has_more_trust) {
         stack__transfer_state again = transfer;

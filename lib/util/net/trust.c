@@ -124,7 +124,11 @@ bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const c
                        const char *cert_file, const char *cert_folders)
 {
     gathering all = {.trust = trust};
-    const char *system = stack__system_certificate_folder;
+    if (!cert_file || !cert_folders)
+        stack__certificate_store_read(&trust->store);
+    /* The system's files would bring back a root that its store distrusts. */
+    bool has_store = trust->store.exists;
+    const char *system = has_store ? NULL : stack__system_certificate_folder;
     bool hashed = !cert_folders && system && add_folder(&all, system, strlen(system), false);
     for (const char *list = cert_folders; list && *list; list += *list != '\0') {
         size_t length = strcspn(list, stack__env_list_separator);
@@ -137,7 +141,7 @@ bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const c
     add_file(&all, ca_file);
     add_file(&all, cert_file);
     /* With SSL_CERT_FILE alone, Go still finds the system's bundle in the system's folder. */
-    if (!cert_file || (!cert_folders && !hashed))
+    if (!has_store && (!cert_file || (!cert_folders && !hashed)))
         for (const char *const *file = stack__system_certificate_files; *file; file++)
             if (add_file(&all, *file))
                 break;
@@ -146,12 +150,11 @@ bool stack__trust_find(stack__trust *trust, const stack__buffer *ca_pem, const c
         trust->file = NULL;
         keep_new_certificates(&all);
     }
-    trust->system_store = stack__system_has_certificate_store && !(cert_file && cert_folders);
     /* If nothing is left, a file that was asked for fails, and no default takes its place. */
-    if (!trust->file && !trust->folders.length && !trust->pem.length && !trust->system_store)
+    if (!trust->file && !trust->folders.length && !trust->pem.length && !has_store)
         trust->file = cert_file;
-    trust->found =
-        !all.hashed.failed && !all.loose.failed && !trust->folders.failed && !trust->pem.failed;
+    trust->found = !all.hashed.failed && !all.loose.failed && !trust->folders.failed &&
+                   !trust->pem.failed && !trust->store.pem.failed;
     stack__buffer_free(&all.hashed);
     stack__buffer_free(&all.loose);
     return trust->found;
@@ -161,5 +164,6 @@ void stack__trust_free(stack__trust *trust)
 {
     stack__buffer_free(&trust->folders);
     stack__buffer_free(&trust->pem);
+    stack__buffer_free(&trust->store.pem);
     *trust = (stack__trust){0};
 }

@@ -3,13 +3,14 @@
 #define STACK_UTIL_NET_TRUST_H
 
 #include "util/base/buffer.h"
+#include "util/os/certificates.h"
 
 /* With none of the four, libcurl's default applies. A zeroed struct is ready to be filled. */
 typedef struct stack__trust {
     const char *file;
     stack__buffer folders; /* A list of those with hashed names, where only the issuer's is read. */
     stack__buffer pem;     /* Every certificate that is in none of them. */
-    bool system_store;     /* The roots that Windows keeps. */
+    stack__certificate_store store; /* That of Windows or macOS, for a handshake of its own. */
     bool found;
 } stack__trust;
 

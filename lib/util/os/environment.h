@@ -30,15 +30,11 @@ bool stack__env_settings_folder(stack__buffer *path);
 /* What stands between the folders of a list such as PATH, as a string. */
 extern const char stack__env_list_separator[];
 
-/* Where the system's trusted certificates may be: a folder or NULL, files in order up to a NULL,
- * and a store that libcurl reads. */
+/* Where the system's trusted certificates may be: a folder or NULL, and files in order up to a
+ * NULL. A store (certificates.h) takes their place. */
 extern const char *const stack__system_certificate_folder;
 extern const char *const stack__system_certificate_files[];
-extern const bool stack__system_has_certificate_store;
 /* Sentences, each after a space, on what this system's browsers trust and we may not. */
 extern const char stack__system_certificate_advice[];
-
-/* Runs `work` with this thread in a locale whose text is UTF-8. Windows has none. */
-void stack__locale_run_in_utf8(void (*work)(void *context), void *context);
 
 #endif

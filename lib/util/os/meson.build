@@ -9,8 +9,9 @@ os_program_sources = files('common/child.c', 'common/crash.c', 'common/listener.
                            'common/program.c')
 if on_windows
   os_sources += files(
-    'win32/clock.c', 'win32/environment.c', 'win32/problem.c', 'win32/random.c', 'win32/socket.c',
-    'win32/text.c', 'win32/thread.c', 'win32/wait.c',
+    'common/no_hidden_end.c', 'common/pem.c',
+    'win32/certificates.c', 'win32/clock.c', 'win32/environment.c', 'win32/problem.c',
+    'win32/random.c', 'win32/socket.c', 'win32/text.c', 'win32/thread.c', 'win32/wait.c',
     'win32/files/access.c', 'win32/files/describe.c', 'win32/files/file.c', 'win32/files/folder.c',
     'win32/files/handle.c', 'win32/files/path.c', 'win32/files/pipe.c',
   )
@@ -28,8 +29,9 @@ else
     'posix/random.c', 'posix/socket.c', 'posix/thread.c', 'posix/wait.c',
   )
   os_program_sources += files(
-    'posix/crash.c', 'posix/local_listener.c', 'posix/program.c', 'posix/signals.c',
-    'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/script.c',
+    'posix/crash.c', 'posix/limit.c', 'posix/local_listener.c', 'posix/program.c',
+    'posix/signals.c',
+    'posix/child/exec.c', 'posix/child/follow.c', 'posix/child/in_place.c', 'posix/child/script.c',
     'posix/child/spawn.c', 'posix/child/witness.c',
   )
   if host_machine.system() == 'linux' and not get_option('plain_posix')
@@ -41,6 +43,13 @@ else
     os_program_sources += files('plain/program_extensions.c', 'common/no_watch.c')
     pin_dep = declare_dependency(sources: files('plain/pin.c'), compile_args: system_args,
                                  dependencies: cc.find_library('dl', required: false))
+  endif
+  # darwin/ builds anywhere, so that tests on Linux can run it with stand-ins.
+  if on_macos or get_option('plain_posix')
+    os_sources += files('common/pem.c', 'darwin/keychain.c', 'darwin/named_pipe.c',
+                        'darwin/security.c')
+  else
+    os_sources += files('common/no_hidden_end.c', 'common/no_store.c')
   endif
 endif
 if standalone and host_machine.system() == 'linux'

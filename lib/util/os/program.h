@@ -8,6 +8,10 @@
 /* Has the standard streams pass bytes unchanged, and a console show them as UTF-8. */
 void stack__program_prepare_streams(void);
 
+/* Raises the soft limit on descriptors, which is 256 on macOS. The programs that child.h starts
+ * get the original. Call it before any thread starts. */
+void stack__program_raise_limit(void);
+
 /* Replaces main's arguments with the same in UTF-8. Returns 0 or an errno value. */
 int stack__program_decode_arguments(int *count, char ***arguments);
 

@@ -1,6 +1,9 @@
 """How commands are started, reported and stopped."""
+import fcntl
 import os
+import resource
 import signal
+import threading
 
 import pytest
 
@@ -21,6 +24,25 @@ def executable(tf, name, text):
 def assert_all_ended(scripts, name):
     pids = scripts.text(f"{name}.pids").split()
     wait_until(lambda: not any(map(is_running, pids)), seconds=30)
+
+
+def test_a_hundred_at_once_under_the_limit_of_macos(tf, scripts):
+    """No command ends until all have begun. The wait is on a lock that the test holds."""
+    create = shell(f"ulimit -Sn >>limits; flock --shared gate true; {CREATED}")
+    scripts.write(many={"count": 100, "create": create})
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    tf.write("", "limits")
+    with open(tf.dir / "gate", "w") as gate:
+        fcntl.flock(gate, fcntl.LOCK_EX)
+        run = tf.start("apply", "-auto-approve", "-parallelism=100",
+                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard)))
+        printed = []
+        reader = threading.Thread(target=lambda: printed.append(run.communicate()[0]))
+        reader.start()
+        wait_until(lambda: len(scripts.text("limits").split()) == 100, seconds=60)
+    reader.join()
+    assert run.returncode == 0, printed[0][-3000:]
+    assert scripts.text("limits").split() == ["256"] * 100
 
 
 def test_where_programs_are_found(tf, scripts):

@@ -172,6 +172,14 @@ def test_arguments_input_and_descriptors_are_the_commands(serve, env, tmp_path):
     assert printed.split() == [b"piped", b"0", b"1", b"2", b"63"]
 
 
+def test_the_limit_on_descriptors_is_raised_for_stackctl_alone(env, tmp_path):
+    printed = subprocess.check_output(
+        ["sh", "-c", 'ulimit -Sn 256 && ulimit -Hn 900 && exec "$@"', "sh", BIN / "stackctl",
+         *SERVE, "--", "sh", "-c", "grep -h 'open files' /proc/$PPID/limits /proc/self/limits"],
+        env=clean_env(**env), cwd=tmp_path, text=True)
+    assert re.findall(r"\d+", printed) == ["900", "900", "256", "900"]
+
+
 def test_the_exit_status_is_the_commands(serve, tmp_path):
     for status in 1, 2, 255:
         assert serve("--", "sh", "-c", f"exit {status}", code=status).stderr.count("\n") == 1

@@ -8,11 +8,14 @@ from contextlib import contextmanager
 import pytest
 
 from support import wine
+from support.authorities import Certificate
 from support.control_plane import ControlPlane
+from support.mock_server import MockServer
 from support.paths import EXAMPLES
 from support.self_signed import self_signed
+from support.stack_provider import config_path, config_reply
 
-ROOTS = "HKLM\\Software\\Microsoft\\SystemCertificates\\Root\\Certificates\\"
+STORES = "HKLM\\Software\\Microsoft\\SystemCertificates"
 
 
 @pytest.fixture
@@ -35,14 +38,15 @@ def plane(tf, tmp_path, identity):
 
 
 @contextmanager
-def in_the_store(tool, certificate):
+def in_the_store(tool, certificate, store="Root"):
     der = certificate.with_suffix(".der")
     der.write_bytes(ssl.PEM_cert_to_DER_cert(certificate.read_text()))
-    wine.run(tool, "trust", der)
+    wine.run(tool, "store", store, der)
     try:
         yield
     finally:
-        wine.run("reg", "delete", ROOTS + hashlib.sha1(der.read_bytes()).hexdigest(), "/f")
+        key = hashlib.sha1(der.read_bytes()).hexdigest()
+        wine.run("reg", "delete", f"{STORES}\\{store}\\Certificates\\{key}", "/f")
 
 
 def assert_refused(tf, **variables):
@@ -75,3 +79,34 @@ def test_files_of_certificates_beside_the_store(tf, plane, identity, tool, tmp_p
         tf.plan(env={"SSL_CERT_DIR": folder})
         assert_refused(tf, NUON_CA_FILE=other)
         assert_refused(tf, SSL_CERT_FILE=other, SSL_CERT_DIR=folder)
+
+
+def trusts(certificate):
+    """Whether a server is trusted that sends this certificate alone."""
+    with MockServer(certificate.pem) as server:
+        server.on(config_path("inl1"), config_reply())
+        done = wine.run(wine.installed("stackctl"), "config", "--install-id", "inl1", code=None,
+                        env={"NUON_API_URL": server.url, "NUON_API_TOKEN": "FAKE-token"})
+    assert done.returncode == 0 or "certificate is not trusted" in done.stderr, done.stderr
+    return done.returncode == 0
+
+
+def test_an_intermediate_in_the_store_leads_to_a_root_and_is_none(tool, tmp_path):
+    root = Certificate(tmp_path)
+    middle = Certificate(tmp_path, root)
+    server = middle.server()
+    with in_the_store(tool, root.crt):
+        assert not trusts(server)
+        with in_the_store(tool, middle.crt, "CA"):
+            assert trusts(server)
+    with in_the_store(tool, middle.crt, "CA"):
+        assert not trusts(server)
+        with in_the_store(tool, root.crt, "CA"):
+            assert not trusts(server) and not trusts(root.server())
+
+
+def test_the_limits_of_a_root_hold_through_an_intermediate_in_the_store(tool, tmp_path):
+    root = Certificate(tmp_path, None, "nameConstraints=permitted;IP:192.0.2.0/255.255.255.0")
+    middle = Certificate(tmp_path, root)
+    with in_the_store(tool, root.crt), in_the_store(tool, middle.crt, "CA"):
+        assert not trusts(middle.server())

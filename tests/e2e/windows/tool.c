@@ -120,16 +120,16 @@ static int desert(wchar_t *provider)
     return (int)status;
 }
 
-static int trust(const wchar_t *der_file)
+static int add_to_store(const wchar_t *name, const wchar_t *der_file)
 {
     static char der[TEXT_SIZE];
     DWORD length = (DWORD)read_file(der, der_file);
-    HCERTSTORE roots =
-        CertOpenStore(CERT_STORE_PROV_SYSTEM_W, 0, 0, CERT_SYSTEM_STORE_LOCAL_MACHINE, L"ROOT");
-    return !(roots &&
-             CertAddEncodedCertificateToStore(roots, X509_ASN_ENCODING, (BYTE *)der, length,
+    HCERTSTORE store =
+        CertOpenStore(CERT_STORE_PROV_SYSTEM_W, 0, 0, CERT_SYSTEM_STORE_LOCAL_MACHINE, name);
+    return !(store &&
+             CertAddEncodedCertificateToStore(store, X509_ASN_ENCODING, (BYTE *)der, length,
                                               CERT_STORE_ADD_NEW, NULL) &&
-             CertCloseStore(roots, 0));
+             CertCloseStore(store, 0));
 }
 
 int wmain(int count, wchar_t **words)
@@ -141,8 +141,8 @@ int wmain(int count, wchar_t **words)
         return list_running(count - 2, words + 2, verb[0] == L'e');
     if (!wcscmp(verb, L"desert") && count == 3)
         return desert(words[2]);
-    if (!wcscmp(verb, L"trust") && count == 3)
-        return trust(words[2]);
+    if (!wcscmp(verb, L"store") && count == 4)
+        return add_to_store(words[2], words[3]);
     if (wcscmp(verb, L"sleep") != 0)
         return 94;
     Sleep(PATIENCE_MS);

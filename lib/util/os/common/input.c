@@ -7,7 +7,8 @@
 #include <errno.h>
 
 enum {
-    CHUNK_SIZE = 16 * 1024
+    CHUNK_SIZE = 16 * 1024,
+    TURN_MS = 20 /* How often an end that no wait reports is looked for. */
 };
 
 /* Reads into the buffer's own room while it has much, and so spares a large file a copy. */
@@ -53,14 +54,28 @@ int stack__fs_read(stack__buffer *out, const char *path)
     return problem;
 }
 
+/* A read that no wait has called for. Until a writer has come, a named pipe reads as ended. */
+static int look_for_end(stack__buffer *out, int fd, bool *ended, bool *had_writer)
+{
+    int problem = read_once(out, fd, ended);
+    *had_writer |= !*ended;
+    *ended &= *had_writer;
+    return *had_writer ? problem : EAGAIN;
+}
+
 int stack__fs_read_until(stack__buffer *out, const char *path, int64_t deadline_ms, int cancel_fd)
 {
     int fd, problem = stack__native_open_input(&fd, path, false);
+    bool hides_end = !problem && stack__native_hides_end(fd), had_writer = false;
     for (bool ended = false; !ended && !problem && !out->failed;) {
         stack__wait_item watches[] = {{.fd = fd}, {.fd = cancel_fd}};
-        stack__native_wait_for_pipes(watches, STACK__COUNT(watches), deadline_ms);
+        int64_t turn_ms = hides_end ? stack__clock_now_ms() + TURN_MS : deadline_ms;
+        stack__native_wait_for_pipes(watches, STACK__COUNT(watches),
+                                     turn_ms < deadline_ms ? turn_ms : deadline_ms);
+        had_writer |= watches[0].ready;
         problem = watches[1].ready   ? ECANCELED
                   : watches[0].ready ? read_once(out, fd, &ended)
+                  : hides_end        ? look_for_end(out, fd, &ended, &had_writer)
                                      : EAGAIN;
         if (problem == EAGAIN)
             problem = stack__clock_now_ms() >= deadline_ms ? ETIMEDOUT : 0;

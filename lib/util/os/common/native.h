@@ -14,6 +14,8 @@ int stack__native_open_input(int *fd, const char *path, bool patient);
 int stack__native_read(int fd, void *bytes, size_t *count);
 /* Like stack__wait_any, for pipes to read. The last watch is a cancel descriptor. */
 void stack__native_wait_for_pipes(stack__wait_item *watches, size_t count, int64_t deadline_ms);
+/* Whether that wait misses the end of this input, which a read can look for without blocking. */
+bool stack__native_hides_end(int fd);
 /* Failure leaves -1 in both ends. */
 int stack__native_pipe(int *reader, int *writer);
 /* What a pipe takes while nobody reads it. */

@@ -8,6 +8,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+const rlim_t stack__posix_most_descriptors = RLIM_INFINITY;
+
 int stack__socket_accept(int listener)
 {
     return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
@@ -18,25 +20,19 @@ int stack__posix_open_for_search(const char *folder)
     return open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
-static int close_others(posix_spawn_file_actions_t *actions)
+pid_t stack__posix_fork(void)
+{
+    return fork();
+}
+
+void stack__posix_close_from(int first)
 {
 #ifdef __GLIBC__
 #if __GLIBC_PREREQ(2, 34)
-    /* Ours are close-on-exec, but this process may itself have inherited some. */
-    return posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+    closefrom(first);
 #endif
 #endif
-    (void)actions;
-    return 0;
-}
-
-int stack__posix_spawn(pid_t *pid, const char *directory, const char *program,
-                       posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes,
-                       char *const *arguments, char *const *environment)
-{
-    (void)directory;
-    int error = close_others(actions);
-    return error ? error : posix_spawn(pid, program, actions, attributes, arguments, environment);
+    (void)first;
 }
 
 /* By default each thread has a heap of its own, which shrinks after every large value, so that

@@ -4,11 +4,8 @@
 #include "util/os/posix/extensions.h"
 #include "util/os/thread.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,6 +13,10 @@ enum {
     /* Descriptors that this process has inherited are looked for up to here. */
     MAX_INHERITED_FD = 1024
 };
+
+/* On macOS libcurl waits with select, which takes no higher descriptor. This is also well below
+ * OPEN_MAX, past which macOS refuses a limit. */
+const rlim_t stack__posix_most_descriptors = FD_SETSIZE;
 
 int stack__socket_accept(int listener)
 {
@@ -30,31 +31,19 @@ int stack__posix_open_for_search(const char *folder)
     return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-static int make_absolute(char absolute[PATH_MAX], const char *directory, const char *program)
+pid_t stack__posix_fork(void)
 {
-    char folder[PATH_MAX];
-    if (!realpath(directory, folder))
-        return errno;
-    return snprintf(absolute, PATH_MAX, "%s/%s", folder, program) < PATH_MAX ? 0 : ENAMETOOLONG;
+    stack__spawn_lock();
+    pid_t pid = fork();
+    if (pid != 0)
+        stack__spawn_unlock();
+    return pid;
 }
 
-int stack__posix_spawn(pid_t *pid, const char *directory, const char *program,
-                       posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes,
-                       char *const *arguments, char *const *environment)
+void stack__posix_close_from(int first)
 {
-    /* Given a relative path and another directory, macOS starts the program and reports ENOENT. */
-    char absolute[PATH_MAX];
-    bool is_relative = directory && program[0] != '/';
-    int error = is_relative ? make_absolute(absolute, directory, program) : 0;
-    if (error)
-        return error;
-    stack__spawn_lock();
-    for (int fd = STDERR_FILENO + 1; fd < MAX_INHERITED_FD; fd++)
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    error = posix_spawn(pid, is_relative ? absolute : program, actions, attributes, arguments,
-                        environment);
-    stack__spawn_unlock();
-    return error;
+    for (int fd = first; fd < MAX_INHERITED_FD; fd++)
+        close(fd);
 }
 
 void stack__threads_share_heap(void)

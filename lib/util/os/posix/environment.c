@@ -2,7 +2,6 @@
 
 #include "util/base/text.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,10 +24,9 @@ const char *const stack__system_certificate_files[] = {
     "/etc/ssl/cert.pem",                                 /* Alpine, macOS, BSD */
     NULL,
 };
-const bool stack__system_has_certificate_store = false;
 const char stack__system_certificate_advice[] =
 #ifdef __APPLE__
-    " The Keychain is not read: `security find-certificate -a -p -c NAME` exports from it."
+    " An authority in the Keychain counts only if it is trusted for SSL with every host."
 #endif
     "";
 
@@ -94,18 +92,4 @@ bool stack__env_settings_folder(stack__buffer *path)
     else
         return false;
     return true;
-}
-
-void stack__locale_run_in_utf8(void (*work)(void *context), void *context)
-{
-    /* Older macOS has only the second. */
-    static const char *const names[] = {"C.UTF-8", "en_US.UTF-8"};
-    locale_t chosen = (locale_t)0;
-    for (size_t i = 0; !chosen && i < STACK__COUNT(names); i++)
-        chosen = newlocale(LC_CTYPE_MASK, names[i], (locale_t)0);
-    locale_t before = uselocale(chosen);
-    work(context);
-    uselocale(before);
-    if (chosen)
-        freelocale(chosen);
 }

@@ -6,8 +6,9 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdbool.h>
+#include <sys/resource.h>
+#include <sys/types.h>
 #include <time.h>
 
 bool stack__posix_pipe(int ends[2]);
@@ -17,11 +18,14 @@ bool stack__posix_event(int ends[2]);
 /* A folder to search, or -1. On Linux it need not be readable. */
 int stack__posix_open_for_search(const char *folder);
 
-/* posix_spawn, where the child gets no descriptor above its standard streams. `actions` have it
- * enter `directory` first, unless that is NULL. Returns 0 or an errno value. */
-int stack__posix_spawn(pid_t *pid, const char *directory, const char *program,
-                       posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes,
-                       char *const *arguments, char *const *environment);
+/* fork, at a moment when every descriptor of ours is close-on-exec. */
+pid_t stack__posix_fork(void);
+/* These two are for a child, before its exec. */
+void stack__posix_close_from(int first);
+void stack__posix_restore_limit(void);
+
+/* How far the soft limit on descriptors is raised, if the hard one allows. */
+extern const rlim_t stack__posix_most_descriptors;
 
 /* Takes a signal of the blocked set that is pending. */
 void stack__posix_discard_signal(const sigset_t *set);

@@ -20,7 +20,6 @@ const char stack__env_list_separator[] = ";";
 
 const char *const stack__system_certificate_folder = NULL;
 const char *const stack__system_certificate_files[] = {NULL};
-const bool stack__system_has_certificate_store = true;
 const char stack__system_certificate_advice[] =
     " Windows fetches a public authority's certificate only when one of its own programs needs it, "
     "so opening the URL once in Edge may be enough.";
@@ -123,9 +122,4 @@ bool stack__env_settings_folder(stack__buffer *path)
     else if (home)
         stack__buffer_format(path, "%s\\AppData\\Roaming", home);
     return chosen || home;
-}
-
-void stack__locale_run_in_utf8(void (*work)(void *context), void *context)
-{
-    work(context);
 }

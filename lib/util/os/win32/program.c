@@ -56,6 +56,11 @@ bool stack__program_describe_terminal(stack__terminal *terminal)
     return true;
 }
 
+/* Windows has no such limit on handles. */
+void stack__program_raise_limit(void)
+{
+}
+
 int stack__program_decode_arguments(int *count, char ***arguments)
 {
     static stack__buffer texts;

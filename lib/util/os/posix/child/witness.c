@@ -3,7 +3,6 @@
 #include "util/os/clock.h"
 #include "util/os/file.h"
 
-#include <fcntl.h>
 #include <signal.h>
 
 enum {
@@ -28,14 +27,9 @@ static bool spawn_shell(stack__native_process *spawned, int input, int output)
 {
     /* With no variables, it reads no start-up file. */
     static const char *const arguments[] = {"/bin/sh", "-c", script, NULL}, *const none[] = {NULL};
-    /* Some systems start any other child by giving up descriptors that the program is to get. */
-    const stack__child_request request = {arguments, .environment = none, .attended = true,
-                                          .in_our_place = true};
+    const stack__child_request request = {arguments, .environment = none, .attended = true};
     stack__child_result result = {0};
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    bool started = stack__native_spawn(spawned, &result, &request, (int[]){input, output, nowhere});
-    stack__fs_close(nowhere);
-    return started;
+    return stack__native_spawn(spawned, &result, &request, (int[]){input, output, -1});
 }
 
 void stack__witness_start(stack__witness *witness)
