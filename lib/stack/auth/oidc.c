@@ -142,7 +142,8 @@ static stack_status write_body(stack__buffer *body, stack__call *call, const cha
         return stack__failure_no_memory(&call->failure);
     /* jansson overlooks some failed writes; the buffer does not. */
     bool written = json_dump_callback(document, stack__buffer_callback, body, JSON_COMPACT) == 0;
-    const json_t *token = json_object_get(document, "token");
+    /* Not json_object_get: json-c has a function of that name, which a static link may choose. */
+    const json_t *token = json_object_getn(document, "token", strlen("token"));
     union {
         const char *lent;
         char *bytes;

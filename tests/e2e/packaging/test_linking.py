@@ -1,11 +1,12 @@
 """What each installed file links and exports."""
 import re
+from pathlib import Path
 
 import pytest
 
 from support.compiler import build_env, compile_program
 from support.packaging import PROGRAMS, needed_libraries, run
-from support.paths import BIN, PREFIX
+from support.paths import BIN, PREFIX, missing
 
 LIBRARIES = {"libstack": "stack.h", "libstack-plugin": "plugin.h",
              "libstack-plugin-rest": "rest.h"}
@@ -24,6 +25,20 @@ def test_libstack_carries_nothing_that_only_a_program_needs():
     of_programs = {"posix_spawn", "waitpid", "bind", "listen", "sigaction", "sigaltstack"}
     assert of_programs <= calls("libstack-plugin")
     assert calls("libstack") & {*of_programs, "accept", "accept4", "inotify_init1"} == set()
+
+
+def test_no_archive_calls_a_name_that_json_c_has_too():
+    """A program that links json-c first would get its function in place of jansson's."""
+    def names(*arguments):
+        return set(re.findall(r" [TU] (\w+)", run("nm", *arguments)))
+
+    json_c = Path(run("cc", "-print-file-name=libjson-c.so").strip())
+    if not json_c.is_absolute():
+        missing("libjson-c-dev")
+    theirs = names("--dynamic", "--defined-only", json_c)
+    ours = names("--undefined-only", *PREFIX.glob("lib/libstack*.a"))
+    assert "json_object_get" in theirs and "json_pack_ex" in ours
+    assert ours & theirs == set()
 
 
 def test_only_the_rest_layer_brings_libcurl_to_a_provider():
