@@ -1,11 +1,14 @@
 import fcntl
 import os
+import shutil
 import tempfile
 
 import pytest
 
+from support.control_plane import ControlPlane
 from support.jail import HOST
-from support.packaging import make_release, run
+from support.packaging import copy_checkout, make_release, run
+from support.paths import EXAMPLES, clean_env
 from support.registry import Keyring
 
 
@@ -29,6 +32,13 @@ def bundle(certificates):
     return (certificates / "stranger.pem").read_text() + (certificates / "ca.pem").read_text()
 
 
+@pytest.fixture
+def plane(tmp_path):
+    with ControlPlane(tmp_path) as running:
+        shutil.copytree(EXAMPLES / "configs", running.configs, dirs_exist_ok=True)
+        yield running
+
+
 @pytest.fixture(scope="session")
 def kits_prepared():
     if "STACK_TESTING_RELEASE" not in os.environ:
@@ -44,17 +54,38 @@ def signer():
         keyring.close()
 
 
-@pytest.fixture(scope="session")
-def our_release(kits_prepared, signer, tmp_path_factory):
-    """What ./release.sh writes. It takes minutes, so pytest's workers share one."""
+def made_once(tmp_path_factory, name, make):
+    """The folder that make(folder) creates. That takes minutes, so pytest's workers share one."""
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
-    checkout, done = shared / "release", shared / "release.done"
-    with open(shared / "release.lock", "w") as lock:
+    folder, done = shared / name, shared / f"{name}.done"
+    with open(shared / f"{name}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not checkout.exists():
-            make_release(checkout, "022", signer[0], TZ="UTC0", **signer[1])
+        if not folder.exists():
+            make(folder)
             done.touch()
     assert done.exists(), "./release.sh failed in another test"
-    return checkout / "build" / "release"
+    return folder
+
+
+@pytest.fixture(scope="session")
+def our_release(kits_prepared, signer, tmp_path_factory):
+    """What ./release.sh writes."""
+    def make(checkout):
+        make_release(checkout, "022", signer[0], TZ="UTC0", **signer[1])
+
+    return made_once(tmp_path_factory, "release", make) / "build" / "release"
+
+
+@pytest.fixture(scope="session")
+def debian_packages(tmp_path_factory):
+    """What ./release.sh --debian writes, with no kit and no maintainer."""
+    def make(folder):
+        checkout = copy_checkout(folder / "checkout")
+        before = set(checkout.rglob("*"))
+        run("sh", "-c", "umask 077 && checkout/release.sh --debian 'the packages'", cwd=folder,
+            env=clean_env(STACK_TOOLS=folder / "no tools", DEBFULLNAME="", DEBEMAIL=""))
+        assert set(checkout.rglob("*")) == before
+
+    return made_once(tmp_path_factory, "debian", make) / "the packages"

@@ -1,10 +1,12 @@
 """find_package, on a copy of the installed prefix in another place."""
+import re
 import shutil
 import subprocess
 
 import pytest
 
 from support.compiler import EXTRA_FLAGS
+from support.consumer import show_only
 from support.packaging import run
 from support.paths import DATA, EXAMPLES, PREFIX, clean_env, missing
 
@@ -25,6 +27,10 @@ target_link_libraries(cats libstack::plugin_rest)
 add_executable(handlers handlers.c)
 target_link_libraries(handlers libstack::plugin_test)
 """
+HEAD = "cmake_minimum_required(VERSION 3.13)\nproject(outside C)\n"
+PARTS = {"libstack": ("stack", ["static", "shiny"]),
+         "libstack-plugin": ("plugin", ["rest", "static", "test", "shiny"])}
+SDK_MODULES = ["libnghttp2", "libssl", "libcrypto", "libprotobuf-c", "libpcre2-8", "libutf8proc"]
 HANDLERS = """
 #include <stack/plugin_test.h>
 #include <stdio.h>
@@ -47,11 +53,11 @@ def moved(tmp_path_factory):
     return prefix
 
 
-def configure(folder, prefix, project, code=0):
+def configure(folder, prefix, project, code=0, **env):
     (folder / "CMakeLists.txt").write_text(project)
     return run(shutil.which("cmake") or missing("cmake"), "-B", "out", "-G", "Ninja",
                f"-DCMAKE_PREFIX_PATH={prefix}", cwd=folder, code=code,
-               env=clean_env(CFLAGS=" ".join(EXTRA_FLAGS)))
+               env=clean_env(CFLAGS=" ".join(EXTRA_FLAGS), **env))
 
 
 def test_every_library_links_from_a_moved_prefix(moved, tmp_path):
@@ -86,3 +92,54 @@ def test_versions_and_components(moved, tmp_path):
                                   f'message(STATUS "{asked}: ${{libstack_FOUND}}")\n'
                                   for asked in wanted))
     assert {asked: f"-- {asked}: 1\n" in printed for asked in wanted} == wanted
+
+
+@pytest.mark.parametrize("layout", ["merged usr", "lib elsewhere"])
+def test_a_package_that_is_found_through_a_link_names_the_real_headers(moved, tmp_path, layout):
+    root = tmp_path / "root"
+    root.mkdir()
+    if layout == "merged usr":
+        (root / "usr").symlink_to(moved)
+        (root / "lib").symlink_to("usr/lib")
+    else:
+        shutil.copytree(moved / "include", root / "include")
+        (root / "lib").symlink_to(shutil.copytree(moved / "lib", tmp_path / "disk", symlinks=True))
+    (tmp_path / "handlers.c").write_text(HANDLERS)
+    configure(tmp_path, root, PROJECT)
+    assert f"={root}/lib/cmake/libstack\n" in (tmp_path / "out/CMakeCache.txt").read_text()
+    run("ninja", "-C", tmp_path / "out", "flatten", "handlers")
+
+
+@pytest.mark.parametrize("modules, found", [
+    ([*SDK_MODULES, "libcurl", "jansson"],
+     {"stack", "stack_static", "plugin", "plugin_rest", "plugin_static", "plugin_test"}),
+    ([*SDK_MODULES, "jansson"], {"stack", "plugin", "plugin_static", "plugin_test"}),
+    (["libcurl", "jansson"], {"stack", "stack_static"}),
+    (None, {"stack"}),
+], ids=["everything", "no libcurl", "nothing for the SDK", "no pkg-config"])
+def test_optional_components_say_whether_they_were_found(moved, tmp_path, modules, found):
+    project = HEAD
+    for package, (target, components) in PARTS.items():
+        project += f"find_package({package} CONFIG OPTIONAL_COMPONENTS {' '.join(components)})\n"
+        for part in ("", *(f"_{name}" for name in components)):
+            for kind, condition in (("variable", f"{package}{part}_FOUND"),
+                                    ("target", f"TARGET libstack::{target}{part}")):
+                project += f'if({condition})\nmessage("{kind} {target}{part}")\nendif()\n'
+    env = show_only(tmp_path, modules) if modules else {"PKG_CONFIG": "false"}
+    printed = configure(tmp_path, moved, project, **env)
+    for kind in ("variable", "target"):
+        assert set(re.findall(rf"(?m)^{kind} (\w+)$", printed)) == found
+
+
+@pytest.mark.parametrize("asked, modules, reason", [
+    ("libstack-plugin COMPONENTS rest", SDK_MODULES, "needs the development files of libcurl"),
+    ("libstack COMPONENTS static", None, "libstack::stack_static needs pkg-config"),
+    ("libstack-plugin", None, "libstack::plugin needs pkg-config"),
+])
+def test_what_is_missing_is_fatal_only_if_required(moved, tmp_path, asked, modules, reason):
+    env = show_only(tmp_path, modules) if modules else {"PKG_CONFIG": "false"}
+    printed = configure(tmp_path, moved, f"{HEAD}find_package({asked} QUIET)\n"
+                        f'message("found: ${{{asked.split()[0]}_FOUND}}")', **env)
+    assert "found: 0" in printed and "Warning" not in printed
+    printed = configure(tmp_path, moved, f"{HEAD}find_package({asked} REQUIRED)", code=1, **env)
+    assert reason in " ".join(printed.split())

@@ -1,24 +1,12 @@
 """The README's examples run, and the manual's links and quoted errors exist."""
 import re
-import shutil
 import subprocess
 
-import pytest
-
 from support.compiler import compile_program
-from support.control_plane import ControlPlane
-from support.guide import fences
-from support.paths import BIN, EXAMPLES, ROOT, clean_env
+from support.consumer import README, README_PROGRAM
+from support.paths import BIN, ROOT, clean_env
 
-README = dict(fences((ROOT / "README.md").read_text()))
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
-
-
-@pytest.fixture
-def plane(tmp_path):
-    with ControlPlane(tmp_path) as running:
-        shutil.copytree(EXAMPLES / "configs", running.configs, dirs_exist_ok=True)
-        yield running
 
 
 def test_the_readmes_module_reports(tf, plane):
@@ -29,9 +17,7 @@ def test_the_readmes_module_reports(tf, plane):
 
 
 def test_the_readmes_call_reads_a_config(tmp_path, plane):
-    (tmp_path / "app.c").write_text(
-        f'#include <stack/stack.h>\n#include <stdio.h>\nint main(void) {{\n{README["c"]}'
-        "stack_config_free(config);\nstack_request_free(request);\nstack_client_free(client);\n}\n")
+    (tmp_path / "app.c").write_text(README_PROGRAM)
     program = compile_program(tmp_path / "app", [tmp_path / "app.c"], ["libstack"])
     env = clean_env(NUON_API_URL=plane.url, NUON_API_TOKEN=plane.token)
     assert subprocess.check_output([program], env=env, text=True) == "europe-west4\n"
