@@ -1,25 +1,32 @@
 #!/usr/bin/env bash
-# Builds the standalone executables for all five platforms from nothing, and packs them.
+# Builds the standalone executables for all five platforms from nothing, and packs them. Or
+# builds the Debian packages.
 set -euo pipefail
 
 usage() {
     cat <<'END'
 usage: ./release.sh (--signing-key ID | --unsigned) [FOLDER]
+       ./release.sh --debian [FOLDER]
 
 Runs ./test.sh release. If that passes, writes each provider's zips, manifest and sums, and an
 archive of stackctl and the credentials helper, to FOLDER (default: build/release), which must not
 hold anything yet.
+
+With --debian it runs no tests, and writes Debian packages for this machine to FOLDER (default:
+build/debian). Their maintainer comes from DEBFULLNAME and DEBEMAIL.
 END
 }
 
+kind=release
 case ${1:-} in
+--debian) kind=debian && shift ;;
 --signing-key) signing=("$1" "${2:?$(usage)}") && shift 2 ;;
 --unsigned) signing=("$1") && shift ;;
 -h | --help) usage && exit ;;
 *) usage >&2 && exit 2 ;;
 esac
 [[ $# -le 1 && ${1:-} != -* ]] || { usage >&2 && exit 2; }
-output=$(realpath -m "${1:-$(dirname "$0")/build/release}")
+output=$(realpath -m "${1:-$(dirname "$0")/build/$kind}")
 if [ -n "$(ls -A "$output" 2>/dev/null)" ]; then
     echo "release.sh: $output is not empty; remove it, or name another folder." >&2
     exit 1
@@ -28,6 +35,8 @@ fi
 cd "$(dirname "$0")"
 umask 022
 unset CC CFLAGS CPPFLAGS LDFLAGS
+[ $kind != debian ] || exec pkgconfig/debian/build.sh "$output"
+
 platforms=(linux_amd64 linux_arm64 windows_amd64 darwin_amd64 darwin_arm64)
 native=linux_$(dpkg --print-architecture)
 kits=$(realpath -m "${STACK_TOOLS:-.tools}/standalone")
