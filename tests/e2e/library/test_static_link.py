@@ -1,19 +1,18 @@
 """The manual's line for linking libstack.a."""
 import gzip
-import re
 import subprocess
 from pathlib import Path
 
 from support.compiler import EXTRA_FLAGS, build_env
+from support.consumer import manual_block
 from support.mock_server import MockServer, Reply
-from support.paths import ROOT, clean_env
+from support.paths import clean_env
 
 PROBE = Path(__file__).with_name("probe.c")
 
 
 def test_the_manuals_static_link_line_reads_gzip(tmp_path):
-    manual = (ROOT / "docs/library/building.md").read_text()
-    (line,) = re.findall(r"^cc first\.c (.*\\\n.*libstack\.a.*)$", manual, re.MULTILINE)
+    line = manual_block("sh", "libstack.a").removeprefix("cc first.c")
     subprocess.run(["sh", "-c", f'cc "$@" {line}', "sh", *EXTRA_FLAGS, PROBE], cwd=tmp_path,
                    env=build_env(), check=True)
     with MockServer() as server:

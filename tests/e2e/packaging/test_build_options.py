@@ -1,10 +1,10 @@
 """What meson builds and installs, given what is on the machine and what it was asked for."""
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
+from support.consumer import manual_block, show_only
 from support.packaging import run
 from support.paths import ROOT, clean_env
 
@@ -14,12 +14,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def few_libraries(tmp_path):
     """An environment in which pkg-config knows only libstack's own dependencies."""
-    folder = tmp_path / "modules"
-    folder.mkdir()
-    for name in "libcurl", "jansson", "zlib":
-        found = Path(run("pkg-config", "--variable=pcfiledir", name).strip()) / f"{name}.pc"
-        (folder / found.name).write_text(re.sub(r"(?m)^Requires.*", "", found.read_text()))
-    return clean_env(PKG_CONFIG_LIBDIR=folder, CMAKE="/nonexistent")
+    return clean_env(CMAKE="/nonexistent", **show_only(tmp_path, ["libcurl", "jansson", "zlib"]))
 
 
 def install(source, folder, *options, env=None):
@@ -30,12 +25,15 @@ def install(source, folder, *options, env=None):
     return said, {path.name for path in (folder / "prefix").rglob("*") if not path.is_dir()}
 
 
-def test_the_library_builds_alone_and_says_what_is_left_out(tmp_path, few_libraries):
+def test_the_library_builds_alone_says_what_is_left_out_and_uninstalls(tmp_path, few_libraries):
     said, names = install(ROOT, tmp_path, env=few_libraries)
     assert re.search(r"SDK and providers *: left out, because .*libnghttp2", said)
     assert re.search(r"stackctl *: left out, because .*sqlite3", said)
     assert {"libstack.so", "libstack.a", "libstack.pc", "stack.h", "libstack.3"} <= names
     assert not [name for name in names if "plugin" in name or "stackctl" in name]
+
+    run("sh", "-c", manual_block("sh", "uninstall").replace("build/local", "build"), cwd=tmp_path)
+    assert list((tmp_path / "prefix").rglob("*")) == []
 
 
 @pytest.mark.parametrize("part, module", [("sdk", "libnghttp2"), ("stackctl", "libarchive")])
