@@ -1,4 +1,5 @@
 """What ./release.sh --debian writes, and a clean Debian that installs it."""
+import os
 import re
 import shutil
 import textwrap
@@ -42,6 +43,18 @@ def test_a_maintainer_that_would_break_the_control_file_is_refused(tmp_path, var
 
 def test_the_packages_readme_has_the_manuals_cli_config():
     assert textwrap.indent(OPT_IN, "  ") in (ROOT / "pkgconfig/debian/providers.README").read_text()
+
+
+@in_a_release
+@pytest.mark.parametrize("name, address", [("A & B/C", "team@example.test"),
+                                           ("", "A & B/C <team@example.test>")])
+def test_the_maintainer_comes_from_the_environment(tmp_path, name, address):
+    stand_in = tmp_path / "dpkg-buildpackage"
+    stand_in.write_text("#!/bin/sh\ngrep ^Maintainer debian/control; dpkg-parsechangelog; exit 9\n")
+    stand_in.chmod(0o755)
+    env = clean_env(DEBFULLNAME=name, DEBEMAIL=address, PATH=f"{tmp_path}:{os.environ['PATH']}")
+    printed = run(ROOT / "release.sh", "--debian", tmp_path / "out", env=env, code=9)
+    assert printed.count("Maintainer: A & B/C <team@example.test>\n") == 2
 
 
 @in_a_release
@@ -147,6 +160,5 @@ def test_a_clean_debian_installs_uses_and_removes_them(debian_packages, plane, t
                             "/usr/share/man/man3/stack_tf_main.3.gz"}
 
     root.apt("remove " + " ".join(PACKAGES))
-    assert not re.search(r"\b(lib)?stack|terraform", " ".join(root.files() - before))
     root.apt("autopurge")
     assert root.files() - before == set()

@@ -96,7 +96,8 @@ def test_libstack_builds_from_libcurl_jansson_and_zlib_alone(tmp_path):
 
     installed = {str(path.relative_to(prefix)) for path in prefix.rglob("*")
                  if path.is_file() and ".so." not in path.name and path.suffix != ".3"}
-    assert installed == {"include/stack/stack.h", "lib/libstack.a", "lib/libstack.so",
+    assert installed == {"include/stack/stack.h", "include/stack/stack.hpp",
+                         "lib/libstack.a", "lib/libstack.so",
                          "lib/pkgconfig/libstack.pc", "lib/cmake/libstack/libstack-config.cmake",
                          "lib/cmake/libstack/libstack-config-version.cmake"}
     pages = {path.stem for path in (prefix / "share/man/man3").iterdir()}
