@@ -13,6 +13,7 @@ usage: ./setup.sh GROUP...
               micromamba is there
   bench       test, jq and simdjson
   clouds      the providers of AWS, GCP and Azure, which take 2 GB, if micromamba is there
+  curl        conda-forge's current libcurl, if micromamba is there
   lint        build and the linters
   fuzz        build, clang and libFuzzer
   coverage    test and gcovr
@@ -38,6 +39,7 @@ want_zig=
 want_newest_gcc=
 want_powershell=
 want_clouds=
+want_curl=
 want_broker=
 
 add_group() {
@@ -62,6 +64,7 @@ add_group() {
         packages+=(jq libsimdjson-dev)
         ;;
     clouds) want_clouds=yes ;;
+    curl) want_curl=yes ;;
     lint)
         add_group build
         packages+=(check clang clang-format clang-tidy flake8 g++ git jq libclang-rt-dev mypy
@@ -113,7 +116,11 @@ add_group() {
         for group in lint mingw zig; do add_group "$group"; done
         want_newest_gcc=yes
         ;;
-    ci) for group in coverage clouds bench fuzz windows portability; do add_group "$group"; done ;;
+    ci)
+        for group in coverage clouds curl bench fuzz windows portability; do
+            add_group "$group"
+        done
+        ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac
@@ -257,6 +264,7 @@ if [ -n "$want_clouds" ] && hash micromamba 2>/dev/null; then
     conda_install clouds terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 \
         terraform-provider-azurerm=4.74.0
 fi
+if [ -n "$want_curl" ] && hash micromamba 2>/dev/null; then conda_install curl libcurl=8.23.0; fi
 if [[ -n $want_newest_gcc && $(uname -m) = x86_64 ]] && hash micromamba 2>/dev/null; then
     conda_install gcc gcc_impl_linux-64=16.2.0
 fi

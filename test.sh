@@ -14,6 +14,7 @@ usage: ./test.sh [MODE] [PYTEST-ARGUMENT...]
   coverage    the same as no mode, with line coverage of lib/, which must be 90% or more
   fuzz        ten seconds of each fuzz target, from a fixed seed
   posix       the tests of the OS layer and of RPC, built with only the calls of macOS and the BSDs
+  curl        the tests of libstack and of REST requests, on conda-forge's current libcurl
   windows     the Windows executables and their unit tests under Wine, and PowerShell's formats
   standalone  the self-contained executables for this machine
   release     the files of all five platforms, that two releases are the same byte for byte, and
@@ -86,6 +87,26 @@ posix_tests() {
     end_to_end_tests -m "os and not slow and not tofu_repeat" "$@"
 }
 
+# Only the programs under test get this libcurl. LD_LIBRARY_PATH would reach the tools too.
+curl_tests() {
+    local folder=$STACK_TOOLS/curl/lib program
+    export STACK_LIBCURL=$folder/libcurl.so.4 STACK_TEST_CFLAGS="-L$folder -Wl,-rpath,$folder"
+    if [ ! -f "$STACK_LIBCURL" ]; then
+        echo "test.sh: $STACK_LIBCURL is missing. Install micromamba, and run this again." >&2
+        exit 1
+    fi
+    build_for_tests curl -Dstackctl=disabled -Doptimization=0 -Ddebug=false \
+        -Dpkg_config_path="$folder/pkgconfig" -Dc_link_args="-Wl,-rpath,$folder"
+    for program in "$STACK_PREFIX/lib/libstack.so" build/curl/tests/unit/stack/test-faults; do
+        [[ $(ldd "$program") != *"=> $STACK_LIBCURL "* ]] || continue
+        echo "test.sh: $program does not load $STACK_LIBCURL" >&2
+        exit 1
+    done
+    unit_tests curl --suite stack
+    end_to_end_tests tests/e2e/library/test_{agent,libcurl,tls}.py tests/e2e/rest/test_requests.py \
+        -m "not slow and not tofu_repeat and $everyday" "$@"
+}
+
 # A prefix whose providers are scripts that start the Windows ones, for a Linux Terraform to run.
 # Its stackctl is the Linux one, which can play a control plane with HTTPS.
 wrap_windows_providers() {
@@ -152,7 +173,9 @@ release_tests() {
 mode=all
 case ${1:-} in
 -h | --help) usage && exit ;;
-sanitize | tsan | coverage | fuzz | posix | windows | standalone | release) mode=$1 && shift ;;
+sanitize | tsan | coverage | fuzz | posix | curl | windows | standalone | release)
+    mode=$1 && shift
+    ;;
 '' | -* | tests/*) ;;
 *) usage >&2 && exit 2 ;;
 esac
@@ -163,6 +186,7 @@ esac
 case $mode in
 coverage) ./setup.sh coverage clouds ;;
 fuzz) ./setup.sh fuzz ;;
+curl) ./setup.sh test curl ;;
 windows) ./setup.sh test windows ;;
 release) ./setup.sh test cross windows zig debian-test ;;
 *) ./setup.sh test ;;
@@ -175,6 +199,7 @@ sanitize) sanitized_tests sanitize address,undefined 'not slow' "$@" ;;
 tsan) sanitized_tests tsan thread threads "$@" ;;
 fuzz) tests/fuzz/run.sh 10 ;;
 posix) posix_tests "$@" ;;
+curl) curl_tests "$@" ;;
 windows) windows_tests "$@" ;;
 standalone)
     build_standalone

@@ -5,7 +5,9 @@
 #include "util/os/wait.h"
 
 enum {
-    LONGEST_POLL_MS = 1000
+    LONGEST_POLL_MS = 1000,
+    /* CURLMOPT_QUICK_EXIT, by number, since the libcurl that runs may be newer than its headers. */
+    QUICK_EXIT = CURLOPTTYPE_LONG + 21
 };
 
 /* Lives on its caller's stack, and is in the pool's list until it is done. */
@@ -46,10 +48,14 @@ static CURLM *start_libcurl(int max_idle_connections)
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return NULL;
     CURLM *multi = curl_multi_init();
-    if (multi)
-        curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)max_idle_connections);
-    else
+    if (!multi) {
         curl_global_cleanup();
+        return NULL;
+    }
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)max_idle_connections);
+    /* From 8.20, the clean-up would wait for a stuck name lookup. Earlier versions refuse this
+     * option, and need only the one that each transfer sets. */
+    curl_multi_setopt(multi, (CURLMoption)QUICK_EXIT, 1L);
     return multi;
 }
 

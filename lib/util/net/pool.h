@@ -1,5 +1,5 @@
-/* Runs the transfers of many threads on one libcurl multi handle, so that they share connections,
- * resolved names and the parsed CA bundle.
+/* Runs the transfers of many threads on one libcurl multi handle, so that they share connections
+ * and the parsed CA bundle.
  *
  * There is no thread of our own. One of the waiting callers drives all transfers, and hands the
  * job to another when its own has ended. */

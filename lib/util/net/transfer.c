@@ -91,6 +91,8 @@ static void set_basics(stack__transfer_state *transfer, int64_t deadline_ms)
     /* Leaves a stuck name lookup to end by itself instead of waiting for it. The shared library
      * is linked so that it is never unloaded from under that thread. */
     SET(transfer, CURLOPT_QUICK_EXIT, 1L);
+    /* From 8.16, a failed lookup is cached too, and no retry would reach the resolver. */
+    SET(transfer, CURLOPT_DNS_CACHE_TIMEOUT, 0L);
     SET(transfer, CURLOPT_NOSIGNAL, 1L);
     SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
     /* Over HTTP/2, libcurl resends a refused stream by itself. */

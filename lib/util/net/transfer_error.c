@@ -165,10 +165,18 @@ static void interpret_bad_certificate(const stack__transfer_state *transfer)
                  "key, not encrypted.");
 }
 
+/* Newer versions of libcurl call a key that cannot be loaded a bad argument. */
+static CURLcode result_of(const stack__transfer_state *transfer)
+{
+    bool is_key = transfer->result == CURLE_BAD_FUNCTION_ARGUMENT && !transfer->was_sent &&
+                  stack__net_has_certificate(transfer->call->client);
+    return is_key ? CURLE_SSL_CERTPROBLEM : transfer->result;
+}
+
 static void interpret_result(const stack__transfer_state *transfer)
 {
     const stack__net_words *words = transfer->call->client->words;
-    switch (transfer->result) {
+    switch (result_of(transfer)) {
     case CURLE_COULDNT_RESOLVE_HOST:
         diagnose(transfer, STACK__NET_DNS, PASSING, NULL, "Check the host's name in %s, and DNS.",
                  words->url);
@@ -222,7 +230,7 @@ static void interpret(const stack__transfer_state *transfer)
  * it has closed those of the step, so we can look whether there were enough. */
 static int find_shortage(const stack__transfer_state *transfer)
 {
-    switch (transfer->result) {
+    switch (result_of(transfer)) {
     case CURLE_COULDNT_CONNECT:
         return transfer->socket_problem;
     case CURLE_COULDNT_RESOLVE_HOST:
