@@ -131,6 +131,8 @@ static stack__refusal try_stack_host(stack__call *call, route *to, stack__refusa
     stack__refusal second = refusal_of(call, to);
     if (second == STACK__REFUSAL_NO_ROUTE || (status == STACK_ERROR_DNS && to->sent)) {
         call->failure = first;
+        /* The lookup was tried only once, and may have failed by chance. */
+        call->failure.given_up = status == STACK_ERROR_DNS;
         stack__failure_append(&call->failure, " %.200s was tried too, but %s.", stack_host.origin,
                               second == STACK__REFUSAL_NO_ROUTE ? "lacks the route"
                                                                 : "its name does not resolve");

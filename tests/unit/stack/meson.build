@@ -5,10 +5,11 @@ stack_fixture = static_library('stack-fixture', 'fixture.c', 'job.c', 'resolver.
 
 stack_tests = ['auth', 'config', 'faults', 'properties', 'reports', 'routes', 'settings', 'threads',
                'embedding', 'stale', 'unknown']
-stack_tests += ['body', 'clear_text', 'glob', 'review', 'stamp']
+stack_tests += ['body', 'clear_text', 'deadline', 'excerpt', 'glob', 'outputs', 'review', 'stamp']
 foreach name : stack_tests + (on_windows ? [] : ['posix'])
   test('stack-' + name, executable('test-' + name, 'test_' + name + '.c', link_whole: stack_fixture,
-                                   dependencies: stack_test_deps), timeout: 300)
+                                   dependencies: stack_test_deps),
+       suite: 'stack', timeout: 300)
 endforeach
 
 wrap_args = []
@@ -21,5 +22,5 @@ if can_wrap
   test('stack-memory', executable('test-memory', 'test_memory.c', 'heap.c',
     on_windows ? 'win32/libraries.c' : [],
     link_whole: stack_fixture, c_args: '-fno-builtin', link_args: wrap_args,
-    dependencies: stack_test_deps), timeout: 300)
+    dependencies: stack_test_deps), suite: 'stack', timeout: 300)
 endif

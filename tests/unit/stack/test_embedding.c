@@ -80,6 +80,18 @@ START_TEST(headers_have_limits)
     stack_request_set_header(request, "X", format("%08193d", 0));
     ck_assert_int_eq(fetch(), STACK_ERROR_INVALID);
     assert_error("header", "at most 8 KiB");
+
+    use_generation_2(NULL);
+    for (int i = 0; i < 8; i++)
+        stack_request_set_header(request, format("X-%d", i), format("%08192d", 0));
+    ck_assert_int_eq(report(), STACK_ERROR_LIMIT);
+    assert_error("header", "was not sent, because its URL and headers take more than the limit");
+    ck_assert(!stack_error_is_retryable(error));
+    ck_assert_int_eq(server_count(plane, ""), 1);
+    stack_request_set_header(request, "X-0", format("%07800d", 0));
+    ck_assert_int_eq(fetch(), STACK_OK);
+    stack_request_set_user_agent(request, format("%0400d", 0));
+    ck_assert_int_eq(fetch(), STACK_ERROR_LIMIT);
 }
 END_TEST
 

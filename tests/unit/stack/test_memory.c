@@ -50,6 +50,7 @@ static stack_status send_report(stack_request *own, stack_error **problem)
 {
     static const char payload[] = "{\"a\":\"payloadSECRET\"}";
     stack_request_set_payload(own, payload, strlen(payload));
+    stack_request_set_output(own, "b", "outputSECRET");
     stack_request_set_phone_home_type(own, "gcp");
     stack_request_set_phone_home_url(own, report_url);
     if (!phone_home_id)

@@ -20,6 +20,11 @@ START_TEST(a_pipe_is_read_once_and_not_waited_for_forever)
     assert_error("api_token_file", "timed out");
 
     stack_client_set_timeout_ms(client, 600 * 1000);
+    stack_request_set_deadline_ms(request, 20);
+    ck_assert_int_eq(fetch(), STACK_ERROR_TIMEOUT);
+    assert_error("deadline_ms", "while api_token_file was being read");
+
+    stack_request_set_deadline_ms(request, INT64_MAX);
     ck_assert_int_eq(write(ends[1], "piped\n", 6), 6);
     close(ends[1]);
     assert_fetches_with("piped");
