@@ -6,7 +6,7 @@ stack_sources = files(
   'request.c', 'routes.c', 'setting.c', 'timestamp.c',
   'auth/auth.c', 'auth/oidc.c', 'auth/token.c',
   'config/fields.c', 'config/flatten.c', 'config/parse.c', 'config/path.c', 'config/redact.c',
-  'config/sensitive.c', 'config/unknown.c', 'config/unknown_kept.c',
+  'config/sensitive.c', 'config/sort.c', 'config/unknown.c', 'config/unknown_kept.c',
   'config/url_credentials.c', 'config/value.c',
   'http/answer_headers.c', 'http/http.c',
   'report/inputs.c', 'report/payload.c', 'report/report.c', 'report/send.c', 'report/stale.c',

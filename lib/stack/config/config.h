@@ -87,6 +87,8 @@ stack_status stack__config_keep_inputs(stack_config *config, const char *const *
 
 /* Sorts a map's entries by key, and keeps the order of equal ones. False if memory runs out. */
 bool stack__value_sort_entries(stack_value *entries, size_t count);
+/* The same, but of entries with one key only the last stays. */
+bool stack__value_sort_distinct(stack_value *map);
 
 /* The child of a map or object; `key` may hold NUL. */
 stack_value *stack__value_child(const stack_value *parent, const char *key, size_t length);

@@ -66,10 +66,19 @@ static bool make_children(parser *in, stack_value *parent, size_t count)
     return count == 0 || parent->children || out_of_memory(in);
 }
 
+static STACK__ALWAYS_INLINE const char *decode(parser *in, const stack__json *string, size_t *length)
+{
+    *length = string->length > strlen("\"\"") ? string->length - strlen("\"\"") : 0;
+    if (*length == 0)
+        return "";
+    return string->verbatim ? stack__arena_copy(in->arena, string->text + 1, *length)
+                            : stack__json_decode(in->arena, *string, length);
+}
+
 static bool read_string(parser *in, stack_value *value, stack__json json)
 {
-    size_t length = 0;
-    value->text = json.length > strlen("\"\"") ? stack__json_decode(in->arena, json, &length) : "";
+    size_t length;
+    value->text = decode(in, &json, &length);
     value->length = (uint32_t)length;
     return value->text || out_of_memory(in);
 }
@@ -88,87 +97,46 @@ static bool read_list(parser *in, const stack__config_place *at, const stack_fie
     return true;
 }
 
-/* Until it is read, a map's entry holds its value's place in the source. */
-static void park(stack_value *entry, stack__json json)
+/* Of entries with one key only the last is read, so until the map is sorted each holds its value's
+ * kind and place in the source. A string is decoded at once, while it is in the cache. */
+static void park(parser *in, stack_value *entry, const stack__json *key, const stack__json *item)
 {
-    entry->text = json.text;
-    entry->length = (uint32_t)json.length;
-    entry->kind = json.kind & 7U;
+    size_t key_length, length = item->length;
+    const char *name = decode(in, key, &key_length);
+    const char *text = item->kind == STACK__JSON_STRING ? decode(in, item, &length) : item->text;
+    *entry = (stack_value){.key = name,
+                           .key_length = key_length & STACK__LENGTH_MASK,
+                           .kind = item->kind & 7U,
+                           .text = text,
+                           .length = (uint32_t)length};
 }
 
-static stack__json parked(const stack_value *entry)
+static bool read_parked(parser *in, const stack__config_place *at)
 {
-    return (stack__json){(stack__json_kind)entry->kind, entry->text, entry->length, NULL};
-}
-
-static int compare_keys(const stack_value *a, const stack_value *b)
-{
-    return stack__text_compare(a->key, a->key_length, b->key, b->key_length);
-}
-
-/* Equal keys keep the order of the source. */
-static int compare_entries(const void *left, const void *right)
-{
-    const stack_value *a = *(stack_value *const *)left, *b = *(stack_value *const *)right;
-    int order = compare_keys(a, b);
-    return order ? order : (a > b) - (a < b);
-}
-
-/* Sorts pointers, then moves each entry once: qsort's scratch space is as large as its input. */
-bool stack__value_sort_entries(stack_value *entries, size_t count)
-{
-    size_t ordered = 1;
-    while (ordered < count && compare_keys(&entries[ordered - 1], &entries[ordered]) <= 0)
-        ordered++;
-    if (ordered >= count)
-        return true;
-
-    stack_value **sources = malloc(count * sizeof *sources);
-    if (!sources)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        sources[i] = &entries[i];
-    qsort(sources, count, sizeof *sources, compare_entries);
-    for (size_t start = 0; start < count; start++) {
-        stack_value first = entries[start];
-        for (size_t to = start; sources[to];) {
-            size_t from = (size_t)(sources[to] - entries);
-            entries[to] = from == start ? first : entries[from];
-            sources[to] = NULL;
-            to = from;
-        }
-    }
-    free(sources);
+    stack_value *entry = at->value;
+    stack__json_kind kind = (stack__json_kind)entry->kind;
+    if (kind != STACK__JSON_STRING || at->field->kind != STACK_KIND_STRING)
+        return read_value(
+            in, at, (stack__json){.kind = kind, .text = entry->text, .length = entry->length});
+    entry->kind = STACK_KIND_STRING;
+    entry->sensitive = at->field->sensitive;
     return true;
 }
 
 static bool read_map(parser *in, const stack__config_place *at, const stack_field *field,
                      stack__json json)
 {
-    size_t count = stack__json_count(json);
-    if (!make_children(in, at->value, count))
+    stack_value *map = at->value;
+    if (!make_children(in, map, stack__json_count(json)))
         return false;
-    stack_value *entries = at->value->children;
     stack__json key, item = {0};
-    for (size_t i = 0; i < count && stack__json_next(json, &key, &item); i++) {
-        size_t length;
-        entries[i].key = stack__json_decode(in->arena, key, &length);
-        entries[i].key_length = length & STACK__LENGTH_MASK;
-        park(&entries[i], item);
-    }
-    if (in->arena->failed || !stack__value_sort_entries(entries, count))
+    for (size_t i = 0; i < map->length && stack__json_next(json, &key, &item); i++)
+        park(in, &map->children[i], &key, &item);
+    if (in->arena->failed || !stack__value_sort_distinct(map))
         return out_of_memory(in);
-
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + 1 < count && compare_keys(&entries[i], &entries[i + 1]) == 0)
-            continue;
-        stack_value *entry = &entries[kept++];
-        *entry = entries[i];
-        if (!read_value(in, &(stack__config_place){at, field->children, entry, 0}, parked(entry)))
+    for (size_t i = 0; i < map->length; i++)
+        if (!read_parked(in, &(stack__config_place){at, field->children, &map->children[i], 0}))
             return false;
-    }
-    at->value->length = (uint32_t)kept;
     return true;
 }
 

@@ -4,15 +4,14 @@
 
 #include <string.h>
 
-static void read_actions(job_context *job, change_row *change, stack__json detail)
+static void read_actions(job_context *job, change_row *change, stack__json actions)
 {
     stack__buffer joined = {0};
-    stack__json actions = stack__json_get(detail, "actions");
     for (stack__json action = {0}; stack__json_next(actions, NULL, &action);) {
         stack__buffer_string(&joined, joined.length ? "+" : "");
         stack__json_append_decoded(&joined, action);
     }
-    change->action = job_take(job, &joined).data;
+    change->action = stack__arena_take(&job->arena, &joined).data;
     change->create_before_destroy = strcmp(change->action, "create+delete") == 0;
     if (change->create_before_destroy || strcmp(change->action, "delete+create") == 0)
         change->action = "replace";
@@ -30,14 +29,20 @@ static void read_replace_paths(job_context *job, change_row *change, stack__json
 
 static change_row read_resource(job_context *job, stack__json entry)
 {
-    stack__json detail = stack__json_get(entry, "change");
-    change_row change = changes_new_row(changes_member(job, entry, "address"));
-    change.previous_address = changes_member(job, entry, "previous_address");
-    change.reason = changes_member(job, entry, "action_reason");
-    change.deposed_key = changes_member(job, entry, "deposed");
-    change.importing = stack__json_get(detail, "importing").kind == STACK__JSON_OBJECT;
-    read_actions(job, &change, detail);
-    read_replace_paths(job, &change, stack__json_get(detail, "replace_paths"));
+    static const char *const names[] = {"address", "previous_address", "action_reason", "deposed",
+                                        "change"};
+    static const char *const detail_names[] = {"importing", "actions", "replace_paths"};
+    stack__json found[STACK__COUNT(names)], details[STACK__COUNT(detail_names)];
+    stack__json_match(found, entry, names, STACK__COUNT(names));
+    stack__json_match(details, found[4], detail_names, STACK__COUNT(detail_names));
+
+    change_row change = changes_new_row(job_decode(job, found[0]));
+    change.previous_address = job_decode(job, found[1]);
+    change.reason = job_decode(job, found[2]);
+    change.deposed_key = job_decode(job, found[3]);
+    change.importing = details[0].kind == STACK__JSON_OBJECT;
+    read_actions(job, &change, details[1]);
+    read_replace_paths(job, &change, details[2]);
     return change;
 }
 
@@ -84,7 +89,7 @@ static void read_outputs(job_context *job, change_summary *changes, stack__json 
 {
     for (stack__json name = {0}, detail = {0}; stack__json_next(outputs, &name, &detail);) {
         change_row change = changes_new_row(job_decode(job, name));
-        read_actions(job, &change, detail);
+        read_actions(job, &change, stack__json_get(detail, "actions"));
         change.sensitive = stack__json_get(detail, "before_sensitive").kind == STACK__JSON_TRUE ||
                            stack__json_get(detail, "after_sensitive").kind == STACK__JSON_TRUE;
         changes_add_row(job, changes, CHANGES_OUTPUTS, change);

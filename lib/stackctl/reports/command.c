@@ -71,7 +71,7 @@ static stack__json body_of(const stored_report *report)
 {
     stack__json body;
     if (!stack__json_parse(&body, report->body, report->body_length, NULL))
-        body = (stack__json){STACK__JSON_NULL, "null", strlen("null"), NULL};
+        body = (stack__json){.kind = STACK__JSON_NULL, .text = "null", .length = strlen("null")};
     return body;
 }
 

@@ -5,6 +5,10 @@
 #define STACK__PRINTF(format_at, arguments_at) \
     __attribute__((format(STACK_PRINTF_DIALECT, format_at, arguments_at)))
 
+/* For the few functions in an innermost loop that the compiler thinks too large to inline. */
+#define STACK__ALWAYS_INLINE inline __attribute__((always_inline))
+#define STACK__INLINE_CALLS __attribute__((flatten))
+
 #define STACK__COUNT(array) (sizeof(array) / sizeof *(array))
 
 #endif

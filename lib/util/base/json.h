@@ -31,6 +31,7 @@ typedef enum stack__json_kind {
 /* One value of a checked document, quotes and brackets included. It borrows the text. */
 typedef struct stack__json {
     stack__json_kind kind;
+    bool verbatim; /* A string that is known to be ASCII with no escape, and needs no decoding. */
     const char *text;
     size_t length;
     const struct stack__json_extent *extent; /* NULL unless the document has an index. */

@@ -3,6 +3,7 @@
 #define STACK_UTIL_BASE_JSON_LEX_H
 
 #include "util/base/json.h"
+#include "util/base/json_vector.h"
 
 #include <string.h>
 
@@ -26,33 +27,43 @@ static inline stack__json_kind stack__json_kind_at(int c)
     }
 }
 
-/* The first quote, backslash or control character from `at` on, or `end`. */
-static inline const char *stack__json_skip_plain(const char *at, const char *end)
+/* The next quote, backslash or control character from `at` on, or `end`. It passes most escaped
+ * quotes, of which a policy document is full, and clears `verbatim` for those and for non-ASCII. */
+static STACK__ALWAYS_INLINE const char *stack__json_next_stop(const char *at, const char *end,
+                                                              bool *verbatim)
 {
-    const uint64_t ones = 0x0101010101010101U;
-    for (; end - at >= 8; at += 8) {
-        /* Little-endian on any machine; compilers make it one load. */
-        const unsigned char *b = (const unsigned char *)at;
-        uint64_t word = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 |
-                        (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 |
-                        (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
-        /* A subtraction sets the top bit of the first byte that is below what it subtracts. */
-        uint64_t stops =
-            ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
-        if ((stops &= ~word & ones * 0x80))
-            return at + __builtin_ctzll(stops) / 8;
+    for (;; at += STACK__JSON_BLOCK) {
+        stack__json_marks marks = end - at >= STACK__JSON_BLOCK
+                                      ? stack__json_mark_block(at)
+                                      : stack__json_mark_bytes(at, (size_t)(end - at));
+        unsigned escaping = marks.backslashes & marks.quotes >> 1;
+        unsigned stops =
+            ((marks.quotes | marks.backslashes) & ~(escaping | escaping << 1)) | marks.controls;
+        unsigned passed = (stops - 1) & ~stops;
+        *verbatim &= !((escaping | marks.non_ascii) & passed);
+        if (stops)
+            return at + __builtin_ctz(stops);
     }
-    while (at < end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
-        at++;
-    return at;
 }
 
-/* Past the closing quote of the checked string that opens at `at`. */
+/* The length, with its quotes, of the checked string that opens at `at`. */
+static STACK__ALWAYS_INLINE size_t stack__json_string_length(const char *at, const char *end,
+                                                             bool *verbatim)
+{
+    const char *stop = at + 1;
+    *verbatim = true;
+    while (*(stop = stack__json_next_stop(stop, end, verbatim)) == '\\') {
+        *verbatim = false;
+        stop += 2;
+    }
+    return (size_t)(stop + 1 - at);
+}
+
+/* Past its closing quote. */
 static inline const char *stack__json_skip_string(const char *at, const char *end)
 {
-    for (at = stack__json_skip_plain(at + 1, end); *at != '"';)
-        at = stack__json_skip_plain(at + 2, end);
-    return at + 1;
+    bool verbatim;
+    return at + stack__json_string_length(at, end, &verbatim);
 }
 
 #endif

@@ -19,19 +19,26 @@ static const char *skip_container(const char *at, const char *end)
     return at;
 }
 
-/* The value that starts at `at`, inside a container that ends at `end`. */
-static inline stack__json slice(const char *at, const char *end, const stack__json_extent *extent)
+/* The value that starts at `at`, inside a container that ends at `end`. It is written in place:
+ * copying a struct that has just been filled stalls the processor. */
+static STACK__ALWAYS_INLINE void slice(stack__json *value, const char *at, const char *end,
+                                       const stack__json_extent *extent)
 {
     stack__json_kind kind = stack__json_kind_at(*at);
-    const char *past = at;
+    bool verbatim = false;
+    size_t length = 0;
     if (kind == STACK__JSON_STRING)
-        past = stack__json_skip_string(at, end);
+        length = stack__json_string_length(at, end, &verbatim);
     else if (kind >= STACK__JSON_ARRAY)
-        past = extent ? at + extent->length : skip_container(at, end);
+        length = extent ? extent->length : (size_t)(skip_container(at, end) - at);
     else
-        while (*past > ' ' && *past != ',' && *past != '}' && *past != ']')
-            past++;
-    return (stack__json){kind, at, (size_t)(past - at), extent};
+        while (at[length] > ' ' && at[length] != ',' && at[length] != '}' && at[length] != ']')
+            length++;
+    value->kind = kind;
+    value->verbatim = verbatim;
+    value->text = at;
+    value->length = length;
+    value->extent = extent;
 }
 
 bool stack__json_next(stack__json container, stack__json *key, stack__json *item)
@@ -48,14 +55,14 @@ bool stack__json_next(stack__json container, stack__json *key, stack__json *item
     else if (extent && item->kind >= STACK__JSON_ARRAY)
         extent += 1 + extent->nested;
 
-    stack__json name = {0};
+    stack__json unwanted, *name = key ? key : &unwanted;
     if (container.kind == STACK__JSON_OBJECT) {
-        name = slice(at, end, NULL);
-        at = skip_between(at + name.length);
+        slice(name, at, end, NULL);
+        at = skip_between(at + name->length);
+    } else {
+        *name = (stack__json){0};
     }
-    if (key)
-        *key = name;
-    *item = slice(at, end, extent);
+    slice(item, at, end, extent);
     return true;
 }
 
@@ -69,11 +76,17 @@ size_t stack__json_count(stack__json container)
     return count;
 }
 
+/* False for most names that the key is not, in either case. */
+static bool may_be(const stack__json *key, const char *name)
+{
+    return !key->verbatim || !*name || (key->text[1] | 0x20) == (*name | 0x20);
+}
+
 stack__json stack__json_get(stack__json object, const char *name)
 {
     stack__json found = {0};
     for (stack__json key, item = {0}; stack__json_next(object, &key, &item);)
-        if (stack__json_is(key, name))
+        if (may_be(&key, name) && stack__json_is(key, name))
             found = item;
     return found;
 }
@@ -87,7 +100,7 @@ size_t stack__json_match(stack__json *found, stack__json object, const char *con
         if (item.kind == STACK__JSON_NULL)
             continue;
         size_t i = 0;
-        while (i < count && !stack__json_is_nocase(key, names[i]))
+        while (i < count && !(may_be(&key, names[i]) && stack__json_is_nocase(key, names[i])))
             i++;
         if (i < count)
             found[i] = item;

@@ -10,7 +10,7 @@ typedef struct scanner {
     const char *reason;
     bool too_deep;
     unsigned depth, max_depth;
-    char closers[STACK__JSON_DEEPEST];
+    char *closers;        /* The bracket that each open container waits for. */
     stack__buffer *index; /* NULL once it has failed. */
     uint32_t innermost;   /* The extent of the container that is open. */
 } scanner;
@@ -72,8 +72,8 @@ static bool scan_string(scanner *in)
 {
     if (!take(in, '"'))
         return refuse(in, "expected a key in double quotes");
-    for (;;) {
-        in->at = stack__json_skip_plain(in->at, in->end);
+    for (bool verbatim = true;;) {
+        in->at = stack__json_next_stop(in->at, in->end, &verbatim);
         if (take(in, '"'))
             return true;
         if (!take(in, '\\'))
@@ -142,6 +142,22 @@ static stack__json_extent *extents(const scanner *in)
 }
 
 /* Until it closes, a container's extent holds the bytes that were left, and its parent. */
+static void open_extent(scanner *in)
+{
+    stack__buffer *index = in->index;
+    size_t size = sizeof(stack__json_extent);
+    if (index->capacity - index->length <= size && !stack__buffer_reserve(index, size)) {
+        in->index = NULL;
+        return;
+    }
+    uint32_t opened = (uint32_t)(index->length / size);
+    extents(in)[opened] =
+        (stack__json_extent){.length = (uint32_t)(in->end - in->at), .nested = in->innermost};
+    index->length += size;
+    index->data[index->length] = '\0';
+    in->innermost = opened;
+}
+
 static bool open_container(scanner *in)
 {
     if (in->depth == in->max_depth) {
@@ -149,11 +165,8 @@ static bool open_container(scanner *in)
         return refuse(in, in->depth == STACK__JSON_MAX_DEPTH ? "nested more than 256 levels deep"
                                                              : "nested too deeply");
     }
-    stack__json_extent opened = {.length = (uint32_t)(in->end - in->at), .nested = in->innermost};
-    if (in->index && stack__buffer_append(in->index, &opened, sizeof opened))
-        in->innermost = (uint32_t)(in->index->length / sizeof opened - 1);
-    else
-        in->index = NULL;
+    if (in->index)
+        open_extent(in);
     in->closers[in->depth++] = *in->at++ == '{' ? '}' : ']';
     return true;
 }
@@ -216,25 +229,34 @@ static void describe(stack__json_error *error, const scanner *in, const char *te
     }
 }
 
-bool stack__json_parse_with(stack__json *root, const char *text, size_t length,
+static stack__buffer *prepare_index(stack__buffer *index, size_t length)
+{
+    if (!index || length >= UINT32_MAX)
+        return NULL;
+    index->limit = LARGEST_INDEX;
+    /* Enough for most documents. Growing copies and wipes, while unused pages cost nothing. */
+    size_t likely = length / 4 < LARGEST_INDEX ? length / 4 : LARGEST_INDEX;
+    return stack__buffer_reserve(index, likely) ? index : NULL;
+}
+
+/* With every step inlined, the scanner stays in registers. */
+STACK__INLINE_CALLS bool stack__json_parse_with(stack__json *root, const char *text, size_t length,
                             const stack__json_options *options, stack__json_error *error)
 {
     if (length == 0)
         text = "";
-    scanner in; /* Not zeroed, for the size of `closers`. */
-    in.at = text + stack__text_bom_length(text, length);
-    in.end = text + length;
-    in.too_deep = false;
-    in.depth = in.innermost = 0;
-    in.max_depth = options->max_depth ? options->max_depth : STACK__JSON_MAX_DEPTH;
-    if ((in.index = length < UINT32_MAX ? options->index : NULL))
-        in.index->limit = LARGEST_INDEX;
+    char closers[STACK__JSON_DEEPEST];
+    scanner in = {.at = text + stack__text_bom_length(text, length),
+                  .end = text + length,
+                  .max_depth = options->max_depth ? options->max_depth : STACK__JSON_MAX_DEPTH,
+                  .closers = closers,
+                  .index = prepare_index(options->index, length)};
 
     skip_space(&in);
     *root = (stack__json){.kind = stack__json_kind_at(peek(&in)), .text = in.at};
     if (scan_value(&in)) {
         root->length = (size_t)(in.at - root->text);
-        root->extent = in.index ? extents(&in) : NULL;
+        root->extent = in.index && in.index->length ? extents(&in) : NULL;
         skip_space(&in);
         if (options->first_only || in.at == in.end)
             return true;

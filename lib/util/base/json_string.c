@@ -149,7 +149,9 @@ char *stack__json_decode(stack__arena *arena, stack__json string, size_t *length
     size_t size = string.kind == STACK__JSON_STRING ? string.length - 2 : 0;
     const char *inside = size ? string.text + 1 : "";
     char *text;
-    if (stack__utf8_valid(inside, size)) {
+    if (string.verbatim) {
+        text = stack__arena_copy(arena, inside, size);
+    } else if (stack__utf8_valid(inside, size)) {
         if ((text = stack__arena_copy(arena, inside, size)))
             size = unescape(text, size);
     } else {

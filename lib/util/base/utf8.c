@@ -93,13 +93,17 @@ bool stack__utf8_append_lossy(stack__buffer *out, const char *text, size_t lengt
 
 bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t length)
 {
+    size_t appended = 0;
     for (size_t at = 0, size; at < length; at += size) {
         uint32_t code;
         size = stack__utf8_decode(&code, text + at, length - at);
         if (code != 0xFFFD && !stack__utf8_steers_terminal(code))
-            stack__buffer_append(out, text + at, size);
-        else if (code != '\r')
-            stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
+            continue;
+        stack__buffer_append(out, text + appended, at - appended);
+        stack__buffer_string(out, code == '\r' ? "" : STACK__UTF8_REPLACEMENT);
+        appended = at + size;
     }
+    if (appended < length)
+        stack__buffer_append(out, text + appended, length - appended);
     return !out->failed;
 }
