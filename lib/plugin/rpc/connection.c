@@ -1,6 +1,7 @@
 #include "plugin/rpc/connection.h"
 
 #include "plugin/rpc/log.h"
+#include "plugin/rpc/tls.h"
 #include "util/base/wipe.h"
 #include "util/os/clock.h"
 #include "util/os/socket.h"
@@ -49,7 +50,7 @@ static ptrdiff_t tls_outcome(stack__rpc_connection *connection, int result)
 static bool shake_hands(stack__rpc_connection *connection)
 {
     connection->blocked = false;
-    ptrdiff_t outcome = tls_outcome(connection, SSL_accept(connection->ssl));
+    ptrdiff_t outcome = tls_outcome(connection, stack__rpc_tls_accept(connection->ssl));
     if (outcome == STACK__SOCKET_LATER)
         return true;
     if (outcome == STACK__SOCKET_OVER) {

@@ -83,7 +83,7 @@ static bool use_identity(stack__rpc_tls *tls)
            SSL_CTX_use_PrivateKey(tls->context, tls->key);
 }
 
-bool stack__rpc_tls_prepare(stack__rpc_tls *tls)
+static bool make_context(stack__rpc_tls *tls)
 {
     SSL_CTX *context = tls->context = SSL_CTX_new_ex(tls->library, NULL, TLS_server_method());
     if (!context)
@@ -95,7 +95,26 @@ bool stack__rpc_tls_prepare(stack__rpc_tls *tls)
     SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_CLEANSE_PLAINTEXT);
     SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN | SSL_MODE_ENABLE_PARTIAL_WRITE);
     SSL_CTX_set_read_ahead(context, 1);
-    return SSL_CTX_set_num_tickets(context, 0) && choose_algorithms(context) && use_identity(tls);
+    return SSL_CTX_set_app_data(context, tls->library) && SSL_CTX_set_num_tickets(context, 0) &&
+           choose_algorithms(context) && use_identity(tls);
+}
+
+/* OpenSSL looks a few names up in the thread's default library context, whichever it was given.
+ * Setting that one up too would add a tenth to a launch, so ours stands in for a moment. */
+bool stack__rpc_tls_prepare(stack__rpc_tls *tls)
+{
+    OSSL_LIB_CTX *usual = OSSL_LIB_CTX_set0_default(tls->library);
+    bool made = make_context(tls);
+    OSSL_LIB_CTX_set0_default(usual);
+    return made;
+}
+
+int stack__rpc_tls_accept(SSL *ssl)
+{
+    OSSL_LIB_CTX *usual = OSSL_LIB_CTX_set0_default(SSL_CTX_get_app_data(SSL_get_SSL_CTX(ssl)));
+    int result = SSL_accept(ssl);
+    OSSL_LIB_CTX_set0_default(usual);
+    return result;
 }
 
 void stack__rpc_tls_free(stack__rpc_tls *tls)

@@ -23,6 +23,8 @@ bool stack__rpc_tls_trust(stack__rpc_tls *tls, const char *pem);
 bool stack__rpc_tls_identify(stack__rpc_tls *tls);
 /* Makes `context`, while the host reads that line. */
 bool stack__rpc_tls_prepare(stack__rpc_tls *tls);
+/* SSL_accept, for a connection of that context. */
+int stack__rpc_tls_accept(SSL *ssl);
 void stack__rpc_tls_free(stack__rpc_tls *tls);
 
 #endif
