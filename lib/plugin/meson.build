@@ -20,8 +20,9 @@ plugin_sources = files(
   'engine/validation/relations.c', 'engine/validation/validate.c',
   'rpc/call.c', 'rpc/certificate.c', 'rpc/channel.c', 'rpc/connection.c', 'rpc/launch.c',
   'rpc/log.c', 'rpc/server.c', 'rpc/tls.c', 'rpc/workers.c',
-  'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c', 'tfplugin6/service.c',
-  'tfplugin6/stateless_methods.c', 'tfplugin6/stream_methods.c', 'tfplugin6/wire.c',
+  'tfplugin6/pack.c', 'tfplugin6/resource_methods.c', 'tfplugin6/schema_methods.c',
+  'tfplugin6/service.c', 'tfplugin6/stateless_methods.c', 'tfplugin6/stream_methods.c',
+  'tfplugin6/wire.c',
 )
 rpc_deps = [found['libnghttp2'], found['libssl'], found['libcrypto'], system_dep]
 plugin_link_deps = rpc_deps + [found['libprotobuf-c'], found['libpcre2-8'], found['libutf8proc']]

@@ -46,8 +46,9 @@ struct stack_tf_call {
     stack__arena *arena_heir; /* Takes the call's memory when it ends, if set. */
     int (*cancel_fd)(void *transport);
     void *transport;
-    struct stack__deadline *deadline;   /* Set while a handler with a timeout runs. */
-    struct stack__owned_pointer *owned; /* What stack_tf_own was given, the latest first. */
+    const struct stack__wire_pending *pending; /* Values that are yet to be put in the reply. */
+    struct stack__deadline *deadline;          /* Set while a handler with a timeout runs. */
+    struct stack__owned_pointer *owned;        /* What stack_tf_own was given, the latest first. */
     /* Set during an action's `invoke`: shows a line to the user. */
     void (*show_progress)(stack_tf_call *call, const char *line);
     struct stack__listing *listing; /* Set during a list's `find`. */

@@ -146,7 +146,7 @@ static stack__rpc_status pack(stack_tf_call *call, ProtobufCMessage *reply, stac
 {
     if (reply)
         attach_diagnostics(call, reply);
-    return !call->scope.arena.failed && stack__wire_pack(out, reply)
+    return !call->scope.arena.failed && stack__wire_pack(out, reply, call)
                ? STACK__RPC_OK
                : STACK__RPC_RESOURCE_EXHAUSTED;
 }

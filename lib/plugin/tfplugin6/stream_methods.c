@@ -4,11 +4,12 @@
 #include "plugin/rpc/rpc.h"
 #include "plugin/tfplugin6/wire.h"
 
-static bool send_message(const stack_tf_call *call, const ProtobufCMessage *message)
+static bool send_message(const stack_tf_call *call, const ProtobufCMessage *message,
+                         const stack_tf_call *owner)
 {
     const stack__wire_transport *transport = call->transport;
     stack__buffer bytes = {0};
-    stack__wire_pack(&bytes, message);
+    stack__wire_pack(&bytes, message, owner);
     bool sent = stack__rpc_send(transport->rpc, &bytes);
     stack__buffer_free(&bytes);
     return sent;
@@ -22,7 +23,7 @@ static void send_progress(stack_tf_call *call, const char *line)
     stack__wire__action_event__init(&event);
     progress.line = stack__wire_text(line);
     event.progress = &progress;
-    send_message(call, &event.base);
+    send_message(call, &event.base, NULL);
 }
 
 void stack__tfplugin6_invoke(stack_tf_call *call, const void *request, void *reply)
@@ -49,7 +50,7 @@ static bool send_result(stack_tf_call *call, stack_tf_call *result, const char *
     call->diagnostics = NULL;
     call->diagnostics_end = &call->diagnostics;
     call->scope.arena.failed |= result->scope.arena.failed;
-    return !call->scope.arena.failed && send_message(call, &event.base);
+    return !call->scope.arena.failed && send_message(call, &event.base, result);
 }
 
 void stack__tfplugin6_list(stack_tf_call *call, const void *request, void *reply)

@@ -37,15 +37,6 @@ ProtobufCBinaryData stack__wire_type(stack_tf_call *call, const stack__type *typ
     return bytes;
 }
 
-bool stack__wire_pack(stack__buffer *out, const ProtobufCMessage *message)
-{
-    if (!stack__buffer_reserve(out, protobuf_c_message_get_packed_size(message)))
-        return false;
-    out->length += protobuf_c_message_pack(message, (uint8_t *)out->data + out->length);
-    out->data[out->length] = '\0';
-    return true;
-}
-
 bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,
                            const Stack__Wire__Value *message)
 {
@@ -96,17 +87,9 @@ void stack__wire_read_private(stack_tf_call *call, ProtobufCBinaryData bytes)
     stack_tf_set_private(call, bytes.data, bytes.len);
 }
 
-static Stack__Wire__Value *write_value(stack_tf_call *call, const stack_tf_value *value)
-{
-    Stack__Wire__Value *message = value ? STACK__WIRE_NEW(call, value) : NULL;
-    if (message)
-        message->msgpack.data = stack__value_to_msgpack(value, &message->msgpack.len);
-    return message;
-}
-
 Stack__Wire__Value *stack__wire_self(stack_tf_call *call)
 {
-    return write_value(call, call->self ? call->self : stack__call_new_object(call));
+    return stack__wire_value(call, call->self ? call->self : stack__call_new_object(call));
 }
 
 Stack__Wire__Identity *stack__wire_identity(stack_tf_call *call)
@@ -114,7 +97,7 @@ Stack__Wire__Identity *stack__wire_identity(stack_tf_call *call)
     Stack__Wire__Identity *message =
         stack__value_count(call->identity) ? STACK__WIRE_NEW(call, identity) : NULL;
     if (message)
-        message->data = write_value(call, call->identity);
+        message->data = stack__wire_value(call, call->identity);
     return message;
 }
 

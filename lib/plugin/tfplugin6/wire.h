@@ -30,8 +30,11 @@ void *stack__wire_list(stack_tf_call *call, size_t count);
 char *stack__wire_text(const char *text);
 ProtobufCBinaryData stack__wire_type(stack_tf_call *call, const stack__type *type);
 
-/* Appends the message's bytes. */
-bool stack__wire_pack(stack__buffer *out, const ProtobufCMessage *message);
+/* A message that only stack__wire_pack can read; `value` must not change until then. */
+Stack__Wire__Value *stack__wire_value(stack_tf_call *call, const stack_tf_value *value);
+/* Appends the message's bytes. `owner` is the call that made its values, or NULL if it has none. */
+bool stack__wire_pack(stack__buffer *out, const ProtobufCMessage *message,
+                      const stack_tf_call *owner);
 
 /* Reading. A value that does not decode fails the call; a missing one is null. */
 bool stack__wire_read_into(stack_tf_call *call, stack_tf_value *value,

@@ -7,6 +7,9 @@
 
 /* Takes `bytes` over: it changes them, and the value's text lives in them. */
 bool stack__value_from_msgpack(stack_tf_value *value, uint8_t *bytes, size_t length);
+/* A lack of memory fails the value's arena. */
+size_t stack__value_msgpack_size(const stack_tf_value *value);
+bool stack__value_append_msgpack(stack__buffer *out, const stack_tf_value *value);
 /* The bytes belong to the value's scope; NULL when memory runs out. */
 uint8_t *stack__value_to_msgpack(const stack_tf_value *value, size_t *length);
 

@@ -3,11 +3,10 @@
 #include "plugin/value/number.h"
 
 #include <msgpack.h>
-#include <string.h>
 
-/* With no `bytes` it only measures, so that the real pass needs a single allocation. */
+/* With no `bytes` it only measures, so that a reply needs a single allocation. */
 typedef struct sink {
-    uint8_t *bytes;
+    stack__buffer *bytes;
     size_t length;
     bool failed;
 } sink;
@@ -15,8 +14,8 @@ typedef struct sink {
 static int collect(void *context, const char *bytes, size_t length)
 {
     sink *out = context;
-    if (out->bytes && !out->failed && length)
-        memcpy(out->bytes + out->length, bytes, length);
+    if (out->bytes)
+        stack__buffer_append(out->bytes, bytes, length);
     out->length += length;
     return 0;
 }
@@ -77,19 +76,38 @@ static void write_value(msgpack_packer *packer, const stack_tf_value *value)
     }
 }
 
-uint8_t *stack__value_to_msgpack(const stack_tf_value *value, size_t *length)
+static sink write_to(stack__buffer *bytes, const stack_tf_value *value)
 {
-    stack__arena *arena = &stack__value_scope(value)->arena;
-    sink out = {0};
+    sink out = {.bytes = bytes};
     msgpack_packer packer;
     msgpack_packer_init(&packer, &out, collect);
     write_value(&packer, value);
-    out.bytes = out.failed ? NULL : stack__arena_unzeroed(arena, out.length);
-    if (out.bytes) {
-        out.length = 0;
-        write_value(&packer, value);
-    }
-    arena->failed |= out.failed;
-    *length = out.length;
-    return out.failed ? NULL : out.bytes;
+    return out;
+}
+
+size_t stack__value_msgpack_size(const stack_tf_value *value)
+{
+    sink measured = write_to(NULL, value);
+    stack__value_scope(value)->arena.failed |= measured.failed;
+    return measured.length;
+}
+
+bool stack__value_append_msgpack(stack__buffer *out, const stack_tf_value *value)
+{
+    bool failed = write_to(out, value).failed;
+    out->failed |= failed;
+    return !out->failed;
+}
+
+uint8_t *stack__value_to_msgpack(const stack_tf_value *value, size_t *length)
+{
+    stack__arena *arena = &stack__value_scope(value)->arena;
+    stack__buffer bytes = {0};
+    char *copy = stack__value_append_msgpack(&bytes, value)
+                     ? stack__arena_copy(arena, bytes.data, bytes.length)
+                     : NULL;
+    arena->failed |= !copy;
+    *length = bytes.length;
+    stack__buffer_free(&bytes);
+    return (uint8_t *)copy;
 }
