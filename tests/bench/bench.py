@@ -21,10 +21,11 @@ from report import Row, Table, chart, text_line, write_figures
 from rows_providers import Providers
 from workspace import ROOT, Workspace
 
-PROVIDER_GROUPS = ("go", "scaling", "overlap", "rest")
+PROVIDER_GROUPS = ("go", "dynamic", "scaling", "overlap", "rest")
 MANUAL = "docs/maintainers"
 GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports", "config")
-LIBRARY_GROUPS = {"parse", "diff", "rest"}
+LIBRARY_GROUPS = {"dynamic", "parse", "diff", "rest"}
+LIBRARY_ROWS = ", ".join(sorted(LIBRARY_GROUPS))
 
 # A table, and the rows that each group adds to it. A group runs only when its rows are read.
 Section = tuple[Table, dict[str, Iterator[Row]]]
@@ -34,6 +35,8 @@ def provider_sections(work: Workspace, cli: Path, go: Path, library_prefix: Path
     providers = Providers(work, cli, go)
     return [
         (Table("Beside the Go provider", "Ours", "Go", []), {"go": providers.beside_go()}),
+        (Table("Dynamically linked, beside the Go provider", "Ours", "Go", []),
+         {"dynamic": providers.dynamically_linked(library_prefix)}),
         (Table("Provider CPU for ten times the input", "Large", "Small", []),
          {"scaling": providers.scaling()}),
         (Table("Peak memory of a read", "Above idle", "Config", []),
@@ -103,8 +106,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--prefix", type=Path,
                         help="measure this installed build instead of making one")
     parser.add_argument("--library-prefix", type=Path, metavar="PREFIX",
-                        help="the installed libstack and SDK for the parse, diff and rest rows, "
-                             "if not that of --prefix; a standalone build has none")
+                        help=f"an ordinary build, for the rows of {LIBRARY_ROWS}, if that of "
+                             "--prefix is a standalone one")
     parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, metavar="GROUP",
                         help=f"run only these groups of rows: {', '.join(GROUPS)}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
@@ -123,8 +126,8 @@ def parse_arguments() -> argparse.Namespace:
                                 or ROOT / "build" / "library-prefix").resolve()
     arguments.prefix = (arguments.prefix or ROOT / "build" / "standalone-prefix").resolve()
     if needs_library and not rows_parse.has_library(arguments.library_prefix):
-        parser.error(f"{arguments.library_prefix} has no libstack for the parse, diff and rest "
-                     "rows; give --library-prefix with an ordinary build")
+        parser.error(f"{arguments.library_prefix} has no libstack for the rows of {LIBRARY_ROWS}; "
+                     "give --library-prefix with an ordinary build")
     return arguments
 
 
@@ -142,7 +145,7 @@ def main() -> int:
     arguments = parse_arguments()
     groups = set(arguments.only or GROUPS)
     if groups & LIBRARY_GROUPS and not rows_parse.has_library(arguments.library_prefix):
-        print("Leaving out the parse, diff and rest rows: the prefix has no libstack. "
+        print(f"Leaving out the rows of {LIBRARY_ROWS}: the prefix has no libstack. "
               "See --library-prefix.")
         groups -= LIBRARY_GROUPS
     tools = None if groups.isdisjoint(PROVIDER_GROUPS) else find_terraform_tools(arguments.cli)

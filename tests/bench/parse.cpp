@@ -13,7 +13,8 @@
 #include <stack/stack.h>
 #include <string>
 
-namespace {
+namespace
+{
 
 struct timing {
     double parsing, freeing;
@@ -30,8 +31,10 @@ template <typename Work> double cpu_seconds(Work work)
 timing time_libstack(const simdjson::padded_string &json, const char *const *keys)
 {
     stack_config *config = nullptr;
-    const double parsing =
-        cpu_seconds([&] { stack_config_parse(&config, json.data(), json.size(), nullptr); });
+    const double parsing = cpu_seconds([&] {
+        if (stack_config_parse(&config, json.data(), json.size(), nullptr) != STACK_OK)
+            std::fputs("libstack refused the config\n", stderr);
+    });
     const stack_value *map = stack_config_root(config);
     for (; *keys; keys++)
         map = stack_value_get(map, *keys);
@@ -53,7 +56,7 @@ timing time_jansson(const simdjson::padded_string &json, const char *const *keys
 
 timing time_simdjson(const simdjson::padded_string &json, const char *const *keys)
 {
-    auto parser = std::make_unique<simdjson::dom::parser>();
+    std::unique_ptr<simdjson::dom::parser> parser(new simdjson::dom::parser);
     simdjson::simdjson_result<simdjson::dom::element> map;
     const double parsing = cpu_seconds([&] { map = parser->parse(json); });
     for (map = map["config"]; *keys; keys++)

@@ -37,4 +37,4 @@ def rows(work: Workspace) -> Iterator[Row]:
 
     pairs = paired(lambda: listing(ours, work.stackctl, "changes"),
                    lambda: listing(theirs, jq, "-r", JQ_FILTER), work.heavy_runs)
-    yield summarise(f"changes of {RESOURCES:,} resources, beside jq", cpu_times(pairs), "ms", 0.20)
+    yield summarise(f"changes of {RESOURCES:,} resources, beside jq", cpu_times(pairs), "ms", 0.10)

@@ -43,7 +43,7 @@ def row(work: Workspace, timer: Path, keys: list[str], entry: Callable[[int], tu
         return usage.cpu_seconds
 
     def parsing_time() -> float:
-        return sum(parse_time(timer, "libstack", file, keys, len(old)) for file in files)
+        return sum(parse_time(timer, "libstack", file, keys, len(old)).parsing for file in files)
 
     pairs = paired(diff_time, parsing_time, 3 if work.quick else 15, warm_up=1)
     return summarise(f"CPU for twice 10 MiB of {name}, 1% changed, over parsing", pairs, "ms", 3)

@@ -64,38 +64,49 @@ class Providers:
         self.heavy_runs = work.heavy_runs
         self.memory_rows: list[Row] = []
 
-    def beside_go(self) -> Iterator[Row]:
+    def launching(self, provider: Path, name: str, time_target: float,
+                  memory_target: float) -> Iterator[Row]:
         launcher = Launcher(self.runner.folder)
+        pairs = paired(lambda: launcher.launch(provider), lambda: launcher.launch(self.go),
+                       self.launches, warm_up=3)
+        yield summarise(f"Launch to a TLS handshake, {name}",
+                        [(a.seconds, b.seconds) for a, b in pairs], "ms", time_target)
+        yield summarise(f"Peak memory at that point, {name}",
+                        [(a.peak_bytes, b.peak_bytes) for a, b in pairs], "MiB", memory_target)
+
+    def beside_go(self) -> Iterator[Row]:
         for name, size_target in (("cloudinit", 0.20), ("stack", 0.28)):
-            pairs = paired(lambda: launcher.launch(self.ours[name]),
-                           lambda: launcher.launch(self.go), self.launches, warm_up=3)
-            yield summarise(f"Launch to a TLS handshake, {name}",
-                            [(a.seconds, b.seconds) for a, b in pairs], "ms", 0.48)
-            yield summarise(f"Peak memory at that point, {name}",
-                            [(a.peak_bytes, b.peak_bytes) for a, b in pairs], "MiB", 0.38)
+            yield from self.launching(self.ours[name], name, 0.16, 0.38)
             sizes = self.ours[name].stat().st_size, self.go.stat().st_size
             yield summarise(f"File size, {name}", [sizes], "MiB", size_target)
 
-        ours, go = self.cloudinit_modules(ONE_DATA_SOURCE, metered=False)
-        times = paired(lambda: ours.run("plan"), lambda: go.run("plan"), self.plans, warm_up=1)
-        yield summarise("A whole plan of one data source", times, "ms", 0.62)
+        yield self.planning(self.ours["cloudinit"], 0.62)
         yield self.rendering("Provider CPU, 1,000 configs of 2 KB", 1000, 2000, 0.12)
         yield self.rendering("Provider CPU, 10 configs of 1 MiB", 10, MIB, 0.50)
 
-    def cloudinit_modules(self, text: str, metered: bool) -> list[Module]:
-        return [Module(self.runner, provider, text, metered)
-                for provider in (self.ours["cloudinit"], self.go)]
+    def dynamically_linked(self, prefix: Path) -> Iterator[Row]:
+        """The ordinary build need only cost less than Go's."""
+        for name in self.ours:
+            yield from self.launching(prefix / "bin" / self.ours[name].name, name, 1, 1)
+        yield self.planning(prefix / "bin" / self.ours["cloudinit"].name, 1)
+
+    def planning(self, cloudinit: Path, target: float) -> Row:
+        ours, go = (Module(self.runner, provider, ONE_DATA_SOURCE, metered=False)
+                    for provider in (cloudinit, self.go))
+        times = paired(lambda: ours.run("plan"), lambda: go.run("plan"), self.plans, warm_up=1)
+        return summarise("A whole plan of one data source", times, "ms", target)
 
     def rendering(self, name: str, count: int, size: int, target: float) -> Row:
         content = self.runner.folder / "content.txt"
         content.write_bytes(source_text(size))
-        ours, go = self.cloudinit_modules(MANY_DATA_SOURCES % (content, count), metered=True)
+        ours, go = (Module(self.runner, provider, MANY_DATA_SOURCES % (content, count))
+                    for provider in (self.ours["cloudinit"], self.go))
         pairs = paired(lambda: ours.usage("plan"), lambda: go.usage("plan"), self.heavy_runs)
         return summarise(name, cpu_times(pairs), "ms", target)
 
     def scaling(self) -> Iterator[Row]:
-        yield self.reading(("10 MiB config", "1 MiB config"), 1024, 1006)
-        yield self.reading(("100,000 map keys", "10,000 map keys"), 10_000, 16)
+        yield self.reading(("10 MiB config", "1 MiB config"), 1024, 1006, 2.5)
+        yield self.reading(("100,000 map keys", "10,000 map keys"), 10_000, 16, 6)
         with serving({}) as server:
             many, few = (Module(self.runner, self.ours["stack"], REPORTS % (server.url, count))
                          for count in (1000, 100))
@@ -103,18 +114,20 @@ class Providers:
                            lambda: few.usage("apply", "-auto-approve"), self.heavy_runs)
         yield summarise("1,000 resources over 100 resources", cpu_times(pairs), "ms", 12)
 
-    def reading(self, names: tuple[str, str], keys: int, value_size: int) -> Row:
-        """Also notes the memory that the two reads took."""
+    def reading(self, names: tuple[str, str], keys: int, value_size: int,
+                memory_target: float) -> Row:
+        """Also notes the memory that the two reads took; the target is for the larger."""
         with (serving(make_inputs(10 * keys, value_size)) as large,
               serving(make_inputs(keys, value_size)) as small):
             first, second = (Module(self.runner, self.ours["stack"], READS % (server.url, 1))
                              for server in (large, small))
             pairs = paired(lambda: first.usage("plan"), lambda: second.usage("plan"),
                            self.heavy_runs)
-        for name, server, runs in zip(names, (large, small), zip(*pairs)):
+        for name, server, runs, target in zip(names, (large, small), zip(*pairs),
+                                              (memory_target, 6)):
             self.memory_rows.append(summarise(
                 name, [(run.peak_bytes - run.idle_bytes, len(server.config)) for run in runs],
-                "MiB", 6))
+                "MiB", target))
         return summarise(" over ".join(names), cpu_times(pairs), "ms", 12)
 
     def memory(self) -> Iterator[Row]:

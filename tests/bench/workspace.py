@@ -14,7 +14,8 @@ def compile_against(prefix: Path, program: Path, source: Path, *packages: str) -
     flags = subprocess.check_output(
         ["pkg-config", "--cflags", "--libs", *packages], text=True,
         env={**os.environ, "PKG_CONFIG_PATH": str(libdir / "pkgconfig")})
-    subprocess.run(["cc", "-O2", "-g", "-o", program, source, *shlex.split(flags),
+    compiler = "c++" if source.suffix == ".cpp" else "cc"
+    subprocess.run([compiler, "-O2", "-g", "-o", program, source, *shlex.split(flags),
                     f"-Wl,-rpath,{libdir}"], check=True)
 
 
