@@ -69,6 +69,8 @@ INCLUDES: dict[str, list[str]] = {
 }
 OS = "lib/util/os/"
 SYSTEM_FOLDERS = tuple(f"{OS}{name}/" for name in "common darwin linux plain posix win32".split())
+# The one file that knows the processor.
+VECTOR_CODE = "lib/util/base/json_vector.h"
 # Standard C, but wrong on some system or in a threaded program.
 UNPORTABLE = (r"\b(getenv|fopen|freopen|rename|remove|tmpfile|system|gmtime|localtime|mktime"
               r"|strerror)\(")
@@ -97,6 +99,8 @@ def may_include(path: str, name: str) -> bool:
         return False
     if is_system and not (ROOT / "lib" / name).exists():
         return not name.startswith("stack/")
+    if path == VECTOR_CODE and name in ("emmintrin.h", "arm_neon.h"):
+        return True
     if name == "stack/plugin.h":
         return name in INCLUDES[home]
     if name in STANDARD or name.startswith(tuple(INCLUDES[home])):
@@ -116,7 +120,8 @@ def platform_code(sources: Sources) -> list[str]:
     pattern = rf"^\s*#\s*(?:if|ifdef|elif|ifndef(?! \w+_H$))\b.*|{UNPORTABLE}"
     by_name = r'stack__platform\.(?:os|cpu), "'
     return [f"{path} has {found[0].strip()}, which belongs in {OS}"
-            for path, text in sources.items() if not path.startswith((*SYSTEM_FOLDERS, "include/"))
+            for path, text in sources.items()
+            if not path.startswith((*SYSTEM_FOLDERS, VECTOR_CODE, "include/"))
             for found in [*re.finditer(pattern, code_of(text), re.MULTILINE),
                           *re.finditer(by_name, text)]]
 

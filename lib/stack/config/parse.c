@@ -66,7 +66,8 @@ static bool make_children(parser *in, stack_value *parent, size_t count)
     return count == 0 || parent->children || out_of_memory(in);
 }
 
-static STACK__ALWAYS_INLINE const char *decode(parser *in, const stack__json *string, size_t *length)
+static STACK__ALWAYS_INLINE const char *decode(parser *in, const stack__json *string,
+                                               size_t *length)
 {
     *length = string->length > strlen("\"\"") ? string->length - strlen("\"\"") : 0;
     if (*length == 0)

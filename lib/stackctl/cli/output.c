@@ -24,8 +24,9 @@ stack__text indent_json(job_context *job, stack__text json)
 {
     stack__buffer indented = {0};
     json.data = stack__text_trim(json.data, &json.length);
-    stack__json_write(&indented, (stack__json){.kind = STACK__JSON_OBJECT, .text = json.data, .length = json.length},
-                      2);
+    stack__json_write(
+        &indented,
+        (stack__json){.kind = STACK__JSON_OBJECT, .text = json.data, .length = json.length}, 2);
     stack__buffer_byte(&indented, '\n');
     return job_printable_json(job, job_take(job, &indented));
 }

@@ -93,8 +93,10 @@ static bool rewrite(job_context *job, const char *path, const char *host, stack_
             write_entry(&out, key, value);
     if (credentials.kind != STACK__JSON_ABSENT) {
         const char *quoted = job_format(job, "\"%s\"", host);
-        write_entry(&out, (stack__json){.kind = STACK__JSON_STRING, .text = quoted, .length = strlen(quoted)},
-                    credentials);
+        write_entry(
+            &out,
+            (stack__json){.kind = STACK__JSON_STRING, .text = quoted, .length = strlen(quoted)},
+            credentials);
     }
     stack__buffer_string(&out, "\n  }\n}\n");
 

@@ -241,7 +241,8 @@ static stack__buffer *prepare_index(stack__buffer *index, size_t length)
 
 /* With every step inlined, the scanner stays in registers. */
 STACK__INLINE_CALLS bool stack__json_parse_with(stack__json *root, const char *text, size_t length,
-                            const stack__json_options *options, stack__json_error *error)
+                                                const stack__json_options *options,
+                                                stack__json_error *error)
 {
     if (length == 0)
         text = "";

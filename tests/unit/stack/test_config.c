@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "util/base/text.h"
 #include "util/os/file.h"
 
 #include <jansson.h>
@@ -321,11 +322,53 @@ START_TEST(fields_are_described_and_keep_the_go_providers_sensitivity)
 }
 END_TEST
 
+/* Keys from few letters, so that many repeat, extend one another or differ only in a NUL. */
+START_TEST(a_map_in_any_order_is_sorted_and_the_last_of_a_key_wins)
+{
+    static const int shared_bytes[] = {0, 5, 8, 21, 60, 70};
+    static const char *const letters[] = {"a", "b", "\\u0000", "\xC3\xA9"};
+    uint64_t seed = 9;
+    json_t *expected = json_object();
+    stack__buffer json = {0}, written = {0};
+    stack__buffer_string(&json, "{\"config\":{\"install_inputs\":{");
+    for (int i = 0; i < 3000; i++) {
+        stack__buffer_format(&written, "\"%.*d", shared_bytes[_i], 0);
+        for (uint32_t left = test_random(&seed) % 12; left > 0; left--)
+            stack__buffer_string(&written, letters[test_random(&seed) % COUNT(letters)]);
+        stack__buffer_byte(&written, '"');
+        stack__buffer_format(&json, "%s%s:\"%d\"", i ? "," : "", written.data, i);
+        json_t *key = json_loads(written.data, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+        json_object_setn_new(expected, json_string_value(key), json_string_length(key),
+                             json_sprintf("%d", i));
+        json_decref(key);
+        stack__buffer_free(&written);
+    }
+    stack__buffer_string(&json, "}}}");
+    ck_assert_int_eq(parse_bytes(json.data, json.length), STACK_OK);
+
+    const stack_value *inputs = stack_config_find(config, "install_inputs");
+    ck_assert_uint_eq(stack_value_count(inputs), json_object_size(expected));
+    ck_assert_uint_lt(stack_value_count(inputs), 2500);
+    stack__text previous = {0};
+    for (size_t i = 0; i < stack_value_count(inputs); i++) {
+        stack__text key;
+        key.data = stack_value_key_at(inputs, i, &key.length);
+        ck_assert(i == 0 || stack__text_order(previous, key) < 0);
+        ck_assert_str_eq(stack_value_string(stack_value_at(inputs, i), NULL),
+                         json_string_value(json_object_getn(expected, key.data, key.length)));
+        previous = key;
+    }
+    json_decref(expected);
+    stack__buffer_free(&json);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("config");
     TCase *tests = add_fixture_case(suite);
     tcase_add_loop_test(tests, cases_flatten_as_expected, 0, COUNT(cases));
+    tcase_add_loop_test(tests, a_map_in_any_order_is_sorted_and_the_last_of_a_key_wins, 0, 6);
     tcase_add_test(tests, nulls_count_as_absent);
     tcase_add_test(tests, decodes_as_go_does);
     tcase_add_test(tests, a_single_predefined_role_becomes_a_list);

@@ -255,7 +255,8 @@ static bool read_condition(reader *in, stack__statement *statement, stack__json 
     statement->conditions = clauses;
     statement->condition_count = count;
     /* The document's index does not outlast the reading. */
-    statement->condition_json = (stack__json){.kind = json.kind, .text = json.text, .length = json.length};
+    statement->condition_json =
+        (stack__json){.kind = json.kind, .text = json.text, .length = json.length};
     return true;
 }
 

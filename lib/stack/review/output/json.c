@@ -49,8 +49,11 @@ static void add_value(stack__buffer *out, stack__buffer *compact, const char *ma
 {
     stack__buffer indented = {0};
     if (!compact->failed)
-        stack__json_write(
-            &indented, (stack__json){.kind = STACK__JSON_OBJECT, .text = compact->data, .length = compact->length}, 2);
+        stack__json_write(&indented,
+                          (stack__json){.kind = STACK__JSON_OBJECT,
+                                        .text = compact->data,
+                                        .length = compact->length},
+                          2);
     for (const char *line = stack__buffer_text(&indented); *line;) {
         size_t length = strcspn(line, "\n");
         stack__json_append_printable(out, line, length);
