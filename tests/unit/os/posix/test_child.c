@@ -65,6 +65,17 @@ START_TEST(only_the_standard_descriptors_are_inherited)
 }
 END_TEST
 
+START_TEST(a_process_without_stdin_still_starts_programs)
+{
+    int saved = dup(STDIN_FILENO);
+    close(STDIN_FILENO);
+    request.input = "in";
+    run_shell("cat");
+    ck_assert(dup2(saved, STDIN_FILENO) == STDIN_FILENO && close(saved) == 0);
+    assert_printed("in");
+}
+END_TEST
+
 START_TEST(ignored_and_blocked_signals_are_not_inherited)
 {
     sigset_t set;
@@ -104,6 +115,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_root_can_be_the_directory);
     tcase_add_test(tests, a_stopped_program_leaves_no_zombie);
     tcase_add_test(tests, only_the_standard_descriptors_are_inherited);
+    tcase_add_test(tests, a_process_without_stdin_still_starts_programs);
     tcase_add_test(tests, ignored_and_blocked_signals_are_not_inherited);
     tcase_add_test(tests, a_suspended_program_is_woken_to_handle_sigterm);
     tcase_add_loop_test(tests, an_attended_program_stays_in_our_group_and_gets_its_input, 0, 2);
