@@ -18,7 +18,8 @@ add_project_arguments('-DSTACK_BUILD_VERSION="@0@"'.format(meson.project_version
 if on_windows
   # C99's formats and exact decimals, which Microsoft's older C library lacks.
   add_project_arguments('-D__USE_MINGW_ANSI_STDIO=1', language: 'c')
-  system_libraries = ['-fstack-protector-strong', '-lws2_32', '-lbcrypt', '-ladvapi32', '-lntdll']
+  system_libraries = ['-fstack-protector-strong', '-lws2_32', '-lbcrypt', '-lcrypt32', '-ladvapi32',
+                      '-lntdll']
   link_args = ['-fstack-protector-strong', '-Wl,--gc-sections', '-Wl,--stack,8388608']
 elif on_macos
   system_libraries = []

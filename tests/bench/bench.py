@@ -13,6 +13,7 @@ import rows_changes
 import rows_config
 import rows_diff
 import rows_docs
+import rows_errors
 import rows_parse
 import rows_reports
 import rows_rest
@@ -23,8 +24,9 @@ from workspace import ROOT, Workspace
 
 PROVIDER_GROUPS = ("go", "dynamic", "scaling", "overlap", "rest")
 MANUAL = "docs/maintainers"
-GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "diff", "serve", "docs", "reports", "config")
-LIBRARY_GROUPS = {"dynamic", "parse", "diff", "rest"}
+GROUPS = (*PROVIDER_GROUPS, "parse", "changes", "errors", "diff", "serve", "docs", "reports",
+          "config")
+LIBRARY_GROUPS = {"dynamic", "parse", "errors", "diff", "rest"}
 LIBRARY_ROWS = ", ".join(sorted(LIBRARY_GROUPS))
 
 # A table, and the rows that each group adds to it. A group runs only when its rows are read.
@@ -52,6 +54,8 @@ def tool_sections(work: Workspace, library_prefix: Path) -> list[Section]:
     return [
         (Table("CPU beside another JSON reader", "Ours", "Theirs", []),
          {"parse": rows_parse.rows(work, library_prefix), "changes": rows_changes.rows(work)}),
+        (Table("libstack on a larger input", "Large", "Small", []),
+         {"errors": rows_errors.rows(work, library_prefix)}),
         (Table("stackctl diff", "First", "Second", []),
          {"diff": rows_diff.rows(work, library_prefix)}),
         (Table("stackctl on a larger input", "Large", "Small", []),

@@ -22,7 +22,7 @@ def test_libstack_carries_nothing_that_only_a_program_needs():
         listing = run("nm", "--undefined-only", PREFIX / "lib" / f"{library}.a")
         return set(re.findall(r" U (\w+)$", listing, re.MULTILINE))
 
-    of_programs = {"posix_spawn", "waitpid", "bind", "listen", "sigaction", "sigaltstack"}
+    of_programs = {"fork", "waitpid", "bind", "listen", "sigaction", "sigaltstack"}
     assert of_programs <= calls("libstack-plugin")
     assert calls("libstack") & {*of_programs, "accept", "accept4", "inotify_init1"} == set()
 

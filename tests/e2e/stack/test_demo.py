@@ -11,7 +11,7 @@ from support.terraform import CLIS
 
 pytestmark = pytest.mark.native
 
-UTILITIES = "bash cat cp dirname grep head ln mkdir mkfifo mktemp realpath rm".split()
+UTILITIES = "bash cat cp dirname grep head ln mkdir mkfifo mktemp rm".split()
 
 
 def run_demo(folder, *programs, prefix=PREFIX):
