@@ -67,8 +67,8 @@ add_group() {
     curl) want_curl=yes ;;
     lint)
         add_group build
-        packages+=(check clang clang-format clang-tidy flake8 g++ git jq libclang-rt-dev mypy
-            shellcheck)
+        packages+=(check clang clang-format clang-tidy flake8 g++ git jq libclang-rt-dev
+            libsimdjson-dev mypy shellcheck)
         ;;
     fuzz)
         add_group build

@@ -11,7 +11,7 @@ int main(void)
     stack_request *request = stack_request_new(client);
     stack_request_set_install_id(request, getenv("INSTALL_ID"));
     stack_request_set_deadline_ms(request, 30000);
-    for (stack_config *reported = NULL, *now;; fflush(stdout), sleep(60)) {
+    for (stack_config *reported = NULL, *now;; sleep(60)) {
         stack_review *review = NULL;
         stack_error *error;
         char *changes = NULL;
@@ -20,6 +20,7 @@ int main(void)
             (!reported || stack_review_count(review) > 0) &&
             stack_review_to_text(&changes, review, STACK_REVIEW_TABLE, 100, &error) == STACK_OK) {
             fputs(changes, stdout); /* A review holds no secret. Deploy the config here. */
+            fflush(stdout);
             const char *version = stack_config_string(now, "stack_version_id");
             stack_request_set_stack_version_id(request, version);
             stack_request_set_output(request, "deployed_version", version);

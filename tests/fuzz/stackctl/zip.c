@@ -1,6 +1,7 @@
 /* Whatever a provider's zip holds, we give its hashes or a reason. */
 #include "stackctl/common/package/zip_hash.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
