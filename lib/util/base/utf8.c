@@ -99,8 +99,10 @@ bool stack__utf8_append_printable(stack__buffer *out, const char *text, size_t l
         size = stack__utf8_decode(&code, text + at, length - at);
         if (code != 0xFFFD && !stack__utf8_steers_terminal(code))
             continue;
-        stack__buffer_append(out, text + appended, at - appended);
-        stack__buffer_string(out, code == '\r' ? "" : STACK__UTF8_REPLACEMENT);
+        if (appended < at)
+            stack__buffer_append(out, text + appended, at - appended);
+        if (code != '\r')
+            stack__buffer_string(out, STACK__UTF8_REPLACEMENT);
         appended = at + size;
     }
     if (appended < length)
