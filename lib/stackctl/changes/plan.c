@@ -27,22 +27,28 @@ static void read_replace_paths(job_context *job, change_row *change, stack__json
     }
 }
 
+static void read_detail(job_context *job, change_row *change, stack__json detail)
+{
+    static const char *const names[] = {"importing", "actions", "replace_paths"};
+    stack__json found[STACK__COUNT(names)];
+    stack__json_match(found, detail, names, STACK__COUNT(names));
+    change->importing = found[0].kind == STACK__JSON_OBJECT;
+    read_actions(job, change, found[1]);
+    read_replace_paths(job, change, found[2]);
+}
+
+/* A plan has thousands of these, so each object is read in one pass. */
 static change_row read_resource(job_context *job, stack__json entry)
 {
     static const char *const names[] = {"address", "previous_address", "action_reason", "deposed",
                                         "change"};
-    static const char *const detail_names[] = {"importing", "actions", "replace_paths"};
-    stack__json found[STACK__COUNT(names)], details[STACK__COUNT(detail_names)];
+    stack__json found[STACK__COUNT(names)];
     stack__json_match(found, entry, names, STACK__COUNT(names));
-    stack__json_match(details, found[4], detail_names, STACK__COUNT(detail_names));
-
     change_row change = changes_new_row(job_decode(job, found[0]));
     change.previous_address = job_decode(job, found[1]);
     change.reason = job_decode(job, found[2]);
     change.deposed_key = job_decode(job, found[3]);
-    change.importing = details[0].kind == STACK__JSON_OBJECT;
-    read_actions(job, &change, details[1]);
-    read_replace_paths(job, &change, details[2]);
+    read_detail(job, &change, found[4]);
     return change;
 }
 
