@@ -66,6 +66,8 @@ static bool make_children(parser *in, stack_value *parent, size_t count)
     return count == 0 || parent->children || out_of_memory(in);
 }
 
+/* Copies the usual string itself, since passing on a value that was just read stalls the processor.
+ * NULL when memory runs out. */
 static STACK__ALWAYS_INLINE const char *decode(parser *in, const stack__json *string,
                                                size_t *length)
 {

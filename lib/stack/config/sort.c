@@ -104,10 +104,8 @@ static bool keys_rise(const stack_value *entries, size_t count)
     return true;
 }
 
-bool stack__value_sort_entries(stack_value *entries, size_t count)
+static bool reorder(stack_value *entries, size_t count)
 {
-    if (keys_rise(entries, count))
-        return true;
     /* The spare slots of the sort then serve to gather the entries. */
     _Static_assert(sizeof(stack_value) >= sizeof(slot), "the spare slots must fit");
     size_t size = count * (sizeof(slot) + sizeof(stack_value));
@@ -127,12 +125,17 @@ bool stack__value_sort_entries(stack_value *entries, size_t count)
     return true;
 }
 
+bool stack__value_sort_entries(stack_value *entries, size_t count)
+{
+    return keys_rise(entries, count) || reorder(entries, count);
+}
+
 bool stack__value_sort_distinct(stack_value *map)
 {
     stack_value *entries = map->children;
     if (keys_rise(entries, map->length))
         return true;
-    if (!stack__value_sort_entries(entries, map->length))
+    if (!reorder(entries, map->length))
         return false;
     uint32_t kept = 0;
     for (size_t i = 0; i < map->length; i++) {
